@@ -1,0 +1,127 @@
+"""An unofficial simulator of the board game Splendor, for Monte Carlo balance studies.
+
+The names in `__all__` are the whole public interface.
+"""
+
+import importlib
+from typing import TYPE_CHECKING
+
+from splendor._version import __version__
+from splendor._engine_loader import kernel, kernels, use_kernel
+from splendor.board import Outcome, Player
+from splendor.bots import Bot, GreedyBot, HeuristicBot, PythonBot, RandomBot, SearchBot
+from splendor.components import Card, HiddenCard, Noble
+from splendor.decks import cards, nobles, read_cards, read_nobles
+from splendor.errors import (
+    BotError,
+    FileFormatError,
+    IllegalMoveError,
+    InvalidValueError,
+    MalformedMoveError,
+    MissingExtraError,
+    SplendorError,
+    StorageError,
+    WorkerError,
+)
+from splendor.game import Game
+from splendor.gems import Gems
+from splendor.moves import Move
+from splendor.results import Run
+from splendor.rules import Rules
+from splendor.seat_rules import Handicap, Restriction
+from splendor.view import View
+
+if TYPE_CHECKING:
+    from splendor.batch import load, simulate
+    from splendor.studies.advantage import first_player_advantage
+    from splendor.studies.advice import usual_advice
+    from splendor.studies.analysis import analyse
+    from splendor.studies.cards import card_effects
+    from splendor.studies.compare import compare, sweep
+    from splendor.studies.handicap import fair_handicap
+    from splendor.studies.profile import play_profile
+    from splendor.studies.restricted import restricted_play
+    from splendor.studies.study import Study
+    from splendor.studies.tournament import sequential_test, tournament
+
+__all__ = [
+    "Bot",
+    "BotError",
+    "Card",
+    "FileFormatError",
+    "Game",
+    "Gems",
+    "GreedyBot",
+    "Handicap",
+    "HeuristicBot",
+    "HiddenCard",
+    "IllegalMoveError",
+    "InvalidValueError",
+    "MalformedMoveError",
+    "MissingExtraError",
+    "Move",
+    "Noble",
+    "Outcome",
+    "Player",
+    "PythonBot",
+    "RandomBot",
+    "Restriction",
+    "Rules",
+    "Run",
+    "SearchBot",
+    "SplendorError",
+    "StorageError",
+    "Study",
+    "View",
+    "WorkerError",
+    "analyse",
+    "card_effects",
+    "cards",
+    "compare",
+    "fair_handicap",
+    "first_player_advantage",
+    "kernel",
+    "kernels",
+    "load",
+    "nobles",
+    "play_profile",
+    "read_cards",
+    "read_nobles",
+    "restricted_play",
+    "sequential_test",
+    "simulate",
+    "sweep",
+    "tournament",
+    "use_kernel",
+    "usual_advice",
+    "__version__",
+]
+
+# Imported on first use, because NumPy and pandas take a second to load.
+_HOMES = {
+    "load": "batch",
+    "simulate": "batch",
+    "first_player_advantage": "studies.advantage",
+    "usual_advice": "studies.advice",
+    "analyse": "studies.analysis",
+    "card_effects": "studies.cards",
+    "compare": "studies.compare",
+    "sweep": "studies.compare",
+    "fair_handicap": "studies.handicap",
+    "play_profile": "studies.profile",
+    "restricted_play": "studies.restricted",
+    "Study": "studies.study",
+    "sequential_test": "studies.tournament",
+    "tournament": "studies.tournament",
+}
+
+if not TYPE_CHECKING:  # or a type checker would accept any misspelt name
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'splendor' has no attribute {name!r}")
+        return getattr(importlib.import_module(f"splendor.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,38 @@
+# The one place where a bot is handed what its seat may see.
+from splendor._engine.bots.base cimport GREEDY, HEURISTIC, SEARCH, Bot, Decider
+from splendor._engine.bots.heuristic cimport heuristic_move
+from splendor._engine.bots.search cimport search_move
+from splendor._engine.bots.simple cimport (
+    greedy_action, random_action, random_noble, random_return,
+)
+from splendor._engine.machine cimport out_of_line, rarely
+from splendor._engine.moves cimport Move
+from splendor._engine.rng cimport Rng, next_word
+from splendor._engine.ruleset cimport Ruleset
+from splendor._engine.state cimport ACTING, RETURNING, Rack, State, Table
+
+
+cdef inline Move simple_move(
+    const Bot* bot, const Ruleset* rules, const Table* table, const Rack* hand, Rng* rng
+) noexcept nogil:
+    if table.phase == RETURNING:
+        return random_return(table, table.seat, rng)
+    if table.phase != ACTING:
+        return random_noble(table, rng)
+    if bot.kind == GREEDY:
+        return greedy_action(rules, table, hand, rng)
+    return random_action(rules, table, hand, rng)
+
+
+cdef inline Move decide(const Ruleset* rules, State* state, const Bot* bots) noexcept nogil:
+    cdef int seat = state.table.seat
+    cdef const Bot* bot = &bots[seat]
+    cdef Rng* rng = &state.bot_streams[seat]
+    cdef void* decider = <void*>simple_move
+    if bot.kind == HEURISTIC:
+        decider = <void*>heuristic_move
+    elif bot.kind == SEARCH:
+        decider = <void*>search_move
+    if rarely(bot.noise != 0) and state.table.phase == ACTING and next_word(rng) >> 48 < bot.noise:
+        decider = <void*>simple_move
+    return (<Decider>out_of_line(decider))(bot, rules, &state.table, &state.hands[seat], rng)

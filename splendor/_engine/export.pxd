@@ -1,0 +1,17 @@
+from cpython.pycapsule cimport PyCapsule_New
+
+from splendor._engine.batch cimport play_batch
+from splendor._engine.bots.choose cimport decide
+from splendor._engine.kernel cimport Kernel
+from splendor._engine.machine cimport prepare_bit_table
+from splendor._engine.playout cimport play_on, try_move
+
+
+cdef inline object export(Kernel* kernel):
+    """The engine as the calling extension compiled it, in a capsule for _core."""
+    prepare_bit_table()
+    kernel.decide = decide
+    kernel.play_on = play_on
+    kernel.try_move = try_move
+    kernel.play_batch = play_batch
+    return PyCapsule_New(kernel, "splendor.kernel", NULL)

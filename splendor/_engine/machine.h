@@ -1,0 +1,110 @@
+/* Bit counting, CPU detection and compiler hints, each with a plain C fallback. */
+#ifndef SPLENDOR_MACHINE_H
+#define SPLENDOR_MACHINE_H
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#ifndef SPLENDOR_CHECKED
+#define SPLENDOR_CHECKED 0
+#endif
+#if defined(__GNUC__) && !defined(SPLENDOR_PLAIN_C)
+#define HAS_BUILTINS 1
+#define rarely(condition) __builtin_expect(!!(condition), 0)
+#else
+#define HAS_BUILTINS 0
+#define rarely(condition) (condition)
+#endif
+
+static inline int count_bits(uint32_t mask) {
+#if HAS_BUILTINS && (defined(__POPCNT__) || defined(__aarch64__))
+    return __builtin_popcount(mask);
+#else
+    mask -= mask >> 1 & 0x55555555u;
+    mask = (mask & 0x33333333u) + (mask >> 2 & 0x33333333u);
+    return (int)(((mask + (mask >> 4)) & 0x0f0f0f0fu) * 0x01010101u >> 24);
+#endif
+}
+
+static inline int lowest_bit(uint32_t mask) {
+#if HAS_BUILTINS
+    return __builtin_ctz(mask);
+#else
+    return count_bits(~mask & (mask - 1));
+#endif
+}
+
+/* The upper half of a 128-bit product. */
+static inline uint64_t high_product(uint64_t a, uint64_t b) {
+#if HAS_BUILTINS && defined(__SIZEOF_INT128__)
+    return (uint64_t)((unsigned __int128)a * b >> 64);
+#else
+    uint64_t a_low = (uint32_t)a, b_low = (uint32_t)b, a_high = a >> 32, b_high = b >> 32;
+    uint64_t middle = a_high * b_low + (a_low * b_low >> 32);
+    return a_high * b_high + (middle >> 32) + ((a_low * b_high + (uint32_t)middle) >> 32);
+#endif
+}
+
+/* The two halves of a 128-bit product, folded together. */
+static inline uint64_t folded_product(uint64_t a, uint64_t b) {
+#if HAS_BUILTINS && defined(__SIZEOF_INT128__)
+    unsigned __int128 product = (unsigned __int128)a * b;
+    return (uint64_t)product ^ (uint64_t)(product >> 64);
+#else
+    return a * b ^ high_product(a, b);
+#endif
+}
+
+static uint8_t nth_bit_table[256][8];
+
+static inline void prepare_bit_table(void) {
+    for (int mask = 0; mask < 256; mask++)
+        for (int bit = 0, n = 0; bit < 8; bit++)
+            if (mask >> bit & 1) nth_bit_table[mask][n++] = (uint8_t)bit;
+}
+
+#define nth_bit_of_byte(mask, n) nth_bit_table[mask][n]
+
+static inline int nth_bit(uint32_t mask, uint32_t n) {
+#if HAS_BUILTINS && defined(SPLENDOR_PDEP)
+    return __builtin_ctz(__builtin_ia32_pdep_si(1u << n, mask));
+#else
+    /* Find the byte by counting, because a branch here would be a coin toss. */
+    uint32_t shift = 8 * ((n >= (uint32_t)count_bits(mask << 24)) + (n >= (uint32_t)count_bits(mask << 16))
+                          + (n >= (uint32_t)count_bits(mask << 8)));
+    n -= (uint32_t)count_bits(mask & ((1u << shift) - 1));
+    return (int)shift + nth_bit_table[mask >> shift & 0xff][n];
+#endif
+}
+
+#if HAS_BUILTINS && defined(__x86_64__)
+#include <cpuid.h>
+static inline int cpu_has_avx2(void) {
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi")
+        && __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt");
+}
+/* AMD (and Hygon) run pdep in microcode before Zen 3, which is family 0x19. */
+static inline int cpu_has_fast_pdep(void) {
+    unsigned a = 0, b = 0, c = 0, d = 0;
+    __get_cpuid(0, &a, &b, &c, &d);
+    if (b == signature_INTEL_ebx) return 1;
+    __get_cpuid(1, &a, &b, &c, &d);
+    return (a >> 8 & 15) + (a >> 20 & 255) >= 0x19;
+}
+#else
+#define cpu_has_avx2() 0
+#define cpu_has_fast_pdep() 0
+#endif
+
+/* The engine is force-inlined; a call through this keeps one copy of a large function. */
+static inline void *out_of_line(void *volatile function) { return function; }
+
+#define flag_is_set(flag) (*(const volatile int *)(flag))
+
+static inline void require(int holds, const char *claim) {
+    if (holds) return;
+    fprintf(stderr, "splendor: the engine's consistency check failed: %s\n", claim);
+    abort();
+}
+
+#endif

@@ -1,0 +1,1 @@
+"""The engine, compiled once for each kind of CPU."""

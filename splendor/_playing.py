@@ -1,0 +1,94 @@
+"""Playing a game on with bots: natively, but for the decisions of users' own."""
+
+import hashlib
+import random
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from splendor import _layout
+from splendor._compiled import Compiled
+from splendor._engine_loader import core
+from splendor.bots import Bot, PythonBot, lineup
+from splendor.errors import BotError, InvalidValueError
+from splendor.gems import pack
+from splendor.moves import Move
+from splendor.view import View
+
+Result = TypeVar("Result")
+
+_QUICK_EFFORT = 2000  # playouts that take well under a second
+
+
+def interruptibly(effort: int, work: Callable[[core.Flag], Result]) -> Result:
+    """Native code cannot hear Ctrl-C, so long work runs in a thread while this one listens."""
+    cancelled = core.Flag()
+    if effort <= _QUICK_EFFORT:
+        return work(cancelled)
+    with ThreadPoolExecutor(1) as pool:
+        try:
+            return pool.submit(work, cancelled).result()
+        finally:
+            cancelled.set()
+
+
+def make_move(compiled: Compiled, position: core.Position, move: Move) -> bool:
+    """False if the move is illegal, and then nothing has changed."""
+    if move.kind == "buy" and move.gems is not None:
+        code, payment = compiled.codes.get(f"buy {move.card}"), pack(move.gems)
+    else:
+        code, payment = compiled.codes.get(str(move)), None
+    return code is not None and position.play(code, payment)
+
+
+def generator(seed: int, game: int, seat: int) -> random.Random:
+    """Hashed, so that a bot cannot work back from its generator to the deal."""
+    return random.Random(hashlib.sha256(f"{seed} {game} {seat}".encode()).digest())
+
+
+def play_python_move(
+    bot: PythonBot, compiled: Compiled, position: core.Position, rng: random.Random, place: str
+) -> Move:
+    """Ask a user's bot, and make its move. `place` names the game and the seed."""
+    from splendor._refusals import why_not
+
+    view = View(compiled, position, position.seat)
+    who = f"the bot {bot.name!r} in seat {view.seat}, in round {view.round} of {place},"
+    try:
+        choice = bot.choose(view, position.legal_moves(), rng)
+    except Exception as error:
+        raise BotError(f"{who} raised {type(error).__name__}: {error}") from error
+    try:
+        move = choice if isinstance(choice, Move) else Move(choice)
+    except InvalidValueError as error:
+        raise BotError(f"{who} returned no move: {error}") from None
+    if not make_move(compiled, position, move):
+        raise BotError(f"{who} chose the illegal move '{move}': {why_not(view, move)}")
+    return move
+
+
+def play_out(
+    compiled: Compiled,
+    start: core.Position,
+    bots: Sequence[Bot],
+    seed: int,
+    game: int,
+    cancelled: core.Flag,
+) -> core.Position:
+    """A finished copy, with the bots on the streams of that game of that seed."""
+    native = lineup(bots, cancelled)
+    generators = {
+        seat: generator(seed, game, seat)
+        for seat, bot in enumerate(bots)
+        if isinstance(bot, PythonBot)
+    }
+    position = start.copy()
+    position.seed_bots(seed, game)
+    while True:
+        position = position.played_on(native)
+        if position.phase == _layout.OVER or cancelled.is_set:
+            return position
+        bot = bots[position.seat]
+        assert isinstance(bot, PythonBot)
+        place = f"game {game} of seed {seed}"
+        play_python_move(bot, compiled, position, generators[position.seat], place)

@@ -1,0 +1,79 @@
+"""Rules as plain data: in TOML files, game records and manifests."""
+
+import os
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from splendor import _checks, _files
+from splendor.decks import as_row
+from splendor.errors import FileFormatError, InvalidValueError
+from splendor.gems import Gems
+from splendor.rules import FIELDS, Rules, rule_named, seats_affected
+from splendor.seat_rules import changed_fields
+
+FORMAT_VERSION = 1
+COMPONENTS = ("cards", "noble_tiles")
+
+
+def check_version(found: object, known: int) -> None:
+    if _checks.whole_number("format_version", found, 1, 10**6) > known:
+        raise InvalidValueError(
+            f"it has format version {found}, and this release reads up to {known}; upgrade splendor"
+        )
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, Gems):
+        return {kind: count for kind, count in value._asdict().items() if count}
+    return list(value) if isinstance(value, tuple) else value
+
+
+def to_data(rules: Rules) -> dict[str, Any]:
+    """Every field but those that are None or empty, and the official cards and nobles."""
+    changed = changed_fields(rules)
+    data: dict[str, Any] = {}
+    for name in FIELDS:
+        value = getattr(rules, name)
+        if name in COMPONENTS:
+            value = [as_row(item) for item in value] if name in changed else None
+        elif name in ("handicaps", "restrictions"):
+            value = {
+                str(seat): {field: _plain(part) for field, part in changed_fields(item).items()}
+                for seat, item in seats_affected(value).items()
+            } or None
+        if value is not None:
+            data[name] = _plain(value)
+    return data
+
+
+def from_data(data: object, *, folder: Path | None = None) -> Rules:
+    """Only with a `folder` to start from may cards and nobles be named by a path."""
+    if not isinstance(data, Mapping):
+        raise InvalidValueError(f"the rules must be a mapping, not {_checks.show(data)}")
+    fields = {rule_named(name): value for name, value in data.items()}
+    if len(fields) < len(data):
+        raise InvalidValueError("a rule is given twice, in different letter case")
+    for name in COMPONENTS:
+        if isinstance(fields.get(name), str):
+            if folder is None:
+                raise InvalidValueError(f"{name} must be listed here, not named by a path")
+            fields[name] = folder / _checks.file_path(name, fields[name].replace("\\", os.sep))
+    return Rules(**fields)
+
+
+def save(rules: Rules, path: Path) -> None:
+    import tomli_w
+
+    _files.write_text(path, tomli_w.dumps({"format_version": FORMAT_VERSION} | to_data(rules)))
+
+
+def load(path: Path) -> Rules:
+    text = _files.read_text(path)
+    try:
+        data = tomllib.loads(text)
+        check_version(data.pop("format_version", 1), FORMAT_VERSION)
+        return from_data(data, folder=path.parent)
+    except (ValueError, RecursionError) as error:
+        raise FileFormatError(f"{path}: {error}") from None

@@ -1,0 +1,1 @@
+"""Folders that hold runs and studies, and survive a crash."""

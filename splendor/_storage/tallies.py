@@ -1,0 +1,59 @@
+"""A study's tallies on disk, so that a stopped study goes on from where it was."""
+
+import time
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from splendor import _checks
+from splendor._storage import folder as folders
+
+KIND = "study"
+SAVE_SECONDS = 2.0
+
+Totals = tuple[list[int], list[int]]  # sums, and sums of squares or products
+
+
+class TallyStore:
+    """For each experiment, by its fingerprint, the totals over its first so many deals."""
+
+    def __init__(
+        self, folder: Path, manifest: Mapping[str, Any] | None, settings: dict[str, Any]
+    ) -> None:
+        self._folder, self._settings = folder, settings
+        self._totals: dict[str, dict[int, Totals]] = {}
+        self._passing: tuple[str, int] | None = None
+        if manifest is not None:
+            with folders.understanding(folder):
+                folders.refuse_other_settings(folder, manifest["settings"], settings)
+                for key, stored in manifest["tallies"].items():
+                    self._totals[key] = {
+                        _checks.whole_number("deals", int(deals), 1, _checks.MAX_GAMES): (
+                            [int(value) for value in sums.split()],
+                            [int(value) for value in squares.split()],
+                        )
+                        for deals, (sums, squares) in stored.items()
+                    }
+        self.save()
+
+    def furthest(self, key: str, most: int) -> tuple[int, Totals] | None:
+        within = [entry for entry in self._totals.get(key, {}).items() if entry[0] <= most]
+        return max(within, default=None)
+
+    def record(self, key: str, deals: int, totals: Totals, *, milestone: bool) -> None:
+        """A milestone is a size that the study asked for, and stays; the next replaces others."""
+        if self._passing is not None:
+            del self._totals[self._passing[0]][self._passing[1]]
+        known = self._totals.setdefault(key, {})
+        self._passing = None if milestone or deals in known else (key, deals)
+        known[deals] = totals
+        if time.monotonic() - self._saved >= SAVE_SECONDS:
+            self.save()
+
+    def save(self) -> None:
+        tallies = {
+            key: {n: [" ".join(map(str, part)) for part in totals] for n, totals in known.items()}
+            for key, known in self._totals.items()
+        }
+        folders.write_manifest(self._folder, KIND, {"settings": self._settings, "tallies": tallies})
+        self._saved = time.monotonic()

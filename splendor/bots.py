@@ -1,0 +1,228 @@
+"""The players: native bots, and users' own."""
+
+import dataclasses
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from splendor import _checks
+from splendor._engine_loader import core
+from splendor._tastes import HABITS, STYLES, Tweaks, tuned_plan
+from splendor.errors import InvalidValueError
+from splendor.moves import Move
+from splendor.seat_rules import freeze
+
+if TYPE_CHECKING:
+    from splendor.view import View
+
+__all__ = ["Bot", "GreedyBot", "HeuristicBot", "PythonBot", "RandomBot", "SearchBot"]
+
+Chooser = Callable[["View", list[Move], random.Random], Move | str]
+
+_RANDOM, _GREEDY, _HEURISTIC, _SEARCH, _EXTERNAL = range(5)  # BotKind, in bots/base.pxd
+# A search leaves its style's move only for a gain of a point, or it would wash the style out.
+_STYLE_LOYALTY = 16
+
+
+@dataclass(frozen=True)
+class Bot:
+    """The base of the bots below. `str(bot)` names one, with its options.
+
+    A bot's `version` changes whenever its play does.
+    """
+
+    _family: ClassVar[str]
+    _version: ClassVar[str] = "1"
+
+    @property
+    def version(self) -> str:
+        return self._version
+
+    def __str__(self) -> str:
+        options = [
+            f"{option.name}={getattr(self, option.name)}"
+            for option in dataclasses.fields(self)
+            if getattr(self, option.name) != option.default
+        ]
+        return f"{self._family}:{','.join(options)}" if options else self._family
+
+    def _native(self, players: int) -> dict[str, Any]:
+        """The fields that `core.Lineup` takes."""
+        raise InvalidValueError("a bot of your own is a function, or a PythonBot made from one")
+
+    def _effort(self) -> int:
+        """Roughly, the playouts behind one decision."""
+        return 0
+
+
+@dataclass(frozen=True)
+class RandomBot(Bot):
+    """Uniform over the legal moves."""
+
+    _family = "random"
+
+    def _native(self, players: int) -> dict[str, Any]:
+        return {"kind": _RANDOM}
+
+
+@dataclass(frozen=True)
+class GreedyBot(Bot):
+    """Buys an affordable card with the most points; else takes; else reserves."""
+
+    _family = "greedy"
+
+    def _native(self, players: int) -> dict[str, Any]:
+        return {"kind": _GREEDY}
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Planner(Bot):
+    style: str = "balanced"
+    noise: float = 0.0
+
+    def __post_init__(self) -> None:
+        style = _checks.one_of("style", self.style, STYLES)
+        freeze(self, {"style": style, "noise": _checks.number("noise", self.noise, 0, 1)})
+
+    def _tweaks(self) -> Tweaks:
+        return STYLES[self.style]
+
+    def _native(self, players: int) -> dict[str, Any]:
+        plan = tuned_plan(players, self._tweaks())
+        return {"kind": _HEURISTIC, "plan": plan, "noise": round(self.noise * 2**16)}
+
+
+@dataclass(frozen=True, kw_only=True)
+class HeuristicBot(_Planner):
+    """Plans without search.
+
+    `style` is "balanced", "engine", "rusher", "nobles", "specialist" or "denier". `noise` is the
+    chance of a random action in the place of its own. `habit` is one of the quirks by which
+    `usual_advice` follows or ignores a piece of advice.
+    """
+
+    _family = "heuristic"
+
+    habit: str = "none"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        freeze(self, {"habit": _checks.one_of("habit", self.habit, HABITS)})
+
+    def _tweaks(self) -> Tweaks:
+        return super()._tweaks() + HABITS[self.habit]
+
+
+@dataclass(frozen=True, kw_only=True)
+class SearchBot(_Planner):
+    """Looks ahead with playouts of the heuristic, at most `budget` of them for each turn.
+
+    `style` and `noise` are as for `HeuristicBot`.
+    """
+
+    _family = "search"
+
+    budget: int = 160
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        freeze(self, {"budget": _checks.whole_number("budget", self.budget, 1, 10**8)})
+
+    def _native(self, players: int) -> dict[str, Any]:
+        return super()._native(players) | {
+            "kind": _SEARCH,
+            "budget": self.budget,
+            "rival_plan": tuned_plan(players),
+            "loyalty": 0 if self.style == "balanced" else _STYLE_LOYALTY,
+        }
+
+    def _effort(self) -> int:
+        return self.budget
+
+
+@dataclass(frozen=True)
+class PythonBot(Bot):
+    """A function `choose(view, moves, rng)` that returns a move, with a name and a version.
+
+    A bare function works as a bot too, under its own name. Change the version when you change
+    the function, so that a stored run is not resumed with different play.
+    """
+
+    choose: Chooser
+    name: str = field(default="", kw_only=True)
+    version: str = field(default="1", kw_only=True)
+
+    def __post_init__(self) -> None:
+        if not callable(self.choose):
+            raise InvalidValueError(f"a bot must be callable, not {_checks.show(self.choose)}")
+        name = self.name or getattr(self.choose, "__name__", type(self.choose).__name__)
+        freeze(self, {"name": str(name), "version": str(self.version)})
+
+    def __str__(self) -> str:
+        return self.name
+
+    def _native(self, players: int) -> dict[str, Any]:
+        return {"kind": _EXTERNAL}
+
+
+BotLike = Bot | str | Chooser
+
+_FAMILIES: dict[str, type[Bot]] = {
+    kind._family: kind for kind in (RandomBot, GreedyBot, HeuristicBot, SearchBot)
+}
+
+
+def _option_value(text: str) -> object:
+    for convert in (int, float):
+        try:
+            return convert(text)
+        except ValueError:
+            continue
+    return text
+
+
+def _from_text(text: str) -> Bot:
+    family, _, settings = text.partition(":")
+    kind = _FAMILIES[_checks.one_of("bot", family, _FAMILIES)]
+    known = [option.name for option in dataclasses.fields(kind)]
+    options: dict[str, object] = {}
+    for setting in filter(str.strip, settings.split(",")):
+        if not known:
+            raise InvalidValueError(f"the bot {kind._family} has no options, so not {setting!r}")
+        name, equals, value = setting.partition("=")
+        name = _checks.one_of(f"option of {kind._family}", name, known)
+        if not equals or name in options:
+            raise InvalidValueError(f"give the option {name} once, as {name}=value, in {text!r}")
+        options[name] = _option_value(value)
+    return kind(**options)
+
+
+def to_bot(value: object) -> Bot:
+    if isinstance(value, Bot):
+        value._native(2)  # refuses the bare base class
+        return value
+    if isinstance(value, str):
+        return _from_text(value)
+    if callable(value) and not isinstance(value, type):
+        return PythonBot(value)
+    raise InvalidValueError(
+        f"a bot is a name ({_checks.listing(_FAMILIES)}), a Bot such as HeuristicBot() or a "
+        f"function, not {_checks.show(value)}"
+    )
+
+
+def to_seats(value: object, players: int) -> tuple[Bot, ...]:
+    """One bot for all the seats, or a list with one for each."""
+    if not _checks.is_collection(value):
+        return (to_bot(value),) * players
+    bots = tuple(map(to_bot, _checks.one_or_several("bots", value)))
+    if len(bots) != players:
+        raise InvalidValueError(
+            f"{players} players need one bot for all or a list of {players}, not of {len(bots)}"
+        )
+    return bots
+
+
+def lineup(bots: Sequence[Bot], cancelled: core.Flag) -> core.Lineup:
+    return core.Lineup([bot._native(len(bots)) for bot in bots], cancelled)

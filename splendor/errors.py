@@ -1,0 +1,49 @@
+"""The errors that this package raises."""
+
+__all__ = [
+    "BotError",
+    "FileFormatError",
+    "IllegalMoveError",
+    "InvalidValueError",
+    "MalformedMoveError",
+    "MissingExtraError",
+    "SplendorError",
+    "StorageError",
+    "WorkerError",
+]
+
+
+class SplendorError(Exception):
+    """The base of all our errors."""
+
+
+class InvalidValueError(SplendorError, ValueError):
+    """A value that is not allowed."""
+
+
+class MalformedMoveError(InvalidValueError):
+    """Text that is no move in any position."""
+
+
+class IllegalMoveError(InvalidValueError):
+    """A move that cannot be made in this position."""
+
+
+class FileFormatError(InvalidValueError):
+    """A file of cards, nobles, rules or moves that cannot be read."""
+
+
+class BotError(SplendorError):
+    """A user's bot raised an exception or chose an illegal move."""
+
+
+class StorageError(SplendorError):
+    """A file or folder that cannot be written, resumed or loaded."""
+
+
+class WorkerError(SplendorError):
+    """An executor's worker was lost, or runs another version of the engine."""
+
+
+class MissingExtraError(SplendorError, ImportError):
+    """An optional dependency is not installed."""

@@ -1,0 +1,222 @@
+"""One game, a move at a time."""
+
+import functools
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from splendor import _checks, _layout, _playing
+from splendor._compiled import Compiled, compile_rules
+from splendor._engine_loader import core
+from splendor._refusals import why_not
+from splendor.board import Board
+from splendor.bots import BotLike, PythonBot, lineup, to_bot, to_seats
+from splendor.components import MAX_ID, refuse_repeats
+from splendor.errors import IllegalMoveError, InvalidValueError
+from splendor.moves import Move
+from splendor.rules import Rules, nobles_dealt, rules_or_official
+from splendor.view import View
+
+__all__ = ["Game"]
+
+_DECISIONS_IN_A_GAME = 100
+
+
+def _ids(what: str, values: object) -> list[int]:
+    if not _checks.is_collection(values):
+        raise InvalidValueError(f"{what} must be a list of ids, not {_checks.show(values)}")
+    return [
+        _checks.whole_number(f"an id in {what}", getattr(value, "id", value), 0, MAX_ID)
+        for value in _checks.one_or_several(what, values)
+    ]
+
+
+def _stacked_cards(compiled: Compiled, decks: object) -> bytes:
+    tiers = _checks.one_or_several("decks", decks)
+    if len(tiers) != 3:
+        raise InvalidValueError(f"decks must be three lists of card ids, not {_checks.show(decks)}")
+    ids = [_ids(f"deck {tier}", deck) for tier, deck in enumerate(tiers, 1)]
+    order = [card for deck in ids for card in deck]
+    refuse_repeats("card", order)
+    for tier, deck in enumerate(ids, 1):
+        wanted = {card.id for card in compiled.cards if card.tier == tier}
+        if strangers := set(deck) - wanted:
+            raise InvalidValueError(
+                f"card {min(strangers)} is in deck {tier}, but is no card of tier {tier}"
+            )
+        if missing := wanted - set(deck):
+            raise InvalidValueError(
+                f"deck {tier} lacks card {min(missing)}; it must hold all {len(wanted)} of its tier"
+            )
+    return bytes(compiled.card_index[card] for card in order)
+
+
+def _stacked_nobles(compiled: Compiled, nobles: object) -> bytes:
+    ids = _ids("nobles", nobles)
+    refuse_repeats("noble", ids)
+    if strangers := set(ids) - set(compiled.noble_index):
+        raise InvalidValueError(
+            f"there is no noble {min(strangers)}; choose from {_checks.listing(compiled.noble_index)}"
+        )
+    wanted = nobles_dealt(compiled.rules, compiled.players)
+    if len(ids) != wanted:
+        raise InvalidValueError(f"{compiled.players} players need {wanted} nobles, not {len(ids)}")
+    return bytes(compiled.noble_index[noble] for noble in ids)
+
+
+class Game(Board):
+    """A game of Splendor, with nothing hidden. `view` gives what one seat may know.
+
+    The deal is that of game `number` in `simulate` with the same seed.
+    """
+
+    __slots__ = ("_number", "_seed")
+
+    def __init__(
+        self,
+        players: int = 2,
+        *,
+        seed: int | None = None,
+        rules: Rules | None = None,
+        number: int = 0,
+    ) -> None:
+        self._compiled = compile_rules(rules_or_official(rules), _checks.player_count(players))
+        self._number = _checks.whole_number("number", number, 0, 2 * _checks.MAX_GAMES)
+        self._seed: int | None = _checks.seed_or_fresh(seed)
+        self._position = core.Position(self._compiled.ruleset)
+        self._position.deal(self._seed, self._number)
+
+    @classmethod
+    def from_deal(
+        cls,
+        players: int,
+        decks: Sequence[Iterable[int]],
+        nobles: Iterable[int],
+        *,
+        rules: Rules | None = None,
+    ) -> "Game":
+        """Start from three whole decks of card ids, in the order of drawing, and noble ids."""
+        compiled = compile_rules(rules_or_official(rules), _checks.player_count(players))
+        position = core.Position(compiled.ruleset)
+        position.stack(_stacked_cards(compiled, decks), _stacked_nobles(compiled, nobles))
+        return cls._at(compiled, position)
+
+    @classmethod
+    def _at(
+        cls, compiled: Compiled, position: core.Position, seed: int | None = None, number: int = 0
+    ) -> "Game":
+        game = cls.__new__(cls)
+        game._compiled, game._position, game._seed, game._number = compiled, position, seed, number
+        return game
+
+    @property
+    def seed(self) -> int | None:
+        """The seed of the deal, or None if it was given card by card."""
+        return self._seed
+
+    def play(self, move: Move | str) -> None:
+        """Make a move. One that is refused says why, and changes nothing."""
+        text = move._text if type(move) is Move else move
+        code = self._compiled.codes.get(text) if type(text) is str else None
+        if code is not None and self._position.play(code):
+            return
+        move = move if isinstance(move, Move) else Move(move)
+        if not _playing.make_move(self._compiled, self._position, move):
+            raise IllegalMoveError(f"cannot {move}: {why_not(self.copy(), move)}")
+
+    def view(self, seat: int) -> View:
+        """This position as that seat knows it."""
+        seat = _checks.whole_number("seat", seat, 0, self._compiled.players - 1)
+        return View(self._compiled, self._position, seat)
+
+    def suggest(self, bot: BotLike = "heuristic", seed: int | None = None) -> Move:
+        """The move that a bot would make, knowing only what the seat to move may know."""
+        chooser, bot_seed = to_bot(bot), _checks.seed_or_fresh(seed)
+        position = self._position.copy()
+        if position.phase == _layout.OVER:
+            raise IllegalMoveError("there is no move to suggest: the game is over")
+        if isinstance(chooser, PythonBot):
+            rng = _playing.generator(bot_seed, 0, position.seat)
+            place = f"a suggestion with seed {bot_seed}"
+            return _playing.play_python_move(chooser, self._compiled, position, rng, place)
+        bots = [chooser] * self._compiled.players
+        return _playing.interruptibly(
+            chooser._effort(), lambda cancelled: position.suggest(lineup(bots, cancelled), bot_seed)
+        )
+
+    def playout(
+        self, bots: BotLike | Sequence[BotLike] = "heuristic", *, seed: int | None = None
+    ) -> "Game":
+        """A copy, played to the end by one bot for all seats or one for each."""
+        seats = to_seats(bots, self._compiled.players)
+        bot_seed = _checks.seed_or_fresh(seed)
+        position = _playing.interruptibly(
+            _DECISIONS_IN_A_GAME * max(bot._effort() for bot in seats),
+            functools.partial(
+                _playing.play_out, self._compiled, self._position, seats, bot_seed, self._number
+            ),
+        )
+        return self._at(self._compiled, position, self._seed, self._number)
+
+    def save(self, path: _checks.PathLike) -> None:
+        """Write a JSON record of the rules, the whole deal and the moves so far."""
+        from splendor import _records
+
+        _records.save(self.copy(), _checks.file_path("path", path))
+
+    @staticmethod
+    def load(path: _checks.PathLike) -> "Game":
+        """Replay a record that `save` wrote."""
+        from splendor import _records
+
+        return _records.load(_checks.file_path("path", path))
+
+    def copy(self) -> "Game":
+        return self._at(self._compiled, self._position.copy(), self._seed, self._number)
+
+    __copy__ = copy
+
+    def __deepcopy__(self, memo: object) -> "Game":
+        return self.copy()
+
+    def _deal(self) -> tuple[list[list[int]], list[int]]:
+        """The arguments of `from_deal`: the cards drawn so far, then those to come."""
+        cards, events = self._compiled.cards, self._events()
+        order = [
+            event.card if event.kind == _layout.RESERVE and event.hidden else event.revealed
+            for event in events
+        ]
+        order += [index for deck in self._position.undrawn() for index in deck]
+        drawn = [cards[index] for index in order if index != _layout.NOTHING]
+        nobles = [
+            self._compiled.nobles[event.noble].id
+            for event in events
+            if event.kind == _layout.DEALT and event.noble != _layout.NOTHING
+        ]
+        return [[card.id for card in drawn if card.tier == tier] for tier in (1, 2, 3)], nobles
+
+    def _replayed(self) -> "Game":
+        rebuild, arguments = self.__reduce__()
+        game: Game = rebuild(*arguments)
+        return game
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        now = self.copy()
+        moves = [str(move) for move in now.history]
+        players = self._compiled.players
+        return _rebuild, (self.rules, players, *now._deal(), moves, self._seed, self._number)
+
+
+def _rebuild(
+    rules: Rules,
+    players: int,
+    decks: list[list[int]],
+    nobles: list[int],
+    moves: list[str],
+    seed: int | None,
+    number: int,
+) -> Game:
+    game = Game.from_deal(players, decks, nobles, rules=rules)
+    game._seed, game._number = seed, number
+    for move in moves:
+        game.play(move)
+    return game

@@ -1,0 +1,115 @@
+"""Rules that apply to one seat alone."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields
+from typing import Any
+
+from splendor import _checks
+from splendor._words import counted
+from splendor.components import MAX_ID
+from splendor.gems import Gems, kind_named, to_gems
+
+__all__ = ["Handicap", "Restriction"]
+
+MAX_TOKENS = 40  # of one kind, so that all six sum within a byte
+MAX_TARGET = 1000
+
+
+def freeze(instance: object, values: Mapping[str, object]) -> None:
+    """Set the fields of a frozen dataclass while it is being made."""
+    for name, value in values.items():
+        object.__setattr__(instance, name, value)
+
+
+@dataclass(frozen=True, init=False)
+class Handicap:
+    """A head start for one seat.
+
+    `tokens` come out of the bank, as {"red": 1}, "red gold" or `Gems`. With `wins_ties` the seat
+    beats any other on equal points, whatever the tie-break.
+    """
+
+    tokens: Gems
+    points: int
+    wins_ties: bool
+
+    def __init__(
+        self,
+        *,
+        tokens: Gems | Mapping[str, int] | str = "",
+        points: int = 0,
+        wins_ties: bool = False,
+    ) -> None:
+        values = {
+            "tokens": to_gems("a handicap's tokens", tokens, MAX_TOKENS),
+            "points": _checks.whole_number("a handicap's points", points, 0, MAX_TARGET - 1),
+            "wins_ties": _checks.boolean("wins_ties", wins_ties),
+        }
+        freeze(self, values)
+
+    def __str__(self) -> str:
+        parts = [
+            str(self.tokens) if any(self.tokens) else "",
+            counted(self.points, "point") if self.points else "",
+            "wins ties" if self.wins_ties else "",
+        ]
+        return ", ".join(filter(None, parts)) or "none"
+
+
+def _numbers(name: str, values: object, low: int, high: int) -> tuple[int, ...]:
+    items = _checks.one_or_several(name, values)
+    return tuple(sorted({_checks.whole_number(name, item, low, high) for item in items}))
+
+
+@dataclass(frozen=True, init=False)
+class Restriction:
+    """What one seat may not do. Its bot knows.
+
+    It may not buy cards of the `tiers` or bonus `colours`; it may neither buy the `cards` nor
+    reserve them face up; and the `nobles` never visit it. Cards and nobles are given by id.
+    """
+
+    no_reserve: bool
+    no_blind_reserve: bool
+    no_take_two: bool
+    no_nobles: bool
+    tiers: tuple[int, ...]
+    colours: tuple[str, ...]
+    cards: tuple[int, ...]
+    nobles: tuple[int, ...]
+
+    def __init__(
+        self,
+        *,
+        no_reserve: bool = False,
+        no_blind_reserve: bool = False,
+        no_take_two: bool = False,
+        no_nobles: bool = False,
+        tiers: int | Iterable[int] = (),
+        colours: str | Iterable[str] = (),
+        cards: int | Iterable[int] = (),
+        nobles: int | Iterable[int] = (),
+    ) -> None:
+        named = _checks.one_or_several("colours", colours)
+        values = {
+            "no_reserve": _checks.boolean("no_reserve", no_reserve),
+            "no_blind_reserve": _checks.boolean("no_blind_reserve", no_blind_reserve),
+            "no_take_two": _checks.boolean("no_take_two", no_take_two),
+            "no_nobles": _checks.boolean("no_nobles", no_nobles),
+            "tiers": _numbers("a restricted tier", tiers, 1, 3),
+            "colours": tuple(sorted({kind_named(colour, gold=False) for colour in named})),
+            "cards": _numbers("a restricted card", cards, 0, MAX_ID),
+            "nobles": _numbers("a restricted noble", nobles, 0, MAX_ID),
+        }
+        freeze(self, values)
+
+    def __repr__(self) -> str:
+        settings = ", ".join(f"{name}={value!r}" for name, value in changed_fields(self).items())
+        return f"Restriction({settings})"
+
+
+def changed_fields(instance: Any) -> dict[str, Any]:
+    """The fields of a dataclass that differ from those of one made with no arguments."""
+    usual = type(instance)()
+    values = {field.name: getattr(instance, field.name) for field in fields(instance)}
+    return {name: value for name, value in values.items() if value != getattr(usual, name)}

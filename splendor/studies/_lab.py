@@ -1,0 +1,215 @@
+"""What every study does alike: play set-ups on shared deals, and keep only tallies."""
+
+import contextlib
+import hashlib
+import json
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from splendor import _checks, _jobs, _rule_files
+from splendor._dispatch import Crew
+from splendor._engine_loader import core
+from splendor._jobs import Array, Played, Setup
+from splendor._storage import folder as folders
+from splendor._storage import tallies
+from splendor._version import ENGINE_VERSION, __version__
+from splendor.bots import Bot
+from splendor.errors import InvalidValueError
+from splendor.rules import Rules, rules_or_official
+from splendor.studies._statistics import NOTHING_YET, Tally
+from splendor.studies.study import Chart, Study
+
+# From one chunk of each set-up to an array by observation and deal. It must be picklable, and
+# either a function or an object whose repr says all that it does.
+Measure = Callable[[Sequence[Played]], Array]
+
+_FIRST_LOOK = 256  # deals; enough to judge how many a precision needs
+_RESULTS_IN_A_CHUNK = 2**19
+
+
+@dataclass(frozen=True)
+class Experiment:
+    setups: Sequence[Setup]
+    measure: Measure
+    stage: int = 0  # each stage has deals of its own
+    log: bool = False
+    products: bool = False
+
+    def fingerprint(self) -> str:
+        setups = [
+            [_rule_files.to_data(setup.rules), [[str(bot), bot.version] for bot in setup.bots]]
+            for setup in self.setups
+        ]
+        measure = getattr(self.measure, "__name__", None) or repr(self.measure)
+        return hashlib.sha256(json.dumps([setups, measure, self.stage]).encode()).hexdigest()[:24]
+
+
+@dataclass(frozen=True)
+class _TallyJob:
+    experiment: Experiment
+    seed: int
+
+    @property
+    def first_chunk(self) -> int:
+        setups = self.experiment.setups
+        return max(1, _jobs.first_chunk(setups) // len(setups))
+
+    @property
+    def largest_chunk(self) -> int:
+        setups = self.experiment.setups
+        each = min(_jobs.largest_chunk(setup, log=self.experiment.log) for setup in setups)
+        return max(1, min(each, _RESULTS_IN_A_CHUNK // sum(setup.players for setup in setups)))
+
+    @property
+    def calls_python(self) -> bool:
+        return any(setup.calls_python for setup in self.experiment.setups)
+
+    def __call__(self, deals: range, cancelled: core.Flag) -> Tally:
+        experiment = self.experiment
+        offset = experiment.stage * 10**12
+        games = range(deals.start + offset, deals.stop + offset)
+        played = [
+            s.play(self.seed, games, cancelled, log=experiment.log) for s in experiment.setups
+        ]
+        return Tally.of(experiment.measure(played), products=experiment.products)
+
+
+class Size(NamedTuple):
+    """A number of games, or else the half-width that 95% intervals must come within."""
+
+    games: int
+    precision: float | None
+
+
+def study_size(games: object, precision: object, usual_games: int) -> Size:
+    if precision is None:
+        wanted = usual_games if games is None else games
+        return Size(_checks.whole_number("games", wanted, 1, _checks.MAX_GAMES), None)
+    if games is not None:
+        raise InvalidValueError("give games or precision, not both")
+    return Size(0, _checks.number("precision, a fraction such as 0.005,", precision, 1e-6, 0.25))
+
+
+class Lab:
+    """One call of a study. Use it as a context manager, which holds any `out` folder."""
+
+    def __init__(
+        self,
+        name: str,
+        bots: Sequence[Bot],
+        rules: object,
+        seed: object,
+        workers: object,
+        progress: object,
+        out: object,
+        executor: object,
+    ) -> None:
+        self.rules = rules_or_official(rules)
+        self._name = name
+        self._bots = {str(bot): bot.version for bot in bots}
+        self._seed, self._keeps_seed = _checks.seed_or_fresh(seed), seed is not None
+        self._crew = Crew(workers, executor, progress)
+        self._folder = None if out is None else _checks.file_path("out", out)
+        self._store: tallies.TallyStore | None = None
+        self._cleanup = contextlib.ExitStack()
+
+    def __enter__(self) -> "Lab":
+        if self._folder is None:
+            return self
+        with contextlib.ExitStack() as stack:
+            manifest = stack.enter_context(folders.writing(self._folder, tallies.KIND))
+            if manifest is not None and not self._keeps_seed:
+                with folders.understanding(self._folder):
+                    self._seed = _checks.seed_or_fresh(int(manifest["settings"]["seed"]))
+            settings = {
+                "study": self._name,
+                "seed": self._seed,
+                "bots": list(self._bots),
+                "bot_versions": list(self._bots.values()),
+                "engine_version": ENGINE_VERSION,
+                "rules": _rule_files.to_data(self.rules),
+            }
+            self._store = tallies.TallyStore(self._folder, manifest, settings)
+            stack.callback(self._store.save)
+            self._cleanup = stack.pop_all()
+        return self
+
+    def __exit__(self, *error: Any) -> None:
+        self._cleanup.__exit__(*error)
+
+    def self_play(self, bot: Bot, players: int, rules: Rules | None = None) -> Setup:
+        setup = Setup(rules or self.rules, (bot,) * players)
+        setup.compiled  # noqa: B018 - refuses rules that do not fit, before any game is played
+        return setup
+
+    def extend(self, experiment: Experiment, tally: Tally, deals: int) -> Tally:
+        """The tally of the experiment's first so many deals, going on from an earlier one."""
+        key = "" if self._store is None else experiment.fingerprint()
+        stored = None if self._store is None else self._store.furthest(key, deals)
+        if stored is not None and stored[0] > tally.deals:
+            tally = Tally(stored[0], *stored[1])
+        job, per_deal = _TallyJob(experiment, self._seed), len(experiment.setups)
+        remaining = range(tally.deals, deals)
+        label = f"{self._name}, {experiment.setups[0].players} players"
+        with (
+            self._crew.watching(len(remaining) * per_deal, label) as advance,
+            self._crew.playing(job, remaining) as chunks,
+        ):
+            for chunk, part in chunks:
+                tally += part
+                advance(len(chunk) * per_deal)
+                if self._store is not None:
+                    totals = list(tally.sums), list(tally.squares)
+                    self._store.record(key, tally.deals, totals, milestone=tally.deals == deals)
+        return tally
+
+    def growing(self, experiment: Experiment, sizes: Iterator[int]) -> Iterator[Tally]:
+        tally = NOTHING_YET
+        for deals in sizes:
+            tally = self.extend(experiment, tally, deals)
+            yield tally
+
+    def tally(
+        self,
+        experiment: Experiment,
+        size: Size,
+        widest: Callable[[Tally], float],
+        games_per_deal: int = 1,
+    ) -> Tally:
+        """Play to a size. With a precision it stops on the `widest` half-width, never on a result."""
+        if size.precision is None:
+            return self.extend(experiment, NOTHING_YET, math.ceil(size.games / games_per_deal))
+        tally = self.extend(experiment, NOTHING_YET, _FIRST_LOOK)
+        while (width := widest(tally)) > size.precision:
+            # Early guesses are rough, so approach a distant goal in steps.
+            growth = min(8.0, 1.02 * (width / size.precision) ** 2)
+            tally = self.extend(experiment, tally, math.ceil(tally.deals * growth))
+        return tally
+
+    def report(
+        self,
+        title: str,
+        table: pd.DataFrame,
+        verdict: Sequence[str],
+        chart: Chart,
+        *,
+        details: Mapping[str, pd.DataFrame] | None = None,
+        found: Mapping[int, Rules] | None = None,
+    ) -> Study:
+        return Study(
+            title=title,
+            table=table,
+            verdict="\n".join(line for line in verdict if line),
+            details=dict(details or {}),
+            found=dict(found or {}),
+            rules=self.rules,
+            bots=tuple(self._bots),
+            bot_versions=tuple(self._bots.values()),
+            seed=self._seed,
+            version=__version__,
+            _chart=chart,
+        )

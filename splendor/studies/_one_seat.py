@@ -1,0 +1,110 @@
+"""Changing one seat at a time, and measuring what that seat wins."""
+
+import dataclasses
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from splendor._jobs import Array, Played, Setup
+from splendor._layout import WHOLE_WIN
+from splendor.seat_rules import Restriction
+from splendor.studies._lab import Experiment, Lab, Size
+from splendor.studies._statistics import Estimate, Tally, effect_columns, half_width, pairing_saved
+
+Change = Callable[[Setup, int], Setup]  # for a seat
+
+
+def unchanged(setup: Setup, seat: int) -> Setup:
+    return setup
+
+
+def restricting(extra: Restriction) -> Change:
+    """Adds to any restriction that the seat already has."""
+
+    def change(setup: Setup, seat: int) -> Setup:
+        seats = list(setup.rules.restrictions)
+        old, new = dataclasses.asdict(seats[seat]), dataclasses.asdict(extra)
+        seats[seat] = Restriction(
+            **{k: v or new[k] if isinstance(v, bool) else v + new[k] for k, v in old.items()}
+        )
+        return Setup(setup.rules.replace(restrictions=seats), setup.bots)
+
+    return change
+
+
+@dataclass(frozen=True)
+class _Contrasts:
+    """For each contrast, the changed seat's twelfths on the first side and on the second, summed
+    over the seats; their difference; and the unfinished games. Then each group's differences."""
+
+    sides: tuple[tuple[tuple[int, ...], tuple[int, ...]], ...]  # set-up numbers, by seat
+    groups: tuple[tuple[int, ...], ...]  # contrast numbers
+
+    def __call__(self, played: Sequence[Played]) -> Array:
+        rows = np.zeros((4 * len(self.sides) + len(self.groups), len(played[0].results)), "i8")
+        for number, sides in enumerate(self.sides):
+            own = rows[4 * number : 4 * number + 4]
+            for seat, (first, second) in enumerate(zip(*sides, strict=True)):
+                one, other = played[first].results[:, seat], played[second].results[:, seat]
+                own[0] += one["twelfths"]
+                own[1] += other["twelfths"]
+                own[3] += (one["ending"] | other["ending"]) != 0
+            own[2] = own[0] - own[1]
+        for row, members in enumerate(self.groups, 4 * len(self.sides)):
+            rows[row] = rows[[4 * member + 2 for member in members]].sum(axis=0)
+        return rows
+
+
+class Trial:
+    """What a seat wins under one change less what it wins under another, averaged over seats."""
+
+    def __init__(
+        self,
+        base: Setup,
+        contrasts: Sequence[tuple[Change, Change]],
+        groups: Sequence[Sequence[int]] = (),
+    ) -> None:
+        self._players = base.players
+        self._setups: list[Setup] = [base]
+
+        def number_of(setup: Setup) -> int:
+            if setup is not base:
+                self._setups.append(setup)
+            return 0 if setup is base else len(self._setups) - 1
+
+        def side(change: Change) -> tuple[int, ...]:
+            return tuple(number_of(change(base, seat)) for seat in range(base.players))
+
+        sides = tuple((side(first), side(second)) for first, second in contrasts)
+        self._measure = _Contrasts(sides, tuple(map(tuple, groups)))
+
+    def _rate(self, tally: Tally, row: int, members: int = 1) -> Estimate:
+        return tally.estimate(row, WHOLE_WIN * self._players * members)
+
+    def play(self, lab: Lab, size: Size) -> Tally:
+        def widest(tally: Tally) -> float:
+            effects = (self._rate(tally, 4 * n + 2) for n in range(len(self._measure.sides)))
+            return max(half_width(effect.bounds(step=1 / self._players)) for effect in effects)
+
+        return lab.tally(Experiment(self._setups, self._measure), size, widest, self._players)
+
+    def win_rates(self, tally: Tally, number: int) -> tuple[float, float]:
+        return self._rate(tally, 4 * number).value, self._rate(tally, 4 * number + 1).value
+
+    def row(self, tally: Tally, number: int, comparisons: int) -> dict[str, Any]:
+        first, second, effect = (self._rate(tally, 4 * number + part) for part in range(3))
+        return (
+            {"players": self._players}
+            | effect_columns("effect", effect, comparisons, step=1 / self._players)
+            | {"games": tally.deals * self._players, "unfinished": tally.sums[4 * number + 3]}
+            | {"pairing_saved": pairing_saved(effect, first, second)}
+        )
+
+    def group_row(self, tally: Tally, number: int, comparisons: int) -> dict[str, Any]:
+        """The mean effect of a group's members."""
+        members = len(self._measure.groups[number])
+        effect = self._rate(tally, 4 * len(self._measure.sides) + number, members)
+        step = 1 / (self._players * members)
+        return {"players": self._players} | effect_columns("effect", effect, comparisons, step=step)

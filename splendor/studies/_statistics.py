@@ -1,0 +1,119 @@
+"""From integer tallies to intervals. The deal is always the sampling unit."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import NormalDist
+from typing import NamedTuple
+
+import numpy as np
+
+from splendor._jobs import Array
+
+ALPHA = 0.05
+
+Bounds = tuple[float, float]
+
+
+class Estimate(NamedTuple):
+    """A mean over deals."""
+
+    value: float
+    variance: float  # of one deal's observation
+    deals: int
+
+    def share_bounds(self, alpha: float = ALPHA) -> Bounds:
+        """Wilson's interval for a mean of shares from 0 to 1.
+
+        Split wins, and games that share a deal, vary less than coin tosses do, so it uses the
+        number of tosses that would vary as much.
+        """
+        share, z = self.value, NormalDist().inv_cdf(1 - alpha / 2)
+        toss = share * (1 - share)
+        # Two imagined tosses keep a small sample's variance from being trusted too far.
+        variance = (self.variance * self.deals + 2 * toss) / (self.deals + 2)
+        tosses = self.deals * max(1.0, toss / variance) if variance else self.deals
+        pull = z * z / tosses
+        centre = (share + pull / 2) / (1 + pull)
+        reach = z * math.sqrt(toss / tosses + pull / (4 * tosses)) / (1 + pull)
+        return max(0.0, min(share, centre - reach)), min(1.0, max(share, centre + reach))
+
+    def bounds(self, alpha: float = ALPHA, *, step: float = 1.0) -> Bounds:
+        """Student's interval, widened as if two more deals had each been a `step` from the mean.
+
+        Without them, an event too rare to have been seen would get an interval of no width.
+        """
+        from scipy.special import stdtrit
+
+        error = math.sqrt((self.variance + 2 * step * step / self.deals) / self.deals)
+        reach = float(stdtrit(max(1, self.deals - 1), 1 - alpha / 2)) * error
+        return self.value - reach, self.value + reach
+
+
+def half_width(bounds: Bounds) -> float:
+    return (bounds[1] - bounds[0]) / 2
+
+
+def interval_columns(pointwise: Bounds, adjusted: Bounds | None = None) -> dict[str, float]:
+    columns = {"low": pointwise[0], "high": pointwise[1]}
+    if adjusted is not None:
+        columns |= {"low_adjusted": adjusted[0], "high_adjusted": adjusted[1]}
+    return columns
+
+
+def effect_columns(
+    name: str, effect: Estimate, comparisons: int, *, step: float = 1.0
+) -> dict[str, float]:
+    """An effect, with its pointwise bounds and Bonferroni's for that many comparisons."""
+    bounds = effect.bounds(step=step), effect.bounds(ALPHA / comparisons, step=step)
+    return {name: effect.value} | interval_columns(*bounds)
+
+
+def pairing_saved(difference: Estimate, first: Estimate, second: Estimate) -> float:
+    """The share of games saved by playing both sides on the same deals."""
+    apart = first.variance + second.variance
+    return 1 - difference.variance / apart if apart else math.nan
+
+
+@dataclass(frozen=True)
+class Tally:
+    """Exact totals of some whole-number observations of each deal, so any order gives the same."""
+
+    deals: int
+    sums: Sequence[int]
+    squares: Sequence[int]  # or, if `products` was asked for, the flattened matrix of them
+
+    @classmethod
+    def of(cls, observations: Array, *, products: bool = False) -> "Tally":
+        """From an array by observation and deal."""
+        values = observations.astype("i8", copy=False)
+        squares = np.einsum("id,jd->ij" if products else "id,id->i", values, values)
+        return cls(values.shape[1], values.sum(axis=1).tolist(), squares.ravel().tolist())
+
+    def __add__(self, other: "Tally") -> "Tally":
+        if not self.deals:
+            return other
+        return Tally(
+            self.deals + other.deals,
+            [a + b for a, b in zip(self.sums, other.sums, strict=True)],
+            [a + b for a, b in zip(self.squares, other.squares, strict=True)],
+        )
+
+    def _covariance(self, first: int, second: int, product: int) -> float:
+        spread = self.deals * product - self.sums[first] * self.sums[second]
+        return spread / (self.deals * max(1, self.deals - 1))
+
+    def estimate(self, index: int, per: float = 1) -> Estimate:
+        """The mean of an observation, divided by `per`."""
+        stride = 1 if len(self.squares) == len(self.sums) else len(self.sums) + 1
+        variance = self._covariance(index, index, self.squares[index * stride])
+        return Estimate(self.sums[index] / self.deals / per, variance / per**2, self.deals)
+
+    def covariances(self) -> Array:
+        """Of one deal's observations. Needs `products`."""
+        size = len(self.sums)
+        flat = [self._covariance(*divmod(at, size), value) for at, value in enumerate(self.squares)]
+        return np.reshape(flat, (size, size))
+
+
+NOTHING_YET = Tally(0, (), ())

@@ -1,0 +1,189 @@
+"""What does a change of rules do?"""
+
+import itertools
+from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import Executor
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from splendor import _checks
+from splendor._jobs import Array, Played
+from splendor._layout import WHOLE_WIN
+from splendor.bots import Bot, BotLike, to_bot
+from splendor.errors import InvalidValueError
+from splendor.rules import Rules, rule_named, rules_or_official
+from splendor.studies import _wording
+from splendor.studies._lab import Experiment, Lab, Size, study_size
+from splendor.studies._statistics import Tally, effect_columns, half_width, pairing_saved
+from splendor.studies.study import Chart, Study, is_share
+
+__all__ = ["compare", "sweep"]
+
+USUAL_GAMES = 100_000
+MAX_VARIANTS = 400
+_SEAT_METRICS = tuple(f"{seat}_seat_win_rate" for seat in ("first", "second", "third", "fourth"))
+_GAME_METRICS = ("rounds", "margin", "shared_wins", "nobles", "comebacks", "unfinished")
+_PRINTED = ("variant", "players", "metric", "base", "value", "difference", "low", "high")
+
+
+def _metrics(players: int) -> tuple[str, ...]:
+    return (*_SEAT_METRICS[:players], *_GAME_METRICS)
+
+
+def _observe(results: Array) -> Array:
+    game = results[:, 0]
+    nobles = sum(results["nobles"].T, np.zeros(len(game), "i8"))
+    per_game = game["rounds"], game["margin"], game["winners"] > 1, nobles, game["comeback"]
+    return np.array([*results["twelfths"].T, *per_game, game["ending"] != 0], "i8")
+
+
+def _against_base(played: Sequence[Played]) -> Array:
+    """The base's metrics; then for each variant its own, and their differences from the base's."""
+    base, *variants = (_observe(one.results) for one in played)
+    return np.concatenate([base, *(part for own in variants for part in (own, own - base))])
+
+
+def _rows(
+    tally: Tally, players: int, same_as_base: Mapping[str, bool], comparisons: int
+) -> list[dict[str, Any]]:
+    metrics, rows = _metrics(players), []
+    for number, (name, same) in enumerate(same_as_base.items()):
+        own_at = (2 * number + 1) * len(metrics)
+        for at, metric in enumerate(metrics):
+            per = WHOLE_WIN if at < players else 1
+            base, own, difference = (
+                tally.estimate(at + offset, per) for offset in (0, own_at, own_at + len(metrics))
+            )
+            rows.append(
+                {"variant": name, "players": players, "metric": metric}
+                | effect_columns("difference", difference, comparisons, step=0 if same else 1)
+                | {"base": base.value, "value": own.value, "games": tally.deals}
+                | {"pairing_saved": pairing_saved(difference, base, own)}
+                | {"unfinished": tally.sums[own_at + len(metrics) - 1]}
+            )
+    return rows
+
+
+def _change(row: Any) -> str:
+    words = str(row["metric"]).replace("_", " ")
+    if is_share(row["metric"]):
+        return f"{words} {_wording.with_interval(row, 'difference')}"
+    return f"{words} {row['difference']:+.2f} ({row['low']:+.2f} to {row['high']:+.2f})"
+
+
+def _verdict(rows: pd.DataFrame, bot: Bot) -> str:
+    first = rows.iloc[0]
+    listed = rows[(rows["players"] > 2) | (rows["metric"] != _SEAT_METRICS[1])]
+    changes = [_change(row) for _, row in listed.iterrows() if _wording.direction(row)]
+    finding = "changes " + "; ".join(changes) if changes else "makes no clear difference"
+    if not _wording.direction(first):
+        finding += (
+            f". Any change in the 1st seat's win rate is between {_wording.points(first['low'])} "
+            f"and {_wording.points(first['high'])} points"
+        )
+    clearance = min(abs(first["low_adjusted"]), abs(first["high_adjusted"])) or 1.1
+    return (
+        f'With {first["players"]} {bot} players, "{first["variant"]}" {finding}. '
+        + _wording.unfinished_note(int(first["unfinished"]), int(first["games"]), clearance)
+    ).strip()
+
+
+def _table(
+    lab: Lab, variants: Mapping[str, Rules], bot: Bot, counts: Sequence[int], size: Size
+) -> tuple[pd.DataFrame, list[str]]:
+    same = {name: variant == lab.rules for name, variant in variants.items()}
+    comparisons = len(variants) * sum(len(_metrics(count)) for count in counts)
+    setups = {
+        count: [lab.self_play(bot, count, one) for one in (lab.rules, *variants.values())]
+        for count in counts
+    }
+    rows = []
+    for count in counts:
+
+        def widest(tally: Tally, players: int = count) -> float:
+            seats = [r for r in _rows(tally, players, same, 1) if r["metric"] in _SEAT_METRICS]
+            return max(half_width((row["low"], row["high"])) for row in seats)
+
+        tally = lab.tally(Experiment(setups[count], _against_base), size, widest)
+        rows += _rows(tally, count, same, comparisons)
+    table = _wording.tidy(rows)
+    groups = table.groupby(["players", "variant"], observed=True, sort=False)
+    saved = table.loc[table["metric"] == _SEAT_METRICS[0], "pairing_saved"].fillna(0).mean()
+    return table, [
+        *(_verdict(group, bot) for _, group in groups),
+        f"Shared deals saved {max(saved, 0):.0%} of the games needed for the 1st seat's win rate.",
+        _wording.correction(comparisons),
+    ]
+
+
+def compare(
+    variants: Mapping[str, Rules],
+    *,
+    players: int | Iterable[int] = 2,
+    bot: BotLike = "heuristic",
+    games: int | None = None,
+    precision: float | None = None,
+    rules: Rules | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    progress: bool | None = None,
+    out: _checks.PathLike | None = None,
+    executor: Executor | None = None,
+) -> Study:
+    """Named variants against the base `rules`, all on the same `games` (100,000) deals.
+
+    A `difference` is the variant's figure less the base's. The metrics are each seat's win rate,
+    rounds, margin, shared_wins, nobles, comebacks and unfinished. `precision` is for win rates.
+    """
+    named = _wording.named("variants", variants, "{'to 21': Rules(target_points=21)}")
+    named = {name: rules_or_official(one, f"the variant {name!r}") for name, one in named.items()}
+    counts, size = _checks.player_counts(players), study_size(games, precision, USUAL_GAMES)
+    player = to_bot(bot)
+    with Lab("compare", [player], rules, seed, workers, progress, out, executor) as lab:
+        table, verdict = _table(lab, named, player, counts, size)
+    chart = Chart("intervals", "difference", "variant", (*_PRINTED, "pairing_saved"), "Change")
+    return lab.report("Variants against the base rules", table, verdict, chart)
+
+
+def sweep(
+    fields: Mapping[str, Iterable[Any]],
+    *,
+    players: int | Iterable[int] = 2,
+    bot: BotLike = "heuristic",
+    games: int | None = None,
+    precision: float | None = None,
+    rules: Rules | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    progress: bool | None = None,
+    out: _checks.PathLike | None = None,
+    executor: Executor | None = None,
+) -> Study:
+    """`compare`, for every combination of values of one or two fields of the rules.
+
+    The table has a further column for each field, as in `sweep({"target_points": [12, 18]})`.
+    """
+    axes = {
+        rule_named(name): _checks.at_least_one(name, values)
+        for name, values in _wording.named("fields", fields, "{'gold': [0, 3, 5]}").items()
+    }
+    if len(axes) > 2 or np.prod([len(values) for values in axes.values()]) > MAX_VARIANTS:
+        raise InvalidValueError(f"a sweep takes one or two fields, and {MAX_VARIANTS} combinations")
+    counts, size = _checks.player_counts(players), study_size(games, precision, USUAL_GAMES)
+    player, variants, settings = to_bot(bot), {}, {}
+    for point in itertools.product(*(enumerate(values, 1) for values in axes.values())):
+        changes = {name: value for name, (_, value) in zip(axes, point, strict=True)}
+        shown = {
+            name: value if np.isscalar(value) else f"#{number}"
+            for name, (number, value) in zip(axes, point, strict=True)
+        }
+        label = ", ".join(f"{name}={value!s}" for name, value in shown.items())
+        variants[label], settings[label] = rules_or_official(rules).replace(**changes), shown
+    with Lab("sweep", [player], rules, seed, workers, progress, out, executor) as lab:
+        table, verdict = _table(lab, variants, player, counts, size)
+    for at, name in enumerate(axes, 1):
+        table.insert(at, name, [settings[label][name] for label in table["variant"]])
+    chart = Chart("sweep", "difference", "variant", _PRINTED, fields=tuple(axes))
+    return lab.report(f"A sweep of {' and '.join(axes)}", table, verdict, chart)

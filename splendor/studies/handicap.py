@@ -1,0 +1,211 @@
+"""Which head starts make the seats fair?"""
+
+import functools
+import itertools
+from collections.abc import Iterable, Sequence
+from concurrent.futures import Executor
+from typing import Any
+
+import numpy as np
+
+from splendor import _checks
+from splendor._jobs import Array, Setup
+from splendor._layout import WHOLE_WIN
+from splendor._words import ORDINALS
+from splendor.bots import BotLike, to_bot
+from splendor.errors import InvalidValueError
+from splendor.gems import Gems
+from splendor.rules import Rules, supply
+from splendor.seat_rules import Handicap
+from splendor.studies import _wording
+from splendor.studies._lab import Experiment, Lab, Size, study_size
+from splendor.studies._statistics import ALPHA, NOTHING_YET
+from splendor.studies.advantage import seat_rows, seat_wins, widest_seat
+from splendor.studies.study import Chart, Study
+
+__all__ = ["fair_handicap"]
+
+_GEMS, _GOLD, _POINTS, _TIES = _UNITS = range(4)
+_ROUNDS = 4
+_SHORTLIST = 8
+_BEAM = 60
+_DEPTH = 8
+_PRINTED = ("players", "seat", "handicap", "base_win_rate", "win_rate", "low", "high", "fair")
+
+Offer = tuple[int, ...]  # how many of each unit each seat is given, seat by seat
+
+
+def _handicap(offer: Offer, seat: int) -> Handicap:
+    gems, gold, points, ties = offer[seat * len(_UNITS) : (seat + 1) * len(_UNITS)]
+    tokens = [0] * 5
+    for given in range(gems):  # seats start from different colours, to spare the bank's stacks
+        tokens[(2 * seat + 3 + given) % 5] += 1
+    return Handicap(tokens=Gems(*tokens, gold), points=points, wins_ties=bool(ties))
+
+
+def _stepped(offer: Offer, place: int, step: int) -> Offer:
+    return (*offer[:place], offer[place] + step, *offer[place + 1 :])
+
+
+class _Search:
+    """Measure what each unit of handicap does, let that linear model propose offers, play the
+    best of them, and begin again from the winner. Every look is at deals of its own."""
+
+    def __init__(self, lab: Lab, base: Setup, games: int, margin: float) -> None:
+        self.lab, self.base, self.games, self.margin = lab, base, games, margin
+        self.stages = itertools.count(1)
+        self.tried: list[dict[str, Any]] = []
+        self.rules_for = functools.cache(self._rules_for)
+
+    def _rules_for(self, offer: Offer) -> Rules | None:
+        """The base rules with the offer on top of their own handicaps, if that is possible."""
+        if min(offer) < 0 or max(offer[_TIES :: len(_UNITS)]) > 1:
+            return None
+        handicaps = list(self.base.rules.handicaps)
+        try:
+            for seat in range(self.base.players):
+                old, extra = handicaps[seat], _handicap(offer, seat)
+                handicaps[seat] = Handicap(
+                    tokens=Gems(*np.add(old.tokens, extra.tokens)),
+                    points=old.points + extra.points,
+                    wins_ties=old.wins_ties or extra.wins_ties,
+                )
+            rules = self.base.rules.replace(handicaps=handicaps)
+            supply(rules, self.base.players)
+        except InvalidValueError:
+            return None
+        return rules
+
+    def setup(self, offer: Offer) -> Setup:
+        return Setup(self.rules_for(offer) or self.base.rules, self.base.bots)
+
+    def _gaps(self, offers: Sequence[Offer], deals: int) -> Array:
+        """By offer and seat, the win rate less the fair share."""
+        experiment = Experiment(list(map(self.setup, offers)), seat_wins, next(self.stages))
+        sums = np.reshape(self.lab.extend(experiment, NOTHING_YET, deals).sums, (len(offers), -1))
+        gaps: Array = sums[:, : self.base.players] / (WHOLE_WIN * deals) - 1 / self.base.players
+        return gaps
+
+    def _cost(self, offer: Offer, gaps: Array) -> float:
+        """The largest gap, and a little for each unit, so that the simpler of equals wins."""
+        return float(np.abs(gaps).max()) + self.margin / 20 * sum(offer)
+
+    def _proposals(self, centre: Offer, deals: int) -> list[Offer]:
+        places = [at for at in range(len(centre)) if self.rules_for(_stepped(centre, at, 1))]
+        places += [at for at in range(len(centre)) if centre[at] and at not in places]
+        steps = {at: 1 if self.rules_for(_stepped(centre, at, 1)) else -1 for at in places}
+        here, *nearby = self._gaps([centre, *(_stepped(centre, *s) for s in steps.items())], deals)
+        slopes = {at: (gaps - here) * steps[at] for at, gaps in zip(steps, nearby, strict=True)}
+        predicted, beam = {centre: here}, [centre]
+        for _ in range(_DEPTH):
+            fresh = {
+                offer: predicted[parent] + step * slope
+                for parent in beam
+                for at, slope in slopes.items()
+                for step in (1, -1)
+                if (offer := _stepped(parent, at, step))[at] >= 0 and offer not in predicted
+            }
+            predicted |= fresh
+            # The sum of squares also rewards a step that mends only the second worst seat.
+            ranked = sorted(fresh, key=lambda offer: np.square(predicted[offer]).sum())
+            beam = list(itertools.islice(filter(self.rules_for, ranked), _BEAM))
+        ranked = sorted(predicted, key=lambda offer: self._cost(offer, predicted[offer]))
+        return list(itertools.islice(filter(self.rules_for, ranked), _SHORTLIST))
+
+    def best_offer(self) -> Offer:
+        best = (0,) * (self.base.players * len(_UNITS))
+        for _ in range(_ROUNDS):
+            centre = best
+            offers = list(dict.fromkeys([centre, *self._proposals(centre, self.games // 4 + 1)]))
+            gaps = dict(zip(offers, self._gaps(offers, self.games // 2 + 1), strict=True))
+            best = min(offers, key=lambda offer: self._cost(offer, gaps[offer]))
+            self.tried += [
+                {"players": self.base.players, "handicap": self.describe(offer)}
+                | {"largest_gap": np.abs(gaps[offer]).max()}
+                for offer in offers
+            ]
+            if best == centre or np.abs(gaps[best]).max() < self.margin / 3:
+                break
+        return best
+
+    def describe(self, offer: Offer) -> str:
+        given = {seat: _handicap(offer, seat) for seat in range(self.base.players)}
+        parts = [f"{ORDINALS[seat]}: {one}" for seat, one in given.items() if one != Handicap()]
+        return "; ".join(parts) or "no handicap"
+
+
+def _confirm(lab: Lab, search: _Search, offer: Offer, size: Size) -> list[dict[str, Any]]:
+    players, margin = search.base.players, search.margin
+    widest = functools.partial(widest_seat, players)
+    tally = lab.tally(Experiment([search.setup(offer)], seat_wins), size, widest)
+    before = lab.extend(Experiment([search.base], seat_wins), NOTHING_YET, tally.deals)
+    # Two one-sided tests at 5% for every seat. All must pass, so they need no correction.
+    bounds = [tally.estimate(seat, WHOLE_WIN).share_bounds(2 * ALPHA) for seat in range(players)]
+    fair = all(abs(bound - 1 / players) <= margin for pair in bounds for bound in pair)
+    return [
+        row
+        | {"handicap": str(_handicap(offer, seat)), "fair": fair}
+        | {"base_win_rate": before.estimate(seat, WHOLE_WIN).value}
+        for seat, row in enumerate(seat_rows(tally, players, players))
+    ]
+
+
+def _verdict(rows: list[dict[str, Any]], offer: str, bot: object, margin: float) -> str:
+    before, after = (
+        " / ".join(f"{row[column]:.1%}" for row in rows) for column in ("base_win_rate", "win_rate")
+    )
+    gap = max(abs(row["advantage"]) for row in rows)
+    finding = f"[{offer}] levels the seats to within {100 * margin:g} points"
+    if not rows[0]["fair"]:
+        finding = (
+            f"no handicap was shown to level the seats to within {100 * margin:g} points"
+            f"{', though more games might show it' if gap < margin else ''}. The best was [{offer}]"
+        )
+    return (
+        f"With {len(rows)} {bot} players, {finding}: on fresh deals the seats win {after}, and "
+        f"without it {before}. "
+        + _wording.unfinished_note(rows[0]["unfinished"], rows[0]["games"], abs(margin - gap))
+    ).strip()
+
+
+def fair_handicap(
+    players: int | Iterable[int] = (2, 3, 4),
+    *,
+    bot: BotLike = "heuristic",
+    games: int | None = None,
+    precision: float | None = None,
+    margin: float = 0.01,
+    rules: Rules | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    progress: bool | None = None,
+    out: _checks.PathLike | None = None,
+    executor: Executor | None = None,
+) -> Study:
+    """Search starting gems, gold, points and winning ties for the offer that levels the seats.
+
+    The best is played for `games` (100,000) fresh deals, and is `fair` if an equivalence test
+    puts every seat within `margin` of an equal share. Only then is it in `found`, as rules that
+    add it to any handicaps in `rules`. The search itself plays up to 40 times as many games.
+    """
+    counts, size = _checks.player_counts(players), study_size(games, precision, 100_000)
+    player, margin = to_bot(bot), _checks.number("margin", margin, 1e-4, 0.5)
+    effort = size.games if size.precision is None else round(1 / size.precision**2)
+    rows, tried, verdict, found = [], [], [], {}
+    with Lab("fair_handicap", [player], rules, seed, workers, progress, out, executor) as lab:
+        for search in [_Search(lab, lab.self_play(player, n), effort, margin) for n in counts]:
+            offer = search.best_offer()
+            confirmed = _confirm(lab, search, offer, size)
+            rows += [{"bot": str(player)} | row for row in confirmed]
+            tried += search.tried
+            verdict.append(_verdict(confirmed, search.describe(offer), player, margin))
+            if confirmed[0]["fair"]:
+                found[search.base.players] = search.setup(offer).rules
+    return lab.report(
+        "A fair handicap",
+        _wording.tidy(rows),
+        verdict,
+        Chart("seats", "win_rate", "bot", _PRINTED),
+        details={"tried": _wording.tidy(tried)},
+        found=found,
+    )

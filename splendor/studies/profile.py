@@ -1,0 +1,97 @@
+"""How does a bot play?"""
+
+from collections.abc import Iterable, Sequence
+from concurrent.futures import Executor
+from typing import Any
+
+import numpy as np
+
+from splendor import _checks
+from splendor._jobs import Array, Played
+from splendor._layout import WHOLE_WIN
+from splendor.bots import BotLike, to_bot
+from splendor.rules import Rules
+from splendor.studies import _wording
+from splendor.studies._lab import Experiment, Lab, study_size
+from splendor.studies._statistics import Tally, half_width, interval_columns
+from splendor.studies.study import Chart, Study, is_share
+
+__all__ = ["play_profile"]
+
+LONG_GAME = 45  # rounds
+_OF_A_PLAYER = ("cards", "nobles", "takes", "pair_takes", "reserves", "blind_reserves")
+_OF_THE_WINNER = ("tier_1", "tier_2", "tier_3", "nobles")
+_OF_THE_GAME = ("rounds", "unfinished", "long_games")
+_METRICS = (*_OF_THE_GAME, *_OF_A_PLAYER, *(f"winner_{name}" for name in _OF_THE_WINNER))
+
+
+def _conduct(played: Sequence[Played]) -> Array:
+    results = played[0].results
+    game, twelfths = results[:, 0], results["twelfths"].astype("i8")
+    rows = [game["rounds"], game["ending"] != 0, game["rounds"] > LONG_GAME]
+    rows += [results[name].sum(axis=1) for name in _OF_A_PLAYER]
+    rows += [(results[name] * twelfths).sum(axis=1) for name in _OF_THE_WINNER]
+    return np.array(rows, "i8")
+
+
+def _rows(tally: Tally, name: str, players: int) -> list[dict[str, Any]]:
+    rows = []
+    for at, metric in enumerate(_METRICS):
+        per = 1 if metric in _OF_THE_GAME else players if metric in _OF_A_PLAYER else WHOLE_WIN
+        mean = tally.estimate(at, per)
+        bounds = mean.share_bounds() if is_share(metric) else mean.bounds()
+        rows.append(
+            {"bot": name, "players": players, "metric": metric, "value": mean.value}
+            | interval_columns((max(0.0, bounds[0]), bounds[1]))
+            | {"games": tally.deals}
+        )
+    return rows
+
+
+def _verdict(rows: list[dict[str, Any]]) -> str:
+    mean = {row["metric"]: row["value"] for row in rows}
+    actions = {
+        "buys": mean["cards"],
+        "takes of different colours": mean["takes"],
+        "takes of two alike": mean["pair_takes"],
+        "reservations": mean["reserves"] + mean["blind_reserves"],
+    }
+    total = sum(actions.values()) or 1
+    mix = _checks.listing((f"{n / total:.1%} {name}" for name, n in actions.items()), "and")
+    return (
+        f"{rows[0]['players']} {rows[0]['bot']} players take {mean['rounds']:.1f} rounds and buy "
+        f"{mean['cards']:.1f} cards each. Their actions are {mix}."
+    )
+
+
+def play_profile(
+    bot: BotLike | Sequence[BotLike] = "heuristic",
+    *,
+    players: int | Iterable[int] = 2,
+    games: int | None = None,
+    precision: float | None = None,
+    rules: Rules | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    progress: bool | None = None,
+    out: _checks.PathLike | None = None,
+    executor: Executor | None = None,
+) -> Study:
+    """What each bot does in `games` (20,000) of self-play: rounds, each player's actions, cards
+    and nobles, and what the winner holds. `precision` is for the rounds."""
+    counts, size = _checks.player_counts(players), study_size(games, precision, 20_000)
+    bots = [to_bot(one) for one in _checks.at_least_one("bot", bot)]
+    groups = []
+    with Lab("play_profile", bots, rules, seed, workers, progress, out, executor) as lab:
+        for name, one in zip(_wording.distinct_names(bots), bots, strict=True):
+            for count in counts:
+                experiment = Experiment([lab.self_play(one, count)], _conduct)
+                tally = lab.tally(experiment, size, lambda t: half_width(t.estimate(0).bounds()))
+                groups.append(_rows(tally, name, count))
+    printed = ("bot", "players", "metric", "value", "low", "high")
+    return lab.report(
+        "How the bots play",
+        _wording.tidy(row for rows in groups for row in rows),
+        list(map(_verdict, groups)),
+        Chart("intervals", "value", "bot", printed, "Mean"),
+    )
