@@ -13,10 +13,11 @@ PLAIN_C = os.environ.get("SPLENDOR_PLAIN_C") == "1"
 MSVC = sys.platform == "win32" and "mingw" not in sysconfig.get_platform()
 X86_64 = sysconfig.get_platform().endswith("x86_64")
 
-AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
 KERNELS: dict[str, list[str]] = {"baseline": []}
 if X86_64 and not MSVC and not PLAIN_C:
-    KERNELS |= {"avx2": AVX2, "avx2_pdep": [*AVX2, "-DSPLENDOR_PDEP"]}
+    # The tuning only orders and picks among these instructions; the code runs on any AVX2 CPU.
+    KERNELS["avx2"] = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
+    KERNELS["avx2"] += ["-mtune=znver1", "-mprefer-vector-width=256"]
 
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if CHECKED else []
 
@@ -27,7 +28,14 @@ def compiler_flags() -> list[str]:
     if CHECKED:
         # Python's own flags include -fwrapv, which would hide signed overflow.
         return ["-O1", "-g1", "-fno-wrapv", "-fno-omit-frame-pointer", *SANITIZERS]
-    return ["-O3", "-g0", "-fno-wrapv", "-DCYTHON_INLINE=inline __attribute__((always_inline))"]
+    # Packing neighbouring scalars into vectors measured slower; whole loops are still vectorised.
+    return [
+        "-O3",
+        "-g0",
+        "-fno-wrapv",
+        "-fno-tree-slp-vectorize",
+        "-DCYTHON_INLINE=inline __attribute__((always_inline))",
+    ]
 
 
 def extension(name: str, flags: list[str]) -> Extension:

@@ -6,8 +6,8 @@ The names in `__all__` are the whole public interface.
 import importlib
 from typing import TYPE_CHECKING
 
-from splendor._version import __version__
 from splendor._engine_loader import kernel, kernels, use_kernel
+from splendor._version import __version__
 from splendor.board import Outcome, Player
 from splendor.bots import Bot, GreedyBot, HeuristicBot, PythonBot, RandomBot, SearchBot
 from splendor.components import Card, HiddenCard, Noble
@@ -74,6 +74,7 @@ __all__ = [
     "Study",
     "View",
     "WorkerError",
+    "__version__",
     "analyse",
     "card_effects",
     "cards",
@@ -94,7 +95,6 @@ __all__ = [
     "tournament",
     "use_kernel",
     "usual_advice",
-    "__version__",
 ]
 
 # Imported on first use, because NumPy and pandas take a second to load.

@@ -49,7 +49,7 @@ def whole_number(name: str, value: Any, low: int, high: int) -> int:
 
 
 def number(name: str, value: Any, low: float, high: float) -> float:
-    is_number = isinstance(value, numbers.Real) and not isinstance(value, bool)
+    is_number = bool(isinstance(value, numbers.Real)) and not isinstance(value, bool)
     if not is_number or not low <= value <= high:
         raise InvalidValueError(
             f"{name} must be a number from {low:g} to {high:g}, not {show(value)}"

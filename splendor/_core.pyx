@@ -2,10 +2,11 @@
 
 The Python layer checks input and words the errors; the checks here keep memory safe.
 """
+cimport cython
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from cpython.pycapsule cimport PyCapsule_GetPointer
 from libc.stdint cimport uint8_t, uint64_t
-from libc.stdlib cimport free, malloc, realloc
+from libc.stdlib cimport free, malloc
 from libc.string cimport memcpy
 
 from splendor._engine cimport machine, ruleset
@@ -15,10 +16,12 @@ from splendor._engine.ending cimport winners
 from splendor._engine.gems cimport Gems
 from splendor._engine.hidden cimport gather_unseen, imagine
 from splendor._engine.kernel cimport IN_STEP, Kernel
+from splendor._engine.log cimport Log, make_room, play_into
 from splendor._engine.moves cimport (
     BUY, MAX_MOVES, NO_MOVE, NOBLE, RESERVE, Move, index_of, kind_of, list_moves, move_of,
 )
 from splendor._engine.payment cimport amount_due, settles
+from splendor._engine.perft cimport MAX_DEPTH, perft
 from splendor._engine.rng cimport SAMPLE_STREAM, branch, game_key
 from splendor._engine.ruleset cimport MAX_SEATS, NOTHING, TIERS
 from splendor._engine.setup cimport deal, lay_out, prepare, seed_bots, unbox
@@ -26,13 +29,11 @@ from splendor._engine.state cimport OVER, Seat, State, card_at, card_in
 from splendor._engine.tally cimport (
     DEALT, MAX_OPENING, Event, Result, log_opening, play_logged, summarise,
 )
-from splendor._engine.turn cimport play
 
 # A code names a move by its card, tier or noble tile, where the engine names a lane or place.
 cdef enum:
     RESERVE_DECK = 6
     CODES = 7 * 256
-    LOG_STEP = 256
     CACHE_LINE = 64
 
 CHECKED = machine.SPLENDOR_CHECKED
@@ -53,9 +54,8 @@ def use_kernel(capsule):
     kernel = <const Kernel*>PyCapsule_GetPointer(capsule, "splendor.kernel")
 
 
-def cpu_features():
-    """Whether the CPU has AVX2 with BMI2, and whether its pdep is fast."""
-    return machine.cpu_has_avx2(), machine.cpu_has_fast_pdep()
+def cpu_has_avx2():
+    return machine.cpu_has_avx2()
 
 
 cdef void insist(bint condition, str what) except *:
@@ -63,6 +63,7 @@ cdef void insist(bint condition, str what) except *:
         raise ValueError(f"the engine was given {what}")
 
 
+@cython.final
 cdef class Ruleset:
     """Rules for one number of players, with the Python object that stands for each move code."""
     cdef ruleset.Ruleset rules
@@ -106,6 +107,7 @@ cdef class Ruleset:
         self.moves = moves
 
 
+@cython.final
 cdef class Plan:
     """The heuristic's tastes at each stage of a game."""
     cdef base.Plan plan
@@ -114,6 +116,7 @@ cdef class Plan:
         self.plan = fields
 
 
+@cython.final
 cdef class Flag:
     """Set from any thread to make native play return early, with results that mean nothing."""
     cdef readonly int is_set
@@ -122,6 +125,7 @@ cdef class Flag:
         self.is_set = 1
 
 
+@cython.final
 cdef class Lineup:
     """The bot in each seat."""
     cdef base.Bot bots[MAX_SEATS]
@@ -131,7 +135,7 @@ cdef class Lineup:
 
     def __cinit__(self, list bots, Flag cancelled not None):
         cdef base.Bot* bot
-        cdef int seat
+        cdef int seat, index
         insist(0 < len(bots) <= MAX_SEATS, "too many bots or none")
         self.cancelled = cancelled
         self.kept_alive = []
@@ -145,7 +149,9 @@ cdef class Lineup:
             bot.cancelled = &cancelled.is_set
             if bot.kind == base.HEURISTIC or bot.kind == base.SEARCH:
                 bot.plan = self.keep_plan(fields["plan"])
-                bot.rival_plan = self.keep_plan(fields.get("rival_plan", fields["plan"]))
+            if bot.kind == base.SEARCH:
+                for index in range(base.RIVAL_PLANS):
+                    bot.rival_plans[index] = self.keep_plan(fields["rival_plans"][index])
             self.has_external |= bot.kind == base.EXTERNAL
 
     cdef const base.Plan* keep_plan(self, Plan plan) except NULL:
@@ -156,36 +162,6 @@ cdef class Lineup:
     cdef const base.Bot* native(self) except NULL:
         insist(kernel != NULL and not self.has_external, "a bot that it cannot run")
         return self.bots
-
-
-cdef struct Log:
-    Event* events
-    size_t count
-    size_t capacity
-
-
-cdef bint make_room(Log* log, size_t extra) noexcept nogil:
-    cdef size_t capacity = 2 * log.count + extra
-    cdef Event* events
-    if log.count + extra > log.capacity:
-        events = <Event*>realloc(log.events, capacity * sizeof(Event))
-        if events == NULL:
-            return False
-        log.events, log.capacity = events, capacity
-    return True
-
-
-cdef bint play_into(
-    Log* log, const ruleset.Ruleset* rules, State* state, const base.Bot* bots
-) noexcept nogil:
-    """Play on for as long as native bots can. False means that memory ran out."""
-    cdef int played = LOG_STEP
-    while played == LOG_STEP:
-        if not make_room(log, LOG_STEP):
-            return False
-        played = kernel.play_on(rules, state, bots, log.events + log.count, LOG_STEP)
-        log.count += played
-    return True
 
 
 cdef bytes blank_bytes(Py_ssize_t size):
@@ -228,7 +204,7 @@ def play_logged_games(
             has_memory = make_room(&log, MAX_OPENING)
             if has_memory:
                 log.count += log_opening(&rules.rules, &state.table, log.events + log.count)
-                has_memory = play_into(&log, &rules.rules, &state, bots)
+                has_memory = play_into(&log, kernel, &rules.rules, &state, bots)
             if not has_memory:
                 break
             summarise(&rules.rules, &state.table, rows + game * rules.rules.players)
@@ -241,6 +217,7 @@ def play_logged_games(
         free(log.events)
 
 
+@cython.final
 cdef class Position:
     """A game and its log. Methods that release the GIL work on a copy, so threads may share one."""
     cdef State state
@@ -375,7 +352,7 @@ cdef class Position:
         summarise(self.rules, &self.state.table, rows)
         return (<char*>rows)[:self.rules.players * sizeof(Result)]
 
-    cdef inline int list_moves(self, Move* moves) noexcept:
+    cdef inline int write_moves(self, Move* moves) noexcept:
         cdef int seat = self.state.table.seat
         return list_moves(self.rules, &self.state.table, &self.state.hands[seat], moves)
 
@@ -393,14 +370,14 @@ cdef class Position:
     cdef Move legal_move(self, Move code) noexcept:
         cdef Move moves[MAX_MOVES]
         cdef int index
-        for index in range(self.list_moves(moves)):
+        for index in range(self.write_moves(moves)):
             if self.code_of(moves[index]) == code:
                 return moves[index]
         return NO_MOVE
 
     def legal_moves(self):
         cdef Move moves[MAX_MOVES]
-        cdef int count = self.list_moves(moves)
+        cdef int count = self.write_moves(moves)
         cdef tuple objects = self.owner.moves
         cdef int index
         return [objects[self.code_of(moves[index])] for index in range(count)]
@@ -410,7 +387,7 @@ cdef class Position:
         cdef const Seat* buyer = &self.state.table.seats[self.state.table.seat]
         return amount_due(buyer, self.rules.cards[card].cost)
 
-    cpdef bint settles(self, int card, Gems payment) except -1:
+    cpdef bint accepts(self, int card, Gems payment) except -1:
         insist(0 <= card < self.rules.card_count, "an unknown card")
         cdef const Seat* buyer = &self.state.table.seats[self.state.table.seat]
         return settles(buyer, self.rules.cards[card].cost, payment) and payment >> 48 == 0
@@ -421,8 +398,9 @@ cdef class Position:
         cdef Move move = self.legal_move(code)
         if move == NO_MOVE:
             return False
-        if payment is not None and not (kind_of(code) == BUY and self.settles(index_of(code), gems)):
-            return False
+        if payment is not None:
+            if kind_of(code) != BUY or not self.accepts(index_of(code), gems):
+                return False
         self.reserve_events(1)
         play_logged(
             self.rules, &self.state, move, NULL if payment is None else &gems,
@@ -450,7 +428,7 @@ cdef class Position:
         cdef bint has_memory
         insist(kernel != NULL, "no kernel")
         with nogil:
-            has_memory = play_into(&twin.log, twin.rules, &twin.state, lineup.bots)
+            has_memory = play_into(&twin.log, kernel, twin.rules, &twin.state, lineup.bots)
         if not has_memory:
             raise MemoryError
         return twin
@@ -488,24 +466,7 @@ cdef class Position:
             twin.log.events[index].card = stand_in[twin.log.events[index].card]
         return twin
 
-    def perft(self, int depth):
-        """The number of sequences of that many decisions from here."""
-        insist(0 <= depth <= 12, "a depth beyond 12")
-        return count_sequences(self.rules, &self.state, depth)
-
-
-cdef uint64_t count_sequences(
-    const ruleset.Ruleset* rules, const State* state, int depth
-) noexcept nogil:
-    cdef Move moves[MAX_MOVES]
-    cdef int count = list_moves(rules, &state.table, &state.hands[state.table.seat], moves)
-    cdef uint64_t sequences = 0
-    cdef State after
-    cdef int index
-    if depth <= 1:
-        return count if depth else 1
-    for index in range(count):
-        after = state[0]
-        play(rules, &after, moves[index])
-        sequences += count_sequences(rules, &after, depth - 1)
-    return sequences
+    def sequences(self, int depth):
+        """Perft: the number of sequences of that many decisions from here."""
+        insist(0 <= depth <= MAX_DEPTH, "too great a depth")
+        return perft(self.rules, &self.state, depth)

@@ -23,9 +23,7 @@ _current = ""
 
 def kernels() -> tuple[str, ...]:
     """The kernels that this build can run on this CPU, the preferred one first."""
-    has_avx2, has_fast_pdep = core.cpu_features()
-    vector = ["avx2_pdep", "avx2"] if has_fast_pdep else ["avx2", "avx2_pdep"]
-    names = [*vector, "baseline"] if has_avx2 else ["baseline"]
+    names = ["avx2", "baseline"] if core.cpu_has_avx2() else ["baseline"]
     return tuple(name for name in names if importlib.util.find_spec(f"splendor._kernels.{name}"))
 
 

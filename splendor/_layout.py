@@ -15,7 +15,7 @@ ENDINGS = ("target", "stalemate", "round_limit")
 
 RESULT_FIELDS = [
     *[(name, "u2") for name in ("takes", "pair_takes", "reserves", "blind_reserves")],
-    *[(name, "u2") for name in ("tier_1", "tier_2", "tier_3", "halfway_round", "points")],
+    *[(name, "u2") for name in ("tier_1", "tier_2", "tier_3", "points")],
     *[(name, "u1") for name in ("twelfths", "ahead", "cards", "nobles")],
     *[(name, "u2") for name in ("rounds", "margin")],
     *[(name, "u1") for name in ("ending", "winners", "comeback", "unused")],

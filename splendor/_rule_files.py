@@ -48,6 +48,12 @@ def to_data(rules: Rules) -> dict[str, Any]:
     return data
 
 
+def changes(rules: Rules) -> dict[str, Any]:
+    """Only what differs from the official game, which stays the same when a rule is added."""
+    changed = changed_fields(rules)
+    return {name: value for name, value in to_data(rules).items() if name in changed}
+
+
 def from_data(data: object, *, folder: Path | None = None) -> Rules:
     """Only with a `folder` to start from may cards and nobles be named by a path."""
     if not isinstance(data, Mapping):

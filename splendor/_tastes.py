@@ -6,12 +6,14 @@ Only addition, multiplication and division are used, so every machine gets the s
 
 import functools
 import json
+import random
 from collections.abc import Mapping, Sequence
 
 from splendor._engine_loader import core
 from splendor.decks import DATA
 
 STAGES = 16
+RIVAL_PLANS = 8
 NEUTRAL_SCORE = 150
 
 Weights = Mapping[str, Sequence[float]]
@@ -140,3 +142,13 @@ def tuned_weights(players: int) -> Weights:
 @functools.lru_cache(maxsize=256)
 def tuned_plan(players: int, tweaks: Tweaks = ()) -> core.Plan:
     return make_plan(tuned_weights(players), tweaks)
+
+
+@functools.cache
+def rival_plans(players: int) -> list[core.Plan]:
+    """The tuned plan with each weight up to 30% off, in several ways. None of them is a style."""
+    dice, weights = random.Random(1), tuned_weights(players)  # `random()` is stable across Pythons
+    return [
+        make_plan(weights, tuple((name, 0.7 + 0.6 * dice.random(), 0) for name in weights))
+        for _ in range(RIVAL_PLANS)
+    ]

@@ -161,8 +161,8 @@ class Board:
             least = sum(due[: colour + 1]) - held.gold
             extended = itertools.product(partial, counts)
             partial = [(*paid, count) for paid, count in extended if sum(paid) + count >= least]
-        candidates = [Gems(*paid, sum(due) - sum(paid)) for paid in partial]
-        legal = [gems for gems in candidates if self._position.settles(index, pack(gems))]
+        candidates = [Gems._make((*paid, sum(due) - sum(paid))) for paid in partial]
+        legal = [gems for gems in candidates if self._position.accepts(index, pack(gems))]
         return sorted(legal, key=lambda gems: gems.gold)
 
     def __str__(self) -> str:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from splendor import _checks
 from splendor._engine_loader import core
-from splendor._tastes import HABITS, STYLES, Tweaks, tuned_plan
+from splendor._tastes import HABITS, STYLES, Tweaks, rival_plans, tuned_plan
 from splendor.errors import InvalidValueError
 from splendor.moves import Move
 from splendor.seat_rules import freeze
@@ -123,7 +123,7 @@ class SearchBot(_Planner):
 
     _family = "search"
 
-    budget: int = 160
+    budget: int = 200
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -133,7 +133,7 @@ class SearchBot(_Planner):
         return super()._native(players) | {
             "kind": _SEARCH,
             "budget": self.budget,
-            "rival_plan": tuned_plan(players),
+            "rival_plans": rival_plans(players),
             "loyalty": 0 if self.style == "balanced" else _STYLE_LOYALTY,
         }
 

@@ -13,7 +13,7 @@ from splendor.errors import SplendorError
 __all__ = ["main"]
 
 
-class _Number(click.ParamType):
+class _Number(click.ParamType):  # type: ignore[type-arg, unused-ignore]
     """Whole numbers as people write them: 1000000, 1,000,000, 1_000_000 or 1e6."""
 
     name = "N"

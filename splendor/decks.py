@@ -46,7 +46,7 @@ def as_frame(schema: Schema[Item], items: Iterable[Item]) -> "pd.DataFrame":
     import pandas as pd
 
     rows = [{"name": ""} | as_row(item) for item in items]
-    named = ["name"] if any(row["name"] for row in rows) else []
+    named: list[str] = ["name"] if any(row["name"] for row in rows) else []
     return pd.DataFrame(rows, columns=["id", *schema.required, *named])
 
 

@@ -55,7 +55,8 @@ def _stacked_nobles(compiled: Compiled, nobles: object) -> bytes:
     refuse_repeats("noble", ids)
     if strangers := set(ids) - set(compiled.noble_index):
         raise InvalidValueError(
-            f"there is no noble {min(strangers)}; choose from {_checks.listing(compiled.noble_index)}"
+            f"there is no noble {min(strangers)}; "
+            f"choose from {_checks.listing(compiled.noble_index)}"
         )
     wanted = nobles_dealt(compiled.rules, compiled.players)
     if len(ids) != wanted:

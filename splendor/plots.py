@@ -38,13 +38,15 @@ def _plain(text: object) -> str:
     return f" {escaped}" if escaped.startswith("_") else escaped
 
 
-def _style(series: int) -> dict[str, Any]:
+def _style(series: int, label: str, *, joined: bool = False) -> dict[str, Any]:
     return {
         "color": _COLOURS[series % len(_COLOURS)],
         "marker": _MARKERS[series % len(_MARKERS)],
         "markersize": 5,
         "capsize": 3,
-        "linestyle": "none",
+        "linestyle": "-" if joined else "none",
+        "linewidth": 1,
+        "label": _plain(label),
     }
 
 
@@ -61,9 +63,7 @@ def _seats(ax: Axes, table: pd.DataFrame, chart: Chart) -> None:
     for series, (players, rows) in enumerate(table.groupby("players", sort=False)):
         places = (ticks[-1] + 2 if ticks else 0) + rows["seat"].to_numpy()
         label = f"{players} players"
-        ax.errorbar(
-            places, rows["win_rate"], _reach(rows, "win_rate"), label=label, **_style(series)
-        )
+        ax.errorbar(places, rows["win_rate"], _reach(rows, "win_rate"), **_style(series, label))
         ends = [places[0] - 0.5, places[-1] + 0.5]
         ax.plot(ends, [1 / players] * 2, label=None if series else "fair share", **_REFERENCE)
         if "base_win_rate" in rows:
@@ -89,7 +89,7 @@ def _ladder(ax: Axes, table: pd.DataFrame, chart: Chart) -> None:
     groups = table[table["seat"] == 0].groupby("players", sort=False)
     for series, (players, rows) in enumerate(groups):
         places = np.arange(len(rows)) + _dodge(series, len(groups), 0.2)
-        style = _style(series) | {"linestyle": "-", "linewidth": 1, "label": f"{players} players"}
+        style = _style(series, f"{players} players", joined=True)
         ax.errorbar(places, rows["advantage"], _reach(rows, "win_rate"), **style)
         ax.set_xticks(range(len(rows)), [_plain(bot) for bot in rows["bot"]])
     ax.axhline(0, label="fair", **_REFERENCE)
@@ -112,7 +112,7 @@ def _intervals(ax: Axes, table: pd.DataFrame, chart: Chart) -> None:
         places = [
             names.index(name) + _dodge(series, len(groups), 0.7) for name in rows[chart.label]
         ]
-        style = _style(series) | {"label": f"{players} players"}
+        style = _style(series, f"{players} players")
         ax.errorbar(rows[chart.value], places, xerr=_reach(rows, chart.value), **style)
         if chart.value == "win_rate":
             ax.axvline(1 / players, label=None if series else "even share", **_REFERENCE)
@@ -134,7 +134,7 @@ def _sweep(ax: Axes, table: pd.DataFrame, chart: Chart) -> None:
     for series, (key, rows) in enumerate(table.groupby(["players", *others], sort=False)):
         rows = rows.sort_values(along) if is_numeric else rows
         label = ", ".join([f"{key[0]} players", *(f"{name}={key[1]}" for name in others)])
-        style = _style(series) | {"linestyle": "-", "linewidth": 1, "label": _plain(label)}
+        style = _style(series, label, joined=True)
         ax.errorbar(
             rows[along].map(places), rows["difference"], _reach(rows, "difference"), **style
         )

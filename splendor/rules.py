@@ -255,7 +255,7 @@ def nobles_dealt(rules: Rules, players: int) -> int:
 
 def supply(rules: Rules, players: int) -> Gems:
     """All the tokens of a game, which must cover its handicaps."""
-    tokens = Gems(*[_for_players(rules.gems, players)] * 5, rules.gold)
+    tokens = Gems._make([_for_players(rules.gems, players)] * 5 + [rules.gold])
     for index, kind in enumerate(KINDS):
         wanted = sum(handicap.tokens[index] for handicap in rules.handicaps[:players])
         if wanted > tokens[index]:

@@ -6,14 +6,15 @@ from libc.string cimport memset
 
 from splendor._engine.bots.base cimport GREEDY, RANDOM, Bot
 from splendor._engine.bots.choose cimport decide
-from splendor._engine.bots.simple cimport Choices, any_action, any_of, greedy_choices, random_return
+from splendor._engine.bots.lottery cimport draw_action
+from splendor._engine.bots.simple cimport greedy_actions, random_return, roll_dice
 from splendor._engine.consistency cimport check_consistency
 from splendor._engine.decks cimport draw, is_exhausted, leave_gap
 from splendor._engine.gems cimport Gems
 from splendor._engine.kernel cimport IN_STEP
 from splendor._engine.machine cimport bit, flag_is_set, lowest_bit, rarely, without_lowest
 from splendor._engine.moves cimport (
-    BUY, PASS, RESERVE, TAKE, Actions, Move, index_of, kind_of, open_actions,
+    Actions, Move, index_of, kind_of, open_actions,
 )
 from splendor._engine.rng cimport game_key
 from splendor._engine.ruleset cimport Ruleset
@@ -42,24 +43,34 @@ cdef inline size_t pop(Games* games) noexcept nogil:
 cdef inline void choose_simply(
     const Ruleset* rules, bint greedy, int seat, State* states, Games live, Move* moves
 ) noexcept nogil:
-    """bots.simple's two actions, a step at a time."""
-    cdef Actions actions[IN_STEP]
-    cdef Choices choices[IN_STEP]
-    cdef Games games = live
+    """What `decide` would give for `random` or `greedy`, with one lottery for all the games."""
+    cdef uint32_t tickets[4][IN_STEP]
+    cdef Actions actions
     cdef State* state
     cdef size_t at
-    while games:
-        at = pop(&games)
-        state = &states[at]
-        actions[at] = open_actions(rules, &state.table, &state.hands[seat], seat)
-        if greedy:
-            choices[at] = greedy_choices(rules, &state.table, &state.hands[seat], actions[at])
+    cdef int place
+    memset(tickets, 0, sizeof(tickets))
     while live:
         at = pop(&live)
+        state = &states[at]
         if greedy:
-            moves[at] = any_of(choices[at], &states[at].bot_streams[seat])
+            actions = greedy_actions(rules, &state.table, &state.hands[seat], seat)
         else:
-            moves[at] = any_action(actions[at], &states[at].bot_streams[seat])
+            actions = open_actions(rules, &state.table, &state.hands[seat], seat)
+        tickets[0][at] = actions.takes
+        tickets[1][at] = actions.reserves
+        tickets[2][at] = actions.buys
+        tickets[3][at] = roll_dice(&state.bot_streams[seat])
+    if rules.blocks == 1:
+        for place in range(IN_STEP):
+            moves[place] = draw_action(
+                tickets[0][place], tickets[1][place], tickets[2][place], tickets[3][place], 1
+            )
+    else:
+        for place in range(IN_STEP):
+            moves[place] = draw_action(
+                tickets[0][place], tickets[1][place], tickets[2][place], tickets[3][place], 2
+            )
 
 
 cdef inline Sorted choose_actions(
@@ -83,7 +94,7 @@ cdef inline Sorted choose_actions(
         while games:
             at = pop(&games)
             moves[at] = decide(rules, &states[at], bots)
-    for place in range(IN_STEP):
+    for place in range(IN_STEP):  # the kinds' two bits tell them apart: 00, 01, 10, and a pass
         odd |= (kind_of(moves[place]) & 1) << place
         high |= (kind_of(moves[place]) >> 1 & 1) << place
     return Sorted(live & ~odd & ~high, live & odd & ~high, live & high & ~odd)
@@ -118,15 +129,16 @@ cdef inline Games make_actions(
     cdef Games returning = 0
     cdef Games gaps = 0
     cdef Games games = sorted.buys
-    cdef size_t at
+    cdef size_t at, lane
     while games:
         at = pop(&games)
         payments[at] = usual_payment(rules, &states[at], seat, index_of(moves[at]))
     games = sorted.buys
     while games:
         at = pop(&games)
-        buy(rules, &states[at], seat, index_of(moves[at]), payments[at])
-        gaps |= <Games>leaves_gap(rules, index_of(moves[at])) << at
+        lane = index_of(moves[at])
+        buy(rules, &states[at], seat, lane, payments[at])
+        gaps |= <Games>leaves_gap(rules, lane) << at
     games = sorted.takes
     while games:
         at = pop(&games)
@@ -172,17 +184,21 @@ cdef inline Games end_turns(
 ) noexcept nogil:
     """Gives the games that are now over."""
     cdef Games over = 0
+    cdef Games halted = 0
     cdef State* state
     cdef size_t at
     while games:
         at = pop(&games)
+        after_returns(rules, &states[at].table, seat)
+        if rarely(states[at].table.phase != ACTING):
+            halted |= bit(at)
+        check_consistency(rules, &states[at])
+    while halted:
+        at = pop(&halted)
         state = &states[at]
-        after_returns(rules, &state.table, seat)
-        if rarely(state.table.phase != ACTING):
-            if state.table.phase == CHOOSING_NOBLE:
-                choose_noble(rules, &state.table, index_of(decide(rules, state, bots)))
-            over |= <Games>(state.table.phase == OVER) << at
-        check_consistency(rules, state)
+        if state.table.phase == CHOOSING_NOBLE:
+            choose_noble(rules, &state.table, index_of(decide(rules, state, bots)))
+        over |= <Games>(state.table.phase == OVER) << at
     return over
 
 

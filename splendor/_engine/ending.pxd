@@ -18,6 +18,14 @@ cdef inline void finish(Table* table, Ending ending) noexcept nogil:
     table.ending = ending
 
 
+cdef inline void note_halfway_leaders(const Ruleset* rules, Table* table) noexcept nogil:
+    """No rule needs them, only the count of comebacks."""
+    cdef int seat
+    for seat in range(rules.players):
+        table.halfway_leaders |= only_if(table.seats[seat].points >= table.milestone, bit(seat))
+    table.milestone = rules.target_points
+
+
 cdef inline void end_turn(const Ruleset* rules, Table* table, int mover) noexcept nogil:
     """Once someone has the target the round is played out, so all have had as many turns."""
     table.phase = ACTING
@@ -33,6 +41,8 @@ cdef inline void end_turn(const Ruleset* rules, Table* table, int mover) noexcep
     elif rarely(table.round == rules.max_rounds):
         finish(table, ROUND_LIMIT)
     else:
+        if rarely(table.top_points >= table.milestone):
+            note_halfway_leaders(rules, table)
         table.round += 1
         table.seat = 0
         table.passes = 0

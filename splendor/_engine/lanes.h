@@ -9,6 +9,7 @@
 #include <immintrin.h>
 typedef __m128i Lanes;
 #define lanes_load(bytes) _mm_loadu_si128((const __m128i *)(bytes))
+#define lanes_store(bytes, a) _mm_storeu_si128((__m128i *)(bytes), a)
 #define lanes_of(value) _mm_set1_epi8((char)(value))
 #define lanes_from_word(word) _mm_cvtsi64_si128((long long)(word))
 #define lanes_to_word(a) ((uint64_t)_mm_cvtsi128_si64(a))
@@ -46,10 +47,10 @@ static inline Lanes lanes_product(Lanes a, Lanes b) {
 #ifdef __SSE4_1__
 #define lanes_pick _mm_shuffle_epi8
 #define lanes_repeat(a, lane) _mm_shuffle_epi8(a, _mm_set1_epi8((char)(lane)))
-static inline int lanes_largest(Lanes a) {
-    Lanes flipped = _mm_xor_si128(a, _mm_set1_epi8(-1));
-    flipped = _mm_min_epu8(flipped, _mm_srli_epi16(flipped, 8));
-    return 255 - (_mm_cvtsi128_si32(_mm_minpos_epu16(flipped)) & 255);
+static inline Lanes lanes_every_largest(Lanes a) {
+    Lanes ones = _mm_set1_epi8(-1), flipped = _mm_xor_si128(a, ones);
+    flipped = _mm_minpos_epu16(_mm_min_epu8(flipped, _mm_srli_epi16(flipped, 8)));
+    return _mm_xor_si128(lanes_repeat(flipped, 0), ones);
 }
 #else
 static inline Lanes lanes_pick(Lanes table, Lanes index) {
@@ -63,18 +64,22 @@ static inline Lanes lanes_pick(Lanes table, Lanes index) {
     return _mm_set_epi64x((long long)high, (long long)low);
 }
 #define lanes_repeat(a, lane) lanes_of(lanes_to_word(a) >> 8 * (lane))
-static inline int lanes_largest(Lanes a) {
+static inline Lanes lanes_every_largest(Lanes a) {
     a = _mm_max_epu8(a, _mm_srli_si128(a, 8));
     a = _mm_max_epu8(a, _mm_srli_si128(a, 4));
     a = _mm_max_epu8(a, _mm_srli_si128(a, 2));
-    return _mm_cvtsi128_si32(_mm_max_epu8(a, _mm_srli_si128(a, 1))) & 255;
+    return lanes_repeat(_mm_max_epu8(a, _mm_srli_si128(a, 1)), 0);
 }
 #endif
 static inline Lanes lanes_from_bits(uint32_t bits) {
     Lanes place = _mm_set1_epi64x((long long)0x8040201008040201ULL);
     Lanes spread = _mm_cvtsi32_si128((int)bits);
+#ifdef __SSE4_1__
+    spread = _mm_shuffle_epi8(spread, _mm_set_epi64x(0x0101010101010101LL, 0));
+#else
     spread = _mm_unpacklo_epi8(spread, spread);
     spread = _mm_shuffle_epi32(_mm_unpacklo_epi16(spread, spread), 0x50);
+#endif
     return _mm_cmpeq_epi8(_mm_and_si128(spread, place), place);
 }
 
@@ -82,6 +87,7 @@ static inline Lanes lanes_from_bits(uint32_t bits) {
 #include <arm_neon.h>
 typedef uint8x16_t Lanes;
 #define lanes_load vld1q_u8
+#define lanes_store vst1q_u8
 #define lanes_of(value) vdupq_n_u8((uint8_t)(value))
 #define lanes_from_word(word) vcombine_u8(vcreate_u8(word), vcreate_u8(0))
 #define lanes_to_word(a) vgetq_lane_u64(vreinterpretq_u64_u8(a), 0)
@@ -95,7 +101,7 @@ typedef uint8x16_t Lanes;
 #define lanes_equal vceqq_u8
 #define lanes_quarter(a) vshrq_n_u8(a, 2)
 #define lanes_sum(a) ((int)vaddlvq_u8(a))
-#define lanes_largest(a) ((int)vmaxvq_u8(a))
+#define lanes_every_largest(a) vdupq_n_u8(vmaxvq_u8(a))
 #define lanes_pick vqtbl1q_u8
 #define lanes_repeat(a, lane) vqtbl1q_u8(a, lanes_of(lane))
 #define LANE_PLACES vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201ULL))
@@ -131,6 +137,7 @@ typedef struct { uint8_t at[16]; } Lanes;
         for (int i = 0; i < 16; i++) out = (step); \
         return out; \
     }
+static inline void lanes_store(uint8_t *bytes, Lanes a) { memcpy(bytes, a.at, 16); }
 EACH_LANE(lanes_load, (const uint8_t *bytes), bytes[i])
 EACH_LANE(lanes_of, (int value), value)
 EACH_LANE(lanes_from_word, (uint64_t word), i < 8 ? word >> 8 * i : 0)
@@ -151,6 +158,7 @@ OVER_LANES(uint64_t, lanes_to_word, i < 8 ? out | (uint64_t)a.at[i] << 8 * i : o
 OVER_LANES(uint32_t, lanes_bits, out | (uint32_t)(a.at[i] >> 7) << i)
 OVER_LANES(int, lanes_sum, out + a.at[i])
 OVER_LANES(int, lanes_largest, a.at[i] > out ? a.at[i] : out)
+#define lanes_every_largest(a) lanes_of(lanes_largest(a))
 EACH_LANE(lanes_five_sums, (const Lanes *five),
           i >= 5 ? 0 : lanes_sum(five[i]) / 4 > 255 ? 255 : lanes_sum(five[i]) / 4)
 #endif

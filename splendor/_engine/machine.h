@@ -66,34 +66,20 @@ static inline void prepare_bit_table(void) {
 #define nth_bit_of_byte(mask, n) nth_bit_table[mask][n]
 
 static inline int nth_bit(uint32_t mask, uint32_t n) {
-#if HAS_BUILTINS && defined(SPLENDOR_PDEP)
-    return __builtin_ctz(__builtin_ia32_pdep_si(1u << n, mask));
-#else
-    /* Find the byte by counting, because a branch here would be a coin toss. */
-    uint32_t shift = 8 * ((n >= (uint32_t)count_bits(mask << 24)) + (n >= (uint32_t)count_bits(mask << 16))
-                          + (n >= (uint32_t)count_bits(mask << 8)));
+    /* Find the byte by counting: a branch would be a coin toss, and pdep is slow on older AMD. */
+    uint32_t shift = (uint32_t)count_bits(mask << 16) <= n ? 16 : 0;
+    shift += (uint32_t)count_bits(mask << (24 - shift)) <= n ? 8 : 0;
     n -= (uint32_t)count_bits(mask & ((1u << shift) - 1));
     return (int)shift + nth_bit_table[mask >> shift & 0xff][n];
-#endif
 }
 
 #if HAS_BUILTINS && defined(__x86_64__)
-#include <cpuid.h>
 static inline int cpu_has_avx2(void) {
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi")
         && __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt");
 }
-/* AMD (and Hygon) run pdep in microcode before Zen 3, which is family 0x19. */
-static inline int cpu_has_fast_pdep(void) {
-    unsigned a = 0, b = 0, c = 0, d = 0;
-    __get_cpuid(0, &a, &b, &c, &d);
-    if (b == signature_INTEL_ebx) return 1;
-    __get_cpuid(1, &a, &b, &c, &d);
-    return (a >> 8 & 15) + (a >> 20 & 255) >= 0x19;
-}
 #else
 #define cpu_has_avx2() 0
-#define cpu_has_fast_pdep() 0
 #endif
 
 /* The engine is force-inlined; a call through this keeps one copy of a large function. */

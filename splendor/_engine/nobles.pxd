@@ -1,32 +1,29 @@
+# A seat's distance from a noble is the number of bonuses that it still lacks. Tokens never count.
 from libc.stdint cimport uint32_t
 
-from splendor._engine.gems cimport COLOURS, Gems
-from splendor._engine.simd cimport (
-    Lanes, add, every, from_word, is_zero, load, repeat, sub, to_bits,
-)
+from splendor._engine.gems cimport count_of
+from splendor._engine.simd cimport Lanes, every, is_zero, load, smaller, sub, to_bits
 from splendor._engine.state cimport Seat, Table
 
 
-cdef inline Lanes noble_shortfall(const Table* table, Gems bonuses, int colour) noexcept nogil:
-    return sub(load(table.noble_needs[colour]), repeat(from_word(bonuses), colour))
+cdef inline Lanes noble_distance(const Table* table, size_t seat) noexcept nogil:
+    return load(table.noble_distance[seat])
 
 
-cdef inline Lanes noble_distance(const Table* table, Gems bonuses) noexcept nogil:
-    """For each noble place, the cards still to be bought."""
-    cdef Lanes distance = every(0)
-    cdef int colour
-    for colour in range(COLOURS):
-        distance = add(distance, noble_shortfall(table, bonuses, colour))
-    return distance
+cdef inline Lanes distance_with(const Table* table, size_t seat, size_t colour) noexcept nogil:
+    """With one more bonus, which brings nearer each noble that needs more of its colour."""
+    cdef Lanes owned = every(count_of(table.seats[seat].bonuses, colour))
+    cdef Lanes lacking = sub(load(table.noble_needs[colour]), owned)
+    return sub(noble_distance(table, seat), smaller(lacking, every(1)))
 
 
 cdef inline uint32_t nobles_open_to(const Table* table, const Seat* seat) noexcept nogil:
     return table.nobles & ~seat.barred
 
 
-cdef inline uint32_t nobles_met(const Table* table, const Seat* seat, Gems bonuses) noexcept nogil:
-    """Only bonuses count towards a noble, never tokens."""
-    return to_bits(is_zero(noble_distance(table, bonuses))) & nobles_open_to(table, seat)
+cdef inline uint32_t nobles_met(const Seat* seat, Lanes distance) noexcept nogil:
+    """Places whose noble has gone may be among these; the caller masks them."""
+    return to_bits(is_zero(distance)) & ~seat.barred
 
 
 cdef inline uint32_t waiting_nobles(const Table* table, size_t mover) noexcept nogil:

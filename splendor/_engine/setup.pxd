@@ -15,6 +15,7 @@ from splendor._engine.rng cimport (
 from splendor._engine.ruleset cimport (
     BLOCK, FIRST_PAIR, MAX_NOBLE_TILES, MAX_NOBLES, TAKES, TIERS, TRIPLES, Noble, Ruleset,
 )
+from splendor._engine.simd cimport Lanes, add, every, load, store
 from splendor._engine.state cimport State, Table, deck_lane
 from splendor._engine.turn cimport receive, score
 
@@ -54,7 +55,7 @@ cdef inline void prepare(Ruleset* rules) noexcept nogil:
     cdef int index, tier, colour
     rules.market_lanes = TIERS * rules.market_width
     rules.hand_lanes = lowest_bits(rules.reserve_limit) << rules.market_lanes
-    rules.blocks = 1 if rules.market_lanes + rules.reserve_limit <= BLOCK else 2
+    rules.blocks = 1 if rules.market_lanes + max(rules.reserve_limit, TIERS) <= BLOCK else 2
     for index in range(rules.market_lanes):
         rules.lane_tier[index] = index // rules.market_width
     for index in range(rules.card_count):
@@ -86,8 +87,9 @@ cdef inline void unbox(const Ruleset* rules, State* state) noexcept nogil:
     table.bank = rules.supply
     for index in range(rules.players):
         receive(table, &table.seats[index], rules.seats[index].starting_tokens)
-        score(rules, table, &table.seats[index], rules.seats[index].starting_points)
+        score(table, &table.seats[index], rules.seats[index].starting_points)
     table.round = 1
+    table.milestone = (rules.target_points + 1) // 2
     table.shown = lowest_bits(rules.market_lanes)
     table.nobles = lowest_bits(rules.noble_count)
     for index in range(rules.card_count):
@@ -101,6 +103,7 @@ cdef inline void unbox(const Ruleset* rules, State* state) noexcept nogil:
 cdef inline void lay_out(const Ruleset* rules, State* state, const uint8_t* tiles) noexcept nogil:
     """Turn up the market and the given nobles."""
     cdef Table* table = &state.table
+    cdef Lanes distance = every(0)
     cdef Noble noble
     cdef int index, colour, seat
     for index in range(rules.noble_count):
@@ -114,8 +117,11 @@ cdef inline void lay_out(const Ruleset* rules, State* state, const uint8_t* tile
                 table.seats[seat].barred |= has_bit(noble.bans, seat) << index
     for index in range(rules.market_lanes):
         refill(rules, state, index)
+    for colour in range(COLOURS):
+        distance = add(distance, load(table.noble_needs[colour]))
     for index in range(rules.players):
-        table.seats[index].claims = nobles_met(table, &table.seats[index], 0)
+        store(table.noble_distance[index], distance)
+        table.seats[index].claims = nobles_met(&table.seats[index], distance)
 
 
 cdef inline void seed_decks(State* state, uint64_t key) noexcept nogil:

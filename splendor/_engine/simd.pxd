@@ -7,6 +7,7 @@ cdef extern from "lanes.h" nogil:
         pass
 
     Lanes load "lanes_load"(const uint8_t* sixteen)
+    void store "lanes_store"(uint8_t* sixteen, Lanes a)
     Lanes every "lanes_of"(int value)
     Lanes from_word "lanes_from_word"(uint64_t word)  # into the first eight lanes
     uint64_t to_word "lanes_to_word"(Lanes a)
@@ -26,7 +27,7 @@ cdef extern from "lanes.h" nogil:
     Lanes from_bits "lanes_from_bits"(uint32_t bits)  # the low sixteen
     int lane_sum "lanes_sum"(Lanes a)
     Lanes five_sums "lanes_five_sums"(const Lanes* five)  # a quarter of each sum, in lanes 0 to 4
-    int largest "lanes_largest"(Lanes a)
+    Lanes every_largest "lanes_every_largest"(Lanes a)  # in every lane
 
 
 cdef inline Lanes is_zero(Lanes a) noexcept nogil:

@@ -36,7 +36,6 @@ cdef struct Conduct:
     uint16_t takes[2]  # of different colours; of two alike
     uint16_t reserves[2]  # face up; blind
     uint16_t buys[TIERS]
-    uint16_t halfway_round  # in which it reached half the target, if it has
 
 # One cache line.
 cdef struct Seat:
@@ -66,8 +65,10 @@ cdef struct Table:
     uint32_t stocked  # deck lanes whose deck holds a card
     uint32_t nobles  # noble places still filled
     int deck_size[TIERS]
-    int unused[2]  # puts the seats on cache lines
+    int milestone  # half the target, until the halfway leaders are known
+    uint32_t halfway_leaders  # the seats that were first to end a round on half the target
     Seat seats[MAX_SEATS]
+    uint8_t noble_distance[MAX_SEATS][MAX_NOBLES]
     uint64_t sold[4]  # a bit for each card bought
     uint8_t noble_tile[MAX_NOBLES]
     uint8_t noble_points[MAX_NOBLES]
@@ -80,11 +81,13 @@ cdef struct State:
     Rng deck_streams[TIERS]
     bint stacked  # the decks lie in a real order; otherwise each draw picks at random
     uint8_t decks[MAX_CARDS + 1]  # each tier from its tier_start, the top card last
-    uint8_t unused[20]  # makes an odd number of cache lines, so that States share few cache sets
+    uint8_t unused[84]  # makes an odd number of cache lines, so that States share few cache sets
     Rack hands[MAX_SEATS]
 
 
-cdef inline void put_card(const Ruleset* rules, Rack* rack, size_t lane, size_t index) noexcept nogil:
+cdef inline void put_card(
+    const Ruleset* rules, Rack* rack, size_t lane, size_t index
+) noexcept nogil:
     cdef Block* block = &rack.blocks[lane // BLOCK]
     cdef const Card* card = &rules.cards[index]
     cdef int colour

@@ -5,15 +5,14 @@ from libc.string cimport memset
 
 from splendor._engine.ending cimport standing_now, winners
 from splendor._engine.gems cimport Gems, one
-from splendor._engine.machine cimport count_bits, either, has_bit, lowest_bit, only_if
+from splendor._engine.machine cimport count_bits, has_bit, lowest_bit, only_if
 from splendor._engine.moves cimport BUY, RESERVE, RETURN, TAKE, Move, index_of, kind_of
 from splendor._engine.ruleset cimport MAX_NOBLES, MAX_SEATS, MAX_WIDTH, NOTHING, TIERS, Ruleset
 from splendor._engine.state cimport Conduct, Seat, State, Table, card_at, card_in
-from splendor._engine.turn cimport is_halfway, play_paying, usual_payment
+from splendor._engine.turn cimport play_paying, usual_payment
 
 cdef enum:
     WHOLE_WIN = 12  # so that a win shared by two, three or four is a whole number
-    NEVER = 65535  # in the place of a round
     DEALT = 6  # the kind of event for a card or noble of the opening layout
     MAX_OPENING = TIERS * MAX_WIDTH + MAX_NOBLES
 
@@ -30,7 +29,7 @@ cdef struct Result:
     uint16_t margin  # the most points less the next most
     uint8_t ending
     uint8_t winners
-    uint8_t comeback  # a rival had half the target in an earlier round than every winner
+    uint8_t comeback  # no winner was among the first to end a round on half the target
     uint8_t unused
 
 cdef struct Event:
@@ -55,21 +54,15 @@ cdef inline int twelfths(uint32_t winning_seats, int seat) noexcept nogil:
 cdef inline void summarise(const Ruleset* rules, const Table* table, Result* rows) noexcept nogil:
     cdef uint32_t winning_seats = winners(rules, table)
     cdef int standings[MAX_SEATS]
-    cdef int first_halfway = NEVER
-    cdef int winner_halfway = NEVER
     cdef int most = 0
     cdef int next_most = 0
     cdef const Seat* seat
-    cdef int index, rival, halfway, ahead
+    cdef int index, rival, ahead
     for index in range(rules.players):
         seat = &table.seats[index]
         standings[index] = standing_now(rules, table, index)
         next_most = max(next_most, min(most, seat.points))
         most = max(most, seat.points)
-        halfway = either(is_halfway(rules, seat), seat.conduct.halfway_round, NEVER)
-        first_halfway = min(first_halfway, halfway)
-        halfway = either(has_bit(winning_seats, index), halfway, NEVER)
-        winner_halfway = min(winner_halfway, halfway)
     for index in range(rules.players):
         seat = &table.seats[index]
         ahead = 0
@@ -86,7 +79,7 @@ cdef inline void summarise(const Ruleset* rules, const Table* table, Result* row
             margin=most - next_most,
             ending=table.ending,
             winners=count_bits(winning_seats),
-            comeback=first_halfway < winner_halfway,
+            comeback=table.halfway_leaders != 0 and table.halfway_leaders & winning_seats == 0,
             unused=0,
         )
 

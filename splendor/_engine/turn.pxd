@@ -6,11 +6,12 @@ from splendor._engine.consistency cimport check_consistency
 from splendor._engine.decks cimport draw, refill
 from splendor._engine.ending cimport end_turn
 from splendor._engine.gems cimport GOLD, Gems, count_of, one, total
-from splendor._engine.machine cimport bit, either, lowest_bit, rarely, without_lowest
+from splendor._engine.machine cimport bit, lowest_bit, rarely, without_lowest
 from splendor._engine.moves cimport BUY, NOBLE, RESERVE, RETURN, TAKE, Move, index_of, kind_of
-from splendor._engine.nobles cimport nobles_met, waiting_nobles
+from splendor._engine.nobles cimport distance_with, nobles_met, waiting_nobles
 from splendor._engine.payment cimport least_gold_payment
 from splendor._engine.ruleset cimport FIRST_PAIR, NOTHING, Card, Ruleset
+from splendor._engine.simd cimport Lanes, store
 from splendor._engine.state cimport (
     CHOOSING_NOBLE, RETURNING, Seat, State, Table, card_at, card_in, mark_card, put_card,
 )
@@ -26,19 +27,14 @@ cdef inline void pay(Table* table, Seat* seat, Gems gems) noexcept nogil:
     table.bank += gems
 
 
-cdef inline bint is_halfway(const Ruleset* rules, const Seat* seat) noexcept nogil:
-    return 2 * seat.points >= rules.target_points
-
-
-cdef inline void score(const Ruleset* rules, Table* table, Seat* seat, int points) noexcept nogil:
-    seat.conduct.halfway_round = either(
-        is_halfway(rules, seat), seat.conduct.halfway_round, table.round
-    )
+cdef inline void score(Table* table, Seat* seat, int points) noexcept nogil:
     seat.points += points
     table.top_points = max(table.top_points, seat.points)
 
 
-cdef inline void take(const Ruleset* rules, Table* table, size_t mover, size_t which) noexcept nogil:
+cdef inline void take(
+    const Ruleset* rules, Table* table, size_t mover, size_t which
+) noexcept nogil:
     cdef Seat* seat = &table.seats[mover]
     receive(table, seat, rules.take_gems[which])
     seat.conduct.takes[which >= FIRST_PAIR] += 1
@@ -79,15 +75,17 @@ cdef inline void buy(
     cdef Seat* seat = &table.seats[mover]
     cdef size_t index = card_at(table, &state.hands[mover], lane)
     cdef const Card* card = &rules.cards[index]
+    cdef Lanes distance = distance_with(table, mover, card.colour)
     pay(table, seat, payment)
     seat.bonuses += one(card.colour)
     seat.cards += 1
     seat.held &= ~bit(lane)
-    seat.claims = nobles_met(table, seat, seat.bonuses)
+    seat.claims = nobles_met(seat, distance)
     seat.last_purchase = table.round
     seat.conduct.buys[rules.card_tier[index]] += 1
-    score(rules, table, seat, card.points)
+    score(table, seat, card.points)
     mark_card(table.sold, index)
+    store(table.noble_distance[mover], distance)
 
 
 cdef inline bint leaves_gap(const Ruleset* rules, int lane) noexcept nogil:
@@ -108,12 +106,12 @@ cdef inline void return_token(Table* table, size_t mover, int colour) noexcept n
     pay(table, &table.seats[mover], one(colour))
 
 
-cdef inline void receive_noble(const Ruleset* rules, Table* table, int place) noexcept nogil:
+cdef inline void receive_noble(Table* table, int place) noexcept nogil:
     """Nothing is spent, and the noble is not replaced."""
     cdef Seat* seat = &table.seats[table.seat]
     table.nobles &= ~bit(place)
     seat.nobles |= bit(place)
-    score(rules, table, seat, table.noble_points[place])
+    score(table, seat, table.noble_points[place])
 
 
 cdef inline void after_returns(const Ruleset* rules, Table* table, size_t mover) noexcept nogil:
@@ -123,7 +121,7 @@ cdef inline void after_returns(const Ruleset* rules, Table* table, size_t mover)
         if without_lowest(waiting):
             table.phase = CHOOSING_NOBLE
             return
-        receive_noble(rules, table, lowest_bit(waiting))
+        receive_noble(table, lowest_bit(waiting))
     end_turn(rules, table, mover)
 
 
@@ -135,7 +133,7 @@ cdef inline void after_action(const Ruleset* rules, Table* table) noexcept nogil
 
 
 cdef inline void choose_noble(const Ruleset* rules, Table* table, int place) noexcept nogil:
-    receive_noble(rules, table, place)
+    receive_noble(table, place)
     end_turn(rules, table, table.seat)
 
 

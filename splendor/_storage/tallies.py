@@ -1,17 +1,23 @@
 """A study's tallies on disk, so that a stopped study goes on from where it was."""
 
+import hashlib
+import json
 import time
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from splendor import _checks
+from splendor import _checks, _rule_files
 from splendor._storage import folder as folders
 
 KIND = "study"
 SAVE_SECONDS = 2.0
 
 Totals = tuple[list[int], list[int]]  # sums, and sums of squares or products
+
+
+def _digest(tallies: object) -> str:
+    return hashlib.sha256(json.dumps(tallies).encode()).hexdigest()
 
 
 class TallyStore:
@@ -25,7 +31,13 @@ class TallyStore:
         self._passing: tuple[str, int] | None = None
         if manifest is not None:
             with folders.understanding(folder):
-                folders.refuse_other_settings(folder, manifest["settings"], settings)
+                # Through Rules, so that a rule added since then gets its official value.
+                rules = _rule_files.to_data(_rule_files.from_data(manifest["settings"]["rules"]))
+                folders.refuse_other_settings(
+                    folder, manifest["settings"] | {"rules": rules}, settings
+                )
+                if manifest["sha256"] != _digest(manifest["tallies"]):
+                    raise ValueError("the tallies do not match their checksum")
                 for key, stored in manifest["tallies"].items():
                     self._totals[key] = {
                         _checks.whole_number("deals", int(deals), 1, _checks.MAX_GAMES): (
@@ -55,5 +67,6 @@ class TallyStore:
             key: {n: [" ".join(map(str, part)) for part in totals] for n, totals in known.items()}
             for key, known in self._totals.items()
         }
-        folders.write_manifest(self._folder, KIND, {"settings": self._settings, "tallies": tallies})
+        content = {"settings": self._settings, "tallies": tallies, "sha256": _digest(tallies)}
+        folders.write_manifest(self._folder, KIND, content)
         self._saved = time.monotonic()

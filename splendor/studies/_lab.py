@@ -16,7 +16,7 @@ from splendor._engine_loader import core
 from splendor._jobs import Array, Played, Setup
 from splendor._storage import folder as folders
 from splendor._storage import tallies
-from splendor._version import ENGINE_VERSION, __version__
+from splendor._version import __version__
 from splendor.bots import Bot
 from splendor.errors import InvalidValueError
 from splendor.rules import Rules, rules_or_official
@@ -41,7 +41,7 @@ class Experiment:
 
     def fingerprint(self) -> str:
         setups = [
-            [_rule_files.to_data(setup.rules), [[str(bot), bot.version] for bot in setup.bots]]
+            [_rule_files.changes(setup.rules), [[str(bot), bot.version] for bot in setup.bots]]
             for setup in self.setups
         ]
         measure = getattr(self.measure, "__name__", None) or repr(self.measure)
@@ -130,7 +130,6 @@ class Lab:
                 "seed": self._seed,
                 "bots": list(self._bots),
                 "bot_versions": list(self._bots.values()),
-                "engine_version": ENGINE_VERSION,
                 "rules": _rule_files.to_data(self.rules),
             }
             self._store = tallies.TallyStore(self._folder, manifest, settings)
@@ -180,7 +179,7 @@ class Lab:
         widest: Callable[[Tally], float],
         games_per_deal: int = 1,
     ) -> Tally:
-        """Play to a size. With a precision it stops on the `widest` half-width, never on a result."""
+        """Play to a size. A precision stops on the `widest` half-width, never on a result."""
         if size.precision is None:
             return self.extend(experiment, NOTHING_YET, math.ceil(size.games / games_per_deal))
         tally = self.extend(experiment, NOTHING_YET, _FIRST_LOOK)

@@ -26,9 +26,11 @@ def restricting(extra: Restriction) -> Change:
     def change(setup: Setup, seat: int) -> Setup:
         seats = list(setup.rules.restrictions)
         old, new = dataclasses.asdict(seats[seat]), dataclasses.asdict(extra)
-        seats[seat] = Restriction(
-            **{k: v or new[k] if isinstance(v, bool) else v + new[k] for k, v in old.items()}
-        )
+        both: dict[str, Any] = {
+            name: value or new[name] if isinstance(value, bool) else value + new[name]
+            for name, value in old.items()
+        }
+        seats[seat] = Restriction(**both)
         return Setup(setup.rules.replace(restrictions=seats), setup.bots)
 
     return change

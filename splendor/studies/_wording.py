@@ -43,6 +43,10 @@ def points(fraction: float) -> str:
     return f"{100 * fraction:+.1f}"
 
 
+def margin(fraction: float) -> str:
+    return f"{100 * fraction:g} point" + ("" if fraction == 0.01 else "s")
+
+
 def with_interval(row: Any, column: str) -> str:
     return f"{points(row[column])} points ({points(row['low'])} to {points(row['high'])})"
 
@@ -63,7 +67,7 @@ def unfinished_note(unfinished: int, games: int, clearance: float) -> str:
     if not unfinished:
         return ""
     note = (
-        f"{counted(unfinished, 'game')} ({unfinished / games:.2%}) ended without reaching the "
+        f"{counted(unfinished, 'game')} of {games:,} ended without reaching the "
         "target, scored as they stood"
     )
     if unfinished / games >= clearance:

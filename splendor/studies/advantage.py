@@ -55,7 +55,7 @@ def _verdict(rows: list[dict[str, Any]], margin: float) -> str:
     first, fair = rows[0], 1 / len(rows)
     gaps = [(row["low_adjusted"] - fair, row["high_adjusted"] - fair) for row in rows]
     furthest = max(max(-low, high) for low, high in gaps)
-    within = f"{100 * margin:g} point{'' if margin == 0.01 else 's'}"
+    within = _wording.margin(margin)
     clearance = min(abs(gaps[0][0]), abs(gaps[0][1]), abs(margin - furthest))
     if gaps[0][0] > 0 or gaps[0][1] < 0:
         finding = f"going first is {'an advantage' if gaps[0][0] > 0 else 'a disadvantage'}"

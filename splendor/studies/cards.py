@@ -54,7 +54,8 @@ def _measure(
     tally = trial.play(lab, size)
     card_stories, noble_stories = stories(lab, base, tally.deals)
     tables: dict[str, Rows] = {"card": [], "noble": [], "bonus": [], "tier": []}
-    for number, item in enumerate([*cards, *nobles]):
+    items: list[Card | Noble] = [*cards, *nobles]
+    for number, item in enumerate(items):
         kind, story = ("card", card_stories) if isinstance(item, Card) else ("noble", noble_stories)
         features = as_row(item)
         effect = trial.row(tally, number, len(bans) * player_counts)
@@ -130,7 +131,7 @@ def card_effects(
         [
             *(_verdict(group, deck, player) for _, group in groups),
             _wording.correction((len(deck) + len(tiles)) * len(counts)),
-            "The extremes of many estimates are overrated: confirm them with cards= and a new seed.",
+            "The extremes of many estimates are overrated: confirm them on a new seed.",
         ],
         Chart("cards", "effect", "card", _PRINTED, "Win rate lost without it"),
         details={"nobles": tables["noble"], "colours": tables["bonus"], "tiers": tables["tier"]},

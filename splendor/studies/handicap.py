@@ -40,7 +40,7 @@ def _handicap(offer: Offer, seat: int) -> Handicap:
     tokens = [0] * 5
     for given in range(gems):  # seats start from different colours, to spare the bank's stacks
         tokens[(2 * seat + 3 + given) % 5] += 1
-    return Handicap(tokens=Gems(*tokens, gold), points=points, wins_ties=bool(ties))
+    return Handicap(tokens=Gems._make([*tokens, gold]), points=points, wins_ties=bool(ties))
 
 
 def _stepped(offer: Offer, place: int, step: int) -> Offer:
@@ -87,8 +87,8 @@ class _Search:
         return gaps
 
     def _cost(self, offer: Offer, gaps: Array) -> float:
-        """The largest gap, and a little for each unit, so that the simpler of equals wins."""
-        return float(np.abs(gaps).max()) + self.margin / 20 * sum(offer)
+        """The largest gap, until it is well inside the margin; then the simpler offer wins."""
+        return max(float(np.abs(gaps).max()), self.margin / 2) + self.margin / 12 * sum(offer)
 
     def _proposals(self, centre: Offer, deals: int) -> list[Offer]:
         places = [at for at in range(len(centre)) if self.rules_for(_stepped(centre, at, 1))]
@@ -110,7 +110,10 @@ class _Search:
             ranked = sorted(fresh, key=lambda offer: np.square(predicted[offer]).sum())
             beam = list(itertools.islice(filter(self.rules_for, ranked), _BEAM))
         ranked = sorted(predicted, key=lambda offer: self._cost(offer, predicted[offer]))
-        return list(itertools.islice(filter(self.rules_for, ranked), _SHORTLIST))
+        # The model is worst for large offers, so the best of each small size is played too.
+        sizes = [[offer for offer in ranked if sum(offer) == size] for size in range(5)]
+        small = [next(filter(self.rules_for, offers), centre) for offers in sizes]
+        return [*itertools.islice(filter(self.rules_for, ranked), _SHORTLIST), *small]
 
     def best_offer(self) -> Offer:
         best = (0,) * (self.base.players * len(_UNITS))
@@ -124,7 +127,7 @@ class _Search:
                 | {"largest_gap": np.abs(gaps[offer]).max()}
                 for offer in offers
             ]
-            if best == centre or np.abs(gaps[best]).max() < self.margin / 3:
+            if best == centre or np.abs(gaps[best]).max() < self.margin / 2:
                 break
         return best
 
@@ -155,10 +158,10 @@ def _verdict(rows: list[dict[str, Any]], offer: str, bot: object, margin: float)
         " / ".join(f"{row[column]:.1%}" for row in rows) for column in ("base_win_rate", "win_rate")
     )
     gap = max(abs(row["advantage"]) for row in rows)
-    finding = f"[{offer}] levels the seats to within {100 * margin:g} points"
+    finding = f"[{offer}] levels the seats to within {_wording.margin(margin)}"
     if not rows[0]["fair"]:
         finding = (
-            f"no handicap was shown to level the seats to within {100 * margin:g} points"
+            f"no handicap was shown to level the seats to within {_wording.margin(margin)}"
             f"{', though more games might show it' if gap < margin else ''}. The best was [{offer}]"
         )
     return (
@@ -186,7 +189,7 @@ def fair_handicap(
 
     The best is played for `games` (100,000) fresh deals, and is `fair` if an equivalence test
     puts every seat within `margin` of an equal share. Only then is it in `found`, as rules that
-    add it to any handicaps in `rules`. The search itself plays up to 40 times as many games.
+    add it to any handicaps in `rules`. The search itself plays up to 45 times as many games.
     """
     counts, size = _checks.player_counts(players), study_size(games, precision, 100_000)
     player, margin = to_bot(bot), _checks.number("margin", margin, 1e-4, 0.5)

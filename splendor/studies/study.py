@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 __all__ = ["Study"]
 
-_SHARES = ("win_rate", "pairing_saved", "follower_win_rate", "other_win_rate")
+_SHARES = ("win_rate", "base_win_rate", "pairing_saved", "follower_win_rate", "other_win_rate")
 _DIFFERENCES = ("advantage", "effect")
 
 

@@ -5,7 +5,7 @@ import threading
 
 import numpy as np
 import pytest
-from helpers import card, midgame, play, random_rules, staged, texts
+from helpers import card, midgame, play, random_rules, staged
 
 import splendor as sp
 

@@ -6,11 +6,12 @@ from splendor._engine.bots.base cimport Taste
 from splendor._engine.gems cimport COLOURS, GOLD
 from splendor._engine.machine cimport lowest_bit
 from splendor._engine.moves cimport cards_for_sale
-from splendor._engine.nobles cimport noble_distance, noble_shortfall, nobles_open_to
+from splendor._engine.nobles cimport noble_distance, nobles_open_to
 from splendor._engine.ruleset cimport BLOCK, MAX_BLOCKS, Ruleset
 from splendor._engine.simd cimport (
-    Lanes, add, along, equal, every, five_sums, from_bits, from_word, is_zero, larger, largest,
-    load, merge, pick, product, quarter, repeat, smaller, sub, to_bits, unless, where,
+    Lanes, add, along, at_most, equal, every, every_largest, five_sums, from_bits, from_word,
+    is_zero, larger, load, merge, pick, product, quarter, repeat, smaller, sub, to_bits, to_word,
+    unless, where,
 )
 from splendor._engine.state cimport Block, Rack, Seat, Table
 
@@ -30,12 +31,12 @@ cdef struct Choice:
 
 
 cdef inline Choice best_lane(const Lanes* scores, int blocks) noexcept nogil:
-    cdef int best = largest(scores[0] if blocks == 1 else larger(scores[0], scores[1]))
+    cdef Lanes best = every_largest(scores[0] if blocks == 1 else larger(scores[0], scores[1]))
     cdef uint32_t lanes = 0
     cdef int block
     for block in range(blocks):
-        lanes |= to_bits(equal(scores[block], every(best))) << BLOCK * block
-    return Choice(best, lowest_bit(lanes))
+        lanes |= to_bits(equal(scores[block], best)) << BLOCK * block
+    return Choice(to_word(best) & 255, lowest_bit(lanes))
 
 
 cdef inline Lanes among(Lanes scores, uint32_t lanes, int block) noexcept nogil:
@@ -87,16 +88,19 @@ cdef inline Lanes bonus_worth(
     cdef const Seat* seat = &table.seats[table.seat]
     cdef Lanes pull = where(
         product(
-            along(taste.noble_pull, noble_distance(table, seat.bonuses)), load(table.noble_points)
+            along(taste.noble_pull, noble_distance(table, table.seat)), load(table.noble_points)
         ),
         from_bits(nobles_open_to(table, seat)),
     )
     cdef Lanes calls[COLOURS]
+    cdef Lanes owned, lure
     cdef int colour, block
     for colour in range(COLOURS):
-        calls[colour] = unless(pull, is_zero(noble_shortfall(table, seat.bonuses, colour)))
+        owned = repeat(from_word(seat.bonuses), colour)
+        calls[colour] = unless(pull, at_most(load(table.noble_needs[colour]), owned))
         for block in range(blocks):
-            calls[colour] = add(calls[colour], unless(lures[block], is_zero(cards[block].due[colour])))
+            lure = unless(lures[block], is_zero(cards[block].due[colour]))
+            calls[colour] = add(calls[colour], lure)
     return sub(
         add(five_sums(calls), along(taste.engine, from_word(seat.bonuses))),
         every(taste.engine_size[min(seat.cards, 15)]),

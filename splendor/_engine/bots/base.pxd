@@ -23,6 +23,7 @@ cdef enum Motive:  # for reserving
 
 cdef enum:
     STAGES = 16
+    RIVAL_PLANS = 8
 
 # What the heuristic likes at one stage of the game; splendor/_tastes.py makes these from weights.
 # Arrays are curves, by the count named. All are in one unit: a card's score, from 0 to 255.
@@ -71,7 +72,8 @@ cdef struct Bot:
     int budget  # playouts for each decision
     int loyalty  # what search must gain to overrule its plan's move, in payoff for each playout
     const Plan* plan
-    const Plan* rival_plan  # how search expects the others to play
+    # How search expects the others to play. With one plan it would learn to exploit that plan.
+    const Plan* rival_plans[RIVAL_PLANS]
     const int* cancelled
 
 ctypedef Move (*Decider)(

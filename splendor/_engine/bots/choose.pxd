@@ -2,11 +2,9 @@
 from splendor._engine.bots.base cimport GREEDY, HEURISTIC, SEARCH, Bot, Decider
 from splendor._engine.bots.heuristic cimport heuristic_move
 from splendor._engine.bots.search cimport search_move
-from splendor._engine.bots.simple cimport (
-    greedy_action, random_action, random_noble, random_return,
-)
+from splendor._engine.bots.simple cimport any_action, greedy_actions, random_noble, random_return
 from splendor._engine.machine cimport out_of_line, rarely
-from splendor._engine.moves cimport Move
+from splendor._engine.moves cimport Move, open_actions
 from splendor._engine.rng cimport Rng, next_word
 from splendor._engine.ruleset cimport Ruleset
 from splendor._engine.state cimport ACTING, RETURNING, Rack, State, Table
@@ -20,8 +18,8 @@ cdef inline Move simple_move(
     if table.phase != ACTING:
         return random_noble(table, rng)
     if bot.kind == GREEDY:
-        return greedy_action(rules, table, hand, rng)
-    return random_action(rules, table, hand, rng)
+        return any_action(greedy_actions(rules, table, hand, table.seat), rng)
+    return any_action(open_actions(rules, table, hand, table.seat), rng)
 
 
 cdef inline Move decide(const Ruleset* rules, State* state, const Bot* bots) noexcept nogil:

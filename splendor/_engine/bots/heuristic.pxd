@@ -6,7 +6,7 @@ from splendor._engine.bots.appraisal cimport Appraisal, Choice, among, appraise,
 from splendor._engine.bots.base cimport (
     ANY_MOTIVE, FOR_GOLD, STAGES, TO_DENY, TO_SECURE, Bot, Motive, Plan, Taste,
 )
-from splendor._engine.bots.simple cimport any_action, greedy_action
+from splendor._engine.bots.simple cimport any_action, greedy_actions
 from splendor._engine.bots.threats cimport closing_move, within_reach
 from splendor._engine.gems cimport ALL_COLOURS, COLOURS, GOLD, Gems, beyond, count_of, total
 from splendor._engine.machine cimport (
@@ -21,8 +21,9 @@ from splendor._engine.payment cimport affordable, amount_due
 from splendor._engine.rng cimport Rng, any_bit
 from splendor._engine.ruleset cimport BLOCK, FIRST_PAIR, MAX_BLOCKS, TRIPLES, Ruleset
 from splendor._engine.simd cimport (
-    Lanes, add, along, at_most, equal, every, five_sums, from_bits, from_word, is_zero, lane_sum,
-    larger, largest, load, pick, product, quarter, repeat, smaller, sub, to_bits, unless, where,
+    Lanes, add, along, at_most, equal, every, every_largest, five_sums, from_bits, from_word,
+    is_zero, lane_sum, larger, load, pick, product, quarter, repeat, smaller, sub, to_bits, unless,
+    where,
 )
 from splendor._engine.state cimport ACTING, RETURNING, Rack, Seat, Table, card_at
 
@@ -44,9 +45,11 @@ cdef inline int best_take(
     """The three colours that the good cards lack most, or two of one if that helps more."""
     cdef uint32_t in_bank = colours_in_bank(table)
     cdef uint32_t pairs = takes >> FIRST_PAIR
+    # With fewer than three colours in the bank, each triple stands for what is left of it.
+    cdef uint32_t triples = either(count_bits(in_bank) >= 3, takes, 0xffff) & lowest_bits(TRIPLES)
     cdef Lanes lacked[COLOURS]
     cdef Lanes lacked_most[COLOURS]
-    cdef Lanes says, deep_says, most, want, deep, merits
+    cdef Lanes says, deep_says, most, want, deep, second_gem, merits
     cdef int colour, block, handful
     for colour in range(COLOURS):
         lacked[colour] = lacked_most[colour] = every(0)
@@ -66,12 +69,13 @@ cdef inline int best_take(
         add(pick(want, load(rules.handfuls[0])), pick(want, load(rules.handfuls[1]))),
         pick(want, load(rules.handfuls[2])),
     )
-    merits = add(merits, pick(product(quarter(deep), every(taste.pair_want)), load(rules.handfuls[3])))
+    second_gem = product(quarter(deep), every(taste.pair_want))
+    merits = add(merits, pick(second_gem, load(rules.handfuls[3])))
     if rarely(plan.pair_habit != 0):
         pairs = only_if(plan.pair_habit > 0, pairs & ~to_bits(at_most(want, every(1))))
         merits = unless(merits, from_bits(only_if(pairs != 0, lowest_bits(TRIPLES))))
-    merits = where(merits, from_bits(lowest_bits(TRIPLES) | pairs << TRIPLES))
-    handful = any_bit(rng, to_bits(equal(merits, every(largest(merits)))) & 0x7fff)
+    merits = where(merits, from_bits(triples | pairs << TRIPLES))
+    handful = any_bit(rng, to_bits(equal(merits, every_largest(merits))) & 0x7fff)
     return either(
         handful < TRIPLES,
         rules.take_of_colours[rules.triple_colours[handful] & in_bank],
@@ -179,6 +183,15 @@ cdef inline Move planned_action(
     return either(buying >= max(taking, reserving), move_of(BUY, purchase.lane), move)
 
 
+cdef inline Move favourite(
+    const Plan* plan, const Ruleset* rules, const Table* table, const Rack* hand,
+    Actions actions, Rng* rng,
+) noexcept nogil:
+    if rules.blocks == 1:
+        return planned_action(plan, rules, table, hand, actions, rng, 1)
+    return planned_action(plan, rules, table, hand, actions, rng, 2)
+
+
 cdef inline Move planned_return(
     const Plan* plan, const Ruleset* rules, const Table* table, const Rack* hand,
     Rng* rng, int blocks,
@@ -206,7 +219,7 @@ cdef inline Move planned_return(
             needs_all = at_most(repeat(from_word(tokens), colour), cards[block].due[colour])
             missed[colour] = add(missed[colour], where(says, needs_all))
     spare = among(sub(every(255), five_sums(missed)), kinds, 0)
-    return move_of(RETURN, any_bit(rng, to_bits(equal(spare, every(largest(spare))))))
+    return move_of(RETURN, any_bit(rng, to_bits(equal(spare, every_largest(spare)))))
 
 
 cdef inline Move planned_noble(const Ruleset* rules, const Table* table) noexcept nogil:
@@ -222,7 +235,7 @@ cdef inline Move planned_noble(const Ruleset* rules, const Table* table) noexcep
         nearest = 255
         for rival in range(rules.players):
             if rival != table.seat:
-                distance = noble_distance(table, table.seats[rival].bonuses)
+                distance = noble_distance(table, rival)
                 nearest = min(nearest, lane_sum(where(distance, from_bits(bit(place)))))
         merit = table.noble_points[place] * 256 + 255 - nearest
         if merit > best:
@@ -257,7 +270,7 @@ cdef inline Move heuristic_move(
         if move != NO_MOVE:
             return move
     if rarely(is_stuck(rules, table)):
-        return greedy_action(rules, table, hand, rng) if actions.buys else any_action(actions, rng)
-    if rules.blocks == 1:
-        return planned_action(bot.plan, rules, table, hand, actions, rng, 1)
-    return planned_action(bot.plan, rules, table, hand, actions, rng, 2)
+        if actions.buys:
+            actions = greedy_actions(rules, table, hand, table.seat)
+        return any_action(actions, rng)
+    return favourite(bot.plan, rules, table, hand, actions, rng)

@@ -1,16 +1,18 @@
 # Look-ahead over the heuristic. Every candidate move is played on in the same imagined worlds,
 # and after each stage the worse half of the candidates is dropped.
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport int64_t, uint32_t, uint64_t
+from libc.string cimport memset
 
-from splendor._engine.bots.base cimport Bot, Decider
-from splendor._engine.bots.heuristic cimport heuristic_move
+from splendor._engine.bots.base cimport RIVAL_PLANS, Bot, Decider
+from splendor._engine.bots.heuristic cimport favourite, heuristic_move
 from splendor._engine.bots.tactics cimport drop_blunders, sure_win
 from splendor._engine.ending cimport winners
 from splendor._engine.gems cimport GOLD, count_of, total
 from splendor._engine.hidden cimport gather_unseen, imagine
-from splendor._engine.machine cimport flag_is_set, out_of_line
+from splendor._engine.machine cimport bit, flag_is_set, has_bit, lowest_bit, out_of_line
 from splendor._engine.moves cimport (
-    MAX_MOVES, NO_MOVE, RESERVE, Move, index_of, kind_of, list_moves,
+    BUY, MAX_MOVES, NO_MOVE, PASS, RESERVE, TAKE, Actions, Move, index_of, kind_of, list_moves,
+    move_of,
 )
 from splendor._engine.rng cimport Rng, branch, next_word
 from splendor._engine.ruleset cimport Ruleset
@@ -19,14 +21,15 @@ from splendor._engine.tally cimport WHOLE_WIN, twelfths
 from splendor._engine.turn cimport play
 
 cdef enum:
-    HORIZON = 10  # rounds; beyond it a playout adds more noise than knowledge
+    HORIZON = 12  # rounds; beyond it a playout adds more noise than knowledge
     # A playout's payoff: the lead in these, and the win.
     POINT = 16
-    CARD = 8
+    CARD = 10
     TOKEN = 2
-    TWELFTH_OF_A_WIN = 3
-    HEAD_START = 100  # for the heuristic's own move, which a few lucky playouts must not overrule
-    AMPLE = 20  # playouts for each legal move, from which even long shots are tried
+    TWELFTH_OF_A_WIN = 5
+    HEAD_START = 200  # for the heuristic's favourite, which a few lucky playouts must not overrule
+    FEWEST_CANDIDATES = 4
+    PLAYOUTS_FOR_A_CANDIDATE = 40
 
 cdef struct Candidate:
     Move move
@@ -51,7 +54,8 @@ cdef inline int roll_out(
     cdef int me = table.seat
     cdef int last_round = table.round + HORIZON
     cdef int best_rival = 0
-    cdef int seat, share
+    cdef int share = WHOLE_WIN // rules.players
+    cdef int seat
     while True:
         play(rules, world, move)
         if table.phase == OVER or table.round > last_round:
@@ -63,7 +67,8 @@ cdef inline int roll_out(
     for seat in range(rules.players):
         if seat != me:
             best_rival = max(best_rival, progress(&table.seats[seat]))
-    share = twelfths(winners(rules, table), me) if table.phase == OVER else WHOLE_WIN // rules.players
+    if table.phase == OVER:
+        share = twelfths(winners(rules, table), me)
     return progress(&table.seats[me]) - best_rival + TWELFTH_OF_A_WIN * share
 
 
@@ -80,26 +85,29 @@ cdef inline void sort_candidates(Candidate* candidates, int count) noexcept nogi
         candidates[place] = moving
 
 
-cdef inline bint is_long_shot(const Ruleset* rules, Move move) noexcept nogil:
-    """Reserving blind, or from the cheapest row."""
-    cdef int lane = index_of(move)
-    return kind_of(move) == RESERVE and (lane < rules.market_width or lane >= rules.market_lanes)
-
-
 cdef inline int shortlist(
-    const Bot* bot, const Ruleset* rules, const Move* moves, int count, Move planned,
-    Candidate* candidates,
+    const Bot* bot, const Ruleset* rules, const Table* table, const Rack* hand,
+    const Move* moves, int count, Move planned, Rng* rng, Candidate* candidates,
 ) noexcept nogil:
-    cdef bint choosy = count > 8 and bot.budget < AMPLE * count
+    """As many of the moves as the budget can tell apart, in the heuristic's order of liking."""
+    cdef int wanted = min(count, FEWEST_CANDIDATES + bot.budget // PLAYOUTS_FOR_A_CANDIDATE)
+    cdef uint32_t left[PASS + 1]  # by kind
+    cdef Move move = planned
     cdef int kept = 0
     cdef int index
+    memset(left, 0, sizeof(left))
     for index in range(count):
-        if moves[index] == planned or not (choosy and is_long_shot(rules, moves[index])):
-            candidates[kept] = Candidate(moves[index], HEAD_START * (moves[index] == planned))
-            kept += 1
-    if kept == 0:
-        candidates[0] = Candidate(moves[0], 0)
-    sort_candidates(candidates, kept)
+        left[kind_of(moves[index])] |= bit(index_of(moves[index]))
+    while kept < wanted:
+        if not has_bit(left[kind_of(move)], index_of(move)):
+            move = favourite(
+                bot.plan, rules, table, hand, Actions(left[TAKE], left[RESERVE], left[BUY]), rng
+            )
+        if not has_bit(left[kind_of(move)], index_of(move)):  # it does not rank short takes
+            move = move_of(TAKE, lowest_bit(left[TAKE]))
+        left[kind_of(move)] &= ~bit(index_of(move))
+        candidates[kept] = Candidate(move, HEAD_START // (1 + kept))
+        kept += 1
     return kept
 
 
@@ -127,18 +135,18 @@ cdef inline Move search_move(
     cdef Move winning
     if count == 1 or table.phase != ACTING:
         return planned  # the playouts that chose the action assumed these returns and nobles
-    rival.plan = bot.rival_plan
     gather_unseen(rules, table, hand, table.seat, &unseen)
     winning = sure_win(rules, &unseen, moves, count)
     if winning != NO_MOVE:
         return winning
     count = drop_blunders(rules, &unseen, moves, count)
-    count = shortlist(bot, rules, moves, count, planned, candidates)
+    count = shortlist(bot, rules, table, hand, moves, count, planned, rng, candidates)
     while 1 < count <= budget:
         for _world in range(max(1, budget // (halvings(count) * count))):
             if flag_is_set(bot.cancelled):
                 return planned
             imagine(rules, &unseen, table.seat, branch(key, worlds), &world)
+            rival.plan = bot.rival_plans[worlds % RIVAL_PLANS]
             worlds += 1
             budget -= count
             for index in range(count):

@@ -3,14 +3,13 @@ from libc.stdint cimport uint32_t
 
 from splendor._engine.bots.simple cimport points_in
 from splendor._engine.ending cimport points_of, standing, target_reached
-from splendor._engine.gems cimport Gems, one
 from splendor._engine.hidden cimport holds_in_slot
 from splendor._engine.machine cimport bit, is_single, lowest_bit, only_if, without_lowest
 from splendor._engine.moves cimport BUY, NO_MOVE, RESERVE, Actions, Move, move_of, open_buys
-from splendor._engine.nobles cimport noble_distance, nobles_met
+from splendor._engine.nobles cimport distance_with, noble_distance, nobles_met
 from splendor._engine.payment cimport can_spare, least_gold_payment
 from splendor._engine.ruleset cimport BLOCK, MAY_NOT_BUY, NOTHING, Card, Ruleset
-from splendor._engine.simd cimport at_most, every, to_bits
+from splendor._engine.simd cimport Lanes, at_most, every, to_bits
 from splendor._engine.state cimport Rack, Seat, Table, card_at, card_in
 
 # The ways in which a seat can end its next turn on the target and above some standing.
@@ -33,12 +32,12 @@ cdef inline int standing_after(
 ) noexcept nogil:
     """After buying a card, or NOTHING, and a visit from the best that it meets of `nobles`."""
     cdef const Seat* player = &table.seats[seat]
-    cdef Gems bonuses = player.bonuses
+    cdef Lanes distance = noble_distance(table, seat)
     cdef int points = player.points
     if index != NOTHING:
-        bonuses += one(rules.cards[index].colour)
+        distance = distance_with(table, seat, rules.cards[index].colour)
         points += rules.cards[index].points
-    points += best_noble(table, nobles_met(table, player, bonuses) & nobles)
+    points += best_noble(table, nobles_met(player, distance) & nobles)
     return standing(rules, seat, points, player.cards + (index != NOTHING))
 
 
@@ -46,10 +45,12 @@ cdef inline bint within_reach(const Ruleset* rules, int points) noexcept nogil:
     return points + rules.best_card_points + rules.best_noble_points >= rules.target_points
 
 
-cdef inline int points_needed(const Ruleset* rules, const Table* table, int seat, int bar) noexcept nogil:
+cdef inline int points_needed(
+    const Ruleset* rules, const Table* table, int seat, int bar
+) noexcept nogil:
     """A card with fewer cannot lift the seat above that standing, even with a noble."""
     cdef const Seat* player = &table.seats[seat]
-    cdef uint32_t near = to_bits(at_most(noble_distance(table, player.bonuses), every(1)))
+    cdef uint32_t near = to_bits(at_most(noble_distance(table, seat), every(1)))
     cdef int noble = only_if(near & table.nobles != 0, rules.best_noble_points)
     return max(0, min(255, points_of(bar + 1) - player.points - noble))
 
@@ -132,8 +133,8 @@ cdef inline uint32_t nobles_left_after(
     const Ruleset* rules, const Table* table, int index
 ) noexcept nogil:
     """If the mover buys that card. Where it may choose, any of them could be left."""
-    cdef Gems bonuses = table.seats[table.seat].bonuses + one(rules.cards[index].colour)
-    cdef uint32_t met = nobles_met(table, &table.seats[table.seat], bonuses)
+    cdef Lanes distance = distance_with(table, table.seat, rules.cards[index].colour)
+    cdef uint32_t met = nobles_met(&table.seats[table.seat], distance) & table.nobles
     return table.nobles & ~met if is_single(met) else table.nobles
 
 

@@ -1,0 +1,33 @@
+"""Each bot's strength against a table of the rung below, and its cost."""
+
+import pytest
+
+import splendor as sp
+
+# A bot, the rung below, and the games to play with two players; more players play half as many.
+RUNGS = [
+    ("random", "random", 20_000),
+    ("greedy", "random", 20_000),
+    ("heuristic", "greedy", 20_000),
+    ("search", "heuristic", 2000),
+    ("search:budget=2000", "search", 400),
+]
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+@pytest.mark.parametrize(("bot", "below", "games"), RUNGS)
+def test_rung(benchmark, report, bot, below, games, players):
+    if "budget" in bot and players > 2:
+        pytest.skip("ten times the budget is measured with two players")
+    games //= 1 if players == 2 else 2
+    options = {"players": players, "seed": 1, "progress": False}
+    row = sp.tournament([bot], field=below, games=games, **options).table.set_index("bot").loc[bot]
+    timed = games if "search" not in bot else games // 100
+    run = benchmark.pedantic(sp.simulate, (timed,), {"bots": bot, "workers": 1} | options)
+    seconds = benchmark.stats.stats.median
+    report(
+        f"{bot} against {below}, {players} players, {row.games:,.0f} games",
+        f"{row.win_rate:.1%} ({row.low:.1%} to {row.high:.1%}); "
+        f"{seconds / run.games.rounds.sum() / players * 1e6:,.2f} microseconds a turn; "
+        f"{timed / seconds:,.1f} games a second",
+    )
