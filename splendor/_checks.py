@@ -36,10 +36,14 @@ def listing(items: Iterable[object], conjunction: str = "or") -> str:
     return f"{', '.join(others)} {conjunction} {last}" if others else last
 
 
+def _is_real(value: object) -> bool:
+    return isinstance(value, numbers.Real) and not isinstance(value, bool)
+
+
 def whole_number(name: str, value: Any, low: int, high: int) -> int:
     """Takes NumPy's integers and floats such as 1e6, but not True or False."""
     is_whole = isinstance(value, numbers.Integral) or (
-        isinstance(value, numbers.Real) and abs(value) <= 2**53 and float(value).is_integer()
+        _is_real(value) and abs(value) <= 2**53 and float(value).is_integer()
     )
     if isinstance(value, bool) or not is_whole or not low <= int(value) <= high:
         raise InvalidValueError(
@@ -49,8 +53,7 @@ def whole_number(name: str, value: Any, low: int, high: int) -> int:
 
 
 def number(name: str, value: Any, low: float, high: float) -> float:
-    is_number = bool(isinstance(value, numbers.Real)) and not isinstance(value, bool)
-    if not is_number or not low <= value <= high:
+    if not _is_real(value) or not low <= value <= high:
         raise InvalidValueError(
             f"{name} must be a number from {low:g} to {high:g}, not {show(value)}"
         )

@@ -26,6 +26,7 @@ _SYNONYMS = {
     "noble id": "id",
 }
 _NUMBER = re.compile(r"'?\+?([0-9]{1,18})(?:[.,](0*))?")
+_SCIENTIFIC = re.compile(r"[0-9]([.,][0-9]{1,15})?[eE]\+?[0-9]{1,2}")
 
 
 def _tidy(text: str) -> str:
@@ -54,6 +55,8 @@ class Cells:
             if match[2] == "000" and 0 < int(match[1]) * 1000 <= high:
                 raise self.error(column, f"{value!r} could mean {match[1]} or {match[1]}000")
             value = int(match[1])
+        elif isinstance(value, str) and _SCIENTIFIC.fullmatch(_tidy(value)):
+            value = float(_tidy(value).replace(",", "."))
         try:
             return _checks.whole_number("it", value, low, high)
         except InvalidValueError as error:

@@ -2,6 +2,7 @@ from typing import Any, Self, final
 
 from splendor.moves import Move
 
+__test__: dict[str, str]  # Cython adds it to every module
 CHECKED: bool
 RESULT_BYTES: int
 EVENT_BYTES: int

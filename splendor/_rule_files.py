@@ -15,6 +15,8 @@ from splendor.seat_rules import changed_fields
 
 FORMAT_VERSION = 1
 COMPONENTS = ("cards", "noble_tiles")
+# What web pages and word processors make of spaces and quotation marks.
+_TYPOGRAPHY = str.maketrans("\u00a0\u201c\u201d", ' ""')
 
 
 def check_version(found: object, known: int) -> None:
@@ -75,10 +77,19 @@ def save(rules: Rules, path: Path) -> None:
     _files.write_text(path, tomli_w.dumps({"format_version": FORMAT_VERSION} | to_data(rules)))
 
 
+def _parse(text: str) -> dict[str, Any]:
+    if not text.strip():
+        raise InvalidValueError("it is empty")
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError:
+        return tomllib.loads(text.translate(_TYPOGRAPHY))
+
+
 def load(path: Path) -> Rules:
     text = _files.read_text(path)
     try:
-        data = tomllib.loads(text)
+        data = _parse(text)
         check_version(data.pop("format_version", 1), FORMAT_VERSION)
         return from_data(data, folder=path.parent)
     except (ValueError, RecursionError) as error:

@@ -45,6 +45,7 @@ def read(tmp_path, content, reader=sp.read_cards):
             .replace({"points": "0", "red": "0"}, "")
             .to_csv(),
             "3.0": CLEAN.replace(",3", ",3.0"),
+            "3E+00": CLEAN.replace(",3,", ",3.00E+00,"),
             "3,00": CLEAN.replace(",", ";").replace(";3", ";3,00"),
             "empty rows": CLEAN.replace("\n", "\n,,,,,,,,\n\n"),
             "title": "My deck, version 2; red is cheap\n\n" + CLEAN,
@@ -173,7 +174,7 @@ def test_rules_survive_a_toml_file(tmp_path, seed):
 
 def test_a_rule_file_written_by_hand_finds_its_cards_beside_it(tmp_path):
     sp.cards().head(30).to_csv(tmp_path / "few.csv")
-    text = 'Target_Points = 9\r\ncards = "few.csv"\r\n[handicaps.1]\r\ntokens = "ruby"\r\n'
+    text = 'Target_Points =\xa09\r\ncards = “few.csv”\r\n[handicaps.1]\r\ntokens = "ruby"\r\n'
     (tmp_path / "rules.toml").write_bytes(text.encode("utf-16"))
     expected = sp.Rules(
         target_points=9, cards=sp.cards().head(30), handicaps=[None, {"tokens": "red"}]
@@ -186,6 +187,7 @@ def test_a_rule_file_written_by_hand_finds_its_cards_beside_it(tmp_path):
     [
         ("tokenlimit = 9", "did you mean 'token_limit'"),
         ("gold = ", "Invalid value"),
+        ("\n", "it is empty"),
         ("format_version = 2", "format version 2.*upgrade"),
     ],
 )

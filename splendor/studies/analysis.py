@@ -57,7 +57,7 @@ class _TryMoves:
 def analyse(
     position: Game | View,
     *,
-    bot: BotLike | Sequence[BotLike] = "heuristic",
+    bot: BotLike | Sequence[BotLike] = "heuristic:noise=0.05",
     playouts: int = 2000,
     seed: int | None = None,
     workers: int | None = None,
@@ -65,7 +65,8 @@ def analyse(
 ) -> pd.DataFrame:
     """Each legal move's chance of winning if `bot` plays on for everyone, the best first.
 
-    Only what the seat to move knows is used. Columns: `move`, `win_rate`, `low`, `high`, and
+    The default bot errs now and then, because flawless copies of one plan make a close position
+    look decided. Only what the seat to move knows is used. Columns: `move`, `win_rate`, `low`, `high`, and
     `behind` the first row with `behind_low` and `behind_high`. `attrs` says what made them.
     """
     if not isinstance(position, Game | View):
