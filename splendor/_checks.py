@@ -85,6 +85,14 @@ def is_collection(value: object) -> bool:
     )
 
 
+def by_label(name: str, value: Any) -> Any:
+    """For counts by position: a pandas Series goes by its labels, and a set has no order."""
+    if isinstance(value, set | frozenset):
+        raise InvalidValueError(f"{name} must be in order, so a list and not {show(value)}")
+    is_series = getattr(value, "ndim", None) == 1 and hasattr(value, "to_dict")
+    return value.to_dict() if is_series and list(value.index) != list(range(len(value))) else value
+
+
 def one_or_several(name: str, value: Any, most: int = 1000) -> list[Any]:
     if not is_collection(value):
         return [value]

@@ -109,5 +109,9 @@ class Compiled:
             self.moves,
         )
 
+    @functools.cached_property
+    def description(self) -> str:
+        return repr(self.rules)
+
 
 compile_rules = functools.lru_cache(maxsize=2048)(Compiled)

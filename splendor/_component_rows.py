@@ -147,6 +147,8 @@ def from_rows(
 ) -> tuple[Item, ...]:
     """Checked items, in the order of their ids."""
     columns = _columns(schema, source, header)
+    if schema.what == NOBLES.what and not CARDS.missing(header):
+        raise InvalidValueError(f"{source}: it has tiers and bonuses, so it holds no nobles")
     items: dict[int, tuple[int, Item]] = {}
     for number, cells in rows:
         place = f"{source}, row {number}"
@@ -192,16 +194,20 @@ def _choose_grid(schema: Schema[Item], path: Path, sheet: str | None) -> Grid:
         raise InvalidValueError(f"{path}: {faults[0] if faults else 'it holds no table'}")
     fitting = [grid for grid in grids if _header_row(schema, grid)[0] == 0]
     if schema.what == NOBLES.what:  # a table of cards has all the columns of a table of nobles
-        others = [grid for grid in fitting if _header_row(CARDS, grid)[0] > 0]
-        if fitting and not others:
-            raise InvalidValueError(f"{path}: it has tiers and bonuses, so it holds no nobles")
-        fitting = others
+        fitting = [grid for grid in fitting if _header_row(CARDS, grid)[0] > 0] or fitting[:1]
     if len(fitting) > 1 and fitting[0].sheet is not None:
         raise InvalidValueError(
             f"{path}: the sheets {_checks.listing((repr(grid.sheet) for grid in fitting), 'and')} "
             f"each hold {schema.what}; choose one with read_{schema.what}(path, sheet=...)"
         )
     return fitting[0] if fitting else min(grids, key=lambda grid: _header_row(schema, grid))
+
+
+def _is_item(schema: Schema[Item], header: Sequence[object], row: Row) -> bool:
+    try:
+        return bool(from_rows(schema, "", header, [row]))
+    except InvalidValueError:
+        return False
 
 
 def from_file(schema: Schema[Item], path: Path, sheet: str | None = None) -> tuple[Item, ...]:
@@ -212,6 +218,12 @@ def from_file(schema: Schema[Item], path: Path, sheet: str | None = None) -> tup
             raise InvalidValueError(f"{source}: {grid.fault}")
         at = _header_row(schema, grid)[1]
         header = grid.rows[at].cells
+        for row in grid.rows[:at]:
+            if _is_item(schema, header, row):
+                raise InvalidValueError(
+                    f"{source}, row {row.number}: it is above the header, but reads as one of the "
+                    f"{schema.what}; move it below, or remove it"
+                )
         rows = [row for row in grid.rows[at + 1 :] if row.cells != header]
         return from_rows(schema, source, header, rows)
     except InvalidValueError as error:

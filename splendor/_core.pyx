@@ -445,16 +445,17 @@ cdef class Position:
             kernel.try_move(self.rules, &state, bots, move, seed, first, count, cells)
         return shares
 
-    def imagined(self, int viewer, uint64_t seed):
+    def imagined(self, int viewer, uint64_t seed, uint64_t guess):
         """A copy in which all that the viewer cannot see is drawn afresh, in the log too."""
         insist(0 <= viewer < self.rules.players, "an unknown seat")
         cdef Position twin = self.copy()
+        cdef uint64_t key = branch(game_key(seed, guess), SAMPLE_STREAM)
         cdef uint8_t stand_in[256]
         cdef State unseen
         cdef int seat, lane
         cdef size_t index
         gather_unseen(self.rules, &self.state.table, &self.state.hands[viewer], viewer, &unseen)
-        imagine(self.rules, &unseen, viewer, branch(game_key(seed, 0), SAMPLE_STREAM), &twin.state)
+        imagine(self.rules, &unseen, viewer, key, &twin.state)
         for index in range(256):
             stand_in[index] = index
         for seat in range(self.rules.players):

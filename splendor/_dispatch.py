@@ -5,6 +5,7 @@ import functools
 import hashlib
 import os
 import pickle
+import secrets
 import sys
 import time
 from collections import deque
@@ -19,6 +20,8 @@ from splendor.decks import DATA
 from splendor.errors import InvalidValueError, WorkerError
 
 Played = TypeVar("Played", covariant=True)
+
+Pending = Future[tuple[Any, float]]  # what a chunk gave, and the seconds that it took
 
 MAX_WORKERS = 100_000
 # Long enough to hide the cost of a hand-over, short enough for progress and for Ctrl-C.
@@ -71,7 +74,11 @@ def run_remotely(identity: str, pickled_job: bytes, games: range) -> tuple[Any, 
             f"a worker runs {engine_identity()}, but this process runs {identity}; "
             "install the same version on every worker"
         )
-    return _timed(_unpickle_job(pickled_job), games, core.Flag())
+    try:
+        _, job = _unpickle_job(pickled_job)
+    except (ImportError, AttributeError) as error:
+        raise WorkerError(f"a worker cannot import one of the bots: {error}") from None
+    return _timed(job, games, core.Flag())
 
 
 def usable_cores() -> int:
@@ -93,6 +100,8 @@ class Crew:
             None if workers is None else _checks.whole_number("workers", workers, 1, MAX_WORKERS)
         )
         self._progress = None if progress is None else _checks.boolean("progress", progress)
+        if isinstance(executor, type):
+            raise InvalidValueError(f"executor must be an instance, as in {executor.__name__}()")
         if hasattr(executor, "get_executor"):  # a Dask client
             executor = executor.get_executor(pure=False)
         if executor is not None and not callable(getattr(executor, "submit", None)):
@@ -135,13 +144,15 @@ class Crew:
     ) -> Iterator[Iterator[tuple[range, Any]]]:
         """Chunks in order, each with `digest` of what it gave. Leaving cancels the rest.
 
-        On our own threads `digest` runs in the worker, so it must be safe for disjoint chunks.
+        On threads `digest` runs in the worker, so it must be safe for disjoint chunks.
         """
         size = self._size(job)
         with contextlib.ExitStack() as stack:
-            if self._executor is None:
-                cancelled, pool = core.Flag(), ThreadPoolExecutor(size, "splendor")
-                stack.callback(pool.shutdown, wait=False, cancel_futures=True)
+            if self._executor is None or isinstance(self._executor, ThreadPoolExecutor):
+                cancelled, pool = core.Flag(), self._executor
+                if pool is None:
+                    pool = ThreadPoolExecutor(size, "splendor")
+                    stack.callback(pool.shutdown, wait=False, cancel_futures=True)
                 stack.callback(cancelled.set)
                 submit = functools.partial(
                     pool.submit, _timed, lambda chunk: digest(chunk, job(chunk, cancelled))
@@ -161,28 +172,38 @@ def _pickled(job: Job[Any]) -> bytes:
     import cloudpickle  # so that lambdas, and functions from a notebook, can travel
 
     try:
-        return bytes(cloudpickle.dumps(job))
+        # The token keeps a worker from reusing its copy of a bot that has since been edited.
+        return bytes(cloudpickle.dumps((secrets.token_hex(8), job)))
     except Exception as error:
         raise InvalidValueError(
             f"a bot cannot be sent to the executor's workers: {error}"
         ) from None
 
 
-def _result(future: "Future[tuple[Any, float]]") -> tuple[Any, float]:
+def _submitted(submit: Callable[[range], Pending], chunk: range) -> Pending:
+    try:
+        return submit(chunk)
+    except BrokenExecutor:
+        raise
+    except Exception as error:
+        raise WorkerError(f"the executor takes no work: {error}") from error
+
+
+def _result(future: Pending) -> tuple[Any, float]:
     while not future.done():
         wait([future], timeout=0.2)  # an endless wait is deaf to Ctrl-C on Windows
     return future.result()
 
 
 def _in_order(
-    submit: Callable[[range], "Future[tuple[Any, float]]"],
+    submit: Callable[[range], Pending],
     job: Job[Any],
     games: range,
     workers: int,
     seconds: float,
 ) -> Generator[tuple[range, Any], None, None]:
     """Keep a few chunks in flight for each worker, sized by the time that earlier ones took."""
-    in_flight: deque[tuple[range, Future[tuple[Any, float]]]] = deque()
+    in_flight: deque[tuple[range, Pending]] = deque()
     size = job.first_chunk
     try:
         while games or in_flight:
@@ -191,7 +212,7 @@ def _in_order(
                 share = max(job.first_chunk, len(games) // (2 * workers - 1))
                 count = min(size, share, job.largest_chunk)
                 chunk, games = games[:count], games[count:]
-                in_flight.append((chunk, submit(chunk)))
+                in_flight.append((chunk, _submitted(submit, chunk)))
             played, elapsed = _result(in_flight[0][1])
             chunk = in_flight.popleft()[0]
             size = max(1, min(16 * len(chunk), int(len(chunk) * seconds / max(elapsed, 1e-6))))

@@ -74,6 +74,7 @@ def play_out(
     seed: int,
     game: int,
     cancelled: core.Flag,
+    place: str = "",
 ) -> core.Position:
     """A finished copy, with the bots on the streams of that game of that seed."""
     native = lineup(bots, cancelled)
@@ -82,6 +83,8 @@ def play_out(
         for seat, bot in enumerate(bots)
         if isinstance(bot, PythonBot)
     }
+    place = place or f"game {game} of seed {seed}"
+    place += f" (seats: {', '.join(map(str, bots))}; {compiled.description})"
     position = start.copy()
     position.seed_bots(seed, game)
     while True:
@@ -90,5 +93,4 @@ def play_out(
             return position
         bot = bots[position.seat]
         assert isinstance(bot, PythonBot)
-        place = f"game {game} of seed {seed}"
         play_python_move(bot, compiled, position, generators[position.seat], place)

@@ -1,11 +1,11 @@
 """From a CSV or .xlsx file to grids of cells, whatever the cells mean."""
 
+import bisect
 import csv
 import io
 import re
 import warnings
 import zipfile
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,6 +16,7 @@ MAX_ROWS = 10_000
 MAX_COLUMNS = 200
 MAX_UNPACKED_BYTES = 20_000_000
 DELIMITERS = ",;\t|"
+_END = "\uffff"  # a line added to the text; it is no character, so no file holds it
 
 
 class Row(NamedTuple):
@@ -42,13 +43,21 @@ def is_blank(cell: object) -> bool:
     return cell is None or (isinstance(cell, str) and not cell.strip())
 
 
+def _swallows_a_row(cell: str, delimiter: str) -> bool:
+    """A stray quotation mark runs on to the next one, taking rows of numbers with it."""
+    later_lines = (line.split(delimiter) for line in cell.split("\n")[1:])
+    return any(sum(part.strip().isdecimal() for part in line) >= 4 for line in later_lines)
+
+
 def _split(text: str, delimiter: str) -> Grid:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    reader = csv.reader(io.StringIO(f"{text}\n{_END}"), delimiter=delimiter, skipinitialspace=True)
     rows: list[Row] = []
     number = 0
     try:
         for number, cells in enumerate(reader, 1):
-            if any(cell.count("\n") and cell.count(delimiter) > 5 for cell in cells):
+            if cells == [_END]:
+                break
+            if any(_END in cell or _swallows_a_row(cell, delimiter) for cell in cells):
                 return Grid(None, rows, f"row {number}: a quotation mark is never closed")
             if "".join(cells).strip():
                 rows.append(Row(number, list(cells)))
@@ -59,11 +68,30 @@ def _split(text: str, delimiter: str) -> Grid:
     return Grid(None, rows)
 
 
-def _sheet_rows(values: Any, formulas: Any) -> Iterator[Row]:
+def _spread_merged_cells(sheet: Any, rows: list[Row]) -> list[Row]:
+    """A merged cell stores its value in its first cell alone, but shows it in all of them."""
+    from openpyxl.utils import range_boundaries
+
+    # openpyxl gives merges only when it loads every cell, which a huge merge would never finish.
+    with sheet._get_source() as source:
+        merges = re.findall(rb'mergeCell ref="([A-Z]+[0-9]+:[A-Z]+[0-9]+)"', source.read())
+    numbers = [row.number for row in rows]
+    for merge in merges[:MAX_ROWS]:
+        left, top, right, bottom = (edge or 0 for edge in range_boundaries(merge.decode()))
+        covered = rows[bisect.bisect_left(numbers, top) : bisect.bisect_right(numbers, bottom)]
+        if covered and covered[0].number == top and left <= MAX_COLUMNS:
+            width = min(right, MAX_COLUMNS) - left + 1
+            for row in covered:
+                row.cells[left - 1 : left - 1 + width] = [covered[0].cells[left - 1]] * width
+    return rows
+
+
+def _sheet_rows(values: Any, formulas: Any) -> list[Row]:
     window = {"max_row": MAX_ROWS + 1, "max_col": MAX_COLUMNS}
     for sheet in (values, formulas):
         sheet.reset_dimensions()  # some programs record a wrong size
     both = zip(values.iter_rows(**window), formulas.iter_rows(**window), strict=False)
+    rows = []
     for number, (saved, written) in enumerate(both, 1):
         cells = [
             UnsavedFormula()
@@ -72,7 +100,8 @@ def _sheet_rows(values: Any, formulas: Any) -> Iterator[Row]:
             for cell, source in zip(saved, written, strict=False)
         ]
         if not all(is_blank(cell) for cell in cells):
-            yield Row(number, cells)
+            rows.append(Row(number, cells))
+    return _spread_merged_cells(values, rows)
 
 
 def _workbook(path: Path, content: bytes) -> list[Grid]:
@@ -91,7 +120,7 @@ def _workbook(path: Path, content: bytes) -> list[Grid]:
                 for data_only in (True, False)
             )
             grids = [
-                Grid(sheet.title, list(_sheet_rows(sheet, formulas[sheet.title])))
+                Grid(sheet.title, _sheet_rows(sheet, formulas[sheet.title]))
                 for sheet in values.worksheets
             ]
     except FileFormatError:

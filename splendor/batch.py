@@ -19,9 +19,6 @@ if TYPE_CHECKING:
 
 __all__ = ["load", "simulate"]
 
-# Fewer than real games have, so that a run that would fit is never refused.
-_FINER_ROWS_PER_SEAT = {"turns": 24, "purchases": 9}
-
 
 def simulate(
     games: int,
@@ -78,23 +75,15 @@ def load(folder: _checks.PathLike) -> Run:
     return open_run(_checks.file_path("folder", folder))
 
 
-def _bytes_per_game(origin: Origin) -> int:
-    players = len(origin.bots)
-    rows = {"games": 1, "seats": players}
-    rows |= {
-        name: min(count, origin.rules.max_rounds) * players
-        for name, count in _FINER_ROWS_PER_SEAT.items()
-    }
-    return sum(_tables.row_bytes(name) * rows[name] for name in origin.tables)
+def _require_room(size: int, games: int) -> None:
+    remedy = "write them to disk with out=folder, or use a study, which keeps only tallies"
+    require_room(size, f"the tables of {games:,} games", remedy)
 
 
 def _play_in_memory(origin: Origin, setup: Setup, crew: Crew) -> Run:
     count = len(origin.games)
-    require_room(
-        count * _bytes_per_game(origin),
-        f"the tables of {count:,} games",
-        "write them to disk with out=folder, or use a study, which keeps only tallies",
-    )
+    basic = count * (_tables.row_bytes("games") + setup.players * _tables.row_bytes("seats"))
+    _require_room(basic, count)
     columns = {
         "games": _tables.blank("games", count),
         "seats": _tables.blank("seats", count * setup.players),
@@ -106,13 +95,16 @@ def _play_in_memory(origin: Origin, setup: Setup, crew: Crew) -> Run:
         _tables.fill_basic(setup, games, played.results, columns["games"], columns["seats"], at)
         return {name: _tables.finer(name, setup, games, played) for name in finer}
 
-    pieces = []
+    pieces: list[dict[str, _tables.Columns]] = []
     job = GamesJob(setup, origin.seed, log=bool(finer))
     with (
         crew.watching(count, "simulate") as advance,
         crew.playing(job, origin.games, digest) as chunks,
     ):
         for games, piece in chunks:
+            if finer and not pieces:  # only games can show how long these tables will be
+                size = sum(column.nbytes for table in piece.values() for column in table.values())
+                _require_room(basic + round(1.2 * size * count / len(games)), count)
             pieces.append(piece)
             advance(len(games))
     joined = {name: _tables.joined(name, [piece[name] for piece in pieces]) for name in finer}

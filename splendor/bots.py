@@ -1,8 +1,11 @@
 """The players: native bots, and users' own."""
 
 import dataclasses
+import functools
+import hashlib
 import random
-from collections.abc import Callable, Sequence
+import types
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -141,23 +144,40 @@ class SearchBot(_Planner):
         return self.budget
 
 
+def _outline(code: object) -> object:
+    """A function's instructions and constants, without its file and line numbers."""
+    if isinstance(code, types.CodeType):
+        return code.co_code, code.co_names, [_outline(item) for item in code.co_consts]
+    return sorted(map(repr, code)) if isinstance(code, frozenset) else code
+
+
+def _code_version(choose: Any) -> str:
+    while isinstance(choose, functools.partial):
+        choose = choose.func
+    code = getattr(choose, "__code__", None) or getattr(choose.__call__, "__code__", None)
+    return "code-" + hashlib.sha256(repr(_outline(code)).encode()).hexdigest()[:8]
+
+
 @dataclass(frozen=True)
 class PythonBot(Bot):
     """A function `choose(view, moves, rng)` that returns a move, with a name and a version.
 
-    A bare function works as a bot too, under its own name. Change the version when you change
-    the function, so that a stored run is not resumed with different play.
+    A bare function works as a bot too. A stored run resumes only with the same name and version.
+    They default to the function's name and a digest of its own code, which does not cover what
+    it calls or reads; if that changes, give a version of your own.
     """
 
     choose: Chooser
     name: str = field(default="", kw_only=True)
-    version: str = field(default="1", kw_only=True)
+    version: str = field(default="", kw_only=True)
 
     def __post_init__(self) -> None:
         if not callable(self.choose):
             raise InvalidValueError(f"a bot must be callable, not {_checks.show(self.choose)}")
-        name = self.name or getattr(self.choose, "__name__", type(self.choose).__name__)
-        freeze(self, {"name": str(name), "version": str(self.version)})
+        name = str(self.name or getattr(self.choose, "__name__", type(self.choose).__name__))
+        if name.partition(":")[0].strip().lower() in _FAMILIES:
+            name = f"my {name}"  # or results and folders would take it for the native bot
+        freeze(self, {"name": name, "version": str(self.version) or _code_version(self.choose)})
 
     def __str__(self) -> str:
         return self.name
@@ -212,11 +232,25 @@ def to_bot(value: object) -> Bot:
     )
 
 
+def to_bots(values: Iterable[object]) -> list[Bot]:
+    """Different functions of one name, such as two lambdas, get a number each."""
+    bots, named = [], dict[str, PythonBot]()
+    for bot in map(to_bot, values):
+        if isinstance(bot, PythonBot):
+            name, copy = bot.name, 1
+            while named.setdefault(name, bot) != bot:
+                copy += 1
+                name = f"{bot.name} #{copy}"
+            bot = dataclasses.replace(bot, name=name)
+        bots.append(bot)
+    return bots
+
+
 def to_seats(value: object, players: int) -> tuple[Bot, ...]:
     """One bot for all the seats, or a list with one for each."""
     if not _checks.is_collection(value):
         return (to_bot(value),) * players
-    bots = tuple(map(to_bot, _checks.one_or_several("bots", value)))
+    bots = tuple(to_bots(_checks.one_or_several("bots", value)))
     if len(bots) != players:
         raise InvalidValueError(
             f"{players} players need one bot for all or a list of {players}, not of {len(bots)}"

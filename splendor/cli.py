@@ -22,8 +22,8 @@ class _Number(click.ParamType):  # type: ignore[type-arg, unused-ignore]
         text = str(value).strip()
         if re.fullmatch(r"[-+]?([0-9]{1,30}|[0-9]{1,3}([,_][0-9]{3}){1,9})", text):
             return int(re.sub("[,_]", "", text))
-        if re.fullmatch(r"[0-9.]+(e[0-9]{1,2})?", text.lower()) and text.count(".") < 2:
-            number = float("0" + text)
+        if re.fullmatch(r"[0-9]+(\.[0-9]+)?e[0-9]{1,2}", text.lower()):
+            number = float(text)
             if number.is_integer() and number <= 2**53:
                 return int(number)
         self.fail(f"{value!r} is not a whole number", param, ctx)

@@ -53,8 +53,8 @@ def as_frame(schema: Schema[Item], items: Iterable[Item]) -> "pd.DataFrame":
 def _from_frame(schema: Schema[Item], field: str, frame: "pd.DataFrame") -> tuple[Item, ...]:
     if len(frame) > 10 * schema.most:
         raise InvalidValueError(f"{field} has {len(frame):,} rows; the limit is {schema.most}")
-    if frame.index.name is not None and frame.index.name not in frame.columns:
-        frame = frame.reset_index()
+    if levels := [name for name in frame.index.names if name and name not in frame.columns]:
+        frame = frame.reset_index(levels)
     cells = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
     rows = [Row(number, row) for number, row in zip(frame.index, cells, strict=True)]
     return from_rows(schema, field, list(frame.columns), rows)

@@ -18,8 +18,6 @@ from splendor.view import View
 
 __all__ = ["Game"]
 
-_DECISIONS_IN_A_GAME = 100
-
 
 def _ids(what: str, values: object) -> list[int]:
     if not _checks.is_collection(values):
@@ -151,7 +149,7 @@ class Game(Board):
         seats = to_seats(bots, self._compiled.players)
         bot_seed = _checks.seed_or_fresh(seed)
         position = _playing.interruptibly(
-            _DECISIONS_IN_A_GAME * max(bot._effort() for bot in seats),
+            self.rules.max_rounds * sum(bot._effort() for bot in seats),
             functools.partial(
                 _playing.play_out, self._compiled, self._position, seats, bot_seed, self._number
             ),

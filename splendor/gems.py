@@ -47,7 +47,7 @@ def to_gems(name: str, value: object, most: int) -> Gems:
     """From counts in order, a mapping such as {"red": 1}, or text such as "red red gold"."""
     if isinstance(value, str):
         value = Counter(value.replace(",", " ").split())
-    counts = dict.fromkeys(KINDS, 0)
+    value, counts = _checks.by_label(name, value), dict.fromkeys(KINDS, 0)
     if isinstance(value, Mapping):
         pairs = [(kind_named(kind), count) for kind, count in value.items()]
     elif len(items := _checks.one_or_several(name, value)) in (5, 6):

@@ -53,6 +53,7 @@ def _as_number(key: object) -> object:
 
 
 def _by_players(name: str, value: object, usual: Sequence[int]) -> int | tuple[int, ...]:
+    value = _checks.by_label(name, value)
     if isinstance(value, Mapping):
         given = {_checks.player_count(_as_number(count)): item for count, item in value.items()}
         value = [given.get(count, usual[count - 2]) for count in _checks.PLAYER_COUNTS]
@@ -67,6 +68,7 @@ def _by_players(name: str, value: object, usual: Sequence[int]) -> int | tuple[i
 
 
 def _by_seat(name: str, value: object, kind: type[PerSeat]) -> tuple[PerSeat, ...]:
+    value = _checks.by_label(name, value)
     if isinstance(value, Mapping):
         pairs = list(value.items())
     elif _checks.is_collection(value) or value is None:

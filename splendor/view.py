@@ -29,7 +29,7 @@ class View(Board):
 
     def __init__(self, compiled: Compiled, position: core.Position, viewer: int) -> None:
         self._compiled = compiled
-        self._position = position.imagined(viewer, 0)
+        self._position = position.imagined(viewer, 0, 0)
         self._viewer = viewer
 
     def _sees_hand_of(self, seat: int) -> bool:
@@ -58,7 +58,7 @@ class View(Board):
         # A rival who passed could not afford its blind reserves then, which rules some cards out.
         passed = any(e.kind == _layout.PASS and e.seat != self._viewer for e in self._events())
         for guess in range(_MAX_GUESSES):
-            position = self._position.imagined(self._viewer, (first + guess * 0x9E3779B9) % 2**64)
+            position = self._position.imagined(self._viewer, first, guess)
             game = Game._at(self._compiled, position)
             try:
                 return game._replayed() if passed else game

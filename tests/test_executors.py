@@ -60,7 +60,7 @@ def test_every_study_equals_the_local_one(executor):
 
 
 def test_a_bots_error_comes_back_whole(executor):
-    with pytest.raises(sp.BotError, match="game 0 of seed 1, raised ZeroDivisionError"):
+    with pytest.raises(sp.BotError, match=r"game 0 of seed 1 .*raised ZeroDivisionError"):
         sp.simulate(4, bots=lambda *given: 1 / 0, seed=1, executor=executor)
 
 
@@ -99,6 +99,17 @@ def test_a_broken_pool_is_our_error_and_the_run_resumes(tmp_path):
     ):
         sp.simulate(executor=pool, out=tmp_path / "run", **call)
     assert_same_rows(sp.simulate(out=tmp_path / "run", **call), sp.simulate(**call))
+
+
+def test_an_executor_that_is_shut_down_is_our_error():
+    with ThreadPoolExecutor(1) as pool:
+        pass
+    with pytest.raises(sp.WorkerError, match="takes no work"):
+        sp.simulate(4, executor=pool)
+
+
+def test_a_worker_never_reuses_the_job_of_an_earlier_call():
+    assert _dispatch._pickled(print) != _dispatch._pickled(print)
 
 
 def test_a_bot_that_cannot_travel_is_refused(processes):

@@ -32,7 +32,7 @@ def test_the_command_prints_the_study(capsys, players):
         ("--players two", "'two' is not a whole number"),
         ("--bot clever", "unknown bot 'clever'"),
         ("--games 0", "not 0"),
-        ("--games 1.5", "not a whole number"),
+        ("--games 1.000", "not a whole number"),
         ("--seed -1", "not -1"),
         ("--seed 99999999999999999999999", "seed must be"),
         ("--workers 0", "workers must be"),

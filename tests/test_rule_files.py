@@ -49,7 +49,7 @@ def read(tmp_path, content, reader=sp.read_cards):
             "3,00": CLEAN.replace(",", ";").replace(";3", ";3,00"),
             "empty rows": CLEAN.replace("\n", "\n,,,,,,,,\n\n"),
             "title": "My deck, version 2; red is cheap\n\n" + CLEAN,
-            "extra columns": sp.cards().assign(notes='a, "b"\nc').to_csv(),
+            "extra columns": sp.cards().assign(notes='a, "b", c, d,\ne, f, g').to_csv(),
             "no id": sp.cards().drop(columns="id").to_csv(index=False),
         }.items()
     ],
@@ -100,17 +100,35 @@ def test_a_workbook_gives_its_cards_and_its_nobles(tmp_path):
         (HEADER.replace("green", "gren"), "no column 'green'.*'gren'"),
         (HEADER.replace("id", "ruby"), "'ruby' and 'red' both stand for 'red'"),
         (CLEAN.replace("\n5,", '\n"5,'), "row 7: a quotation mark is never closed"),
+        (HEADER + '0,1,red,0,1,0,0,0,"0\n', "row 2: a quotation mark is never closed"),
+        ("9,1,red,0,1,0,0,0,0\n" + CLEAN, "row 1: it is above the header"),
         (HEADER, "holds no cards"),
         ("", "holds no table"),
         (b"PK\x03\x04 broken", "not a readable .xlsx"),
         (b"\xd0\xcf\x11\xe0", "save it as .xlsx"),
         (b"," * 5_000_001, "limit of 5 MB"),
     ],
-    ids=range(20),
+    ids=lambda value: str(value)[-30:],
 )
 def test_a_wrong_file_is_named_with_its_row_column_and_cause(tmp_path, content, cause):
     with pytest.raises(sp.FileFormatError, match=f"mine.csv.*{cause}"):
         read(tmp_path, content)
+
+
+def test_merged_cells_read_as_they_look(tmp_path):
+    sp.cards().to_excel(tmp_path / "deck.xlsx", index=False, startrow=1)
+    book = openpyxl.load_workbook(tmp_path / "deck.xlsx")
+    book.active["A1"] = "A title"
+    for cells in ("A1:I1", "B3:B42", "C3:C10", "D45:D47"):
+        book.active.merge_cells(cells)
+    book.save(tmp_path / "deck.xlsx")
+    assert sp.read_cards(tmp_path / "deck.xlsx").equals(sp.cards())
+
+
+def test_labels_count_for_more_than_positions():
+    assert sp.Handicap(tokens=pd.Series({"red": 1, "white": 0})).tokens == sp.Gems(red=1)
+    assert sp.Rules(gems=pd.Series({4: 7, 3: 5, 2: 4})) == sp.Rules()
+    assert sp.Rules(cards=sp.cards().iloc[::-1].set_index(["tier", "id"])) == sp.Rules()
 
 
 def test_nobles_are_read_likewise_and_cards_are_not_taken_for_them(tmp_path):
@@ -141,6 +159,8 @@ def test_rules_are_frozen_and_keep_no_link_to_a_table():
         ({"target_points": 0}, "target_points must be a whole number from 1 to 1,000, not 0"),
         ({"gems": 41}, "gems must be .* 0 to 40, not 41"),
         ({"gems": (4, 5)}, "three for 2, 3 and 4 players"),
+        ({"gems": {4, 5, 8}}, "must be in order"),
+        ({"noble_tiles": sp.cards()}, "holds no nobles"),
         ({"gold": 300}, "gold must be"),
         ({"reserve_limit": 7}, "0 to 6, not 7"),
         ({"market_width": 7}, "1 to 6, not 7"),

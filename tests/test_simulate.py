@@ -1,6 +1,7 @@
 import signal
 import sys
 import time
+from concurrent.futures import ProcessPoolExecutor
 
 import pytest
 from helpers import assert_same_rows, buyer, first_move, python, random_rules
@@ -42,6 +43,7 @@ def test_without_a_seed_one_is_drawn_and_recorded():
         ({"progress": "yes"}, "progress must be True or False"),
         ({"tables": "turn"}, "did you mean 'turns'"),
         ({"executor": 4}, "executor must be"),
+        ({"executor": ProcessPoolExecutor}, "must be an instance"),
         ({"out": 4}, "out must be a path"),
         ({"games": 10**12}, "GB of memory.*out=folder"),
     ],
@@ -49,6 +51,12 @@ def test_without_a_seed_one_is_drawn_and_recorded():
 def test_bad_arguments(options, cause):
     with pytest.raises(sp.InvalidValueError, match=cause):
         sp.simulate(**{"games": 10} | options)
+
+
+def test_finer_tables_that_cannot_fit_are_refused_after_the_first_chunk(monkeypatch):
+    monkeypatch.setattr("splendor._memory.available_bytes", lambda: 10**9)
+    with pytest.raises(sp.InvalidValueError, match=r"need about 1\.\d GB.*out=folder"):
+        sp.simulate(100_000, bots="random", players=4, tables="turns")
 
 
 def test_only_the_runs_own_games_and_tables_are_offered():
@@ -134,7 +142,10 @@ def test_a_bots_mistake_names_the_game_and_seed_that_reproduce_it(mistake, cause
         return mistake() if view.market == unlucky else first_move(view, moves, rng)
 
     for games, first in ((8, 0), (1, 4)):
-        with pytest.raises(sp.BotError, match=f"'fragile' in seat 0.*game 4 of seed 9, {cause}"):
+        with pytest.raises(
+            sp.BotError,
+            match=f"'fragile' in seat 0.*game 4 of seed 9 .seats: fragile, greedy.* {cause}",
+        ):
             sp.simulate(games, bots=[fragile, "greedy"], seed=9, first_game=first)
 
 

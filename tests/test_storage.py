@@ -101,7 +101,7 @@ def test_the_same_call_plays_nothing_and_a_larger_one_only_the_rest(tmp_path, pl
         ({"seed": 2}, "seed = 1, not 2"),
         ({"players": 3}, "players = 2, not 3"),
         ({"bots": "random"}, "bots = "),
-        ({"bots": sp.PythonBot(buyer, name="greedy", version="2")}, "bot_versions = "),
+        ({"bots": sp.PythonBot(buyer, name="greedy", version="1")}, "not .'my greedy'"),
         ({"rules": sp.Rules(gold=4)}, "rules.gold = 5, not 4"),
         ({"rules": sp.Rules(cards=sp.cards().head(80))}, "rules.cards = "),
         ({"first_game": 1}, "first_game = 0, not 1"),
@@ -196,6 +196,37 @@ def test_a_loaded_run_replays_only_with_the_bots_that_played_it(tmp_path):
         loaded.replay(1, bots=[sp.PythonBot(buyer, version="2"), "greedy"])
 
 
+def test_another_version_of_a_bot_is_refused_and_namesakes_are_told_apart(tmp_path):
+    sp.simulate(2, bots=lambda view, moves, rng: moves[-1], seed=1, out=tmp_path / "run")
+    sp.simulate(3, bots=lambda view, moves, rng: moves[-1], seed=1, out=tmp_path / "run")
+    with pytest.raises(sp.StorageError, match="bot_versions = "):
+        sp.simulate(4, bots=lambda view, moves, rng: moves[0], seed=1, out=tmp_path / "run")
+    bots = [lambda view, moves, rng, at=at: moves[at] for at in (0, -1)]
+    assert sp.simulate(1, bots=bots).bots == ("<lambda>", "<lambda> #2")
+    call = {"bot": bots, "games": 4, "seed": 1}
+    stored = sp.first_player_advantage(2, out=tmp_path / "study", **call)
+    assert stored.table.equals(sp.first_player_advantage(2, **call).table)
+
+
+def test_a_call_that_played_nothing_does_not_claim_its_folder(tmp_path):
+    impossible = sp.Rules(handicaps={1: sp.Handicap(tokens={"red": 5})})
+    with pytest.raises(sp.InvalidValueError):
+        sp.first_player_advantage(2, rules=impossible, out=tmp_path / "study")
+    with pytest.raises(sp.BotError):
+        sp.simulate(5, bots=lambda *given: None, out=tmp_path / "run")
+    assert sp.first_player_advantage(2, games=5, out=tmp_path / "study").table.games[0] == 5
+    assert len(sp.simulate(5, out=tmp_path / "run")) == 5
+
+
+def test_a_strangers_file_in_a_run_stops_it_from_resuming(tmp_path):
+    sp.simulate(5, out=tmp_path)
+    for stranger in (tmp_path / "notes.txt", tmp_path / "games" / "mine.parquet"):
+        stranger.touch()
+        with pytest.raises(sp.StorageError, match=stranger.name):
+            sp.simulate(9, out=tmp_path)
+        stranger.unlink()
+
+
 def test_a_study_resumes_its_tallies(tmp_path, played):
     budget = [900]
 
@@ -237,7 +268,10 @@ def test_version_1_runs_open_and_extend(tmp_path):
     )
     call = {"bots": run.bots, "rules": run.rules, "seed": 1, "tables": ALL_TABLES}
     folder = shutil.copytree(SAMPLES / "run-v1", tmp_path / "run")
+    manifest = folder / "manifest.json"
+    manifest.write_text(manifest.read_text().replace('"0.1.0"', '"0.0.9"'))
     assert_same_rows(sp.simulate(9, out=folder, **call), sp.simulate(9, **call), ALL_TABLES)
+    assert sp.load(folder).version == "0.0.9"
 
 
 def test_version_1_study_folders_resume(tmp_path, played):

@@ -170,6 +170,21 @@ def test_a_tournament_plays_every_seating_of_each_deal():
     assert duels[2, "random", "greedy"] == pytest.approx(1 - direct)
 
 
+def test_a_tournament_of_many_bots_does_not_rest_on_a_few_deals():
+    bots = [f"heuristic:noise={noise}" for noise in (0, 0.1, 0.2, 0.3, 0.4)]
+    assert set(sp.tournament(bots, players=4, seed=1).table.deals) == {100}
+    one_deal = sp.tournament(bots, players=4, games=1, seed=1).table
+    assert (one_deal.rating_high - one_deal.rating_low > 400).all()
+    one, several = (sp.tournament(bots[:2], players=p, games=99, seed=1) for p in (2, (2, 3)))
+    assert several.table.low_adjusted[0] < one.table.low_adjusted[0]
+
+
+def test_unfinished_games_are_reported_on_either_side():
+    short = sp.Rules(max_rounds=10)
+    assert "Warning" in sp.sequential_test("greedy", "random", rules=short, seed=1).verdict
+    assert "Warning" in sp.compare({"x": sp.Rules()}, rules=short, games=200, seed=1).verdict
+
+
 def test_two_bots_ratings_are_their_log_odds():
     table = sp.tournament(["heuristic", "heuristic:noise=0.1"], games=4000, seed=1).table
     odds = table.win_rate[0] / table.win_rate[1]

@@ -2,7 +2,8 @@
 
 import contextlib
 import json
-from collections.abc import Iterator, Mapping
+import os
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +22,7 @@ _LITTER = {".DS_Store", "Thumbs.db", "desktop.ini", ".ipynb_checkpoints"}
 def read_manifest(folder: Path, kind: str) -> dict[str, Any] | None:
     """None if the folder has none."""
     path = folder / MANIFEST
-    if not path.exists():
+    if not os.path.exists(path):
         return None
     try:
         manifest = json.loads(_files.read_text(path, _MAX_MANIFEST_BYTES))
@@ -73,33 +74,36 @@ def is_ignorable(path: Path) -> bool:
     )
 
 
-def _refuse_strangers(folder: Path) -> None:
-    names = sorted(path.name for path in folder.iterdir() if not is_ignorable(path))
-    if names and MANIFEST not in names:
+def _refuse_strangers(folder: Path, own: Collection[str]) -> None:
+    names = {path.name for path in folder.iterdir() if not is_ignorable(path)}
+    if strangers := names - {MANIFEST, *own} if MANIFEST in names else names:
         raise StorageError(
-            f"{folder} holds files that are not ours, such as {names[0]!r}; "
-            "give a new or empty folder"
+            f"{folder} holds files that are not ours, such as {min(strangers)!r}; "
+            "move them, or give a new or empty folder"
         )
 
 
 @contextlib.contextmanager
-def writing(folder: Path, kind: str) -> Iterator[dict[str, Any] | None]:
-    """Hold the folder as its only writer. Gives its manifest, or None if it is new."""
+def writing(folder: Path, kind: str, own: Collection[str] = ()) -> Iterator[dict[str, Any] | None]:
+    """Hold the folder as its only writer. Gives its manifest, or None if it is new.
+
+    `own` names what else may be in it.
+    """
     import filelock
 
     lock = filelock.FileLock(folder / LOCK, timeout=0)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         # Both before the lock, so that a refusal leaves no trace in somebody else's folder.
-        _refuse_strangers(folder)
         read_manifest(folder, kind)
+        _refuse_strangers(folder, own)
         lock.acquire()
     except filelock.Timeout:
         raise StorageError(f"another writer is using {folder}; wait for it to end") from None
     except OSError as error:
         raise StorageError(f"cannot write to {folder}: {error.strerror}") from error
     try:
-        for leftover in folder.glob(f"**/.*{_files.TEMPORARY}"):
+        for leftover in folder.glob(f".*{_files.TEMPORARY}"):
             leftover.unlink()
         yield read_manifest(folder, kind)
     except OSError as error:

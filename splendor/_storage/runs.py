@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from splendor import _checks, _rule_files, _tables
+from splendor import _checks, _files, _rule_files, _tables
 from splendor._dispatch import Crew
 from splendor._jobs import GamesJob, Played, Setup
 from splendor._memory import require_room
@@ -94,7 +94,8 @@ class _Writer:
     def commit(self, parts: list[Part]) -> None:
         ordered = sorted(parts, key=lambda part: part.first_game)
         listed = {"games": len(self.origin.games), "parts": [part._asdict() for part in ordered]}
-        folders.write_manifest(self.folder, KIND, _settings(self.origin) | listed)
+        began = {"package_version": self.origin.version}
+        folders.write_manifest(self.folder, KIND, began | _settings(self.origin) | listed)
         self.parts = ordered
 
     def add(self, games: range, played: Played) -> None:
@@ -135,8 +136,9 @@ def _remove_unlisted(folder: Path, tables: Sequence[str], parts: Sequence[Part])
     """So that a tool that reads the files directly sees each game once, in every table."""
     for table in tables:
         listed = {part.path(folder, table) for part in parts}
-        for path in (folder / table).glob("*.parquet"):
-            if part_files.FILE_NAME.fullmatch(path.name) and path not in listed:
+        for path in (folder / table).glob("*"):
+            is_part = part_files.FILE_NAME.fullmatch(path.name)
+            if (is_part and path not in listed) or path.name.endswith(_files.TEMPORARY):
                 path.unlink()
 
 
@@ -153,7 +155,9 @@ def _resumed(
     stored, parts = _understand(folder, manifest)
     if not keep_seed:
         wanted = dataclasses.replace(wanted, seed=stored.seed)
-    folders.refuse_other_settings(folder, _settings(stored), _settings(wanted))
+    if parts:  # with none, a corrected call has nothing to overwrite
+        folders.refuse_other_settings(folder, _settings(stored), _settings(wanted))
+        wanted = dataclasses.replace(wanted, version=stored.version)
     played = parts[-1].numbers.stop - stored.games.start if parts else 0
     if len(wanted.games) < played:
         raise StorageError(
@@ -167,7 +171,7 @@ def _resumed(
 def play_to_folder(
     folder: Path, origin: Origin, setup: Setup, crew: Crew, *, keep_seed: bool
 ) -> Run:
-    with folders.writing(folder, KIND) as manifest:
+    with folders.writing(folder, KIND, _tables.SCHEMAS) as manifest:
         parts: list[Part] = []
         if manifest is not None:
             origin, parts = _resumed(folder, manifest, origin, keep_seed=keep_seed)

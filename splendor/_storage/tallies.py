@@ -29,7 +29,7 @@ class TallyStore:
         self._folder, self._settings = folder, settings
         self._totals: dict[str, dict[int, Totals]] = {}
         self._passing: tuple[str, int] | None = None
-        if manifest is not None:
+        if manifest is not None and manifest.get("tallies") != {}:
             with folders.understanding(folder):
                 # Through Rules, so that a rule added since then gets its official value.
                 rules = _rule_files.to_data(_rule_files.from_data(manifest["settings"]["rules"]))

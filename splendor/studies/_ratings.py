@@ -24,7 +24,6 @@ def ratings(
     # One imagined draw for each pair keeps the rating of a bot that never lost finite.
     weights = meetings + 1
     shares = (shares * meetings + 0.5) / weights
-    covariance = covariance + np.diag(0.25 / weights**2)
     strength = np.zeros(signs.shape[1])
     for _ in range(200):  # Newton's method, with a short step so that it cannot overshoot
         expected = 1 / (1 + np.exp(-signs @ strength))

@@ -15,6 +15,13 @@ ALPHA = 0.05
 Bounds = tuple[float, float]
 
 
+def student(deals: int, alpha: float) -> float:
+    """The standard errors that an interval reaches either way."""
+    from scipy.special import stdtrit
+
+    return float(stdtrit(max(1, deals - 1), 1 - alpha / 2))
+
+
 class Estimate(NamedTuple):
     """A mean over deals."""
 
@@ -43,10 +50,8 @@ class Estimate(NamedTuple):
 
         Without them, an event too rare to have been seen would get an interval of no width.
         """
-        from scipy.special import stdtrit
-
         error = math.sqrt((self.variance + 2 * step * step / self.deals) / self.deals)
-        reach = float(stdtrit(max(1, self.deals - 1), 1 - alpha / 2)) * error
+        reach = student(self.deals, alpha) * error
         return self.value - reach, self.value + reach
 
 

@@ -11,7 +11,7 @@ from splendor import _checks
 from splendor._jobs import Array, Played
 from splendor._layout import WHOLE_WIN
 from splendor._words import ORDINALS
-from splendor.bots import BotLike, to_bot
+from splendor.bots import BotLike, to_bots
 from splendor.rules import Rules
 from splendor.studies import _wording
 from splendor.studies._lab import Experiment, Lab, study_size
@@ -103,7 +103,7 @@ def first_player_advantage(
     intervals lie within `margin` of an equal share.
     """
     counts, size = _checks.player_counts(players), study_size(games, precision, USUAL_GAMES)
-    bots = [to_bot(one) for one in _checks.at_least_one("bot", bot)]
+    bots = to_bots(_checks.at_least_one("bot", bot))
     margin = _checks.number("margin", margin, 0, 0.5)
     comparisons = len(bots) * sum(1 if count == 2 else count for count in counts)
     groups = []

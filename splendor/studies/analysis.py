@@ -38,9 +38,12 @@ class _TryMoves:
 
     def _with_python_bots(self, move: Move, world: int, cancelled: core.Flag) -> int:
         compiled, seat = self.view._compiled, self.view.seat
-        position = self.view._position.imagined(seat, (self.seed + world) % 2**64)
+        position = self.view._position.imagined(seat, self.seed, world)
         make_move(compiled, position, move)
-        winners = play_out(compiled, position, self.bots, self.seed, world, cancelled).winners
+        place = f"playout {world} after '{move}' in an analysis with seed {self.seed}"
+        winners = play_out(
+            compiled, position, self.bots, self.seed, world, cancelled, place
+        ).winners
         return (winners >> seat & 1) * WHOLE_WIN // winners.bit_count()
 
     def _shares(self, move: Move, worlds: range, cancelled: core.Flag) -> Sequence[int]:
@@ -66,8 +69,9 @@ def analyse(
     """Each legal move's chance of winning if `bot` plays on for everyone, the best first.
 
     The default bot errs now and then, because flawless copies of one plan make a close position
-    look decided. Only what the seat to move knows is used. Columns: `move`, `win_rate`, `low`, `high`, and
-    `behind` the first row with `behind_low` and `behind_high`. `attrs` says what made them.
+    look decided. Only what the seat to move knows is used. Columns: `move`, `win_rate`, `low`,
+    `high`, and `behind` the first row with `behind_low` and `behind_high`. `attrs` says what made
+    them.
     """
     if not isinstance(position, Game | View):
         raise InvalidValueError(f"position must be a Game or a View, not {_checks.show(position)}")

@@ -62,6 +62,7 @@ def _rows(
                 | {"base": base.value, "value": own.value, "games": tally.deals}
                 | {"pairing_saved": pairing_saved(difference, base, own)}
                 | {"unfinished": tally.sums[own_at + len(metrics) - 1]}
+                | {"base_unfinished": tally.sums[len(metrics) - 1]}
             )
     return rows
 
@@ -84,9 +85,10 @@ def _verdict(rows: pd.DataFrame, bot: Bot) -> str:
             f"and {_wording.points(first['high'])} points"
         )
     clearance = min(abs(first["low_adjusted"]), abs(first["high_adjusted"])) or 1.1
+    unfinished = int(first["unfinished"] + first["base_unfinished"])
     return (
         f'With {first["players"]} {bot} players, "{first["variant"]}" {finding}. '
-        + _wording.unfinished_note(int(first["unfinished"]), int(first["games"]), clearance)
+        + _wording.unfinished_note(unfinished, 2 * int(first["games"]), clearance / 2)
     ).strip()
 
 
@@ -169,6 +171,8 @@ def sweep(
         rule_named(name): _checks.at_least_one(name, values)
         for name, values in _wording.named("fields", fields, "{'gold': [0, 3, 5]}").items()
     }
+    if len(axes) < len(fields):
+        raise InvalidValueError("a field is given twice, in different letter case")
     if len(axes) > 2 or np.prod([len(values) for values in axes.values()]) > MAX_VARIANTS:
         raise InvalidValueError(f"a sweep takes one or two fields, and {MAX_VARIANTS} combinations")
     counts, size = _checks.player_counts(players), study_size(games, precision, USUAL_GAMES)

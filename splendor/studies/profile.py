@@ -9,7 +9,7 @@ import numpy as np
 from splendor import _checks
 from splendor._jobs import Array, Played
 from splendor._layout import WHOLE_WIN
-from splendor.bots import BotLike, to_bot
+from splendor.bots import BotLike, to_bots
 from splendor.rules import Rules
 from splendor.studies import _wording
 from splendor.studies._lab import Experiment, Lab, study_size
@@ -80,7 +80,7 @@ def play_profile(
     """What each bot does in `games` (20,000) of self-play: rounds, each player's actions, cards
     and nobles, and what the winner holds. `precision` is for the rounds."""
     counts, size = _checks.player_counts(players), study_size(games, precision, 20_000)
-    bots = [to_bot(one) for one in _checks.at_least_one("bot", bot)]
+    bots = to_bots(_checks.at_least_one("bot", bot))
     groups = []
     with Lab("play_profile", bots, rules, seed, workers, progress, out, executor) as lab:
         for name, one in zip(_wording.distinct_names(bots), bots, strict=True):

@@ -44,7 +44,7 @@ def _cell(chart: Chart, row: "pd.Series[object]", column: str) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if not isinstance(value, float):
-        return f"{value:,}" if column in ("games", "unfinished") else str(value)
+        return f"{value:,}" if column in ("games", "deals", "unfinished") else str(value)
     if pd.isna(value):
         return "-"
     meaning = chart.value if column in ("low", "high") else column

@@ -12,19 +12,28 @@ import numpy as np
 from splendor import _checks
 from splendor._jobs import Array, Played, Setup
 from splendor._layout import WHOLE_WIN
-from splendor.bots import Bot, BotLike, to_bot
+from splendor.bots import Bot, BotLike, to_bots
 from splendor.errors import InvalidValueError
 from splendor.rules import Rules
 from splendor.studies import _wording
 from splendor.studies._lab import Experiment, Lab, Size, study_size
 from splendor.studies._ratings import ratings
-from splendor.studies._statistics import ALPHA, Estimate, Tally, half_width, interval_columns
+from splendor.studies._statistics import (
+    ALPHA,
+    Estimate,
+    Tally,
+    half_width,
+    interval_columns,
+    student,
+)
 from splendor.studies.study import Chart, Study
 
 __all__ = ["sequential_test", "tournament"]
 
 MAX_BOTS = 12
-_PRINTED = ("bot", "players", "games", "win_rate", "low", "high", "rating", "unfinished")
+USUAL_GAMES = 2000
+FEWEST_DEALS = 100
+_PRINTED = ("bot", "players", "games", "deals", "win_rate", "low", "high", "rating", "unfinished")
 
 Rows = list[dict[str, Any]]
 
@@ -93,31 +102,39 @@ class _Schedule:
         return rows
 
 
-def _standings(schedule: _Schedule, tally: Tally, names: Sequence[str]) -> tuple[Rows, Rows]:
+def _standings(
+    schedule: _Schedule, tally: Tally, names: Sequence[str], player_counts: int
+) -> tuple[Rows, Rows]:
     """A row for each bot, and one for each bot and opponent."""
     players, pairs, first_pair = len(schedule.seatings[0]), schedule.pairs, 2 * schedule.bots
     halves = np.array([2 * schedule.meetings(*pair) for pair in pairs])
     above = [tally.estimate(first_pair + at, int(per)) for at, per in enumerate(halves)]
+    covariance = tally.covariances()[first_pair:, first_pair:] / np.outer(halves, halves)
+    imagined = np.eye(len(pairs)) * 0.5 / tally.deals  # two coin tosses, as in share_bounds
     rating, error = ratings(
         pairs,
         np.array([share.value for share in above]),
-        tally.covariances()[first_pair:, first_pair:] / np.outer(halves, halves) / tally.deals,
+        (covariance + imagined) / tally.deals,
         halves / 2 * tally.deals,
     )
-    table = []
+    reach, table = error * student(tally.deals, ALPHA), []
     for bot, name in enumerate(names):
         share = schedule.win_rate(tally, bot)
         table.append(
             {"bot": name, "players": players, "games": schedule.games(bot) * tally.deals}
             | {"win_rate": share.value}
-            | interval_columns(share.share_bounds(), share.share_bounds(ALPHA / len(names)))
-            | {"rating": rating[bot], "rating_low": rating[bot] - 1.96 * error[bot]}
-            | {"rating_high": rating[bot] + 1.96 * error[bot], "deals": tally.deals}
+            | interval_columns(
+                share.share_bounds(), share.share_bounds(ALPHA / len(names) / player_counts)
+            )
+            | {"rating": rating[bot], "rating_low": rating[bot] - reach[bot]}
+            | {"rating_high": rating[bot] + reach[bot], "deals": tally.deals}
             | {"unfinished": tally.sums[schedule.bots + bot]}
         )
     duels = [
         {"bot": names[bot], "opponent": names[rival], "players": players, "above": side.value}
-        | interval_columns(side.share_bounds(), side.share_bounds(ALPHA / len(pairs)))
+        | interval_columns(
+            side.share_bounds(), side.share_bounds(ALPHA / len(pairs) / player_counts)
+        )
         for pair, share in zip(pairs, above, strict=True)
         for (bot, rival), side in (
             (pair, share),
@@ -177,15 +194,16 @@ def tournament(
 ) -> Study:
     """Rank bots by playing every seating of them on each deal.
 
-    Each bot plays at least `games` (2,000). Its `win_rate` is per seat that it filled. With a
-    `field`, each bot instead plays alone, in every seat, against a table of that bot.
+    Each bot plays at least `games`; by default 2,000, on at least 100 deals. Its `win_rate` is per
+    seat that it filled. With a `field`, each bot instead plays alone, in every seat, against a
+    table of that bot.
     `details["head_to_head"]` says how often each finished above each other.
     """
-    entrants = [to_bot(bot) for bot in _checks.at_least_one("bots", bots, MAX_BOTS)]
-    entrants += [] if field is None else [to_bot(field)]
+    listed = _checks.at_least_one("bots", bots, MAX_BOTS)
+    entrants = to_bots(listed if field is None else [*listed, field])
     if len(entrants) < 2:
         raise InvalidValueError("a tournament needs at least two bots, or a bot and a field")
-    counts, size = _checks.player_counts(players), study_size(games, precision, 2000)
+    counts = _checks.player_counts(players)
     names, results = _wording.distinct_names(entrants), []
     with Lab("tournament", entrants, rules, seed, workers, progress, out, executor) as lab:
         for count in counts:
@@ -193,8 +211,11 @@ def tournament(
                 schedule = _Schedule.all_play_all(len(entrants), count)
             else:
                 schedule = _Schedule.against_field(len(entrants) - 1, count)
-            results.append(_standings(schedule, _play(lab, schedule, entrants, size), names))
-    verdict = [*(_verdict(*result) for result in results), _wording.correction(len(schedule.pairs))]
+            size = study_size(games, precision, max(USUAL_GAMES, FEWEST_DEALS * schedule.games(0)))
+            tally = _play(lab, schedule, entrants, size)
+            results.append(_standings(schedule, tally, names, len(counts)))
+    correction = _wording.correction(len(schedule.pairs) * len(counts))
+    verdict = [*(_verdict(*result) for result in results), correction]
     return _report(lab, "Tournament", results, verdict)
 
 
@@ -226,7 +247,7 @@ def sequential_test(
     accepted, and one better by `gain` in win rate is rejected, each with a chance of about
     `error` at most. The intervals take no account of the early stop.
     """
-    bots, counts = [to_bot(candidate), to_bot(baseline)], _checks.player_counts(players)
+    bots, counts = to_bots([candidate, baseline]), _checks.player_counts(players)
     gain, error = _checks.number("gain", gain, 1e-4, 0.5), _checks.number("error", error, 1e-6, 0.4)
     max_games = _checks.whole_number("max_games", max_games, 1, _checks.MAX_GAMES)
     threshold, names = math.log((1 - error) / error), _wording.distinct_names(bots)
@@ -241,8 +262,8 @@ def sequential_test(
                     break
             decision = "undecided" if abs(evidence) < threshold else "reject"
             decision = "accept" if evidence >= threshold else decision
-            table, duels = _standings(schedule, tally, names)
-            own = [row | {"decision": decision} for row in table if row["bot"] == names[0]]
+            table, duels = _standings(schedule, tally, names, len(counts))
+            own: Rows = [row | {"decision": decision} for row in table if row["bot"] == names[0]]
             results.append((own, duels))
             finding = {
                 "accept": "is stronger than",
@@ -254,4 +275,6 @@ def sequential_test(
                 f"{tally.deals * count:,} games (log likelihood ratio {evidence:.1f}, "
                 f"bounds {threshold:.1f} either way)."
             )
+            gap = abs(own[0]["win_rate"] - 1 / count - gain / 2)
+            verdict.append(_wording.unfinished_note(own[0]["unfinished"], own[0]["games"], gap))
     return _report(lab, "Sequential test", results, verdict)
