@@ -58,7 +58,7 @@ def rate_of():
 
 @pytest.fixture
 def against(benchmark, report, rate_of):
-    def measure(name, work, reference_rate, rounds=9):
+    def measure(name, work, reference_rate, rounds=15):
         """Report and return the median ratio of the work's rate to the reference's."""
         rates, references = [], []
         work()

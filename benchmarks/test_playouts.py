@@ -3,6 +3,7 @@
 import functools
 import statistics
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 
 import pandas as pd
 import pytest
@@ -71,6 +72,17 @@ def test_house_rules(against, rate_of, one_core, bot, name):
 def test_two_threads(against, rate_of, bot):
     work = functools.partial(games_played, bot, games=4 * GAMES[bot])
     against(f"{bot}, two threads / one", lambda: work(workers=2), lambda: rate_of(work))
+
+
+def test_two_yardsticks(against, rate_of, yardstick):
+    """What the machine itself gives for a second core."""
+
+    def played(copies):
+        with ThreadPoolExecutor(copies) as pool:
+            list(pool.map(lambda _: yardstick("greedy", 3, 100_000), range(copies)))
+        return copies * 100_000
+
+    against("two yardsticks at once / one", lambda: played(2), lambda: rate_of(lambda: played(1)))
 
 
 @pytest.mark.parametrize("bot", ["greedy", "heuristic"])

@@ -369,9 +369,10 @@ cdef class Position:
 
     cdef Move legal_move(self, Move code) noexcept:
         cdef Move moves[MAX_MOVES]
+        cdef Move kind = RESERVE if kind_of(code) == RESERVE_DECK else kind_of(code)
         cdef int index
         for index in range(self.write_moves(moves)):
-            if self.code_of(moves[index]) == code:
+            if kind_of(moves[index]) == kind and self.code_of(moves[index]) == code:
                 return moves[index]
         return NO_MOVE
 
@@ -379,8 +380,11 @@ cdef class Position:
         cdef Move moves[MAX_MOVES]
         cdef int count = self.write_moves(moves)
         cdef tuple objects = self.owner.moves
+        cdef list listed = [None] * count
         cdef int index
-        return [objects[self.code_of(moves[index])] for index in range(count)]
+        for index in range(count):
+            listed[index] = objects[self.code_of(moves[index])]
+        return listed
 
     def amount_due(self, int card):
         insist(0 <= card < self.rules.card_count, "an unknown card")

@@ -7,7 +7,7 @@ from typing import Any
 from splendor import _checks
 from splendor._words import counted
 from splendor.components import MAX_ID
-from splendor.gems import Gems, kind_named, to_gems
+from splendor.gems import Gems, kind_named, spell, to_gems
 
 __all__ = ["Handicap", "Restriction"]
 
@@ -19,6 +19,10 @@ def freeze(instance: object, values: Mapping[str, object]) -> None:
     """Set the fields of a frozen dataclass while it is being made."""
     for name, value in values.items():
         object.__setattr__(instance, name, value)
+
+
+def _as_arguments(values: Mapping[str, object]) -> str:
+    return ", ".join(f"{name}={value!r}" for name, value in values.items())
 
 
 @dataclass(frozen=True, init=False)
@@ -46,6 +50,10 @@ class Handicap:
             "wins_ties": _checks.boolean("wins_ties", wins_ties),
         }
         freeze(self, values)
+
+    def __repr__(self) -> str:
+        shown = changed_fields(self) | ({"tokens": spell(self.tokens)} if any(self.tokens) else {})
+        return f"Handicap({_as_arguments(shown)})"
 
     def __str__(self) -> str:
         parts = [
@@ -104,8 +112,7 @@ class Restriction:
         freeze(self, values)
 
     def __repr__(self) -> str:
-        settings = ", ".join(f"{name}={value!r}" for name, value in changed_fields(self).items())
-        return f"Restriction({settings})"
+        return f"Restriction({_as_arguments(changed_fields(self))})"
 
 
 def changed_fields(instance: Any) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 # Many games in step. Each small part of a turn is done for all the games that need it before the
 # next part begins, so the CPU has few branches to guess and always has independent work to
 # overlap. Games share nothing, so each goes exactly as it would alone.
-from libc.stdint cimport uint32_t, uint64_t
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from splendor._engine.bots.base cimport GREEDY, RANDOM, Bot
@@ -12,13 +12,14 @@ from splendor._engine.consistency cimport check_consistency
 from splendor._engine.decks cimport draw, is_exhausted, leave_gap
 from splendor._engine.gems cimport Gems
 from splendor._engine.kernel cimport IN_STEP
-from splendor._engine.machine cimport bit, flag_is_set, lowest_bit, rarely, without_lowest
+from splendor._engine.machine cimport flag_is_set, lowest_bit, rarely
 from splendor._engine.moves cimport (
-    Actions, Move, index_of, kind_of, open_actions,
+    BUY, RESERVE, TAKE, Actions, Move, index_of, kind_of, open_actions,
 )
 from splendor._engine.rng cimport game_key
-from splendor._engine.ruleset cimport Ruleset
+from splendor._engine.ruleset cimport BLOCK, Ruleset
 from splendor._engine.setup cimport deal
+from splendor._engine.simd cimport equal, every, load, to_bits
 from splendor._engine.state cimport ACTING, CHOOSING_NOBLE, OVER, RETURNING, State, put_card
 from splendor._engine.tally cimport Result, summarise
 from splendor._engine.turn cimport (
@@ -26,7 +27,7 @@ from splendor._engine.turn cimport (
     take, usual_payment,
 )
 
-ctypedef uint32_t Games  # a bit for each of the games in step
+ctypedef uint64_t Games  # a bit for each of the IN_STEP games
 
 cdef struct Sorted:
     Games takes
@@ -34,9 +35,13 @@ cdef struct Sorted:
     Games buys
 
 
+cdef inline Games just(size_t at) noexcept nogil:
+    return <Games>1 << at
+
+
 cdef inline size_t pop(Games* games) noexcept nogil:
     cdef uint32_t first = lowest_bit(games[0])
-    games[0] = without_lowest(games[0])
+    games[0] &= games[0] - 1
     return first
 
 
@@ -73,12 +78,23 @@ cdef inline void choose_simply(
             )
 
 
+cdef inline Sorted by_kind(const Move* moves, Games live) noexcept nogil:
+    cdef uint8_t kinds[IN_STEP]
+    cdef Sorted sorted = Sorted(0, 0, 0)
+    cdef int place, block
+    for place in range(IN_STEP):
+        kinds[place] = kind_of(moves[place])
+    for block in range(IN_STEP // BLOCK):
+        place = block * BLOCK
+        sorted.takes |= <Games>to_bits(equal(load(&kinds[place]), every(TAKE))) << place
+        sorted.reserves |= <Games>to_bits(equal(load(&kinds[place]), every(RESERVE))) << place
+        sorted.buys |= <Games>to_bits(equal(load(&kinds[place]), every(BUY))) << place
+    return Sorted(live & sorted.takes, live & sorted.reserves, live & sorted.buys)
+
+
 cdef inline Sorted choose_actions(
     const Ruleset* rules, const Bot* bots, int seat, State* states, Games live, Move* moves
 ) noexcept nogil:
-    cdef Games odd = 0
-    cdef Games high = 0
-    cdef int place
     cdef Games games = live
     cdef size_t at
     # Each call is compiled apart, knowing its own condition: the usual sizes pay for no others.
@@ -94,10 +110,7 @@ cdef inline Sorted choose_actions(
         while games:
             at = pop(&games)
             moves[at] = decide(rules, &states[at], bots)
-    for place in range(IN_STEP):  # the kinds' two bits tell them apart: 00, 01, 10, and a pass
-        odd |= (kind_of(moves[place]) & 1) << place
-        high |= (kind_of(moves[place]) >> 1 & 1) << place
-    return Sorted(live & ~odd & ~high, live & odd & ~high, live & high & ~odd)
+    return by_kind(moves, live)
 
 
 cdef inline void refill_markets(
@@ -113,7 +126,7 @@ cdef inline void refill_markets(
         lane = index_of(moves[at])
         if rarely(is_exhausted(rules, &states[at].table, lane)):
             leave_gap(&states[at].table, lane)
-            gaps &= ~bit(at)
+            gaps &= ~just(at)
         else:
             cards[at] = draw(rules, &states[at], rules.lane_tier[lane])
     while gaps:
@@ -191,7 +204,7 @@ cdef inline Games end_turns(
         at = pop(&games)
         after_returns(rules, &states[at].table, seat)
         if rarely(states[at].table.phase != ACTING):
-            halted |= bit(at)
+            halted |= just(at)
         check_consistency(rules, &states[at])
     while halted:
         at = pop(&halted)
@@ -217,12 +230,12 @@ cdef inline void play_batch(
     cdef size_t at
     memset(moves, 0, sizeof(moves))
     while (live or dealt < count) and not flag_is_set(bots[0].cancelled):
-        games = ~live & <Games>((<uint64_t>1 << IN_STEP) - 1)
+        games = ~live
         while games and dealt < count:
             at = pop(&games)
             deal(rules, unboxed, &states[at], game_key(seed, first + dealt))
             rows[at] = &results[<size_t>dealt * rules.players]
-            live |= bit(at)
+            live |= just(at)
             dealt += 1
         for seat in range(rules.players):
             sorted = choose_actions(rules, bots, seat, states, live, moves)

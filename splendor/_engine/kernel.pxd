@@ -8,7 +8,7 @@ from splendor._engine.state cimport State
 from splendor._engine.tally cimport Event, Result
 
 cdef enum:
-    IN_STEP = 32  # games that a batch plays side by side, in States that its caller provides
+    IN_STEP = 64  # games that a batch plays side by side, in States that its caller provides
 
 cdef struct Kernel:
     Move (*decide)(const Ruleset*, State*, const Bot*) noexcept nogil

@@ -26,11 +26,12 @@ static inline int count_bits(uint32_t mask) {
 #endif
 }
 
-static inline int lowest_bit(uint32_t mask) {
+static inline int lowest_bit(uint64_t mask) {
 #if HAS_BUILTINS
-    return __builtin_ctz(mask);
+    return __builtin_ctzll(mask);
 #else
-    return count_bits(~mask & (mask - 1));
+    mask = ~mask & (mask - 1);
+    return count_bits((uint32_t)mask) + count_bits((uint32_t)(mask >> 32));
 #endif
 }
 

@@ -5,7 +5,7 @@ cdef extern from "machine.h" nogil:
     const bint SPLENDOR_CHECKED
     bint rarely(bint condition)
     int count_bits(uint32_t mask)
-    int lowest_bit(uint32_t mask)  # of a mask that is not empty
+    int lowest_bit(uint64_t mask)  # of a mask that is not empty
     uint64_t high_product(uint64_t a, uint64_t b)
     uint64_t folded_product(uint64_t a, uint64_t b)
     void prepare_bit_table()  # once in each extension, before nth_bit

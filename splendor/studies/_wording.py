@@ -68,7 +68,7 @@ def unfinished_note(unfinished: int, games: int, clearance: float) -> str:
         return ""
     note = (
         f"{counted(unfinished, 'game')} of {games:,} ended without reaching the "
-        "target, scored as they stood"
+        "target (scored as things stood)"
     )
     if unfinished / games >= clearance:
         return f"Warning: {note}, which is enough to change this verdict."

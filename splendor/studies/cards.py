@@ -81,8 +81,10 @@ def _verdict(rows: pd.DataFrame, cards: Sequence[Card], bot: Bot) -> str:
     sentences = [
         f"With {ranked[0]['players']} {bot} players a seat loses most without "
         f"{described(ranked[0])}, and least without {described(ranked[-1])}.",
-        f"Of {len(ranked)} cards, {directions.count(1)} clearly help the seat that may have them.",
-        f"{directions.count(-1)} clearly harm it: the bot overrates them." * (-1 in directions),
+        f"Cards that clearly help the seat that may have them: {directions.count(1)} "
+        f"of {len(ranked)}.",
+        f"Cards that clearly harm it, being overrated by the bot: {directions.count(-1)}."
+        * (-1 in directions),
         _wording.unfinished_among(rows),
     ]
     return " ".join(filter(None, sentences))
