@@ -10,7 +10,7 @@ RUNGS = [
     ("greedy", "random", 20_000),
     ("heuristic", "greedy", 20_000),
     ("search", "heuristic", 2000),
-    ("search:budget=2000", "search", 400),
+    ("search:budget=2000", "search", 1000),
 ]
 
 
@@ -22,8 +22,9 @@ def test_rung(benchmark, report, bot, below, games, players):
     games //= 1 if players == 2 else 2
     options = {"players": players, "seed": 1, "progress": False}
     row = sp.tournament([bot], field=below, games=games, **options).table.set_index("bot").loc[bot]
-    timed = games if "search" not in bot else games // 100
-    run = benchmark.pedantic(sp.simulate, (timed,), {"bots": bot, "workers": 1} | options)
+    timed = games if "search" not in bot else games // 200
+    options |= {"bots": bot, "workers": 1}
+    run = benchmark.pedantic(sp.simulate, (timed,), options, rounds=5)
     seconds = benchmark.stats.stats.median
     report(
         f"{bot} against {below}, {players} players, {row.games:,.0f} games",

@@ -1,6 +1,7 @@
 """Whole games through `simulate`, with its tables."""
 
 import functools
+import os
 import statistics
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
@@ -68,10 +69,26 @@ def test_house_rules(against, rate_of, one_core, bot, name):
     against(f"{bot}, {name} / official, turns", work, lambda: rate_of(lambda: turns(None)))
 
 
+def mean_over_two_cores(rate):
+    """Left alone, one thread would settle on the faster core, and flatter the base of the ratio."""
+    if not hasattr(os, "sched_setaffinity"):
+        return rate()
+    usual, rates = os.sched_getaffinity(0), []
+    for core_number in sorted(usual)[:2]:
+        os.sched_setaffinity(0, {core_number})
+        rates.append(rate())
+    os.sched_setaffinity(0, usual)
+    return statistics.mean(rates)
+
+
 @pytest.mark.parametrize("bot", ["greedy", "heuristic"])
 def test_two_threads(against, rate_of, bot):
-    work = functools.partial(games_played, bot, games=4 * GAMES[bot])
-    against(f"{bot}, two threads / one", lambda: work(workers=2), lambda: rate_of(work))
+    alone = functools.partial(rate_of, lambda: games_played(bot, games=2 * GAMES[bot]))
+    against(
+        f"{bot}, two threads / one",
+        lambda: games_played(bot, games=4 * GAMES[bot], workers=2),
+        lambda: mean_over_two_cores(alone),
+    )
 
 
 def test_two_yardsticks(against, rate_of, yardstick):
@@ -82,7 +99,8 @@ def test_two_yardsticks(against, rate_of, yardstick):
             list(pool.map(lambda _: yardstick("greedy", 3, 100_000), range(copies)))
         return copies * 100_000
 
-    against("two yardsticks at once / one", lambda: played(2), lambda: rate_of(lambda: played(1)))
+    alone = functools.partial(rate_of, lambda: played(1))
+    against("two yardsticks at once / one", lambda: played(2), lambda: mean_over_two_cores(alone))
 
 
 @pytest.mark.parametrize("bot", ["greedy", "heuristic"])

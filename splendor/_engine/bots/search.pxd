@@ -28,8 +28,6 @@ cdef enum:
     TOKEN = 2
     TWELFTH_OF_A_WIN = 5
     HEAD_START = 200  # for the heuristic's favourite, which a few lucky playouts must not overrule
-    FEWEST_CANDIDATES = 4
-    PLAYOUTS_FOR_A_CANDIDATE = 40
 
 cdef struct Candidate:
     Move move
@@ -85,12 +83,17 @@ cdef inline void sort_candidates(Candidate* candidates, int count) noexcept nogi
         candidates[place] = moving
 
 
+cdef inline int shortlist_length(int budget) noexcept nogil:
+    """Beyond nine moves, playouts are better spent on the favourites than on long shots."""
+    return 4 + min(budget // 40, 5) + budget // 2000
+
+
 cdef inline int shortlist(
     const Bot* bot, const Ruleset* rules, const Table* table, const Rack* hand,
     const Move* moves, int count, Move planned, Rng* rng, Candidate* candidates,
 ) noexcept nogil:
     """As many of the moves as the budget can tell apart, in the heuristic's order of liking."""
-    cdef int wanted = min(count, FEWEST_CANDIDATES + bot.budget // PLAYOUTS_FOR_A_CANDIDATE)
+    cdef int wanted = min(count, shortlist_length(bot.budget))
     cdef uint32_t left[PASS + 1]  # by kind
     cdef Move move = planned
     cdef int kept = 0
