@@ -18,6 +18,7 @@ if X86_64 and not MSVC and not PLAIN_C:
     # The tuning only orders and picks among these instructions; the code runs on any AVX2 CPU.
     KERNELS["avx2"] = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
     KERNELS["avx2"] += ["-mtune=znver1", "-mprefer-vector-width=256"]
+    KERNELS["avx2"] += ["-mno-avx256-split-unaligned-store"]
 
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if CHECKED else []
 
@@ -33,6 +34,8 @@ def compiler_flags() -> list[str]:
         "-O3",
         "-g0",
         "-fno-wrapv",
+        "-fno-math-errno",
+        "-fno-trapping-math",
         "-fno-tree-slp-vectorize",
         "-DCYTHON_INLINE=inline __attribute__((always_inline))",
     ]
@@ -56,7 +59,7 @@ BUILD = "build/" + ("checked" if CHECKED else "fast") + ("-plain" if PLAIN_C els
 
 setup(
     ext_modules=cythonize(
-        [extension("_core", [])]
+        [extension("_core", []), extension("_learning", [])]
         + [extension(f"_kernels.{name}", flags) for name, flags in KERNELS.items()],
         build_dir=f"{BUILD}/c",
         compiler_directives={

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from splendor._engine_loader import kernel, kernels, use_kernel
 from splendor._version import __version__
 from splendor.board import Outcome, Player
-from splendor.bots import Bot, GreedyBot, HeuristicBot, PythonBot, RandomBot, SearchBot
+from splendor.bots import Bot, ExpertBot, GreedyBot, HeuristicBot, PythonBot, RandomBot, SearchBot
 from splendor.components import Card, HiddenCard, Noble
 from splendor.decks import cards, nobles, read_cards, read_nobles
 from splendor.errors import (
@@ -21,6 +21,7 @@ from splendor.errors import (
     MissingExtraError,
     SplendorError,
     StorageError,
+    UntrainedRulesWarning,
     WorkerError,
 )
 from splendor.game import Game
@@ -43,11 +44,13 @@ if TYPE_CHECKING:
     from splendor.studies.restricted import restricted_play
     from splendor.studies.study import Study
     from splendor.studies.tournament import sequential_test, tournament
+    from splendor.training.train import train_expert
 
 __all__ = [
     "Bot",
     "BotError",
     "Card",
+    "ExpertBot",
     "FileFormatError",
     "Game",
     "Gems",
@@ -72,6 +75,7 @@ __all__ = [
     "SplendorError",
     "StorageError",
     "Study",
+    "UntrainedRulesWarning",
     "View",
     "WorkerError",
     "__version__",
@@ -93,6 +97,7 @@ __all__ = [
     "simulate",
     "sweep",
     "tournament",
+    "train_expert",
     "use_kernel",
     "usual_advice",
 ]
@@ -113,6 +118,7 @@ _HOMES = {
     "Study": "studies.study",
     "sequential_test": "studies.tournament",
     "tournament": "studies.tournament",
+    "train_expert": "training.train",
 }
 
 if not TYPE_CHECKING:  # or a type checker would accept any misspelt name

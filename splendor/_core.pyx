@@ -5,7 +5,7 @@ The Python layer checks input and words the errors; the checks here keep memory 
 cimport cython
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from cpython.pycapsule cimport PyCapsule_GetPointer
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport int32_t, uint8_t, uint64_t
 from libc.stdlib cimport free, malloc
 from libc.string cimport memcpy
 
@@ -16,6 +16,8 @@ from splendor._engine.ending cimport winners
 from splendor._engine.gems cimport Gems
 from splendor._engine.hidden cimport gather_unseen, imagine
 from splendor._engine.kernel cimport IN_STEP, Kernel
+from splendor._engine.learned cimport network
+from splendor._engine.learned.tree cimport tree_bytes
 from splendor._engine.log cimport Log, make_room, play_into
 from splendor._engine.moves cimport (
     BUY, MAX_MOVES, NO_MOVE, NOBLE, RESERVE, Move, index_of, kind_of, list_moves, move_of,
@@ -35,6 +37,7 @@ cdef enum:
     RESERVE_DECK = 6
     CODES = 7 * 256
     CACHE_LINE = 64
+    MAX_EVALUATIONS = 1_000_000
 
 CHECKED = machine.SPLENDOR_CHECKED
 RESULT_BYTES = sizeof(Result)
@@ -44,6 +47,8 @@ MAX_WIDTH = ruleset.MAX_WIDTH
 MAX_RESERVES = ruleset.MAX_RESERVES
 MAX_NOBLES = ruleset.MAX_NOBLES
 MAX_NOBLE_TILES = ruleset.MAX_NOBLE_TILES
+MAX_EXPERT_BUDGET = MAX_EVALUATIONS
+CERTAIN = network.CERTAIN
 
 machine.prepare_bit_table()
 cdef const Kernel* kernel = NULL
@@ -52,6 +57,11 @@ cdef const Kernel* kernel = NULL
 def use_kernel(capsule):
     global kernel
     kernel = <const Kernel*>PyCapsule_GetPointer(capsule, "splendor.kernel")
+
+
+cdef const Kernel* kernel_in_use() except NULL:
+    insist(kernel != NULL, "no kernel")
+    return kernel
 
 
 def cpu_has_avx2():
@@ -63,12 +73,14 @@ cdef void insist(bint condition, str what) except *:
         raise ValueError(f"the engine was given {what}")
 
 
+cdef void* on_cache_line(void* memory) noexcept:
+    """The first such place in memory that has a cache line to spare."""
+    return <void*>((<size_t>memory + CACHE_LINE) // CACHE_LINE * CACHE_LINE)
+
+
 @cython.final
 cdef class Ruleset:
     """Rules for one number of players, with the Python object that stands for each move code."""
-    cdef ruleset.Ruleset rules
-    cdef State unboxed
-    cdef tuple moves
 
     def __cinit__(self, dict fields, list seats, list cards, list nobles, tuple moves):
         cdef ruleset.Ruleset* rules = &self.rules
@@ -110,16 +122,25 @@ cdef class Ruleset:
 @cython.final
 cdef class Plan:
     """The heuristic's tastes at each stage of a game."""
-    cdef base.Plan plan
 
     def __cinit__(self, dict fields):
         self.plan = fields
 
 
 @cython.final
+cdef class Network:
+    """The expert's weights for one number of players."""
+
+    def __cinit__(self, bytes weights not None):
+        insist(len(weights) == sizeof(network.Network), "weights of another shape")
+        self.memory = blank_bytes(len(weights) + CACHE_LINE)
+        self.network = <network.Network*>on_cache_line(PyBytes_AS_STRING(self.memory))
+        memcpy(self.network, PyBytes_AS_STRING(weights), len(weights))
+
+
+@cython.final
 cdef class Flag:
     """Set from any thread to make native play return early, with results that mean nothing."""
-    cdef readonly int is_set
 
     def set(self):
         self.is_set = 1
@@ -127,11 +148,7 @@ cdef class Flag:
 
 @cython.final
 cdef class Lineup:
-    """The bot in each seat."""
-    cdef base.Bot bots[MAX_SEATS]
-    cdef bint has_external
-    cdef Flag cancelled
-    cdef list kept_alive
+    """The bot in each seat, for one thread at a time."""
 
     def __cinit__(self, list bots, Flag cancelled not None):
         cdef base.Bot* bot
@@ -147,7 +164,10 @@ cdef class Lineup:
             bot.budget = fields.get("budget", 0)
             bot.loyalty = fields.get("loyalty", 0)
             bot.cancelled = &cancelled.is_set
-            if bot.kind == base.HEURISTIC or bot.kind == base.SEARCH:
+            if bot.kind == base.EXPERT:
+                self.equip_expert(bot, fields["network"])
+                bot.knobs = fields["knobs"]
+            if bot.kind in (base.HEURISTIC, base.SEARCH, base.EXPERT):
                 bot.plan = self.keep_plan(fields["plan"])
             if bot.kind == base.SEARCH:
                 for index in range(base.RIVAL_PLANS):
@@ -158,6 +178,12 @@ cdef class Lineup:
         insist(plan is not None, "no plan")
         self.kept_alive.append(plan)
         return &plan.plan
+
+    cdef void equip_expert(self, base.Bot* bot, Network weights) except *:
+        insist(weights is not None and 0 < bot.budget <= MAX_EVALUATIONS, "an unfit expert")
+        cdef bytes workspace = blank_bytes(tree_bytes(bot.budget) + CACHE_LINE)
+        self.kept_alive += [weights, workspace]
+        bot.network, bot.workspace = weights.network, on_cache_line(PyBytes_AS_STRING(workspace))
 
     cdef const base.Bot* native(self) except NULL:
         insist(kernel != NULL and not self.has_external, "a bot that it cannot run")
@@ -176,7 +202,7 @@ def play_games(
     cdef bytes results = blank_bytes(<Py_ssize_t>count * rules.rules.players * RESULT_BYTES)
     cdef Result* rows = <Result*>PyBytes_AS_STRING(results)
     cdef void* memory = malloc(IN_STEP * sizeof(State) + CACHE_LINE)
-    cdef State* states = <State*>((<size_t>memory + CACHE_LINE) // CACHE_LINE * CACHE_LINE)
+    cdef State* states = <State*>on_cache_line(memory)
     if memory == NULL:
         raise MemoryError
     with nogil:
@@ -426,11 +452,23 @@ cdef class Position:
             move = kernel.decide(twin.rules, &twin.state, bots)
         return self.owner.moves[twin.code_of(move)]
 
+    def chances(self, Lineup lineup not None, uint64_t seed, uint64_t guess):
+        """Each seat's chance out of CERTAIN, by the search of the expert that is to move."""
+        cdef State state = self.state
+        cdef int seat = state.table.seat
+        cdef const base.Bot* bot = lineup.native() + seat
+        cdef uint64_t rng = game_key(seed, guess)
+        cdef int32_t chances[MAX_SEATS]
+        insist(state.table.phase != OVER and bot.kind == base.EXPERT, "no expert to move")
+        with nogil:
+            kernel.foresee(bot, self.rules, &state.table, &state.hands[seat], &rng, chances)
+        return [chances[seat] for seat in range(self.rules.players)]
+
     def played_on(self, Lineup lineup not None):
         """A copy, played to the end or to a decision that is Python's."""
         cdef Position twin = self.copy()
         cdef bint has_memory
-        insist(kernel != NULL, "no kernel")
+        kernel_in_use()
         with nogil:
             has_memory = play_into(&twin.log, kernel, twin.rules, &twin.state, lineup.bots)
         if not has_memory:

@@ -20,6 +20,7 @@ from splendor.decks import DATA
 from splendor.errors import InvalidValueError, WorkerError
 
 Played = TypeVar("Played", covariant=True)
+Value = TypeVar("Value")
 
 Pending = Future[tuple[Any, float]]  # what a chunk gave, and the seconds that it took
 
@@ -111,10 +112,13 @@ class Crew:
             )
         self._executor = executor
 
+    def threads(self, *, calls_python: bool = False) -> int:
+        # Python bots hold the GIL, so more threads would only slow them.
+        return min(self._workers or (1 if calls_python else usable_cores()), 1024)
+
     def _size(self, job: Job[Any]) -> int:
         if self._executor is None:
-            # Python bots hold the GIL, so more threads would only slow them.
-            return min(self._workers or (1 if job.calls_python else usable_cores()), 1024)
+            return self.threads(calls_python=job.calls_python)
         if self._workers is not None:
             return self._workers
         if (client := getattr(self._executor, "_client", None)) is not None:
@@ -122,7 +126,9 @@ class Crew:
         return getattr(self._executor, "_max_workers", None) or usable_cores()
 
     @contextlib.contextmanager
-    def watching(self, games: int, label: str) -> Iterator[Callable[[int], object]]:
+    def watching(
+        self, total: int, label: str, unit: str = "games"
+    ) -> Iterator[Callable[[float], object]]:
         """A function to call with each number of games played."""
         if not (_has_audience() if self._progress is None else self._progress):
             yield lambda played: None
@@ -131,7 +137,7 @@ class Crew:
 
         delay = 1.0 if self._progress is None else 0.0
         with tqdm(
-            total=games, desc=label, unit=" games", unit_scale=True, delay=delay, leave=False
+            total=total, desc=label, unit=f" {unit}", unit_scale=True, delay=delay, leave=False
         ) as bar:
             yield bar.update
 
@@ -189,7 +195,7 @@ def _submitted(submit: Callable[[range], Pending], chunk: range) -> Pending:
         raise WorkerError(f"the executor takes no work: {error}") from error
 
 
-def _result(future: Pending) -> tuple[Any, float]:
+def result_of(future: Future[Value]) -> Value:
     while not future.done():
         wait([future], timeout=0.2)  # an endless wait is deaf to Ctrl-C on Windows
     return future.result()
@@ -213,7 +219,7 @@ def _in_order(
                 count = min(size, share, job.largest_chunk)
                 chunk, games = games[:count], games[count:]
                 in_flight.append((chunk, _submitted(submit, chunk)))
-            played, elapsed = _result(in_flight[0][1])
+            played, elapsed = result_of(in_flight[0][1])
             chunk = in_flight.popleft()[0]
             size = max(1, min(16 * len(chunk), int(len(chunk) * seconds / max(elapsed, 1e-6))))
             yield chunk, played

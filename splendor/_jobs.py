@@ -34,6 +34,12 @@ class Setup:
     rules: Rules
     bots: tuple[Bot, ...]
 
+    def __post_init__(self) -> None:
+        """Any refusal or warning comes before the first game, and in the user's own process."""
+        compile_rules(self.rules, self.players)
+        for bot in self.bots:
+            bot._prepare_for(self.rules, self.players)
+
     @property
     def players(self) -> int:
         return len(self.bots)

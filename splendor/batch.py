@@ -49,7 +49,6 @@ def simulate(
         players = 2 if listed is None else len(listed)
     seats = to_seats(bots if listed is None else listed, _checks.player_count(players))
     setup = Setup(rules_or_official(rules), seats)
-    setup.compiled  # noqa: B018 - refuses rules that do not fit this many players
     crew = Crew(workers, executor, progress)
     origin = Origin(
         version=__version__,

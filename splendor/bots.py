@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from splendor import _checks
+from splendor import _checks, _files
 from splendor._engine_loader import core
 from splendor._tastes import HABITS, STYLES, Tweaks, rival_plans, tuned_plan
 from splendor.errors import InvalidValueError
@@ -17,15 +17,18 @@ from splendor.moves import Move
 from splendor.seat_rules import freeze
 
 if TYPE_CHECKING:
+    from splendor._networks import Weights
+    from splendor.rules import Rules
     from splendor.view import View
 
-__all__ = ["Bot", "GreedyBot", "HeuristicBot", "PythonBot", "RandomBot", "SearchBot"]
+__all__ = ["Bot", "ExpertBot", "GreedyBot", "HeuristicBot", "PythonBot", "RandomBot", "SearchBot"]
 
 Chooser = Callable[["View", list[Move], random.Random], Move | str]
 
-_RANDOM, _GREEDY, _HEURISTIC, _SEARCH, _EXTERNAL = range(5)  # BotKind, in bots/base.pxd
+_RANDOM, _GREEDY, _HEURISTIC, _SEARCH, _EXPERT, _EXTERNAL = range(6)  # BotKind, in bots/base.pxd
 # A search leaves its style's move only for a gain of a point, or it would wash the style out.
 _STYLE_LOYALTY = 16
+EXTERNAL_SEAT = {"kind": _EXTERNAL}
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,7 @@ class Bot:
     def __str__(self) -> str:
         options = [
             f"{option.name}={getattr(self, option.name)}"
-            for option in dataclasses.fields(self)
+            for option in _options(type(self))
             if getattr(self, option.name) != option.default
         ]
         return f"{self._family}:{','.join(options)}" if options else self._family
@@ -57,6 +60,13 @@ class Bot:
     def _effort(self) -> int:
         """Roughly, the playouts behind one decision."""
         return 0
+
+    def _prepare_for(self, rules: "Rules", players: int) -> None:
+        """Refuse, or warn of, a game that this bot is not made for."""
+
+
+def _options(kind: type[Bot]) -> list[dataclasses.Field[Any]]:
+    return [option for option in dataclasses.fields(kind) if option.init]
 
 
 @dataclass(frozen=True)
@@ -144,6 +154,60 @@ class SearchBot(_Planner):
         return self.budget
 
 
+def expert_fields(network: core.Network, budget: int, players: int) -> dict[str, Any]:
+    """The plan is for breaking a deadlock."""
+    plan = tuned_plan(players, STYLES["balanced"])
+    return {"kind": _EXPERT, "network": network, "budget": budget, "plan": plan, "knobs": KNOBS}
+
+
+KNOBS = [40, 30, 256, 8, 4, 10, 4, 0, 0, 0, 0, 0]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExpertBot(Bot):
+    """Searches with a learned evaluation, about `budget` positions at most for each turn.
+
+    `weights` is a file from `train_expert`, in the place of the shipped one. It is read at once,
+    and travels with the bot.
+    """
+
+    _family = "expert"
+
+    budget: int = 4000
+    weights: _checks.PathLike | None = None
+    _file: bytes = field(default=b"", init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        budget = _checks.whole_number("budget", self.budget, 1, core.MAX_EXPERT_BUDGET)
+        freeze(self, {"budget": budget})
+        if self.weights is not None:
+            path = _checks.file_path("weights", self.weights)
+            freeze(self, {"weights": str(path), "_file": _files.read_bytes(path)})
+            self._loaded()
+
+    @property
+    def version(self) -> str:
+        return f"{self._version}-{self._loaded().digest}"
+
+    def _loaded(self) -> "Weights":
+        from splendor import _networks
+
+        if self.weights is None:
+            return _networks.shipped()
+        return _networks.parse(self._file, str(self.weights))
+
+    def _native(self, players: int) -> dict[str, Any]:
+        return expert_fields(self._loaded().for_players(players).native, self.budget, players)
+
+    def _effort(self) -> int:
+        return 1 + self.budget // 10
+
+    def _prepare_for(self, rules: "Rules", players: int) -> None:
+        from splendor._coverage import warn_outside
+
+        warn_outside(self._loaded().for_players(players).coverage, rules, players, str(self))
+
+
 def _outline(code: object) -> object:
     """A function's instructions and constants, without its file and line numbers."""
     if isinstance(code, types.CodeType):
@@ -183,13 +247,13 @@ class PythonBot(Bot):
         return self.name
 
     def _native(self, players: int) -> dict[str, Any]:
-        return {"kind": _EXTERNAL}
+        return EXTERNAL_SEAT
 
 
 BotLike = Bot | str | Chooser
 
 _FAMILIES: dict[str, type[Bot]] = {
-    kind._family: kind for kind in (RandomBot, GreedyBot, HeuristicBot, SearchBot)
+    kind._family: kind for kind in (RandomBot, GreedyBot, HeuristicBot, SearchBot, ExpertBot)
 }
 
 
@@ -205,7 +269,7 @@ def _option_value(text: str) -> object:
 def _from_text(text: str) -> Bot:
     family, _, settings = text.partition(":")
     kind = _FAMILIES[_checks.one_of("bot", family, _FAMILIES)]
-    known = [option.name for option in dataclasses.fields(kind)]
+    known = [option.name for option in _options(kind)]
     options: dict[str, object] = {}
     for setting in filter(str.strip, settings.split(",")):
         if not known:
@@ -214,13 +278,14 @@ def _from_text(text: str) -> Bot:
         name = _checks.one_of(f"option of {kind._family}", name, known)
         if not equals or name in options:
             raise InvalidValueError(f"give the option {name} once, as {name}=value, in {text!r}")
-        options[name] = _option_value(value)
+        options[name] = value.strip() if name == "weights" else _option_value(value)
     return kind(**options)
 
 
 def to_bot(value: object) -> Bot:
     if isinstance(value, Bot):
-        value._native(2)  # refuses the bare base class
+        if type(value)._native is Bot._native:
+            value._native(2)  # refuses the bare base class
         return value
     if isinstance(value, str):
         return _from_text(value)

@@ -1,4 +1,4 @@
-"""The errors that this package raises."""
+"""The errors that this package raises, and its warning."""
 
 __all__ = [
     "BotError",
@@ -9,6 +9,7 @@ __all__ = [
     "MissingExtraError",
     "SplendorError",
     "StorageError",
+    "UntrainedRulesWarning",
     "WorkerError",
 ]
 
@@ -47,3 +48,7 @@ class WorkerError(SplendorError):
 
 class MissingExtraError(SplendorError, ImportError):
     """An optional dependency is not installed."""
+
+
+class UntrainedRulesWarning(UserWarning):
+    """The expert plays under rules unlike any that it was trained on."""

@@ -137,6 +137,7 @@ class Game(Board):
             rng = _playing.generator(bot_seed, 0, position.seat)
             place = f"a suggestion with seed {bot_seed}"
             return _playing.play_python_move(chooser, self._compiled, position, rng, place)
+        chooser._prepare_for(self.rules, self._compiled.players)
         bots = [chooser] * self._compiled.players
         return _playing.interruptibly(
             chooser._effort(), lambda cancelled: position.suggest(lineup(bots, cancelled), bot_seed)
@@ -148,6 +149,8 @@ class Game(Board):
         """A copy, played to the end by one bot for all seats or one for each."""
         seats = to_seats(bots, self._compiled.players)
         bot_seed = _checks.seed_or_fresh(seed)
+        for bot in seats:
+            bot._prepare_for(self.rules, len(seats))
         position = _playing.interruptibly(
             self.rules.max_rounds * sum(bot._effort() for bot in seats),
             functools.partial(

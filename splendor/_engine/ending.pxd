@@ -64,6 +64,10 @@ cdef inline int points_of(int standing) noexcept nogil:
     return standing // 512
 
 
+cdef inline int tie_break_of(int standing) noexcept nogil:
+    return standing % 512
+
+
 cdef inline int standing_now(const Ruleset* rules, const Table* table, int seat) noexcept nogil:
     return standing(rules, seat, table.seats[seat].points, table.seats[seat].cards)
 

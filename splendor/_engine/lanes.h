@@ -22,6 +22,7 @@ typedef __m128i Lanes;
 #define lanes_unless(a, mask) _mm_andnot_si128(mask, a)
 #define lanes_equal _mm_cmpeq_epi8
 #define lanes_bits(mask) ((uint32_t)_mm_movemask_epi8(mask))
+#define lanes_times(a, factor) _mm_mullo_epi16(a, _mm_set1_epi16(factor))
 #define lanes_quarter(a) _mm_and_si128(_mm_srli_epi16(a, 2), _mm_set1_epi8(63))
 static inline int lanes_sum(Lanes a) {
     Lanes halves = _mm_sad_epu8(a, _mm_setzero_si128());
@@ -99,6 +100,7 @@ typedef uint8x16_t Lanes;
 #define lanes_or vorrq_u8
 #define lanes_unless vbicq_u8
 #define lanes_equal vceqq_u8
+#define lanes_times(a, factor) vmulq_u8(a, lanes_of(factor))
 #define lanes_quarter(a) vshrq_n_u8(a, 2)
 #define lanes_sum(a) ((int)vaddlvq_u8(a))
 #define lanes_every_largest(a) vdupq_n_u8(vmaxvq_u8(a))
@@ -151,6 +153,7 @@ EACH_LANE(lanes_and, (Lanes a, Lanes b), a.at[i] & b.at[i])
 EACH_LANE(lanes_or, (Lanes a, Lanes b), a.at[i] | b.at[i])
 EACH_LANE(lanes_unless, (Lanes a, Lanes mask), a.at[i] & ~mask.at[i])
 EACH_LANE(lanes_equal, (Lanes a, Lanes b), a.at[i] == b.at[i] ? 255 : 0)
+EACH_LANE(lanes_times, (Lanes a, int factor), a.at[i] * factor)
 EACH_LANE(lanes_quarter, (Lanes a), a.at[i] >> 2)
 EACH_LANE(lanes_pick, (Lanes table, Lanes index), table.at[index.at[i]])
 EACH_LANE(lanes_repeat, (Lanes a, int lane), a.at[lane])

@@ -15,6 +15,7 @@ cdef extern from "lanes.h" nogil:
     Lanes add "lanes_add"(Lanes a, Lanes b)  # stops at 255
     Lanes sub "lanes_sub"(Lanes a, Lanes b)  # stops at 0
     Lanes product "lanes_product"(Lanes a, Lanes b)  # stops at 255
+    Lanes times "lanes_times"(Lanes a, int factor)  # no lane may pass 255
     Lanes quarter "lanes_quarter"(Lanes a)
     Lanes smaller "lanes_min"(Lanes a, Lanes b)
     Lanes larger "lanes_max"(Lanes a, Lanes b)

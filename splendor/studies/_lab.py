@@ -141,9 +141,7 @@ class Lab:
         self._cleanup.__exit__(*error)
 
     def self_play(self, bot: Bot, players: int, rules: Rules | None = None) -> Setup:
-        setup = Setup(rules or self.rules, (bot,) * players)
-        setup.compiled  # noqa: B018 - refuses rules that do not fit, before any game is played
-        return setup
+        return Setup(rules or self.rules, (bot,) * players)
 
     def extend(self, experiment: Experiment, tally: Tally, deals: int) -> Tally:
         """The tally of the experiment's first so many deals, going on from an earlier one."""

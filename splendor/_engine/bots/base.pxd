@@ -2,6 +2,7 @@
 # reach the decks or another hand.
 from libc.stdint cimport uint8_t, uint32_t
 
+from splendor._engine.learned.network cimport Network
 from splendor._engine.moves cimport Move
 from splendor._engine.rng cimport Rng
 from splendor._engine.ruleset cimport Ruleset
@@ -12,6 +13,7 @@ cdef enum BotKind:
     GREEDY
     HEURISTIC
     SEARCH
+    EXPERT
     EXTERNAL  # Python decides
 
 cdef enum Motive:  # for reserving
@@ -69,11 +71,14 @@ cdef struct Plan:
 cdef struct Bot:
     BotKind kind
     uint32_t noise  # the chance of a random action, out of 2**16
-    int budget  # playouts for each decision
+    int budget  # playouts or evaluations for each decision
     int loyalty  # what search must gain to overrule its plan's move, in payoff for each playout
     const Plan* plan
     # How search expects the others to play. With one plan it would learn to exploit that plan.
     const Plan* rival_plans[RIVAL_PLANS]
+    const Network* network
+    void* workspace  # for its tree, so one Bot serves one thread
+    int knobs[12]
     const int* cancelled
 
 ctypedef Move (*Decider)(

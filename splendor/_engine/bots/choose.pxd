@@ -1,5 +1,6 @@
 # The one place where a bot is handed what its seat may see.
-from splendor._engine.bots.base cimport GREEDY, HEURISTIC, SEARCH, Bot, Decider
+from splendor._engine.bots.base cimport EXPERT, GREEDY, HEURISTIC, SEARCH, Bot, Decider
+from splendor._engine.bots.expert cimport expert_move
 from splendor._engine.bots.heuristic cimport heuristic_move
 from splendor._engine.bots.search cimport search_move
 from splendor._engine.bots.simple cimport any_action, greedy_actions, random_noble, random_return
@@ -31,6 +32,8 @@ cdef inline Move decide(const Ruleset* rules, State* state, const Bot* bots) noe
         decider = <void*>heuristic_move
     elif bot.kind == SEARCH:
         decider = <void*>search_move
+    elif bot.kind == EXPERT:
+        decider = <void*>expert_move
     if rarely(bot.noise != 0) and state.table.phase == ACTING and next_word(rng) >> 48 < bot.noise:
         decider = <void*>simple_move
     return (<Decider>out_of_line(decider))(bot, rules, &state.table, &state.hands[seat], rng)

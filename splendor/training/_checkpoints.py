@@ -1,0 +1,56 @@
+"""How far a training has come, and the folder that remembers it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from splendor import _files, _networks
+from splendor._networks import Network, Weights
+from splendor.training._learner import Learner
+
+KIND = "training"
+CHECKPOINT, WEIGHTS, HISTORY = FILES = ("checkpoint.npz", "weights.npz", "history.csv")
+_COLUMNS = ("players", "generation", "against_heuristic", "against_previous")
+_MAX_BYTES = 50_000_000
+
+
+@dataclass
+class Progress:
+    networks: dict[int, Network]  # the newest for each number of players
+    history: list[dict[str, Any]] = field(default_factory=list)  # a row for each generation
+    learner: Learner | None = None
+    elders: list[Network] = field(default_factory=list)
+
+    def generations(self, players: int) -> int:
+        return sum(row["players"] == players for row in self.history)
+
+
+def save(progress: Progress, folder: Path) -> None:
+    """The checkpoint alone is read back, so a stop between the files loses nothing."""
+    assert progress.learner is not None
+    coverages, arrays = _networks.pack(progress.networks)
+    elders, elder_arrays = _networks.pack(dict(enumerate(progress.elders)), "elder_")
+    about: dict[str, Any] = {"format": "a checkpoint", "history": progress.history}
+    about |= {"coverage": coverages, "elders": elders}
+    arrays |= elder_arrays | progress.learner.state()
+    _networks.write_arrays(folder / CHECKPOINT, about, arrays)
+    publish(progress, folder)
+
+
+def publish(progress: Progress, folder: Path) -> None:
+    _networks.save(Weights(progress.networks), folder / WEIGHTS)
+    rows = [_COLUMNS, *([row[column] for column in _COLUMNS] for row in progress.history)]
+    _files.write_text(folder / HISTORY, "".join(",".join(map(str, row)) + "\n" for row in rows))
+
+
+def load(folder: Path) -> Progress | None:
+    path = folder / CHECKPOINT
+    if not path.exists():
+        return None
+    with _networks.reading_arrays(_files.read_bytes(path, _MAX_BYTES), path) as (about, arrays):
+        return Progress(
+            _networks.unpack(about["coverage"], arrays),
+            [{column: row[column] for column in _COLUMNS} for row in about["history"]],
+            Learner.restored(arrays),
+            list(_networks.unpack(about["elders"], arrays, "elder_").values()),
+        )

@@ -1,0 +1,181 @@
+"""Training the expert from nothing, or fine-tuning it for house rules."""
+
+import hashlib
+import math
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import Executor, ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from splendor import _checks, _coverage, _rule_files
+from splendor._compiled import compile_rules
+from splendor._dispatch import Crew, result_of
+from splendor._engine_loader import core
+from splendor._jobs import RESULT
+from splendor._layout import WHOLE_WIN
+from splendor._networks import Network
+from splendor._storage import folder as folders
+from splendor.bots import ExpertBot, HeuristicBot, expert_fields, to_bot
+from splendor.errors import InvalidValueError
+from splendor.rules import Rules, rules_or_official
+from splendor.training import _checkpoints
+from splendor.training._checkpoints import Progress
+from splendor.training._learner import Learner, fresh_weights, to_floats, to_integers
+from splendor.training._practice import Course, Generation
+
+__all__ = ["train_expert"]
+
+_GENERATIONS = {2: 16, 3: 6, 4: 5}  # from nothing
+_TUNING_GENERATIONS = 2
+_ELDERS = 4
+_EXAM_GAMES = 1000
+_FIRST_PACE, _TUNING_PACE, _LAST_PACE = 1.5e-3, 6e-4, 4e-5
+_FIRST_HINDSIGHT, _HINDSIGHT = 0.95, 0.55
+_INFANCY = 4_000_000  # positions, while a new network's own expectations are worth little
+
+
+def _derived_seed(*parts: object) -> int:
+    """Unrelated to the small seeds of users' studies."""
+    return int.from_bytes(hashlib.sha256(repr(parts).encode()).digest()[:8], "little")
+
+
+@dataclass(frozen=True)
+class _Training:
+    generations: Mapping[int, int]  # by number of players
+    positions: int
+    rules: Rules
+    seed: int
+    start: ExpertBot | None
+
+    def settings(self) -> dict[str, Any]:
+        return {
+            "generations": {str(players): count for players, count in self.generations.items()},
+            "positions": self.positions,
+            "rules": _rule_files.changes(self.rules),
+            "seed": self.seed,
+            "start": self.start and self.start.version,
+        }
+
+    def first_learner(self, progress: Progress, players: int) -> Learner:
+        """From the network for the nearest number of players, if there is any."""
+        if not progress.networks:
+            return Learner(fresh_weights(np.random.default_rng(_derived_seed(self.seed))))
+        nearest = min(progress.networks, key=lambda count: abs(count - players))
+        return Learner(to_floats(progress.networks[nearest].layers))
+
+    def course(self, progress: Progress, players: int) -> Course:
+        before, total = progress.generations(players), self.generations[players]
+        is_new = self.start is None and players == min(self.generations)
+        first_pace = _FIRST_PACE if self.start is None else _TUNING_PACE
+
+        def pace(done: float) -> float:
+            return _LAST_PACE + (first_pace - _LAST_PACE) * (1 - (before + done) / total) ** 1.5
+
+        def hindsight(done: float) -> float:
+            youth = max(0.0, 1 - (before + done) * self.positions / _INFANCY) * is_new
+            return _HINDSIGHT + (_FIRST_HINDSIGHT - _HINDSIGHT) * youth
+
+        return Course(players, self.rules, self.positions, progress.elders, pace, hindsight)
+
+    def exam(self, network: Network, rival: dict[str, Any], players: int) -> float:
+        """The network's share of wins without search, in every seat at a table of the rival."""
+        ruleset, twelfths = compile_rules(self.rules, players).ruleset, 0
+        deals = math.ceil(min(_EXAM_GAMES, self.positions / 100) / players)
+        for seat in range(players):
+            seats = [rival] * players
+            seats[seat] = expert_fields(network.native, 1, players)
+            lineup, seed = core.Lineup(seats, core.Flag()), _derived_seed(self.seed, "exam")
+            results = np.frombuffer(core.play_games(ruleset, lineup, seed, 0, deals), RESULT)
+            twelfths += int(results["twelfths"][seat::players].sum())
+        return float(round(twelfths / (WHOLE_WIN * deals * players), 3))
+
+    def breed(
+        self, progress: Progress, players: int, pool: Executor, advance: Callable[[float], object]
+    ) -> None:
+        number = progress.generations(players) + 1
+        if number == 1 or progress.learner is None:
+            progress.learner, progress.elders = self.first_learner(progress, players), []
+        parent = progress.networks.get(players) or Network(
+            to_integers(progress.learner.average), {}
+        )
+        seed = _derived_seed(self.seed, players, number)
+        generation = Generation(progress.learner, self.course(progress, players), seed)
+        generation.run(pool, advance)
+        coverage = _coverage.joined(parent.coverage, generation.coverage)
+        child = progress.networks[players] = Network(
+            to_integers(progress.learner.average), coverage
+        )
+        rivals = {
+            "against_heuristic": HeuristicBot()._native(players),
+            "against_previous": expert_fields(parent.native, 1, players),
+        }
+        exams = {name: pool.submit(self.exam, child, bot, players) for name, bot in rivals.items()}
+        shares = {name: result_of(exam) for name, exam in exams.items()}
+        progress.history.append({"players": players, "generation": number} | shares)
+        if number > 1 or self.start is not None:
+            progress.elders = [*progress.elders, parent][-_ELDERS:]
+
+
+def _generations(wanted: object, counts: list[int], is_tuning: bool) -> dict[int, int]:
+    if wanted is None:
+        return {
+            count: _TUNING_GENERATIONS if is_tuning else _GENERATIONS[count] for count in counts
+        }
+    return dict.fromkeys(counts, _checks.whole_number("generations", wanted, 1, 10_000))
+
+
+def train_expert(
+    out: _checks.PathLike,
+    *,
+    players: int | Iterable[int] = (2, 3, 4),
+    start: ExpertBot | str | None = None,
+    rules: Rules | None = None,
+    generations: int | None = None,
+    positions: int = 5_000_000,
+    seed: int | None = None,
+    workers: int | None = None,
+    progress: bool | None = None,
+) -> ExpertBot:
+    """Train by self-play, and give the expert that plays with `weights.npz` in the folder `out`.
+
+    It starts from nothing, or from the expert `start`. Two games in three follow `rules`, and the
+    rest are varied. Each number of players gets `generations` of so many `positions`: by default
+    2 from a `start`, and else as many as the shipped weights had. After a stop, the same call
+    goes on from the last whole generation.
+    """
+    folder, counts = _checks.file_path("out", out), sorted(_checks.player_counts(players))
+    parent = None if start is None else to_bot(start)
+    if parent is not None and not isinstance(parent, ExpertBot):
+        raise InvalidValueError(f"start must be an expert, not {parent}")
+    schedule = _generations(generations, counts, parent is not None)
+    positions = _checks.whole_number("positions", positions, 1, 10**10)
+    rules, chosen_seed = rules_or_official(rules), _checks.seed_or_fresh(seed)
+    for count in counts:
+        compile_rules(rules, count)
+    crew = Crew(workers, None, progress)
+    with (
+        folders.writing(folder, _checkpoints.KIND, _checkpoints.FILES) as manifest,
+        ThreadPoolExecutor(crew.threads(), "splendor") as pool,
+    ):
+        if manifest is not None and seed is None:
+            with folders.understanding(folder):
+                chosen_seed = _checks.seed_or_fresh(int(manifest["settings"]["seed"]))
+        training = _Training(schedule, positions, rules, chosen_seed, parent)
+        if manifest is None:
+            folders.write_manifest(folder, _checkpoints.KIND, {"settings": training.settings()})
+        else:
+            with folders.understanding(folder):
+                folders.refuse_other_settings(folder, manifest["settings"], training.settings())
+        state = _checkpoints.load(folder) or Progress(
+            dict(parent._loaded().networks if parent else {})
+        )
+        left = sum(schedule.values()) - len(state.history)
+        with crew.watching(left * positions, "train", "positions") as advance:
+            for count, total in schedule.items():
+                while state.generations(count) < total:
+                    training.breed(state, count, pool, advance)
+                    _checkpoints.save(state, folder)
+        _checkpoints.publish(state, folder)
+    return ExpertBot(weights=folder / _checkpoints.WEIGHTS)
