@@ -5,7 +5,7 @@ The Python layer checks input and words the errors; the checks here keep memory 
 cimport cython
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from cpython.pycapsule cimport PyCapsule_GetPointer
-from libc.stdint cimport int32_t, uint8_t, uint64_t
+from libc.stdint cimport uint8_t, uint64_t
 from libc.stdlib cimport free, malloc
 from libc.string cimport memcpy
 
@@ -17,7 +17,7 @@ from splendor._engine.gems cimport Gems
 from splendor._engine.hidden cimport gather_unseen, imagine
 from splendor._engine.kernel cimport IN_STEP, Kernel
 from splendor._engine.learned cimport network
-from splendor._engine.learned.tree cimport tree_bytes
+from splendor._engine.learned.tree cimport Chances, final_chances, tree_bytes
 from splendor._engine.log cimport Log, make_room, play_into
 from splendor._engine.moves cimport (
     BUY, MAX_MOVES, NO_MOVE, NOBLE, RESERVE, Move, index_of, kind_of, list_moves, move_of,
@@ -27,7 +27,7 @@ from splendor._engine.perft cimport MAX_DEPTH, perft
 from splendor._engine.rng cimport SAMPLE_STREAM, branch, game_key
 from splendor._engine.ruleset cimport MAX_SEATS, NOTHING, TIERS
 from splendor._engine.setup cimport deal, lay_out, prepare, seed_bots, unbox
-from splendor._engine.state cimport OVER, Seat, State, card_at, card_in
+from splendor._engine.state cimport OVER, Rack, Seat, State, card_at, card_in
 from splendor._engine.tally cimport (
     DEALT, MAX_OPENING, Event, Result, log_opening, play_logged, summarise,
 )
@@ -166,7 +166,6 @@ cdef class Lineup:
             bot.cancelled = &cancelled.is_set
             if bot.kind == base.EXPERT:
                 self.equip_expert(bot, fields["network"])
-                bot.knobs = fields["knobs"]
             if bot.kind in (base.HEURISTIC, base.SEARCH, base.EXPERT):
                 bot.plan = self.keep_plan(fields["plan"])
             if bot.kind == base.SEARCH:
@@ -456,13 +455,17 @@ cdef class Position:
         """Each seat's chance out of CERTAIN, by the search of the expert that is to move."""
         cdef State state = self.state
         cdef int seat = state.table.seat
+        cdef const Rack* hand = &state.hands[seat]
         cdef const base.Bot* bot = lineup.native() + seat
         cdef uint64_t rng = game_key(seed, guess)
-        cdef int32_t chances[MAX_SEATS]
-        insist(state.table.phase != OVER and bot.kind == base.EXPERT, "no expert to move")
-        with nogil:
-            kernel.foresee(bot, self.rules, &state.table, &state.hands[seat], &rng, chances)
-        return [chances[seat] for seat in range(self.rules.players)]
+        cdef Chances chances
+        insist(bot.kind == base.EXPERT, "no expert to move")
+        if state.table.phase == OVER:
+            final_chances(self.rules, &state.table, &chances)
+        else:
+            with nogil:
+                kernel.foresee(bot, self.rules, &state.table, hand, &rng, chances.seats)
+        return [min(max(chances.seats[seat], 0), CERTAIN) for seat in range(self.rules.players)]
 
     def played_on(self, Lineup lineup not None):
         """A copy, played to the end or to a decision that is Python's."""

@@ -17,6 +17,21 @@ FORMAT_VERSION = 1
 COMPONENTS = ("cards", "noble_tiles")
 # What web pages and word processors make of spaces and quotation marks.
 _TYPOGRAPHY = str.maketrans("\u00a0\u201c\u201d", ' ""')
+_OTHER_RULES = """
+# gems is for 2, 3 and 4 players. tie_break may also be most_cards, later_seat or shared.
+# To use one of the rules below, take away its # marks. Seats count from 0.
+
+# noble_count = [3, 4, 5]
+# noble_points = 3
+
+# [handicaps.1]
+# tokens = "gold"
+# points = 1
+# wins_ties = true
+
+# [restrictions.0]
+# no_reserve = true
+"""
 
 
 def check_version(found: object, known: int) -> None:
@@ -71,10 +86,19 @@ def from_data(data: object, *, folder: Path | None = None) -> Rules:
     return Rules(**fields)
 
 
-def save(rules: Rules, path: Path) -> None:
+def to_toml(data: Mapping[str, Any]) -> str:
     import tomli_w
 
-    _files.write_text(path, tomli_w.dumps({"format_version": FORMAT_VERSION} | to_data(rules)))
+    return tomli_w.dumps({"format_version": FORMAT_VERSION} | dict(data))
+
+
+def save(rules: Rules, path: Path) -> None:
+    _files.write_text(path, to_toml(to_data(rules)))
+
+
+def template(cards: str, nobles: str) -> str:
+    """The official rules for editing, with the cards and nobles in files of those names."""
+    return to_toml(to_data(Rules()) | {"cards": cards, "noble_tiles": nobles}) + _OTHER_RULES
 
 
 def _parse(text: str) -> dict[str, Any]:

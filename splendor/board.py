@@ -166,14 +166,22 @@ class Board:
         return sorted(legal, key=lambda gems: gems.gold)
 
     def __str__(self) -> str:
-        from splendor._board_text import describe
+        from splendor._display.board_text import describe
 
         return describe(self)
 
     def __repr__(self) -> str:
-        from splendor._board_text import status
+        from splendor._display.board_text import status
 
         return f"<{type(self).__name__}: {status(self)}>"
 
     def _repr_pretty_(self, printer: object, cycle: bool) -> None:
         printer.text(str(self))  # type: ignore[attr-defined]
+
+    def _repr_svg_(self) -> str:
+        from splendor._display.board_picture import draw
+
+        return draw(self)
+
+    def _repr_html_(self) -> str:
+        return f'<div class="tex2jax_ignore mathjax_ignore">{self._repr_svg_()}</div>'

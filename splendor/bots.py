@@ -157,10 +157,7 @@ class SearchBot(_Planner):
 def expert_fields(network: core.Network, budget: int, players: int) -> dict[str, Any]:
     """The plan is for breaking a deadlock."""
     plan = tuned_plan(players, STYLES["balanced"])
-    return {"kind": _EXPERT, "network": network, "budget": budget, "plan": plan, "knobs": KNOBS}
-
-
-KNOBS = [40, 30, 256, 8, 4, 10, 4, 0, 0, 0, 0, 0]
+    return {"kind": _EXPERT, "network": network, "budget": budget, "plan": plan}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -239,7 +236,7 @@ class PythonBot(Bot):
         if not callable(self.choose):
             raise InvalidValueError(f"a bot must be callable, not {_checks.show(self.choose)}")
         name = str(self.name or getattr(self.choose, "__name__", type(self.choose).__name__))
-        if name.partition(":")[0].strip().lower() in _FAMILIES:
+        if name.partition(":")[0].strip().lower() in FAMILIES:
             name = f"my {name}"  # or results and folders would take it for the native bot
         freeze(self, {"name": name, "version": str(self.version) or _code_version(self.choose)})
 
@@ -252,7 +249,7 @@ class PythonBot(Bot):
 
 BotLike = Bot | str | Chooser
 
-_FAMILIES: dict[str, type[Bot]] = {
+FAMILIES: dict[str, type[Bot]] = {
     kind._family: kind for kind in (RandomBot, GreedyBot, HeuristicBot, SearchBot, ExpertBot)
 }
 
@@ -268,7 +265,7 @@ def _option_value(text: str) -> object:
 
 def _from_text(text: str) -> Bot:
     family, _, settings = text.partition(":")
-    kind = _FAMILIES[_checks.one_of("bot", family, _FAMILIES)]
+    kind = FAMILIES[_checks.one_of("bot", family, FAMILIES)]
     known = [option.name for option in _options(kind)]
     options: dict[str, object] = {}
     for setting in filter(str.strip, settings.split(",")):
@@ -292,9 +289,16 @@ def to_bot(value: object) -> Bot:
     if callable(value) and not isinstance(value, type):
         return PythonBot(value)
     raise InvalidValueError(
-        f"a bot is a name ({_checks.listing(_FAMILIES)}), a Bot such as HeuristicBot() or a "
+        f"a bot is a name ({_checks.listing(FAMILIES)}), a Bot such as HeuristicBot() or a "
         f"function, not {_checks.show(value)}"
     )
+
+
+def to_expert(name: str, value: object) -> ExpertBot:
+    bot = to_bot(value)
+    if not isinstance(bot, ExpertBot):
+        raise InvalidValueError(f"{name} must be an expert, as in 'expert:budget=100', not {bot}")
+    return bot
 
 
 def to_bots(values: Iterable[object]) -> list[Bot]:

@@ -136,6 +136,11 @@ class Run:
                 )
         return seats
 
+    def _repr_html_(self) -> str:
+        from splendor._display import runs, summary
+
+        return summary.as_html(runs.summarise(self))
+
     def __repr__(self) -> str:
         return (
             f"<Run: {counted(len(self), 'game')} of {', '.join(self.bots)}; seed {self.seed}; "

@@ -9,16 +9,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from splendor import _files, _tables
-from splendor.errors import MissingExtraError, StorageError
+from splendor._extras import missing_extra
+from splendor.errors import StorageError
 
 try:
     import pyarrow as pa
     import pyarrow.parquet as pq
 except ImportError as error:
-    raise MissingExtraError(
-        "runs on disk need pyarrow, the extra 'parquet'; in splendor's checkout, run: "
-        'python -m pip install ".[parquet]"'
-    ) from error
+    raise missing_extra("runs on disk need pyarrow", "parquet") from error
 
 FILE_NAME = re.compile(r"part-\d{16}\.parquet")
 

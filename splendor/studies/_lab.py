@@ -17,6 +17,7 @@ from splendor._jobs import Array, Played, Setup
 from splendor._storage import folder as folders
 from splendor._storage import tallies
 from splendor._version import __version__
+from splendor._words import printable
 from splendor.bots import Bot
 from splendor.errors import InvalidValueError
 from splendor.rules import Rules, rules_or_official
@@ -200,7 +201,7 @@ class Lab:
         return Study(
             title=title,
             table=table,
-            verdict="\n".join(line for line in verdict if line),
+            verdict="\n".join(printable(line) for line in verdict if line),
             details=dict(details or {}),
             found=dict(found or {}),
             rules=self.rules,

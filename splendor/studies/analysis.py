@@ -1,5 +1,6 @@
-"""Which move is best here?"""
+"""Which move is best here, and who is winning?"""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,17 +10,21 @@ import pandas as pd
 from splendor import _checks
 from splendor._dispatch import Crew
 from splendor._engine_loader import core
+from splendor._jobs import Setup
 from splendor._layout import WHOLE_WIN
-from splendor._playing import make_move, play_out
+from splendor._playing import interruptibly, make_move, play_out
 from splendor._version import __version__
-from splendor.bots import Bot, BotLike, PythonBot, lineup, to_seats
+from splendor.bots import Bot, BotLike, ExpertBot, PythonBot, lineup, to_expert, to_seats
 from splendor.errors import InvalidValueError
 from splendor.game import Game
 from splendor.moves import Move
 from splendor.studies._statistics import NOTHING_YET, Estimate, Tally, interval_columns
 from splendor.view import View
 
-__all__ = ["analyse"]
+__all__ = ["analyse", "win_chances"]
+
+_PLAYOUTS = 2000
+_GUESSES = 24
 
 
 @dataclass(frozen=True)
@@ -57,31 +62,88 @@ class _TryMoves:
         return Tally.of(np.array(shares), products=True)
 
 
+@dataclass(frozen=True)
+class _JudgeMoves:
+    """Every move's chance by the expert's search of the reply, in the same imagined worlds."""
+
+    view: View
+    expert: ExpertBot
+    seed: int
+    first_chunk = 1
+    largest_chunk = 64
+    calls_python = False
+
+    def __call__(self, worlds: range, cancelled: core.Flag) -> Tally:
+        view, moves = self.view, self.view.legal_moves()
+        experts = lineup([self.expert] * len(view.players), cancelled)
+        chances = np.zeros((len(moves), len(worlds)), "i8")
+        for (row, move), world in itertools.product(enumerate(moves), worlds):
+            position = view._position.imagined(view.seat, self.seed, world)
+            make_move(view._compiled, position, move)
+            chances[row, world - worlds.start] = position.chances(experts, self.seed, world)[
+                view.seat
+            ]
+        return Tally.of(chances, products=True)
+
+
+def _as_known(position: object) -> View:
+    if not isinstance(position, Game | View):
+        raise InvalidValueError(f"position must be a Game or a View, not {_checks.show(position)}")
+    return position.view(position.seat) if isinstance(position, Game) else position
+
+
+def _ranked(moves: Sequence[Move], tally: Tally, *, is_judged: bool) -> pd.DataFrame:
+    """Judged chances are no coin tosses, so their intervals need no allowance for rare wins."""
+    per, step = (core.CERTAIN, 0.01) if is_judged else (WHOLE_WIN, 1.0)
+    order = sorted(range(len(moves)), key=lambda at: -tally.sums[at])
+    best, covariance, rows = order[0], tally.covariances() / per**2, []
+    for at in order:
+        share = tally.estimate(at, per)
+        variance = max(0.0, covariance[best, best] + covariance[at, at] - 2 * covariance[best, at])
+        behind = Estimate(tally.estimate(best, per).value - share.value, variance, tally.deals)
+        least, most = share.bounds(step=step) if is_judged else share.share_bounds()
+        low, high = behind.bounds(step=step * (at != best))
+        rows.append(
+            {"move": str(moves[at]), "win_rate": share.value}
+            | interval_columns((max(0.0, least), min(1.0, most)))
+            | {"behind": behind.value, "behind_low": low, "behind_high": high}
+            | {"playouts": tally.deals}
+        )
+    return pd.DataFrame(rows)
+
+
 def analyse(
     position: Game | View,
     *,
     bot: BotLike | Sequence[BotLike] = "heuristic:noise=0.05",
-    playouts: int = 2000,
+    playouts: int | None = None,
     seed: int | None = None,
     workers: int | None = None,
     progress: bool | None = None,
 ) -> pd.DataFrame:
     """Each legal move's chance of winning if `bot` plays on for everyone, the best first.
 
-    The default bot errs now and then, because flawless copies of one plan make a close position
-    look decided. Only what the seat to move knows is used. Columns: `move`, `win_rate`, `low`,
-    `high`, and `behind` the first row with `behind_low` and `behind_high`. `attrs` says what made
-    them.
+    Each move gets `playouts` (2,000). An expert plays none out: it searches the position after
+    the move, in that many (24) guesses at the hidden cards. The default bot errs now and then,
+    because flawless copies of one plan make a close position look decided. Only what the seat to
+    move knows is used. Columns: `move`, `win_rate`, `low`, `high`, and `behind` the first row with
+    `behind_low` and `behind_high`. `attrs` says what made them.
     """
-    if not isinstance(position, Game | View):
-        raise InvalidValueError(f"position must be a Game or a View, not {_checks.show(position)}")
-    view = position.view(position.seat) if isinstance(position, Game) else position
+    view = _as_known(position)
     moves = view.legal_moves()
     if not moves:
         reason = "the game is over" if view.outcome else "it is not the viewer's turn"
         raise InvalidValueError(f"there is no move to analyse: {reason}")
-    playouts = _checks.whole_number("playouts", playouts, 1, 10**9)
-    job = _TryMoves(view, to_seats(bot, len(view.players)), _checks.seed_or_fresh(seed))
+    bots, seed = (
+        Setup(view.rules, to_seats(bot, len(view.players))).bots,
+        _checks.seed_or_fresh(seed),
+    )
+    job: _TryMoves | _JudgeMoves = _TryMoves(view, bots, seed)
+    if isinstance(bots[0], ExpertBot) and bots.count(bots[0]) == len(bots):
+        job = _JudgeMoves(view, bots[0], seed)
+    is_judged = isinstance(job, _JudgeMoves)
+    usual = _GUESSES if is_judged else _PLAYOUTS
+    playouts = _checks.whole_number("playouts", usual if playouts is None else playouts, 1, 10**9)
     crew, tally = Crew(workers, None, progress), NOTHING_YET
     with (
         crew.watching(playouts * len(moves), "analyse") as advance,
@@ -90,18 +152,26 @@ def analyse(
         for worlds, part in chunks:
             tally += part
             advance(len(worlds) * len(moves))
-    order = sorted(range(len(moves)), key=lambda at: -tally.sums[at])
-    best, covariance, rows = order[0], tally.covariances() / WHOLE_WIN**2, []
-    for at in order:
-        share = tally.estimate(at, WHOLE_WIN)
-        variance = max(0.0, covariance[best, best] + covariance[at, at] - 2 * covariance[best, at])
-        behind = Estimate(tally.estimate(best, WHOLE_WIN).value - share.value, variance, playouts)
-        low, high = behind.bounds(step=float(at != best))
-        rows.append(
-            {"move": str(moves[at]), "win_rate": share.value}
-            | interval_columns(share.share_bounds())
-            | {"behind": behind.value, "behind_low": low, "behind_high": high, "playouts": playouts}
-        )
-    table = pd.DataFrame(rows)
-    table.attrs = {"seed": job.seed, "bots": tuple(map(str, job.bots)), "version": __version__}
+    table = _ranked(moves, tally, is_judged=is_judged)
+    table.attrs = {"seed": seed, "bots": tuple(map(str, bots)), "version": __version__}
     return table
+
+
+def win_chances(
+    position: Game | View, *, bot: ExpertBot | str = "expert", seed: int | None = None
+) -> tuple[float, ...]:
+    """Each seat's chance of winning between experts, from what the viewer knows.
+
+    In a `Game`, that is the seat to move.
+    """
+    view, expert, first = _as_known(position), to_expert("bot", bot), _checks.seed_or_fresh(seed)
+    experts = Setup(view.rules, (expert,) * len(view.players)).bots
+    guesses = range(1 if view.seat == view.viewer else _GUESSES)
+
+    def judge(cancelled: core.Flag) -> list[list[int]]:
+        native = lineup(experts, cancelled)
+        worlds = (view._position.imagined(view.viewer, first, guess) for guess in guesses)
+        return [world.chances(native, first, guess) for guess, world in enumerate(worlds)]
+
+    totals = np.sum(interruptibly(expert._effort() * len(guesses), judge), axis=0)
+    return tuple((totals / totals.sum()).tolist())

@@ -11,6 +11,7 @@ import pandas as pd
 from splendor import _checks
 from splendor._jobs import Array, Played
 from splendor._layout import WHOLE_WIN
+from splendor._words import ORDINALS
 from splendor.bots import Bot, BotLike, to_bot
 from splendor.errors import InvalidValueError
 from splendor.rules import Rules, rule_named, rules_or_official
@@ -25,10 +26,22 @@ USUAL_GAMES = 100_000
 MAX_VARIANTS = 400
 _SEAT_METRICS = tuple(f"{seat}_seat_win_rate" for seat in ("first", "second", "third", "fourth"))
 _GAME_METRICS = ("rounds", "margin", "shared_wins", "nobles", "comebacks", "unfinished")
+_METRIC_WORDS = {
+    **{
+        metric: (f"the {seat} seat's win rate", " points")
+        for metric, seat in zip(_SEAT_METRICS, ORDINALS, strict=True)
+    },
+    "rounds": ("the length of a game", " rounds"),
+    "margin": ("the winning margin", " prestige"),
+    "shared_wins": ("the rate of shared wins", " points"),
+    "nobles": ("nobles' visits", " a game"),
+    "comebacks": ("the rate of comebacks", " points"),
+    "unfinished": ("the rate of unfinished games", " points"),
+}
 _PRINTED = ("variant", "players", "metric", "base", "value", "difference", "low", "high")
 
 
-def _metrics(players: int) -> tuple[str, ...]:
+def metrics_for(players: int) -> tuple[str, ...]:
     return (*_SEAT_METRICS[:players], *_GAME_METRICS)
 
 
@@ -48,7 +61,7 @@ def _against_base(played: Sequence[Played]) -> Array:
 def _rows(
     tally: Tally, players: int, same_as_base: Mapping[str, bool], comparisons: int
 ) -> list[dict[str, Any]]:
-    metrics, rows = _metrics(players), []
+    metrics, rows = metrics_for(players), []
     for number, (name, same) in enumerate(same_as_base.items()):
         own_at = (2 * number + 1) * len(metrics)
         for at, metric in enumerate(metrics):
@@ -68,17 +81,21 @@ def _rows(
 
 
 def _change(row: Any) -> str:
-    words = str(row["metric"]).replace("_", " ")
-    if is_share(row["metric"]):
-        return f"{words} {_wording.with_interval(row, 'difference')}"
-    return f"{words} {row['difference']:+.2f} ({row['low']:+.2f} to {row['high']:+.2f})"
+    scale, digits = (100, 1) if is_share(row["metric"]) else (1, 2)
+    sign = 1 if row["difference"] > 0 else -1
+    size, *ends = (sign * scale * row[column] for column in ("difference", "low", "high"))
+    subject, unit = _METRIC_WORDS[row["metric"]]
+    return (
+        f"{'raises' if sign > 0 else 'lowers'} {subject} by {size:.{digits}f}{unit} "
+        f"({min(ends):.{digits}f} to {max(ends):.{digits}f})"
+    )
 
 
 def _verdict(rows: pd.DataFrame, bot: Bot) -> str:
     first = rows.iloc[0]
     listed = rows[(rows["players"] > 2) | (rows["metric"] != _SEAT_METRICS[1])]
     changes = [_change(row) for _, row in listed.iterrows() if _wording.direction(row)]
-    finding = "changes " + "; ".join(changes) if changes else "makes no clear difference"
+    finding = _checks.listing(changes, "and") if changes else "makes no clear difference"
     if not _wording.direction(first):
         finding += (
             f". Any change in the 1st seat's win rate is between {_wording.points(first['low'])} "
@@ -96,7 +113,7 @@ def _table(
     lab: Lab, variants: Mapping[str, Rules], bot: Bot, counts: Sequence[int], size: Size
 ) -> tuple[pd.DataFrame, list[str]]:
     same = {name: variant == lab.rules for name, variant in variants.items()}
-    comparisons = len(variants) * sum(len(_metrics(count)) for count in counts)
+    comparisons = len(variants) * sum(len(metrics_for(count)) for count in counts)
     setups = {
         count: [lab.self_play(bot, count, one) for one in (lab.rules, *variants.values())]
         for count in counts
@@ -145,7 +162,7 @@ def compare(
     player = to_bot(bot)
     with Lab("compare", [player], rules, seed, workers, progress, out, executor) as lab:
         table, verdict = _table(lab, named, player, counts, size)
-    chart = Chart("intervals", "difference", "variant", (*_PRINTED, "pairing_saved"), "Change")
+    chart = Chart("intervals", "difference", "variant", (*_PRINTED, "pairing_saved"), "Change in")
     return lab.report("Variants against the base rules", table, verdict, chart)
 
 
@@ -189,5 +206,5 @@ def sweep(
         table, verdict = _table(lab, variants, player, counts, size)
     for at, name in enumerate(axes, 1):
         table.insert(at, name, [settings[label][name] for label in table["variant"]])
-    chart = Chart("sweep", "difference", "variant", _PRINTED, fields=tuple(axes))
+    chart = Chart("sweep", "difference", "variant", _PRINTED, "Change in", tuple(axes))
     return lab.report(f"A sweep of {' and '.join(axes)}", table, verdict, chart)

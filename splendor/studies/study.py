@@ -1,12 +1,12 @@
 """What every study gives back."""
 
-import html
-import textwrap
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 import pandas as pd
 
+from splendor import _checks, _files
+from splendor._display.summary import Grid, Summary, as_html, as_text, origin_of
 from splendor._words import ORDINALS, printable
 from splendor.rules import Rules
 
@@ -22,7 +22,7 @@ _DIFFERENCES = ("advantage", "effect")
 class Chart(NamedTuple):
     """How to show a study's table."""
 
-    kind: str  # a function in splendor.plots
+    kind: str  # a function in _display/plots.py
     value: str  # the column that `low` and `high` bound
     label: str  # the column that names a row
     columns: tuple[str, ...]  # to print
@@ -77,39 +77,34 @@ class Study:
 
     def plot(self, ax: "Axes | None" = None, *, metric: str | None = None) -> "Axes":
         """Draw on `ax`, or on a new figure. `metric` chooses one, where the table has several."""
-        from splendor import plots
+        from splendor._display import plots
 
-        return plots.draw(self, self._chart, ax, metric)
+        return plots.draw(self, ax, metric)
 
-    def _readable(self) -> pd.DataFrame:
+    def to_csv(self, path: _checks.PathLike) -> None:
+        """Write `table` for a spreadsheet, which will read no name in it as a formula."""
+        from splendor._display.export import csv_pieces
+
+        text = "".join(csv_pieces(self.table))
+        _files.write_text(_checks.file_path("path", path), f"\ufeff{text}")  # so Excel knows UTF-8
+
+    def _summary(self) -> Summary:
         columns = [column for column in self._chart.columns if column in self.table]
         rows = [
             [_cell(self._chart, row, column) for column in columns]
             for _, row in self.table.astype(object).iterrows()
         ]
-        return pd.DataFrame(rows, columns=[column.replace("_", " ") for column in columns])
-
-    def _origin(self) -> str:
-        pairs = zip(self.bots, self.bot_versions, strict=True)
-        bots = ", ".join(f"{bot} (version {version})" for bot, version in pairs)
-        rules = "official rules" if self.rules == Rules() else repr(self.rules)
-        return printable(
-            f"95% intervals. Seed {self.seed}; {rules}; {bots}; splendor {self.version}."
+        return Summary(
+            self.title,
+            Grid([column.replace("_", " ") for column in columns], rows),
+            self.verdict.split("\n"),
+            origin_of(self.seed, self.rules, self.bots, self.bot_versions, self.version),
         )
 
     def __str__(self) -> str:
-        def wrapped(text: str) -> str:
-            return "\n".join(textwrap.fill(printable(line), 96) for line in text.splitlines())
-
-        table = self._readable().to_string(index=False)
-        return "\n\n".join([self.title, table, wrapped(self.verdict), wrapped(self._origin())])
+        return as_text(self._summary())
 
     __repr__ = __str__
 
     def _repr_html_(self) -> str:
-        paragraphs = "".join(f"<p>{html.escape(line)}</p>" for line in self.verdict.splitlines())
-        return (
-            f'<div class="tex2jax_ignore mathjax_ignore"><h4>{html.escape(self.title)}</h4>'
-            f"{paragraphs}{self._readable().to_html(index=False, escape=True)}"
-            f"<p><small>{html.escape(self._origin())}</small></p></div>"
-        )
+        return as_html(self._summary())

@@ -17,8 +17,7 @@ from splendor._jobs import RESULT
 from splendor._layout import WHOLE_WIN
 from splendor._networks import Network
 from splendor._storage import folder as folders
-from splendor.bots import ExpertBot, HeuristicBot, expert_fields, to_bot
-from splendor.errors import InvalidValueError
+from splendor.bots import ExpertBot, HeuristicBot, expert_fields, to_expert
 from splendor.rules import Rules, rules_or_official
 from splendor.training import _checkpoints
 from splendor.training._checkpoints import Progress
@@ -27,7 +26,7 @@ from splendor.training._practice import Course, Generation
 
 __all__ = ["train_expert"]
 
-_GENERATIONS = {2: 16, 3: 6, 4: 5}  # from nothing
+_GENERATIONS = {2: 15, 3: 5, 4: 4}  # from nothing
 _TUNING_GENERATIONS = 2
 _ELDERS = 4
 _EXAM_GAMES = 1000
@@ -71,7 +70,8 @@ class _Training:
         first_pace = _FIRST_PACE if self.start is None else _TUNING_PACE
 
         def pace(done: float) -> float:
-            return _LAST_PACE + (first_pace - _LAST_PACE) * (1 - (before + done) / total) ** 1.5
+            left = 1 - (before + done) / total
+            return _LAST_PACE + (first_pace - _LAST_PACE) * math.pow(left, 1.5)
 
         def hindsight(done: float) -> float:
             youth = max(0.0, 1 - (before + done) * self.positions / _INFANCY) * is_new
@@ -146,9 +146,7 @@ def train_expert(
     goes on from the last whole generation.
     """
     folder, counts = _checks.file_path("out", out), sorted(_checks.player_counts(players))
-    parent = None if start is None else to_bot(start)
-    if parent is not None and not isinstance(parent, ExpertBot):
-        raise InvalidValueError(f"start must be an expert, not {parent}")
+    parent = None if start is None else to_expert("start", start)
     schedule = _generations(generations, counts, parent is not None)
     positions = _checks.whole_number("positions", positions, 1, 10**10)
     rules, chosen_seed = rules_or_official(rules), _checks.seed_or_fresh(seed)

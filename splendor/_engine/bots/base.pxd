@@ -78,7 +78,6 @@ cdef struct Bot:
     const Plan* rival_plans[RIVAL_PLANS]
     const Network* network
     void* workspace  # for its tree, so one Bot serves one thread
-    int knobs[12]
     const int* cancelled
 
 ctypedef Move (*Decider)(

@@ -26,7 +26,7 @@ cdef inline Tree think(
 ) noexcept nogil:
     cdef int budget = bot.budget if unseen.table.phase == ACTING else bot.budget // AFTERTHOUGHT
     cdef Tree tree
-    tree.network, tree.rules, tree.knobs = bot.network, rules, bot.knobs
+    tree.network, tree.rules = bot.network, rules
     tree.nodes = <Node*>bot.workspace
     tree.edges = <Edge*>(tree.nodes + bot.budget + SPARE)
     (<Searcher>out_of_line(<void*>search))(

@@ -234,7 +234,7 @@ cdef inline double learn(
     """The total loss of the chosen positions, and its slopes."""
     cdef Reversed back
     cdef double loss = 0
-    cdef size_t first
+    cdef size_t first, upcoming
     cdef int source, unit, index
     for source in range(POOLED_UNITS):
         for unit in range(SEAT_UNITS):
@@ -245,6 +245,7 @@ cdef inline double learn(
     memset(slopes, 0, sizeof(Model))
     for index in range(count):
         first = <size_t>chosen[index] * players
-        prefetch(outlooks + <size_t>chosen[min(index + 1, count - 1)] * players, players * sizeof(Outlook))
+        upcoming = <size_t>chosen[min(index + 1, count - 1)] * players
+        prefetch(outlooks + upcoming, players * sizeof(Outlook))
         loss += learn_one(model, &back, outlooks + first, players, targets + first, slopes)
     return loss

@@ -32,6 +32,12 @@ cdef enum:
     REVISIT = 8  # the evaluations charged for a visit that opens nothing
     HASTE = 10  # each decision loses 2**-HASTE of a lead, so that a sure win is not put off
     SPARE = 2 * MAX_MOVES  # the last node may overrun the budget
+    FIRST_LOOK_SHARE = 4  # a move's first evaluation weighs one part in so many of a visit
+
+cdef enum:  # what the doubt about an unvisited move counts for, in 1,024ths of the spread
+    OPTIMISM = 40  # in choosing what to explore; it grows with the fourth root of the visits
+    CAUTION_IN_VALUE = 10  # in valuing a position
+    CAUTION_IN_PLAY = 20  # in choosing the move to make
 
 cdef struct Chances:
     int32_t seats[MAX_SEATS]
@@ -59,7 +65,6 @@ cdef struct Node:
 cdef struct Tree:
     const Network* network
     const Ruleset* rules
-    const int* knobs
     int viewer
     int spent  # evaluations
     int node_count
@@ -150,30 +155,27 @@ cdef inline int64_t spread(const Node* node) noexcept nogil:
 
 cdef inline Edge* edge_to_explore(const Tree* tree, const Node* node) noexcept nogil:
     cdef int64_t growth = square_root(square_root(<uint64_t>node.visits << 32))
-    return best_edge(tree, node, spread(node) * tree.knobs[0] * growth >> 18)
+    return best_edge(tree, node, spread(node) * OPTIMISM * growth >> 18)
 
 
 cdef inline Edge* edge_to_play(const Tree* tree, const Node* node) noexcept nogil:
-    return best_edge(tree, node, -(spread(node) * tree.knobs[1] >> 10))
+    return best_edge(tree, node, -(spread(node) * CAUTION_IN_PLAY >> 10))
 
 
 cdef inline void update_node(const Tree* tree, Node* node) noexcept nogil:
-    """Move towards the best move's value, not all the way, since the best of many is overrated."""
-    cdef const Edge* edge = best_edge(tree, node, -(spread(node) * tree.knobs[5] >> 10))
+    cdef const Edge* edge = best_edge(tree, node, -(spread(node) * CAUTION_IN_VALUE >> 10))
     cdef int32_t fair = CERTAIN // tree.rules.players
     cdef int32_t value
     cdef int seat
-    cdef int pace = max(1024 // (node.visits + 1), tree.knobs[2])
     node.visits += 1
     for seat in range(MAX_SEATS):
         value = edge.value.seats[seat]
-        value -= (value - fair) // (1 << HASTE)
-        node.value.seats[seat] += <int64_t>(value - node.value.seats[seat]) * pace // 1024
+        node.value.seats[seat] = value - (value - fair) // (1 << HASTE)
 
 
 cdef inline void update_edge(const Tree* tree, Edge* edge) noexcept nogil:
     cdef int64_t sums[MAX_SEATS]
-    cdef int64_t weights = tree.knobs[4] if edge.nodes else 1
+    cdef int64_t weights = 1
     cdef int index = edge.nodes
     cdef const Node* node
     cdef int seat, weight
@@ -182,10 +184,10 @@ cdef inline void update_edge(const Tree* tree, Edge* edge) noexcept nogil:
     if not edge.nodes:
         return
     for seat in range(MAX_SEATS):
-        sums[seat] = weights * edge.first_look.seats[seat]
+        sums[seat] = edge.first_look.seats[seat]
     while index:
         node = &tree.nodes[index]
-        weight = 16 * node.visits
+        weight = FIRST_LOOK_SHARE * node.visits
         weights += weight
         for seat in range(MAX_SEATS):
             sums[seat] += <int64_t>weight * (node.value.seats[seat] - node.luck.seats[seat])
@@ -228,8 +230,8 @@ cdef inline Node* least_visited(const Tree* tree, const Edge* edge) noexcept nog
     return least
 
 
-cdef inline bint wants_new_draw(const Tree* tree, const Edge* edge) noexcept nogil:
-    return edge.draws < edge.most_draws and edge.visits * 4 >= edge.draws * edge.draws * tree.knobs[3]
+cdef inline bint wants_new_draw(const Edge* edge) noexcept nogil:
+    return edge.draws < edge.most_draws and edge.visits >= 2 * edge.draws * edge.draws
 
 
 cdef inline void sprout(Tree* tree, Edge* edge, const State* world, bint drew) noexcept nogil:
@@ -261,7 +263,7 @@ cdef inline void grow(Tree* tree, const State* unseen, uint64_t key) noexcept no
         if edge.most_draws == 0 or depth == MAX_DEPTH - 1:
             tree.spent += REVISIT
             break
-        node = NULL if wants_new_draw(tree, edge) else least_visited(tree, edge)
+        node = NULL if wants_new_draw(edge) else least_visited(tree, edge)
         draw = node.draw if node else edge.draws
         # Sister moves meet the same cards, so that they differ by less than their luck.
         if depth == 0:
@@ -288,8 +290,8 @@ cdef inline bint is_settled(const Tree* tree, int budget) noexcept nogil:
         if &tree.edges[index] != leader:
             runner_up = max(runner_up, tree.edges[index].visits)
     return (
-        <int64_t>(leader.visits - runner_up) * tree.spent * tree.knobs[6]
-        > <int64_t>(budget - tree.spent) * root.visits * 4
+        <int64_t>(leader.visits - runner_up) * tree.spent
+        > <int64_t>(budget - tree.spent) * root.visits
     )
 
 

@@ -19,6 +19,11 @@ def status(board: Board) -> str:
     return f"over after {counted(board.round, 'round')}{_ENDINGS[outcome.ending]}, {winners} {won}"
 
 
+def headline(board: Board) -> str:
+    text = status(board)
+    return text[0].upper() + text[1:]
+
+
 def _line(label: str, gems: Gems | None = None, note: str = "") -> str:
     counts = "".join(f"{count or '.':>6}" for count in gems or ())
     return f"{label:<34}{counts}  {printable(note)}".rstrip()
@@ -48,9 +53,8 @@ def _player(seat: int, player: Player) -> list[str]:
 
 
 def describe(board: Board) -> str:
-    headline = status(board)
     lines = [
-        headline[0].upper() + headline[1:],
+        headline(board),
         " " * 34 + "".join(f"{kind:>6}" for kind in KINDS),
         _line("Bank", board.bank),
     ]

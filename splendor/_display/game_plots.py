@@ -1,0 +1,40 @@
+"""Pictures of games."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from splendor._display import axes, story
+from splendor._words import ORDINALS
+from splendor.game import Game
+
+_TAIL = 0.001  # of the games, left out at each end
+
+
+def lengths(ax: Axes | None, shares: Mapping[str, "pd.Series[float]"]) -> Axes:
+    """Each series holds the share of games by their rounds."""
+    ax = axes.own_or_new(ax)
+    for series, (label, by_rounds) in enumerate(shares.items()):
+        so_far = by_rounds.sort_index().cumsum()
+        first, last = (int((so_far >= share).idxmax()) for share in (_TAIL, 1 - _TAIL))
+        shown = by_rounds.reindex(range(max(1, first - 1), last + 1), fill_value=0)
+        ax.plot(shown.index, shown, **axes.series_style(series, label, joined=True))
+    ax.set(xlabel="Rounds", ylabel="Share of games", ylim=(0, None))
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+    axes.in_percent(ax.yaxis)
+    return axes.finish(ax, "How long a game lasts")
+
+
+def points(ax: Axes | None, game: Game) -> Axes:
+    ax, turns = axes.own_or_new(ax), list(story.turns(game))
+    for seat in range(len(game.players)):
+        own = [turn for turn in turns if turn.seat == seat]
+        style = axes.series_style(seat, ORDINALS[seat], joined=True)
+        ax.plot([turn.round for turn in own], [turn.points for turn in own], **style)
+    ax.axhline(game.rules.target_points, label="target", **axes.REFERENCE)
+    ax.set(xlabel="Round", ylabel="Points")
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+    return axes.finish(ax, "The race for points")

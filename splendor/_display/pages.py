@@ -1,0 +1,33 @@
+"""The templates. Every value that goes into one is escaped."""
+
+import functools
+import re
+
+import jinja2
+
+from splendor._words import ORDINALS, counted, printable
+
+
+def _without_controls(value: object) -> object:
+    """XML forbids them even when escaped."""
+    if type(value) is not str:
+        return value
+    return "\n".join(map(printable, re.split("\r?\n", value)))
+
+
+@functools.cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("splendor"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        finalize=_without_controls,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals |= {"ORDINALS": ORDINALS, "counted": counted}
+    return environment
+
+
+def render(template: str, **values: object) -> str:
+    return _environment().get_template(template).render(**values)

@@ -1,0 +1,23 @@
+"""Each kind of gem has a shape as well as a colour, the same in plots and on the drawn board."""
+
+from typing import NamedTuple
+
+
+class Look(NamedTuple):
+    fill: str
+    marker: str  # matplotlib's
+    outline: str  # an SVG path around the origin
+
+
+# Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
+SERIES = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
+GEMS = {
+    "white": Look("#FFFFFF", "o", "M-6 0a6 6 0 1 0 12 0a6 6 0 1 0-12 0z"),
+    "blue": Look("#0072B2", "s", "M-5.5-5.5h11v11h-11z"),
+    "green": Look("#009E73", "^", "M0-6.5L7 6H-7z"),
+    "red": Look("#D55E00", "D", "M0-7L7 0 0 7-7 0z"),
+    "black": Look("#222222", "v", "M0 6.5L7-6H-7z"),
+    "gold": Look(
+        "#F0C030", "*", "M0-8L2.3-2.6 8-2.2 3.6 1.6 5 7.2 0 4.2-5 7.2-3.6 1.6-8-2.2-2.3-2.6z"
+    ),
+}

@@ -1,0 +1,193 @@
+"""Pictures of studies."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from splendor import _checks
+from splendor._display.axes import REFERENCE, finish, in_percent, own_or_new, plain, series_style
+from splendor._display.palette import GEMS
+from splendor._words import ORDINALS
+from splendor.errors import InvalidValueError
+from splendor.studies.study import Chart, Study, is_share
+
+_CARDS_IN_A_COLUMN = 45  # more are drawn side by side
+
+
+def _reach(rows: pd.DataFrame, value: str) -> Any:
+    return np.maximum(0, [rows[value] - rows["low"], rows["high"] - rows[value]])
+
+
+def _dodge(series: int, count: int, room: float) -> float:
+    return (series - (count - 1) / 2) * room / count
+
+
+def _seats(ax: Axes, table: pd.DataFrame, chart: Chart) -> None:
+    """Around the fair share, since on one scale of shares the gaps would be too small to see."""
+    ticks: list[float] = []
+    for series, (players, rows) in enumerate(table.groupby("players", sort=False)):
+        places = (ticks[-1] + 1.8 if ticks else 0) + rows["seat"].to_numpy()
+        edges, reach = rows["win_rate"] - 1 / players, _reach(rows, "win_rate")
+        style = series_style(series, f"{players} players")
+        ax.bar(places, edges, 0.7, color=style["color"], alpha=0.18)
+        ax.errorbar(places, edges, reach, capsize=3, **style)
+        if "base_win_rate" in rows:
+            label = "_" if series else "no handicap"
+            ax.plot(places + 0.25, rows["base_win_rate"] - 1 / players, "x", c="0.4", label=label)
+        for place, edge, share, below, above in zip(
+            places, edges, rows["win_rate"], *reach, strict=True
+        ):
+            end, side = (edge + above, "bottom") if edge >= 0 else (edge - below, "top")
+            offset = (0, 5 if edge >= 0 else -5)
+            text: dict[str, Any] = {"ha": "center", "va": side, "fontsize": 8.5}
+            ax.annotate(f"{share:.1%}", (place, end), offset, textcoords="offset points", **text)
+        ticks += list(places)
+    ax.axhline(0, label="fair", **REFERENCE)
+    ax.set_xticks(ticks, [ORDINALS[seat] for seat in table["seat"]])
+    ax.set(xlabel="Seat, with its share of wins", ylabel="Points above a fair share")
+    in_percent(ax.yaxis, signed=True)
+    ax.use_sticky_edges = False
+    ax.margins(y=0.14)
+
+
+def _ladder(ax: Axes, table: pd.DataFrame, chart: Chart) -> None:
+    groups = table[table["seat"] == 0].groupby("players", sort=False)
+    for series, (players, rows) in enumerate(groups):
+        places = np.arange(len(rows)) + _dodge(series, len(groups), 0.3)
+        style = series_style(series, f"{players} players", joined=True)
+        ax.errorbar(places, rows["advantage"], _reach(rows, "win_rate"), capsize=3, **style)
+        ax.set_xticks(range(len(rows)), [plain(bot, 14) for bot in rows["bot"]])
+    ax.axhline(0, label="fair", **REFERENCE)
+    ax.set(xlabel="Who plays", ylabel="1st seat's points above a fair share")
+    in_percent(ax.yaxis, signed=True)
+
+
+def _label_values(axis: Any, table: pd.DataFrame, chart: Chart) -> None:
+    metric = str(table["metric"].iloc[0]) if "metric" in table else ""
+    label = f"{chart.axis} {metric.replace('_', ' ')}".strip()
+    if not metric or is_share(metric):
+        is_difference = chart.value in ("effect", "difference")
+        in_percent(axis, signed=is_difference)
+        label += ", in points" if is_difference else ""
+    axis.set_label_text(label)
+
+
+def _intervals(ax: Axes, table: pd.DataFrame, chart: Chart) -> None:
+    names = list(dict.fromkeys(table[chart.label]))
+    groups = table.groupby("players", sort=False)
+    for series, (players, rows) in enumerate(groups):
+        offset = _dodge(series, len(groups), 0.7)
+        places = [names.index(name) + offset for name in rows[chart.label]]
+        style = series_style(series, f"{players} players")
+        ax.errorbar(rows[chart.value], places, xerr=_reach(rows, chart.value), capsize=3, **style)
+        if chart.value == "win_rate":
+            ax.axvline(1 / players, label=None if series else "even share", **REFERENCE)
+    if chart.value in ("effect", "difference"):
+        ax.axvline(0, label="no effect", **REFERENCE)
+    ax.set_yticks(range(len(names)), [plain(name) for name in names])
+    ax.set_ylim(len(names) - 0.5, -0.5)
+    _label_values(ax.xaxis, table, chart)
+
+
+def _sweep(ax: Axes, table: pd.DataFrame, chart: Chart) -> None:
+    along, *others = chart.fields
+    values = list(dict.fromkeys(table[along]))
+    is_numeric = table[along].dtype.kind in "iuf"
+    places = {value: value if is_numeric else at for at, value in enumerate(values)}
+    for series, (key, rows) in enumerate(table.groupby(["players", *others], sort=False)):
+        rows = rows.sort_values(along) if is_numeric else rows
+        label = ", ".join([f"{key[0]} players", *(f"{name}={key[1]}" for name in others)])
+        style = series_style(series, label, joined=True)
+        ax.errorbar(
+            rows[along].map(places),
+            rows["difference"],
+            _reach(rows, "difference"),
+            capsize=3,
+            **style,
+        )
+    ax.axhline(0, label="base rules", **REFERENCE)
+    ax.set_xticks(list(places.values()), [plain(value) for value in values])
+    ax.set_xlabel(along)
+    _label_values(ax.yaxis, table, chart)
+
+
+def _cards(ax: Axes, table: pd.DataFrame, chart: Chart) -> None:
+    """Each tier of each player count is a run of cards, strongest first."""
+    ranked = table.sort_values(["players", "tier", "effect"], ascending=[True, True, False])
+    gaps = 2 * ranked.groupby(["players", "tier"]).ngroup()
+    ranked = ranked.assign(place=np.arange(len(ranked)) + gaps)
+    is_wide = len(ranked) > _CARDS_IN_A_COLUMN
+    along, across = ("place", "effect") if is_wide else ("effect", "place")
+    places, effects = (ax.xaxis, ax.yaxis) if is_wide else (ax.yaxis, ax.xaxis)
+    reach = {"yerr" if is_wide else "xerr": _reach(ranked, "effect")}
+    ax.errorbar(ranked[along], ranked[across], fmt="none", color="0.6", linewidth=1.2, **reach)
+    for colour, look in GEMS.items():
+        if len(rows := ranked[ranked["bonus"] == colour]):
+            style: dict[str, Any] = {"marker": look.marker, "edgecolors": "0.2", "linewidths": 0.7}
+            ax.scatter(rows[along], rows[across], 30, look.fill, label=colour, zorder=3, **style)
+    for (players, tier), rows in ranked.groupby(["players", "tier"]):
+        heading = f"tier {tier}" + f", {players} players" * (table["players"].nunique() > 1)
+        if is_wide:
+            ax.text(
+                rows["place"].min(), 0.98, heading, transform=ax.get_xaxis_transform(), va="top"
+            )
+        else:
+            ax.text(0.02, rows["place"].min() - 0.7, heading, transform=ax.get_yaxis_transform())
+    names: Sequence[str] = ranked["name"] if "name" in ranked else [""] * len(ranked)
+    labels = [
+        plain(f"{name[:20]} {card}".strip())
+        for name, card in zip(names, ranked["card"], strict=True)
+    ]
+    places.set_ticks(ranked["place"], labels, rotation=90 * is_wide, fontsize=7 if is_wide else 8.5)
+    places.set_label_text("Card")
+    _label_values(effects, table, chart)
+    if is_wide:
+        ax.axhline(0, **REFERENCE)
+        ax.margins(x=0.01, y=0.1)
+    else:
+        ax.axvline(0, **REFERENCE)
+        ax.set_ylim(ranked["place"].max() + 1, -2)
+
+
+_KINDS: dict[str, Callable[[Axes, pd.DataFrame, Chart], None]] = {
+    "seats": _seats,
+    "ladder": _ladder,
+    "intervals": _intervals,
+    "sweep": _sweep,
+    "cards": _cards,
+}
+
+
+def _one_metric(table: pd.DataFrame, metric: str | None) -> pd.DataFrame:
+    if "metric" not in table:
+        if metric is not None:
+            raise InvalidValueError("this study has no metrics to choose from")
+        return table
+    metrics = list(dict.fromkeys(table["metric"]))
+    return table[table["metric"] == _checks.one_of("metric", metric or metrics[0], metrics)]
+
+
+def _figure_size(table: pd.DataFrame, chart: Chart) -> tuple[float, float]:
+    if chart.kind == "cards" and len(table) > _CARDS_IN_A_COLUMN:
+        return min(40, 1.5 + 0.125 * len(table)), 5
+    if chart.kind == "cards":
+        return 7, 2.4 + 0.2 * len(table)
+    if chart.kind == "intervals":
+        return 7.5, min(40, 1.8 + 0.22 * table[chart.label].nunique() + 0.1 * len(table))
+    return 7, 4.4
+
+
+def draw(study: Study, ax: Axes | None, metric: str | None, title: str | None = None) -> Axes:
+    table, chart = _one_metric(study.table, metric), study._chart
+    ax = own_or_new(ax, _figure_size(table, chart))
+    _KINDS[chart.kind](ax, table, chart)
+    names_bots = chart.label == "bot" and chart.kind != "seats"
+    played_by = "" if names_bots else f"{study.bots[0]} play, "
+    is_tall = chart.kind == "intervals" or (
+        chart.kind == "cards" and len(table) <= _CARDS_IN_A_COLUMN
+    )
+    title = title or f"{study.title} ({played_by}95% intervals)"
+    return finish(ax, title, grid="x" if is_tall else "y")

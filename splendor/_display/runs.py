@@ -1,0 +1,35 @@
+"""A run at a glance."""
+
+from splendor._display.summary import Grid, Summary, origin_of
+from splendor._words import ORDINALS, counted
+from splendor.results import Run
+from splendor.studies._statistics import Estimate
+
+_MOST_GAMES = 5_000_000  # a larger run may be on disk because it does not fit in memory
+_HEADER = ("seat", "bot", "win rate", "low", "high", "points", "cards", "nobles")
+
+
+def _seat_row(run: Run, seat: int) -> list[str]:
+    rows = run.seats[run.seats["seat"] == seat]
+    share = Estimate(rows["win"].mean(), rows["win"].var() if len(rows) > 1 else 0, len(rows))
+    return [
+        ORDINALS[seat],
+        run.bots[seat],
+        *(f"{rate:.2%}" for rate in (share.value, *share.share_bounds())),
+        *(f"{rows[column].mean():.2f}" for column in _HEADER[-3:]),
+    ]
+
+
+def summarise(run: Run) -> Summary:
+    title = f"{counted(len(run), 'game')} of {run.players} players"
+    origin = origin_of(run.seed, run.rules, run.bots, run.bot_versions, run.version)
+    tables = f"Tables: {', '.join(run._origin.tables)}."
+    if not 0 < len(run) <= _MOST_GAMES:
+        return Summary(title, Grid((), ()), [tables], origin)
+    rounds, unfinished = run.games["rounds"], int((run.games["ending"] != "target").sum())
+    length = (
+        f"A game lasts {rounds.mean():.1f} rounds on average, from {rounds.min()} to "
+        f"{rounds.max()}. Unfinished games: {unfinished:,}."
+    )
+    grid = Grid(_HEADER, [_seat_row(run, seat) for seat in range(run.players)])
+    return Summary(title, grid, [f"{length} {tables}"], origin)

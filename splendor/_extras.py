@@ -1,0 +1,10 @@
+"""The error for an optional dependency that is not installed."""
+
+from splendor.errors import MissingExtraError
+
+
+def missing_extra(need: str, extra: str) -> MissingExtraError:
+    return MissingExtraError(
+        f"{need}, the extra '{extra}'; install it with: python -m pip install "
+        f'"PATH[{extra}]", where PATH is splendor\'s checkout or wheel'
+    )

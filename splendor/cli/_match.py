@@ -1,0 +1,164 @@
+"""A person against the bots, in the terminal."""
+
+import contextlib
+import sys
+from collections.abc import Callable, Sequence
+
+import splendor
+from splendor import _checks, _files
+from splendor._display import story
+from splendor._words import ORDINALS, printable
+from splendor.bots import Bot
+from splendor.cli._output import say, show_board, write
+from splendor.errors import InvalidValueError, SplendorError
+from splendor.game import Game
+
+_HELP = """\
+Type a move, or its number in the list:
+  take white blue red    take red red    reserve 57    reserve deck 2
+  buy 12    buy 12 with red red gold    return gold    noble 3    pass
+Or: moves (the list), hint, undo, board, save FILE, help, quit."""
+_PROMPTS = {"action": "Your move", "return": "Return a token", "noble": "Choose a noble"}
+_HINTS = 3
+
+
+class Match:
+    def __init__(
+        self,
+        game: Game,
+        seat: int,
+        rivals: Sequence[Bot],
+        *,
+        autosave: str | None,
+        record: str | None,
+    ) -> None:
+        others = [other for other in range(len(game.players)) if other != seat]
+        self._rivals = {other: rivals[at % len(rivals)] for at, other in enumerate(others)}
+        self._game, self._seat = game, seat
+        self._autosave, self._file = autosave, autosave or record
+        self._seed = _checks.seed_or_fresh(game.seed)
+        for bot in rivals:
+            bot._prepare_for(game.rules, len(game.players))
+        if autosave is not None:
+            path = _checks.file_path("--save", autosave)
+            _files.require_writable(path)
+            if path.exists() and not (
+                record and path.samefile(_checks.file_path("record", record))
+            ):
+                raise InvalidValueError(
+                    f"{path} exists; go on with it by `splendor play {path} --save {path}`, "
+                    "or choose another name"
+                )
+
+    def _seed_for_now(self) -> int:
+        """The same position gets the same reply, so that undoing is no way to reroll."""
+        return (self._seed + len(self._game.history)) % (_checks.MAX_SEED + 1)
+
+    def _let_rivals_move(self, told: int) -> None:
+        """Then tell the turns after the first `told`."""
+        game = self._game
+        while game.outcome is None and game.seat != self._seat:
+            game.play(game.suggest(self._rivals[game.seat], seed=self._seed_for_now()))
+        if self._autosave is not None:
+            game.save(self._autosave)
+        if game.phase in ("return", "noble"):
+            self._list_moves()
+            return
+        say()
+        self._show_board()
+        for turn in list(story.turns(game))[told:]:
+            say(printable(f"{self._name(turn.seat)} {turn.words}."))
+
+    def _name(self, seat: int) -> str:
+        return f"The {ORDINALS[seat]} player ({self._rivals.get(seat, 'you')})"
+
+    def _show_board(self) -> None:
+        show_board(self._game if self._game.outcome else self._game.view(self._seat))
+
+    def _list_moves(self) -> None:
+        entries = [f"{at:>3}  {move}" for at, move in enumerate(self._game.legal_moves(), 1)]
+        rows = -(-len(entries) // 3)
+        for row in range(rows):
+            say("".join(f"{entry:<27}" for entry in entries[row::rows]).rstrip())
+
+    def _hint(self) -> None:
+        view = self._game.view(self._seat)
+        table = splendor.analyse(view, bot="expert", playouts=8, seed=self._seed_for_now())
+        say("The expert's choices, with your chance of winning if experts played on:")
+        for row in table.head(_HINTS).itertuples():
+            say(f"  {row.win_rate:>4.0%}  {row.move}")
+
+    def _undo(self) -> None:
+        game, before = story.opening(self._game), None
+        for move in self._game.history:
+            if game.seat == self._seat and game.phase == "action":
+                before = game.copy()
+            game.play(move)
+        if before is None:
+            raise InvalidValueError("there is no turn of yours to undo")
+        self._game = before
+        self._let_rivals_move(told=len(before.history))
+
+    def _save(self, file: str) -> None:
+        name = file.strip("\"'") or self._file
+        if name is None:
+            raise InvalidValueError("give a name, as in: save game.json")
+        if _checks.file_path("file", name).exists():
+            try:
+                Game.load(name)
+            except SplendorError:
+                raise InvalidValueError(f"{name} exists and is no saved game") from None
+        self._game.save(name)
+        self._file = name
+        say(printable(f"Saved. Go on with: splendor play {name}"))
+
+    def _move(self, text: str) -> int:
+        """Gives the number of turns so far, this one included."""
+        moves = self._game.legal_moves()
+        if text.isdecimal() and moves:
+            text = str(moves[_checks.whole_number("the number", int(text[:9]), 1, len(moves)) - 1])
+        self._game.play(text)
+        return len(list(story.turns(self._game)))
+
+    def _obey(self, line: str) -> None:
+        word, _, rest = line.partition(" ")
+        orders: dict[str, Callable[[], None]] = {
+            "help": lambda: say(_HELP),
+            "?": lambda: say(_HELP),
+            "moves": self._list_moves,
+            "board": self._show_board,
+            "hint": self._hint,
+            "undo": self._undo,
+            "save": lambda: self._save(rest.strip()),
+        }
+        try:
+            if word.lower() in orders:
+                orders[word.lower()]()
+                return
+            turns = self._move(line)
+        except SplendorError as error:
+            say(printable(f"{error}. Type help for help."))
+            return
+        self._let_rivals_move(told=turns - 1)
+
+    def _ask(self) -> str:
+        prompt = _PROMPTS.get(self._game.phase, "The game is over: undo, save or quit") + "> "
+        if sys.stdin.isatty() and sys.stdout.isatty():
+            with contextlib.suppress(ImportError):
+                import readline  # noqa: F401 - gives input() a history and the arrow keys
+            return input(prompt).strip()
+        write([prompt])
+        line = input().strip()
+        say(printable(line))
+        return line
+
+    def run(self) -> None:
+        origin = "" if self._game.seed is None else f" Seed {self._game.seed}."
+        say(f"You are the {ORDINALS[self._seat]} player.{origin}\n{_HELP}")
+        self._let_rivals_move(told=len(list(story.turns(self._game))))
+        try:
+            while (line := self._ask()).lower() not in ("quit", "exit", "q"):
+                if line:
+                    self._obey(line)
+        except EOFError:
+            say()

@@ -1,0 +1,132 @@
+"""Results to stdout, in the chosen format, and pictures to files."""
+
+import contextlib
+import os
+import shutil
+import sys
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from splendor import _checks, _files, _rule_files
+from splendor._display.summary import WIDTH, Summary, as_text
+from splendor.cli._inputs import Flags
+from splendor.errors import InvalidValueError, StorageError
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+
+    from splendor.board import Board
+    from splendor.results import Run
+    from splendor.studies.study import Study
+
+_PICTURES = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
+_GEM_STYLES = {"blue": "bright_blue", "green": "green", "red": "red", "gold": "yellow"}
+_CLOSED_PIPE = 141  # what a shell reports for SIGPIPE
+
+
+def is_styled() -> bool:
+    is_plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    return sys.stdout.isatty() and not is_plain
+
+
+def write(pieces: Iterable[str]) -> None:
+    try:
+        for piece in pieces:
+            sys.stdout.write(piece)
+        sys.stdout.flush()
+    except OSError as error:
+        with contextlib.suppress(OSError, ValueError):  # or Python complains again as it exits
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            raise click.exceptions.Exit(_CLOSED_PIPE) from None
+        raise StorageError(f"cannot write the results: {error.strerror}") from None
+
+
+def say(text: str = "") -> None:
+    write([text, "\n"])
+
+
+def show_summary(summary: Summary) -> None:
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else WIDTH
+    say(as_text(summary, width=width, styled=is_styled()))
+
+
+def show_board(board: "Board") -> None:
+    text = str(board)
+    if is_styled():
+        from rich.console import Console
+        from rich.text import Text
+
+        styled, console = Text(text), Console(force_terminal=True, soft_wrap=True)
+        for kind, style in _GEM_STYLES.items():
+            styled.highlight_regex(rf"\b{kind}\b", style)
+        styled.highlight_regex(r"(?m)^\S.*?(?=  |$)", "bold")
+        with console.capture() as capture:
+            console.print(styled, end="")
+        text = capture.get()
+    say(text)
+
+
+def show_rows(
+    form: str, table: "pd.DataFrame", about: dict[str, Any], notes: Iterable[str]
+) -> None:
+    """CSV has no room for words, so the `notes` go to stderr."""
+    from splendor._display import export
+
+    if form == "json":
+        write(export.json_pieces(about, table))
+    else:
+        write(export.csv_pieces(table))
+        for note in notes:
+            click.echo(note, err=True)
+
+
+def what_made(result: "Study | Run") -> dict[str, Any]:
+    names = ("seed", "bots", "bot_versions", "version")
+    return {name: getattr(result, name) for name in names} | {
+        "rules": _rule_files.changes(result.rules)
+    }
+
+
+def check_plot(flags: Flags) -> None:
+    """Before any game is played."""
+    if flags["plot"] is not None:
+        path = _checks.file_path("--plot", flags["plot"])
+        if path.suffix.lower() not in _PICTURES:
+            raise InvalidValueError(f"--plot must end in {_checks.listing(_PICTURES)}, not {path}")
+        _files.require_writable(path)
+
+
+def save_plot(flags: Flags, draw: Callable[[], "Axes"]) -> None:
+    if flags["plot"] is None:
+        return
+    import matplotlib
+
+    matplotlib.use("agg")
+    import matplotlib.pyplot as plt
+    from matplotlib.figure import Figure
+
+    path, figure = _checks.file_path("--plot", flags["plot"]), draw().figure
+    assert isinstance(figure, Figure)
+    with _files.replacing(path) as file:
+        figure.savefig(file, format=path.suffix[1:].lower(), dpi=160)
+    plt.close(figure)
+
+
+def show_study(study: "Study", flags: Flags, metric: str | None = None) -> None:
+    """The plot is saved even if the pipe has closed, and the table printed even if it fails."""
+    from splendor._display.export import records
+
+    summary = study._summary()
+    try:
+        if flags["form"] == "table":
+            show_summary(summary)
+        else:
+            about = {"title": study.title, "verdict": study.verdict} | what_made(study)
+            about["details"] = {name: records(table) for name, table in study.details.items()}
+            show_rows(flags["form"], study.table, about, [*summary.lines, summary.origin])
+    finally:
+        save_plot(flags, lambda: study.plot(metric=metric))

@@ -1,0 +1,96 @@
+"""The commands that prepare for a study."""
+
+import importlib.util
+import platform
+from typing import Any
+
+import click
+
+import splendor
+from splendor import _checks
+from splendor.cli import _options as option
+from splendor.errors import StorageError
+
+
+@option.command("export ours", "compare --rules ours/rules.toml")
+@click.argument("folder", default=".")
+def export(folder: str) -> None:
+    """Write out the official cards, nobles and rules for editing.
+
+    rules.toml names cards.csv and nobles.csv, so --rules brings in your edits to all three.
+    No file is overwritten.
+    """
+    from splendor import _files, _rule_files
+    from splendor.cli._output import say
+    from splendor.decks import DATA
+
+    home = _checks.file_path("folder", folder)
+    texts = {home / name: _files.read_text(DATA / name) for name in ("cards.csv", "nobles.csv")}
+    texts[home / "rules.toml"] = _rule_files.template("cards.csv", "nobles.csv")
+    try:
+        if taken := [path for path in texts if path.exists()]:
+            raise StorageError(f"{taken[0]} exists; move it, or give another folder")
+        home.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise StorageError(f"cannot make the folder {home}: {error.strerror}") from None
+    for path, text in texts.items():
+        _files.write_text(path, text)
+    say("\n".join(map(str, texts)))
+
+
+@option.command(
+    "train --out tuned --start expert --players 2 --set target_points=30",
+    "play --set target_points=30 --bot expert:weights=tuned/weights.npz",
+    "train --out afresh --seed 1",
+)
+@click.option("--out", required=True, metavar="FOLDER", help="The same command resumes from here.")
+@click.option("--start", metavar="BOT", help="The expert to fine-tune.  [default: from nothing]")
+@option.player_counts(2, 3, 4)
+@click.option("--generations", type=option.NUMBER, help="For each count.  [with --start: 2]")
+@click.option("--positions", type=option.NUMBER, help="In a generation.  [default: 5000000]")
+@option.rules
+@option.seed
+@option.threads
+def train(out: str, positions: int | None, **flags: Any) -> None:
+    """Train the expert, or fine-tune it for house rules."""
+    from splendor.cli import _inputs, _output
+
+    names = ("players", "start", "generations", "seed", "workers", "progress")
+    options = {name: flags[name] for name in names}
+    options |= {} if positions is None else {"positions": positions}
+    _output.say(str(splendor.train_expert(out, rules=_inputs.house_rules(flags), **options)))
+
+
+@option.command("info", "info --format json")
+@option.form
+def info(form: str) -> None:
+    """The version, the kernel and the bots."""
+    import csv
+    import io
+    import json
+
+    from splendor._dispatch import usable_cores
+    from splendor.bots import FAMILIES
+    from splendor.cli._output import say, write
+
+    extras = {"parquet": "pyarrow", "dask": "distributed"}
+    facts = {
+        "version": splendor.__version__,
+        "kernel": splendor.kernel(),
+        "kernels": ", ".join(splendor.kernels()),
+        "cores": usable_cores(),
+        "python": platform.python_version(),
+        "bots": ", ".join(f"{name} {kind().version}" for name, kind in FAMILIES.items()),
+        "extras": ", ".join(e for e in extras if importlib.util.find_spec(extras[e])) or "none",
+    }
+    if form == "json":
+        say(json.dumps(facts))
+    elif form == "csv":
+        text = io.StringIO()
+        csv.writer(text, lineterminator="\n").writerows([facts, facts.values()])
+        write([text.getvalue()])
+    else:
+        say("\n".join(f"{name:<8} {value}" for name, value in facts.items()))
+
+
+COMMANDS = (export, train, info)

@@ -1,0 +1,1 @@
+"""The report: one page that a designer can send round."""

@@ -1,0 +1,131 @@
+"""Playing the games behind a report."""
+
+import dataclasses
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from splendor._jobs import Setup
+from splendor.bots import Bot, GreedyBot, HeuristicBot, PythonBot, RandomBot
+from splendor.game import Game
+from splendor.reporting._anatomy import Anatomy
+from splendor.rules import Rules
+from splendor.studies._lab import Lab
+from splendor.studies.advantage import first_player_advantage
+from splendor.studies.cards import card_effects
+from splendor.studies.compare import compare
+from splendor.studies.study import Study
+
+HOUSE, OFFICIAL = "House rules", "Official game"
+_CARD_SHARE = 5  # each card gets one game in so many
+_SLOW_SHARE = 200  # and so does a slow bot beside a quick one
+
+
+def is_slow(bot: Bot) -> bool:
+    return isinstance(bot, PythonBot) or bot._effort() > 0
+
+
+def usual_games(bot: Bot) -> int:
+    return 100_000 // (_SLOW_SHARE if is_slow(bot) else 1)
+
+
+@dataclass(frozen=True)
+class Plan:
+    players: Sequence[int]
+    bot: Bot
+    skill: Sequence[Bot]
+    games: int
+    rules: Rules
+    seed: int
+
+    def games_for(self, bot: Bot) -> int:
+        if is_slow(bot) == is_slow(self.bot):
+            return self.games
+        if is_slow(bot):
+            return math.ceil(self.games / _SLOW_SHARE)
+        return min(self.games * _SLOW_SHARE, usual_games(bot))
+
+    @property
+    def ladder(self) -> list[Bot]:
+        """Native bots from weak to strong, then users' own."""
+        families = ("random", "greedy", "heuristic", "search", "expert")
+        bots = {str(bot): bot for bot in (RandomBot(), GreedyBot(), self.bot, *self.skill)}
+
+        def rank(bot: Bot) -> tuple[int, int]:
+            is_own = isinstance(bot, PythonBot)
+            return len(families) if is_own else families.index(bot._family), bot._effort()
+
+        return sorted(bots.values(), key=rank)
+
+    @property
+    def card_bot(self) -> Bot:
+        """A hundred cards and nobles would take a slow bot days."""
+        return HeuristicBot() if is_slow(self.bot) else self.bot
+
+    @property
+    def editions(self) -> dict[str, Rules]:
+        return ({HOUSE: self.rules} if self.rules != Rules() else {}) | {OFFICIAL: Rules()}
+
+
+@dataclass(frozen=True)
+class Edition:
+    """What was found under one set of rules."""
+
+    name: str
+    seats: Study
+    skill: Study
+    cards: Study
+    anatomy: Sequence[Anatomy]
+
+
+@dataclass(frozen=True)
+class Survey:
+    plan: Plan
+    editions: Sequence[Edition]  # the house rules first, if there are any
+    changes: Study | None
+    example: Game
+
+
+def _joined(rungs: Sequence[Study]) -> Study:
+    return dataclasses.replace(
+        rungs[0],
+        table=pd.concat([rung.table.astype({"bot": str}) for rung in rungs], ignore_index=True),
+        verdict="\n".join(rung.verdict for rung in rungs),
+        bots=tuple(rung.bots[0] for rung in rungs),
+        bot_versions=tuple(rung.bot_versions[0] for rung in rungs),
+        _chart=rungs[0]._chart._replace(kind="ladder"),
+    )
+
+
+def _edition(name: str, plan: Plan, options: dict[str, Any]) -> Edition:
+    rungs = {
+        str(bot): first_player_advantage(
+            plan.players, bot=bot, games=plan.games_for(bot), **options
+        )
+        for bot in plan.ladder
+    }
+    with Lab("report", [plan.bot], out=None, **options) as lab:
+        anatomy = [Anatomy.of(lab, lab.self_play(plan.bot, n), plan.games) for n in plan.players]
+    each = math.ceil(plan.games_for(plan.card_bot) / _CARD_SHARE)
+    cards = card_effects(players=plan.players[0], bot=plan.card_bot, games=each, **options)
+    return Edition(name, rungs[str(plan.bot)], _joined(list(rungs.values())), cards, anatomy)
+
+
+def survey(plan: Plan, crew: dict[str, Any]) -> Survey:
+    """`crew` holds the studies' `workers`, `progress` and `executor`."""
+    for players in plan.players:  # any refusal comes before the long work
+        for bot in plan.ladder:
+            Setup(plan.rules, (bot,) * players)
+    options: dict[str, Any] = crew | {"seed": plan.seed}
+    editions = [
+        _edition(name, plan, options | {"rules": rules}) for name, rules in plan.editions.items()
+    ]
+    changes = None
+    if HOUSE in plan.editions:
+        variant = {HOUSE: plan.rules}
+        changes = compare(variant, players=plan.players, bot=plan.bot, games=plan.games, **options)
+    start = Game(plan.players[0], seed=plan.seed, rules=plan.rules)
+    return Survey(plan, editions, changes, start.playout(plan.bot, seed=plan.seed))
