@@ -11,6 +11,9 @@ RUNGS = [
     ("heuristic", "greedy", 20_000),
     ("search", "heuristic", 2000),
     ("search:budget=2000", "search", 1000),
+    ("expert:budget=1", "search", 600),
+    ("expert", "search", 600),
+    ("expert:budget=40000", "expert", 400),
 ]
 
 
@@ -18,11 +21,11 @@ RUNGS = [
 @pytest.mark.parametrize(("bot", "below", "games"), RUNGS)
 def test_rung(benchmark, report, bot, below, games, players):
     if "budget" in bot and players > 2:
-        pytest.skip("ten times the budget is measured with two players")
+        pytest.skip("other budgets are measured with two players")
     games //= 1 if players == 2 else 2
     options = {"players": players, "seed": 1, "progress": False}
     row = sp.tournament([bot], field=below, games=games, **options).table.set_index("bot").loc[bot]
-    timed = games if "search" not in bot else games // 200
+    timed = games if games >= 10_000 else max(2, games // 200)
     options |= {"bots": bot, "workers": 1}
     run = benchmark.pedantic(sp.simulate, (timed,), options, rounds=5)
     seconds = benchmark.stats.stats.median

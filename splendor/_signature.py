@@ -8,7 +8,13 @@ from splendor.bots import lineup, to_seats
 from splendor.rules import Rules
 from splendor.seat_rules import Restriction
 
-_GAMES = {"random": 300, "greedy": 300, "heuristic": 200, "search:budget=30": 2}
+_GAMES = {
+    "random": 300,
+    "greedy": 300,
+    "heuristic": 200,
+    "search:budget=30": 2,
+    "expert:budget=300": 2,
+}
 
 
 def bench_signature() -> str:

@@ -1,6 +1,9 @@
-"""The command line, the public names and the docs' examples."""
+"""The public names, and the examples in the docs and beside them."""
 
+import io
 import re
+import runpy
+import shlex
 import shutil
 import subprocess
 import sys
@@ -17,43 +20,16 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-@pytest.mark.parametrize("players", [["2", "4"], ["2,4"], ["2", "--players", "4"]])
-def test_the_command_prints_the_study(capsys, players):
-    flags = ["--bot", "greedy", "--games", "1e3", "--seed", "7", "--workers", "1"]
-    assert main(["advantage", "--players", *players, *flags]) == 0
-    study = sp.first_player_advantage((2, 4), bot="greedy", games=1000, seed=7)
-    assert capsys.readouterr() == (f"{study}\n", "")
-
-
-@pytest.mark.parametrize(
-    ("flags", "cause"),
-    [
-        ("--players 5", "2, 3 or 4, not 5"),
-        ("--players two", "'two' is not a whole number"),
-        ("--bot clever", "unknown bot 'clever'"),
-        ("--games 0", "not 0"),
-        ("--games 1.000", "not a whole number"),
-        ("--seed -1", "not -1"),
-        ("--seed 99999999999999999999999", "seed must be"),
-        ("--workers 0", "workers must be"),
-        ("--gmes 3", "--games"),
-    ],
-)
-def test_a_mistake_gets_one_line_and_status_2(capsys, flags, cause):
-    assert main(["advantage", *flags.split()]) == 2
-    out, err = capsys.readouterr()
-    assert (out, err.count("\n"), cause in err) == ("", 1, True)
-
-
 def test_help_and_single_games_load_no_heavy_library():
     process = python("""
         import sys
         from splendor.cli import main
         main(["advantage", "--help"])
+        print({"rich", "splendor.rules"} & set(sys.modules))
         sp.Game(2).playout()
         print({"numpy", "pandas", "scipy", "matplotlib"} & set(sys.modules))
     """)
-    assert process.communicate()[0].splitlines()[-1] == "set()"
+    assert process.communicate()[0].splitlines()[-2:] == ["set()", "set()"]
 
 
 def test_an_unbuilt_checkout_says_how_to_build_it(tmp_path):
@@ -80,7 +56,44 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     code = "\n".join(re.findall(r"```python\n(.*?)```", page.read_text(), re.DOTALL))
     code = re.sub(r"(games=|simulate\()[\d_]{4,}", r"\g<1>60", code)
+    code = re.sub(r"positions=[\d_]+", "positions=3000", code)
     names = {}
     exec(re.sub(r"precision=[\d.]+", "precision=0.1", code), names)
     plt.close("all")
     assert names["sp"] is sp
+
+
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if "```console\n" in p.read_text()], ids=lambda p: p.name
+)
+def test_the_commands_run(page, tmp_path, monkeypatch, capsys):
+    """Those after a `$`, with fewer games. A block that starts with `# name.py` is that file."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("sys.stdin", io.StringIO("1\nquit\n"))
+    text = page.read_text()
+    for source, name in re.findall(r"```py\n(# (\w+\.py)\n.*?)```", text, re.DOTALL):
+        Path(name).write_text(source)
+    for line in re.findall(r"^\$ splendor (.*)", text, re.MULTILINE):
+        words = shlex.split(re.sub(r"--(games|precision) \S+", "", line), comments=True)
+        size = ["--games", "20"] * (words[0] not in ("export", "play", "replay", "info", "train"))
+        assert main([*words, *size]) == 0, (line, capsys.readouterr().err)
+
+
+@pytest.mark.parametrize("script", sorted((ROOT / "examples").glob("*.py")), ids=lambda p: p.name)
+def test_the_scripts_run(script, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("sys.argv", [script.name, "40"])
+    runpy.run_path(str(script), run_name="__main__")
+    plt.close("all")
+    assert re.search(r"\d%", capsys.readouterr().out)
+
+
+def test_links_in_the_manual_lead_somewhere():
+    for page in PAGES:
+        for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+            file = page.parent / target if target else page
+            assert file.exists(), (page.name, target)
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", file.read_text().lower(), re.MULTILINE)
+                anchors = {re.sub(r"[^\w -]", "", one).replace(" ", "-") for one in headings}
+                assert anchor in anchors, (page.name, anchor)

@@ -61,16 +61,22 @@ def in_percent(axis: Any, *, signed: bool = False) -> None:
     axis.set_major_formatter(FuncFormatter(words))
 
 
+def inches_wide(ax: Axes) -> float:
+    return float(ax.get_position().width * ax.figure.bbox.width / ax.figure.dpi)
+
+
 def finish(ax: Axes, title: str, *, grid: str = "y") -> Axes:
     """The legend goes between the title and the plot, where it hides nothing at any size."""
-    inches = ax.get_position().width * ax.figure.bbox.width / ax.figure.dpi
+    inches = inches_wide(ax)
     labels = ax.get_legend_handles_labels()[1]
     rows = 0
     if labels:
         widest = max(len(line) for label in labels for line in label.split("\n")) + 5
         columns = max(1, min(len(labels), int(1.35 * _LETTERS_IN_AN_INCH * inches / widest)))
+        if sum(len(label) + 5 for label in labels) < 1.45 * _LETTERS_IN_AN_INCH * inches:
+            columns = len(labels)
         rows = -(-len(labels) // columns) * max(label.count("\n") + 1 for label in labels)
-        spacing: dict[str, Any] = {"borderaxespad": 0.2, "columnspacing": 1.2, "handletextpad": 0.4}
+        spacing: dict[str, Any] = {"borderaxespad": 0.2, "columnspacing": 0.9, "handletextpad": 0.4}
         place: dict[str, Any] = {"loc": "lower left", "bbox_to_anchor": (0, 1), "ncols": columns}
         ax.legend(frameon=False, fontsize=9, handlelength=1.6, **place | spacing)
     heading = plain(title, max(30, int(_LETTERS_IN_AN_INCH * inches)))

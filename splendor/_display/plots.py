@@ -8,7 +8,15 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from splendor import _checks
-from splendor._display.axes import REFERENCE, finish, in_percent, own_or_new, plain, series_style
+from splendor._display.axes import (
+    REFERENCE,
+    finish,
+    in_percent,
+    inches_wide,
+    own_or_new,
+    plain,
+    series_style,
+)
 from splendor._display.palette import GEMS
 from splendor._words import ORDINALS
 from splendor.errors import InvalidValueError
@@ -28,6 +36,7 @@ def _dodge(series: int, count: int, room: float) -> float:
 def _seats(ax: Axes, table: pd.DataFrame, chart: Chart) -> None:
     """Around the fair share, since on one scale of shares the gaps would be too small to see."""
     ticks: list[float] = []
+    size = min(9, 15 * inches_wide(ax) / len(table) + 1)  # or neighbours' labels would touch
     for series, (players, rows) in enumerate(table.groupby("players", sort=False)):
         places = (ticks[-1] + 1.8 if ticks else 0) + rows["seat"].to_numpy()
         edges, reach = rows["win_rate"] - 1 / players, _reach(rows, "win_rate")
@@ -42,7 +51,7 @@ def _seats(ax: Axes, table: pd.DataFrame, chart: Chart) -> None:
         ):
             end, side = (edge + above, "bottom") if edge >= 0 else (edge - below, "top")
             offset = (0, 5 if edge >= 0 else -5)
-            text: dict[str, Any] = {"ha": "center", "va": side, "fontsize": 8.5}
+            text: dict[str, Any] = {"ha": "center", "va": side, "fontsize": size}
             ax.annotate(f"{share:.1%}", (place, end), offset, textcoords="offset points", **text)
         ticks += list(places)
     ax.axhline(0, label="fair", **REFERENCE)

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 
 from splendor._display import axes, game_plots, plots
 from splendor._display.summary import Grid
-from splendor._words import ORDINALS
+from splendor._words import ORDINALS, counted
 from splendor.components import Card, Noble, label
 from splendor.game import Game
 from splendor.reporting._anatomy import TRAITS
@@ -23,7 +23,7 @@ from splendor.studies.study import Study, is_share
 
 _WIDTH, _HEIGHT = 4.7, 3.5  # inches
 _EXTREMES = 5  # cards listed at each end
-_TRAIT_WORDS = {"has_noble": "has a noble"}
+_TRAIT_WORDS = {"points": "prestige", "has_noble": "has a noble"}
 
 
 class Panel(NamedTuple):
@@ -87,8 +87,7 @@ def seats(edition: Edition) -> Panel:
 
 def skill(edition: Edition) -> Panel:
     firsts = dataclasses.replace(edition.skill, table=edition.skill.table.query("seat == 0"))
-    games = dict(zip(firsts.table["bot"], firsts.table["games"], strict=True))
-    names = {bot: f"{bot} ({count:,} games)" for bot, count in games.items()}
+    names = {bot: bot for bot in firsts.table["bot"]}
     grid = _by_players(firsts, "bot", "Bot", names)
     return Panel(edition.name, _drawn(firsts, "The 1st seat"), grid, "The 1st seat's edge by bot")
 
@@ -128,7 +127,7 @@ def _effect(row: Any) -> str:
 
 
 def _card_row(card: Card, row: Any) -> list[str]:
-    gives = f"tier {card.tier} {card.bonus}, {card.points} for {card.cost}"
+    gives = f"tier {card.tier} {card.bonus}, {counted(card.points, 'point')}, for {card.cost}"
     return [label(card), gives, _effect(row), f"{row['bought']:.0%}"]
 
 

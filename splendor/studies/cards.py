@@ -9,6 +9,7 @@ import pandas as pd
 from splendor import _checks
 from splendor._component_rows import Item
 from splendor._jobs import Setup
+from splendor._words import counted
 from splendor.bots import Bot, BotLike, to_bot
 from splendor.components import MAX_ID, Card, Noble, label
 from splendor.decks import as_row
@@ -73,7 +74,8 @@ def _verdict(rows: pd.DataFrame, cards: Sequence[Card], bot: Bot) -> str:
     def described(row: Any) -> str:
         card = by_id[row["card"]]
         return (
-            f"card {label(card)} (tier {card.tier}, {card.bonus}, {card.points} for {card.cost}), "
+            f"card {label(card)} (tier {card.tier} {card.bonus}, "
+            f"{counted(card.points, 'point')}, for {card.cost}), "
             f"at {_wording.with_interval(row, 'effect')}"
         )
 

@@ -8,8 +8,17 @@ from helpers import card, midgame, noble, play, random_rules, staged
 import splendor as sp
 from splendor._tastes import HABITS, STYLES
 
+pytestmark = pytest.mark.filterwarnings("ignore::splendor.UntrainedRulesWarning")
+
 DEAR = [card(100 + n, tier=3, red=40) for n in range(8)]
-FINISHERS = ["heuristic", "search:budget=1", "search", "search:style=nobles"]
+FINISHERS = [
+    "heuristic",
+    "search:budget=1",
+    "search",
+    "search:style=nobles",
+    "expert:budget=1",
+    "expert",
+]
 
 # From benchmarks/yardstick.c, seed 1, 1,000,000 games each: over the games that reach the
 # target, the mean rounds and each seat's share; then the share of games that do not.
@@ -72,7 +81,9 @@ def test_the_heuristic_beats_greedy_and_finishes_promptly():
         assert (games.ending != "target").mean() < 0.001
 
 
-@pytest.mark.parametrize("bot", ["random", "greedy", "heuristic", "search:budget=40"])
+@pytest.mark.parametrize(
+    "bot", ["random", "greedy", "heuristic", "search:budget=40", "expert:budget=600"]
+)
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_what_a_seat_cannot_see_does_not_change_its_move(bot, players):
     hands_differed = False
@@ -95,6 +106,7 @@ def test_native_bots_play_only_legal_moves_under_any_rules(seed):
         "heuristic",
         "greedy",
     ]
+    bots[seed % 2] = f"expert:budget={1 + 20 * seed}" if seed % 4 > 1 else bots[seed % 2]
     players = 2 + seed % 3
     start = sp.Game(players, seed=seed, rules=random_rules(100 + seed))
     finished = start.playout(bots[:players], seed=seed)
@@ -152,6 +164,7 @@ def test_a_restricted_bot_does_not_save_for_a_card_that_it_may_not_buy():
         ("heuristic:", sp.HeuristicBot()),
         ("heuristic:noise=0.25, STYLE=Rusher", sp.HeuristicBot(style="rusher", noise=0.25)),
         ("search:budget=1e3", sp.SearchBot(budget=1000)),
+        ("Expert:budget=50", sp.ExpertBot(budget=50)),
     ],
 )
 def test_bots_by_text_and_by_object_are_the_same(text, bot):
@@ -168,6 +181,8 @@ def test_bots_by_text_and_by_object_are_the_same(text, bot):
         ("search:budjet=3", "did you mean 'budget'"),
         ("search:budget", "budget=value"),
         ("search:budget=0", "budget must be a whole number from 1"),
+        ("expert:budget=1e7", "budget must be a whole number from 1 to 1,000,000"),
+        ("expert:weights=absent.npz", "cannot read absent.npz"),
         ("heuristic:noise=nan", "noise must be a number from 0 to 1"),
         ("heuristic:style=rush", "did you mean 'rusher'"),
         (sp.HeuristicBot, "a Bot such as HeuristicBot"),

@@ -1,0 +1,237 @@
+import io
+import json
+import os
+import pty
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+
+import splendor as sp
+from splendor.cli import _splendor, main
+
+STUDIES = [
+    "advantage --players 2",
+    "compare --set gold=3",
+    "cards --only 3 71",
+    "tournament greedy random",
+    "simulate",
+]
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run(line, *, status=0, typed=""):
+        monkeypatch.setattr("sys.stdin", io.StringIO(typed))
+        found, output = main(line.split()), capsys.readouterr()
+        assert found == status, output.err
+        return output
+
+    return run
+
+
+@pytest.mark.parametrize("players", ["2 4", "2,4", "2 --players 4"])
+def test_the_command_prints_the_study(run, players):
+    study = sp.first_player_advantage((2, 4), bot="greedy", games=1000, seed=7)
+    line = f"advantage --players {players} --bot greedy --games 1e3 --seed 7 --workers 1"
+    assert run(line) == (f"{study}\n", "")
+
+
+@pytest.mark.parametrize("command", STUDIES)
+def test_shared_flags_mean_the_same_everywhere(run, tmp_path, command):
+    sp.Rules(target_points=9, token_limit=9).save("ours.toml")
+    sp.cards().iloc[1:].to_csv("deck.csv", index=False)
+    line = f"{command} --games 30 --seed 3 --rules ours.toml --cards deck.csv --set target_points=6"
+    data = json.loads(run(f"{line} --format json --plot picture.svg --workers 2").out)
+    out, err = run(f"{line} --format CSV --workers 1")
+    pd.testing.assert_frame_equal(pd.read_csv(io.StringIO(out)), pd.DataFrame(data["table"]))
+    assert (data["seed"], "Seed 3" in err) == (3, True)
+    assert "<svg" in (tmp_path / "picture.svg").read_text()
+    if command.startswith("compare"):
+        rounds = next(row for row in data["table"] if row["metric"] == "rounds")
+        assert (data["rules"], rounds["difference"] < -3) == ({}, True)
+    else:
+        rules = data["rules"]
+        assert (rules["target_points"], rules["token_limit"], len(rules["cards"])) == (6, 9, 89)
+
+
+def test_set_reaches_every_kind_of_rule(run):
+    settings = (
+        "gems=5,6,8 short_takes=True tie_break=shared noble_count=none Target-Points=12 "
+        "handicaps.1.tokens=red,gold restrictions.0.tiers=2,3 restrictions.0.no_reserve=yes"
+    )
+    line = "simulate --games 1 --out run" + "".join(f" --set {one}" for one in settings.split())
+    run(line)
+    assert sp.load("run").rules == sp.Rules(
+        gems=(5, 6, 8),
+        short_takes=True,
+        tie_break="shared",
+        target_points=12,
+        handicaps={1: sp.Handicap(tokens="red gold")},
+        restrictions={0: sp.Restriction(tiers=(2, 3), no_reserve=True)},
+    )
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("advantage --players 5", "2, 3 or 4, not 5"),
+        ("advantage --players two", "'two' is not a whole number"),
+        ("advantage --bot clever", "unknown bot 'clever'"),
+        ("advantage --games 0", "not 0"),
+        ("advantage --games 1.000", "not a whole number"),
+        ("advantage --seed -1", "not -1"),
+        ("advantage --seed 99999999999999999999999", "seed must be"),
+        ("advantage --workers 0", "workers must be"),
+        ("advantage --gmes 3", "--games"),
+        ("advantage --set target=21", "did you mean 'target_points'"),
+        ("advantage --set gold", "RULE=VALUE"),
+        ("advantage --set gold=3 --set gold.x=1", "has no parts"),
+        ("advantage --rules absent.toml", "cannot read absent.toml"),
+        ("advantage --games 1e12 --plot absent/a.png", "cannot write absent/a.png"),
+        ("advantage --games 1e12 --plot a.doc", "must end in .png"),
+        ("advantage --format xml", "'xml' is not one of"),
+        ("compare", "something to compare"),
+        ("compare --set gold=1 --games 1e12 --metric round", "did you mean 'rounds'"),
+        ("cards --only 900", "id 900"),
+        ("tournament", "name the bots"),
+        ("tournament absent.py:bot greedy", "no file absent.py"),
+        ("report --games 1e12 --out absent/report.html", "cannot write"),
+        ("simulate --players 3 --bot greedy random", "a list of 3, not of 2"),
+        ("replay", "give a record"),
+        ("replay absent.json --seed 1", "--seed does not apply"),
+        ("play --seat 3rd", "choose from 1st or 2nd"),
+        ("train --out x --start greedy", "must be an expert"),
+        ("advantge", "No such command"),
+    ],
+)
+def test_a_mistake_gets_one_line_and_status_2(run, line, cause):
+    out, err = run(line, status=2)
+    assert (out, err.count("\n")) == ("", 1)
+    assert cause in err
+
+
+@pytest.mark.parametrize("command", ["", *_splendor.commands])
+def test_help_has_examples_that_parse(run, command):
+    examples = run(f"{command} --help").out.partition("Examples:")[2].strip().splitlines()
+    assert examples
+    for example in examples:
+        name, *words = example.partition(" > ")[0].removesuffix(" --help").split()[1:]
+        assert _splendor.commands[name].make_context(name, words).args == []
+
+
+def test_the_export_is_the_official_game_until_it_is_edited(run, tmp_path):
+    run("export ours")
+    rules, deck = tmp_path / "ours" / "rules.toml", tmp_path / "ours" / "cards.csv"
+    assert sp.Rules.load(rules) == sp.Rules()
+    deck.write_text(deck.read_text().replace("71,3,white,4,0,0,0,0,7", "71,3,white,4,0,0,0,0,5"))
+    text = rules.read_text()
+    notes, hints = text.split("Seats count from 0.")
+    rules.write_text(notes + hints.replace("# ", ""))
+    assert "exists" in run("export ours", status=2).err
+    edited = sp.Rules.load(rules)
+    assert (edited.cards[71].cost.black, edited.handicaps[1].wins_ties) == (5, True)
+
+
+def test_a_bot_comes_from_a_file(run, tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "print('hello')\ndef last(view, moves, rng): return moves[-1]"
+    )
+    out = run("tournament mine.py:last random --games 4 --format json").out
+    assert json.loads(out)["bots"] == ["last", "random"]
+    assert "mine.py:FUNCTION" in run("tournament mine.py random", status=2).err
+    (tmp_path / "broken.py").write_text("def f(:")
+    assert "SyntaxError" in run("tournament broken.py:f random", status=2).err
+
+
+def test_replay_gives_the_same_game_from_a_seed_a_folder_and_a_record(run):
+    played = "--seed 5 --bot greedy heuristic random"
+    run(f"simulate --games 9 {played} --out run")
+    text = run(f"replay {played} --game 7 --save game.json").out
+    assert text == run("replay run --game 7").out == run("replay game.json --plot race.png").out
+    game = sp.load("run").replay(7)
+    assert text.endswith(f"{game}\n")
+    turns = json.loads(run("replay game.json --format json").out)["table"]
+    assert ", ".join(turn["moves"] for turn in turns) == ", ".join(map(str, game.history))
+
+
+def test_playing_with_hints_undo_and_saving(run):
+    typed = (
+        "undo\nbuy 3\nnonsense\n99\nhint\nmoves\n1\nsave one.json\ntake red red\n1\nundo\nsave\n"
+    )
+    out = run("play --seed 1 --seat 2nd --bot greedy", typed=typed).out
+    for words in (
+        "no turn of yours",
+        "cannot buy 3",
+        "not a move",
+        "from 1 to",
+        "%  ",
+        "  1  take",
+    ):
+        assert words in out
+    saved = sp.Game.load("one.json")
+    assert (saved.seat, saved.round) == (1, 2)
+    out = run("play one.json --save one.json --bot greedy", typed="1\n" * 150).out
+    assert "You are the 2nd player" in out
+    assert sp.Game.load("one.json").outcome.winners == (0,)
+    assert "exists" in run("play --save one.json", status=2).err
+
+
+def test_play_keeps_a_rivals_blind_reserve_secret(run):
+    game = sp.Game(2, seed=1)
+    game.play("reserve deck 3")
+    game.save("game.json")
+    out = run("play game.json", typed="board\n").out
+    assert "tier 3, hidden" in out
+    assert f" {game.players[0].reserved[0].id} " not in out.partition("quit.")[2]
+
+
+def test_a_warning_is_one_line(run):
+    err = run("simulate --games 2 --bot expert:budget=1 --set target_points=2").err
+    assert (err.startswith("splendor: warning:"), err.count("\n")) == (True, 1)
+
+
+def test_info_and_train(run):
+    facts = json.loads(run("info --format json").out)
+    assert (facts["version"], facts["kernel"]) == (sp.__version__, sp.kernel())
+    bot = run("train --out t --start expert --players 2 --generations 1 --positions 100").out
+    assert sp.Game(2, seed=1).suggest(bot.strip()) in sp.Game(2, seed=1).legal_moves()
+
+
+def test_a_missing_extra_says_how_to_install_it(run, monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    assert 'pip install "PATH[dask]"' in run("advantage --scheduler here", status=2).err
+
+
+def test_a_scheduler_plays_the_same_games(run):
+    from distributed import LocalCluster
+
+    options = {"n_workers": 1, "processes": False, "dashboard_address": None}
+    with LocalCluster(protocol="tcp", host="127.0.0.1", **options) as cluster:
+        line = "advantage --players 2 --games 50 --seed 1"
+        assert run(f"{line} --scheduler {cluster.scheduler_address}").out == run(line).out
+        assert cluster.scheduler.n_tasks > 0
+
+
+COMMAND = [sys.executable, "-m", "splendor"]
+
+
+def test_a_closed_pipe_ends_quietly():
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([*COMMAND, "simulate", "--format", "json"], **pipes) as process:
+        process.stdout.read(10)
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 141)
+
+
+@pytest.mark.parametrize("no_colour", ["", "1"])
+def test_a_terminal_gets_colour_unless_told_not_to(no_colour):
+    ours, theirs = pty.openpty()
+    variables = os.environ | {"NO_COLOR": no_colour, "TERM": "xterm"}
+    subprocess.run([*COMMAND, "play"], input=b"", stdout=theirs, env=variables, check=True)
+    assert (b"\x1b[" in os.read(ours, 4000)) == (not no_colour)
+    os.close(ours)
+    os.close(theirs)

@@ -1,0 +1,156 @@
+"""The report and the notebook's displays; and users' text, which must stay text everywhere."""
+
+import base64
+import csv
+import html.parser
+import re
+import shlex
+from xml.etree import ElementTree
+
+import pytest
+from helpers import buyer, midgame, random_rules
+
+import splendor as sp
+from splendor._display import story
+from splendor.cli import main
+
+NAMES = [
+    "<script>alert(1)</script>",
+    '"><img src=x onerror=alert(1)>',
+    r"$\frac{$ [bold]:smile:[/] {{7*7}}",
+    "=HYPERLINK(1)",
+    " +1",
+    "@a\x1b[2J\x07",
+    "x;-2+3",
+]
+
+
+class Page(html.parser.HTMLParser):
+    def __init__(self, text):
+        super().__init__()
+        self.tags, self.attributes, self.text = [], [], ""
+        self.feed(text)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append(tag)
+        self.attributes += attributes
+
+    def handle_data(self, data):
+        self.text += data
+
+    def is_inert(self):
+        links = [value for name, value in self.attributes if name in ("src", "href")]
+        has_code = "script" in self.tags or any(
+            name.startswith("on") for name, _ in self.attributes
+        )
+        return not has_code and all(link.startswith("data:") for link in links)
+
+
+@pytest.fixture(scope="module")
+def named():
+    cards = sp.cards().iloc[::4].assign(name=(NAMES * 4)[:23])
+    nobles = sp.nobles().iloc[:3].assign(name=NAMES[:3])
+    return sp.Rules(cards=cards, noble_tiles=nobles, target_points=5)
+
+
+def test_the_report_leads_with_verdicts_and_ends_with_a_command_that_repeats_it(
+    tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    rules = sp.Rules(
+        target_points=21, gems=(5, 6, 8), handicaps={1: sp.Handicap(tokens="gold red")}
+    )
+    made = sp.report("first.html", games=200, players=(3, 2), rules=rules, workers=1)
+    page = Page((tmp_path / "first.html").read_text())
+    assert re.findall("<h2>(.*?)</h2>", made.html) == [
+        "Verdicts",
+        "House rules beside the official game",
+        "Seat advantage by player count",
+        "Seat advantage by skill",
+        "Game length",
+        "How winners win",
+        "Cards and nobles",
+        "An example game",
+        "To make this page again",
+    ]
+    assert page.is_inert()
+    assert "raises the length of a game" in page.text
+    assert page.text.strip().endswith(made.command)
+    assert made.studies["skill"].bots == ("random", "greedy", "heuristic")
+    seed = made.studies["seats"].seed
+    for name, played in (("seats", rules), ("official seats", None)):
+        alone = sp.first_player_advantage((2, 3), games=200, rules=played, seed=seed)
+        assert made.studies[name].table.equals(alone.table)
+    run = sp.simulate(200, rules=rules, seed=seed)
+    cards = (run.seats.cards * run.seats.win).sum() / 200
+    assert f"{run.games.rounds.mean():.1f} rounds with 2 players" in made.verdict
+    assert f"With 2 players the winner owns {cards:.1f} cards" in made.verdict
+    (tmp_path / "first.html").unlink()
+    assert main(shlex.split(made.command)[1:]) == 0
+    assert (tmp_path / "first.html").read_text() == made.html
+
+
+def test_the_report_keeps_names_as_text_and_holds_its_rules(named, tmp_path):
+    made = sp.report(
+        games=3, players=2, rules=named, bot=sp.PythonBot(buyer, name=NAMES[1]), seed=1
+    )
+    page = Page(made.html)
+    assert page.is_inert()
+    assert all(name in page.text for name in NAMES[:3])
+    assert "\x1b" not in made.html + str(made)
+    assert Page(made._repr_html_()).tags == ["iframe"]
+    for kind, content in re.findall(r'"data:([^;]+);base64,([^"]+)"', made.html):
+        if kind.startswith("image"):
+            assert ElementTree.fromstring(base64.b64decode(content)).tag.endswith("svg")
+        else:
+            (tmp_path / "rules.toml").write_bytes(base64.b64decode(content))
+    assert sp.Rules.load(tmp_path / "rules.toml") == named
+
+
+def test_the_report_survives_a_game_that_nobody_can_finish():
+    rules = sp.Rules(cards=sp.cards().iloc[:1], noble_tiles=[], max_rounds=3)
+    made = sp.report(games=1, players=2, rules=rules, seed=1)
+    assert "ended without reaching the target" in made.verdict
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_board_is_drawn_whole_under_any_rules(seed):
+    game = sp.Game(2 + seed % 3, seed=seed, rules=random_rules(seed)).playout("random", seed=1)
+    picture = ElementTree.fromstring(game._repr_svg_())
+    titles = {title.text for title in picture.findall(".//{*}title")}
+    held = [card for player in game.players for card in player.reserved]
+    shown = [*game.nobles, *held, *(card for row in game.market for card in row if card)]
+    assert {str(item) for item in shown} <= titles
+    turns = list(story.turns(game))
+    assert tuple(move for turn in turns for move in turn.moves) == game.history
+
+
+def test_a_drawn_view_hides_a_blind_reserve():
+    game = midgame(2, 1, 0)
+    game.play("reserve deck 2")
+    secret = str(game.players[0].reserved[0])
+    assert (secret in game._repr_svg_(), secret in game.view(1)._repr_svg_()) == (True, False)
+
+
+def test_notebook_displays_keep_names_as_text(named):
+    run = sp.simulate(3, bots=sp.PythonBot(buyer, name=NAMES[0]), seed=1)
+    study = sp.card_effects(rules=named, games=2, seed=1)
+    for shown in (sp.Game(2, seed=1, rules=named), run, study):
+        page = Page(shown._repr_html_())
+        assert page.is_inert()
+        assert NAMES[0] in page.text
+        assert ("class", "tex2jax_ignore mathjax_ignore") in page.attributes
+    assert NAMES[2] in str(study)
+    assert "\x1b" not in str(study)
+
+
+def test_names_never_become_formulas(named, tmp_path, capsys):
+    named.save(tmp_path / "rules.toml")
+    line = ["cards", "--rules", str(tmp_path / "rules.toml"), "--games", "2", "--seed", "1"]
+    assert main([*line, "--format", "csv"]) == 0
+    sp.card_effects(rules=named, games=2, seed=1).to_csv(tmp_path / "cards.csv")
+    text = capsys.readouterr().out
+    assert text == (tmp_path / "cards.csv").read_text("utf-8-sig")
+    names = [row["name"] for row in csv.DictReader(text.splitlines())]
+    assert names[:7] == [*NAMES[:3], "'=HYPERLINK(1)", "'+1", "'@a [2J ", "x;-2+3"]
+    assert '"x;-2+3"' in text
