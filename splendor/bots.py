@@ -3,6 +3,7 @@
 import dataclasses
 import functools
 import hashlib
+import math
 import random
 import types
 from collections.abc import Callable, Iterable, Sequence
@@ -164,13 +165,14 @@ def expert_fields(network: core.Network, budget: int, players: int) -> dict[str,
 class ExpertBot(Bot):
     """Searches with a learned evaluation, about `budget` positions at most for each turn.
 
+    A position of three or four seats takes longer, so it counts as 1.5 or 2.
     `weights` is a file from `train_expert`, in the place of the shipped one. It is read at once,
     and travels with the bot.
     """
 
     _family = "expert"
 
-    budget: int = 4000
+    budget: int = 6000
     weights: _checks.PathLike | None = None
     _file: bytes = field(default=b"", init=False, repr=False)
 
@@ -194,7 +196,8 @@ class ExpertBot(Bot):
         return _networks.parse(self._file, str(self.weights))
 
     def _native(self, players: int) -> dict[str, Any]:
-        return expert_fields(self._loaded().for_players(players).native, self.budget, players)
+        evaluations = math.ceil(2 * self.budget / players)
+        return expert_fields(self._loaded().for_players(players).native, evaluations, players)
 
     def _effort(self) -> int:
         return 1 + self.budget // 10
