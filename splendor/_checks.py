@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from splendor._words import listing
 from splendor.errors import InvalidValueError
 
 MAX_SEED = 2**64 - 1
@@ -29,11 +30,6 @@ def show(value: object) -> str:
         return _brief.repr(value)
     except ValueError:  # an integer with too many digits to print
         return "a huge number"
-
-
-def listing(items: Iterable[object], conjunction: str = "or") -> str:
-    *others, last = [str(item) for item in items] or ["none"]
-    return f"{', '.join(others)} {conjunction} {last}" if others else last
 
 
 def _is_real(value: object) -> bool:

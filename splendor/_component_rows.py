@@ -10,6 +10,7 @@ from typing import Generic, TypeVar
 from splendor import _checks
 from splendor._engine_loader import core
 from splendor._sheets import Grid, Row, UnsavedFormula, is_blank, read_grids
+from splendor._words import listing
 from splendor.components import MAX_COST, MAX_ID, MAX_NAME, MAX_POINTS, Card, Noble
 from splendor.errors import FileFormatError, InvalidValueError
 from splendor.gems import COLOURS, KIND_BY_NAME, Gems, kind_named
@@ -126,8 +127,8 @@ def _columns(schema: Schema[Item], source: str, header: Sequence[object]) -> dic
     if missing := schema.missing(header):
         found = [_checks.show(cell) for cell in header if not is_blank(cell)][:20]
         raise InvalidValueError(
-            f"{source}: no column {_checks.listing(map(repr, missing))}; {schema.what} need "
-            f"{_checks.listing(schema.required, 'and')}, and it has {_checks.listing(found, 'and')}"
+            f"{source}: no column {listing(map(repr, missing))}; {schema.what} need "
+            f"{listing(schema.required, 'and')}, and it has {listing(found, 'and')}"
         )
     columns: dict[str, int] = {}
     for position, cell in enumerate(header):
@@ -186,7 +187,7 @@ def _choose_grid(schema: Schema[Item], path: Path, sheet: str | None) -> Grid:
         grids = [grid for grid in grids if grid.sheet == sheet]
         if not grids:
             raise InvalidValueError(
-                f"{path} has no sheet {sheet!r}; it has {_checks.listing(names, 'and')}"
+                f"{path} has no sheet {sheet!r}; it has {listing(names, 'and')}"
             )
     faults = [grid.fault for grid in grids if grid.fault]
     grids = [grid for grid in grids if grid.rows]
@@ -197,7 +198,7 @@ def _choose_grid(schema: Schema[Item], path: Path, sheet: str | None) -> Grid:
         fitting = [grid for grid in fitting if _header_row(CARDS, grid)[0] > 0] or fitting[:1]
     if len(fitting) > 1 and fitting[0].sheet is not None:
         raise InvalidValueError(
-            f"{path}: the sheets {_checks.listing((repr(grid.sheet) for grid in fitting), 'and')} "
+            f"{path}: the sheets {listing((repr(grid.sheet) for grid in fitting), 'and')} "
             f"each hold {schema.what}; choose one with read_{schema.what}(path, sheet=...)"
         )
     return fitting[0] if fitting else min(grids, key=lambda grid: _header_row(schema, grid))

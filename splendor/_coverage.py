@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Mapping, Sequence
 from types import FrameType
 
-from splendor import _checks
+from splendor._words import listing
 from splendor.errors import UntrainedRulesWarning
 from splendor.rules import TIE_BREAKS, Rules, nobles_dealt, supply
 
@@ -101,7 +101,7 @@ def warn_outside(trained: Coverage, rules: Rules, players: int, bot: str) -> Non
     if causes:
         warnings.warn(
             f"{bot} may play these rules badly with {players} players: "
-            f"{_checks.listing(causes, 'and')}; train_expert can fine-tune it for them",
+            f"{listing(causes, 'and')}; train_expert can fine-tune it for them",
             UntrainedRulesWarning,
             stacklevel=_depth_of_the_users_call(),
         )

@@ -86,8 +86,7 @@ class Setup:
 
 def first_chunk(setups: Iterable[Setup]) -> int:
     """Games that are surely quick, before any have been timed."""
-    slow = any(s.calls_python or any(bot._effort() for bot in s.bots) for s in setups)
-    return 1 if slow else 1024
+    return 1 if any(bot._is_slow() for setup in setups for bot in setup.bots) else 1024
 
 
 def largest_chunk(setup: Setup, *, log: bool) -> int:

@@ -20,6 +20,7 @@ from splendor import _checks, _files, _learning
 from splendor._coverage import Coverage
 from splendor._engine_loader import core
 from splendor._rule_files import check_version
+from splendor._words import listing
 from splendor.decks import DATA
 from splendor.errors import FileFormatError, InvalidValueError
 
@@ -27,7 +28,7 @@ Layers = dict[str, NDArray[Any]]
 
 FORMAT_VERSION = 1
 _FORMAT = "splendor-weights"
-_MAX_UNPACKED_BYTES = 50_000_000
+MAX_BYTES = 50_000_000
 
 
 def to_native(layers: Layers) -> core.Network:
@@ -59,7 +60,7 @@ class Weights:
     def for_players(self, players: int) -> Network:
         if players not in self.networks:
             raise InvalidValueError(
-                f"these weights were trained for {_checks.listing(self.networks, 'and')} players, "
+                f"these weights were trained for {listing(self.networks, 'and')} players, "
                 f"not for {players}"
             )
         return self.networks[players]
@@ -85,7 +86,7 @@ def reading_arrays(content: bytes, name: object) -> Iterator[tuple[Any, Mapping[
     """What `write_arrays` wrote. Whatever goes wrong in taking it apart is the file's fault."""
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            if sum(item.file_size for item in archive.infolist()) > _MAX_UNPACKED_BYTES:
+            if sum(item.file_size for item in archive.infolist()) > MAX_BYTES:
                 raise InvalidValueError("it is far too large")
         with np.load(io.BytesIO(content), allow_pickle=False) as arrays:
             yield json.loads(arrays["about"].item()), arrays

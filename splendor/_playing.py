@@ -1,7 +1,9 @@
 """Playing a game on with bots: natively, but for the decisions of users' own."""
 
 import hashlib
+import os
 import random
+import traceback
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
@@ -17,6 +19,7 @@ from splendor.view import View
 
 Result = TypeVar("Result")
 
+_PACKAGE = os.path.dirname(__file__) + os.sep
 _QUICK_EFFORT = 2000  # playouts that take well under a second
 
 
@@ -46,6 +49,14 @@ def generator(seed: int, game: int, seat: int) -> random.Random:
     return random.Random(hashlib.sha256(f"{seed} {game} {seat}".encode()).digest())
 
 
+def raised(error: Exception) -> str:
+    """With the innermost line outside this package, for when no traceback is shown."""
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [frame for frame in frames if not frame.filename.startswith((_PACKAGE, "<frozen"))]
+    place = f" (line {own[-1].lineno} of {os.path.basename(own[-1].filename)})" if own else ""
+    return f"raised {type(error).__name__}: {error}{place}"
+
+
 def play_python_move(
     bot: PythonBot, compiled: Compiled, position: core.Position, rng: random.Random, place: str
 ) -> Move:
@@ -57,7 +68,7 @@ def play_python_move(
     try:
         choice = bot.choose(view, position.legal_moves(), rng)
     except Exception as error:
-        raise BotError(f"{who} raised {type(error).__name__}: {error}") from error
+        raise BotError(f"{who} {raised(error)}") from error
     try:
         move = choice if isinstance(choice, Move) else Move(choice)
     except InvalidValueError as error:

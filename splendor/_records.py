@@ -22,7 +22,7 @@ def save(game: Game, path: Path) -> None:
         "package_version": __version__,
         "players": len(game.players),
         "seed": game.seed,
-        "number": game._number,
+        "number": game.number,
         "rules": _rule_files.to_data(game.rules),
         "decks": decks,
         "nobles": nobles,

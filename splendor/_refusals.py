@@ -1,6 +1,6 @@
 """Words for why the engine refused a move. Nothing here decides what is legal."""
 
-from splendor import _checks
+from splendor._words import listing
 from splendor.board import Board
 from splendor.gems import KINDS, Gems, unpack
 from splendor.moves import Move
@@ -74,4 +74,4 @@ def why_not(board: Board, move: Move) -> str:
         return _reserve(board, move)
     if move.kind == "pass":
         return "passing is legal only when nothing else is"
-    return f"the choices are {_checks.listing(repr(str(legal)) for legal in board.legal_moves())}"
+    return f"the choices are {listing(repr(str(legal)) for legal in board.legal_moves())}"

@@ -5,6 +5,7 @@ import functools
 import hashlib
 import math
 import random
+import re
 import types
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -13,6 +14,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from splendor import _checks, _files
 from splendor._engine_loader import core
 from splendor._tastes import HABITS, STYLES, Tweaks, rival_plans, tuned_plan
+from splendor._words import listing
 from splendor.errors import InvalidValueError
 from splendor.moves import Move
 from splendor.seat_rules import freeze
@@ -61,6 +63,10 @@ class Bot:
     def _effort(self) -> int:
         """Roughly, the playouts behind one decision."""
         return 0
+
+    def _is_slow(self) -> bool:
+        """Whether a game takes milliseconds or more."""
+        return self._effort() > 0
 
     def _prepare_for(self, rules: "Rules", players: int) -> None:
         """Refuse, or warn of, a game that this bot is not made for."""
@@ -249,6 +255,9 @@ class PythonBot(Bot):
     def _native(self, players: int) -> dict[str, Any]:
         return EXTERNAL_SEAT
 
+    def _is_slow(self) -> bool:
+        return True
+
 
 BotLike = Bot | str | Chooser
 
@@ -271,7 +280,8 @@ def _from_text(text: str) -> Bot:
     kind = FAMILIES[_checks.one_of("bot", family, FAMILIES)]
     known = [option.name for option in _options(kind)]
     options: dict[str, object] = {}
-    for setting in filter(str.strip, settings.split(",")):
+    separator = r",(?=\s*\w+\s*=)" if "weights=" in settings else ","  # a path may hold commas
+    for setting in filter(str.strip, re.split(separator, settings)):
         if not known:
             raise InvalidValueError(f"the bot {kind._family} has no options, so not {setting!r}")
         name, equals, value = setting.partition("=")
@@ -292,7 +302,7 @@ def to_bot(value: object) -> Bot:
     if callable(value) and not isinstance(value, type):
         return PythonBot(value)
     raise InvalidValueError(
-        f"a bot is a name ({_checks.listing(FAMILIES)}), a Bot such as HeuristicBot() or a "
+        f"a bot is a name ({listing(FAMILIES)}), a Bot such as HeuristicBot() or a "
         f"function, not {_checks.show(value)}"
     )
 

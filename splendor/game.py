@@ -8,6 +8,7 @@ from splendor import _checks, _layout, _playing
 from splendor._compiled import Compiled, compile_rules
 from splendor._engine_loader import core
 from splendor._refusals import why_not
+from splendor._words import listing
 from splendor.board import Board
 from splendor.bots import BotLike, PythonBot, lineup, to_bot, to_seats
 from splendor.components import MAX_ID, refuse_repeats
@@ -53,8 +54,7 @@ def _stacked_nobles(compiled: Compiled, nobles: object) -> bytes:
     refuse_repeats("noble", ids)
     if strangers := set(ids) - set(compiled.noble_index):
         raise InvalidValueError(
-            f"there is no noble {min(strangers)}; "
-            f"choose from {_checks.listing(compiled.noble_index)}"
+            f"there is no noble {min(strangers)}; choose from {listing(compiled.noble_index)}"
         )
     wanted = nobles_dealt(compiled.rules, compiled.players)
     if len(ids) != wanted:
@@ -111,6 +111,11 @@ class Game(Board):
     def seed(self) -> int | None:
         """The seed of the deal, or None if it was given card by card."""
         return self._seed
+
+    @property
+    def number(self) -> int:
+        """Which of the seed's deals it is."""
+        return self._number
 
     def play(self, move: Move | str) -> None:
         """Make a move. One that is refused says why, and changes nothing."""
@@ -195,6 +200,11 @@ class Game(Board):
             if event.kind == _layout.DEALT and event.noble != _layout.NOTHING
         ]
         return [[card.id for card in drawn if card.tier == tier] for tier in (1, 2, 3)], nobles
+
+    def _opening(self) -> "Game":
+        """Before the first move."""
+        players = self._compiled.players
+        return _rebuild(self.rules, players, *self._deal(), [], self._seed, self._number)
 
     def _replayed(self) -> "Game":
         rebuild, arguments = self.__reduce__()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from splendor import _checks
-from splendor._words import counted
+from splendor._words import counted, listing
 from splendor.bots import Bot, BotLike, to_seats
 from splendor.errors import InvalidValueError, SplendorError
 from splendor.game import Game
@@ -125,7 +125,7 @@ class Run:
             if given is not None:
                 raise
             raise InvalidValueError(
-                f"this run was played by {_checks.listing(self.bots, 'and')}; a folder holds no "
+                f"this run was played by {listing(self.bots, 'and')}; a folder holds no "
                 "code, so give your own bots again: replay(game, bots=[...])"
             ) from None
         for bot, name, version in zip(seats, self.bots, self.bot_versions, strict=True):

@@ -23,6 +23,7 @@ STUDIES = [
 @pytest.fixture
 def run(capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
 
     def run(line, *, status=0, typed=""):
         monkeypatch.setattr("sys.stdin", io.StringIO(typed))
@@ -33,7 +34,7 @@ def run(capsys, tmp_path, monkeypatch):
     return run
 
 
-@pytest.mark.parametrize("players", ["2 4", "2,4", "2 --players 4"])
+@pytest.mark.parametrize("players", ["2 4", "2,4", "2 --players=4 2"])
 def test_the_command_prints_the_study(run, players):
     study = sp.first_player_advantage((2, 4), bot="greedy", games=1000, seed=7)
     line = f"advantage --players {players} --bot greedy --games 1e3 --seed 7 --workers 1"
@@ -98,13 +99,18 @@ def test_set_reaches_every_kind_of_rule(run):
         ("compare --set gold=1 --games 1e12 --metric round", "did you mean 'rounds'"),
         ("cards --only 900", "id 900"),
         ("tournament", "name the bots"),
-        ("tournament absent.py:bot greedy", "no file absent.py"),
+        ("tournament absent.py:bot greedy", "cannot read absent.py"),
         ("report --games 1e12 --out absent/report.html", "cannot write"),
         ("simulate --players 3 --bot greedy random", "a list of 3, not of 2"),
         ("replay", "give a record"),
         ("replay absent.json --seed 1", "--seed does not apply"),
         ("play --seat 3rd", "choose from 1st or 2nd"),
         ("train --out x --start greedy", "must be an expert"),
+        ("advantage --set gold=1 --set Gold=2", "gold appears 2 times"),
+        ("advantage --rules cards.csv", "use --cards"),
+        ("advantage --out seats.csv", "--format csv"),
+        ("compare --set gold=1 gems=3", "write --set gems=3"),
+        ("report --out cards.csv", "must end in .html"),
         ("advantge", "No such command"),
     ],
 )
@@ -137,12 +143,16 @@ def test_the_export_is_the_official_game_until_it_is_edited(run, tmp_path):
 
 
 def test_a_bot_comes_from_a_file(run, tmp_path):
-    (tmp_path / "mine.py").write_text(
-        "print('hello')\ndef last(view, moves, rng): return moves[-1]"
-    )
+    source = "print('hello')\ndef last(view, moves, rng): print('hm'); return moves[-1]"
+    (tmp_path / "mine.py").write_text(source)
     out = run("tournament mine.py:last random --games 4 --format json").out
     assert json.loads(out)["bots"] == ["last", "random"]
-    assert "mine.py:FUNCTION" in run("tournament mine.py random", status=2).err
+    assert "the file has last" in run("tournament mine.py:lats random", status=2).err
+    run("tournament mine.py:last random --games 4 --out kept")
+    (tmp_path / "mine.py").write_text(f"{source}\nEDITED = True")
+    assert "bot_versions" in run("tournament mine.py:last random --out kept", status=2).err
+    (tmp_path / "wrong.py").write_text("def f(view, moves, rng):\n    return {}[1]")
+    assert "(line 2 of wrong.py)" in run("tournament wrong.py:f random", status=2).err
     (tmp_path / "broken.py").write_text("def f(:")
     assert "SyntaxError" in run("tournament broken.py:f random", status=2).err
 
@@ -180,6 +190,23 @@ def test_playing_with_hints_undo_and_saving(run):
     assert "exists" in run("play --save one.json", status=2).err
 
 
+def test_an_unsaved_game_is_kept_and_no_other_file_is_replaced(run, tmp_path):
+    sp.Game(2, seed=2).save("other.json")
+    (tmp_path / "deck.csv").write_text("mine")
+    out, err = run("play --seed 1 --bot greedy", typed="1\nsave other.json\nsave deck.csv\n")
+    assert out.count("holds something else") == 2
+    assert "holds something else" in run("replay --seed 1 --save deck.csv", status=2).err
+    assert ((tmp_path / "deck.csv").read_text(), sp.Game.load("other.json").seed) == ("mine", 2)
+    command = err.partition("kept: splendor ")[2]
+    assert command.endswith("--seat 1st --bot greedy\n")
+    assert "Round 2" in run(command).out
+
+
+def test_a_variant_that_changes_nothing_is_called_so(run):
+    out, err = run("compare --set handicaps.2.points=3 --games 10")
+    assert ("is the same game" in out, "seats count from 0" in err) == (True, True)
+
+
 def test_play_keeps_a_rivals_blind_reserve_secret(run):
     game = sp.Game(2, seed=1)
     game.play("reserve deck 3")
@@ -197,7 +224,7 @@ def test_a_warning_is_one_line(run):
 def test_info_and_train(run):
     facts = json.loads(run("info --format json").out)
     assert (facts["version"], facts["kernel"]) == (sp.__version__, sp.kernel())
-    bot = run("train --out t --start expert --players 2 --generations 1 --positions 100").out
+    bot = run("train --out t,1 --start expert --players 2 --generations 1 --positions 100").out
     assert sp.Game(2, seed=1).suggest(bot.strip()) in sp.Game(2, seed=1).legal_moves()
 
 

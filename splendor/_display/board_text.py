@@ -1,7 +1,6 @@
 """A position as plain text."""
 
-from splendor import _checks
-from splendor._words import ORDINALS, counted, printable
+from splendor._words import ORDINALS, counted, listing, printable
 from splendor.board import Board, Player
 from splendor.components import Card, HiddenCard, Noble
 from splendor.gems import KINDS, Gems
@@ -14,7 +13,7 @@ def status(board: Board) -> str:
     outcome = board.outcome
     if outcome is None:
         return f"round {board.round}, {ORDINALS[board.seat]} player {_DECISIONS[board.phase]}"
-    winners = _checks.listing((ORDINALS[seat] for seat in outcome.winners), "and")
+    winners = listing((ORDINALS[seat] for seat in outcome.winners), "and")
     won = "player wins" if len(outcome.winners) == 1 else "players share the win"
     return f"over after {counted(board.round, 'round')}{_ENDINGS[outcome.ending]}, {winners} {won}"
 

@@ -68,7 +68,7 @@ def _ladder(ax: Axes, table: pd.DataFrame, chart: Chart) -> None:
         places = np.arange(len(rows)) + _dodge(series, len(groups), 0.3)
         style = series_style(series, f"{players} players", joined=True)
         ax.errorbar(places, rows["advantage"], _reach(rows, "win_rate"), capsize=3, **style)
-        ax.set_xticks(range(len(rows)), [plain(bot, 14) for bot in rows["bot"]])
+        ax.set_xticks(range(len(rows)), [plain(bot.replace(":", ": "), 14) for bot in rows["bot"]])
     ax.axhline(0, label="fair", **REFERENCE)
     ax.set(xlabel="Who plays", ylabel="1st seat's points above a fair share")
     in_percent(ax.yaxis, signed=True)
@@ -93,7 +93,8 @@ def _intervals(ax: Axes, table: pd.DataFrame, chart: Chart) -> None:
         style = series_style(series, f"{players} players")
         ax.errorbar(rows[chart.value], places, xerr=_reach(rows, chart.value), capsize=3, **style)
         if chart.value == "win_rate":
-            ax.axvline(1 / players, label=None if series else "even share", **REFERENCE)
+            even = REFERENCE | {"color": style["color"]}
+            ax.axvline(1 / players, label=f"even share of {players}", **even)
     if chart.value in ("effect", "difference"):
         ax.axvline(0, label="no effect", **REFERENCE)
     ax.set_yticks(range(len(names)), [plain(name) for name in names])

@@ -36,14 +36,8 @@ def _in_words(board: Board, move: Move) -> str:
     return {"take": f"takes {rest}", "return": f"returns {rest}", "pass": "passes"}.get(verb, "")
 
 
-def opening(game: Game) -> Game:
-    start = Game.from_deal(len(game.players), *game._deal(), rules=game.rules)
-    start._seed, start._number = game._seed, game._number
-    return start
-
-
 def turns(game: Game) -> Iterator[Turn]:
-    board, moves, phrases = opening(game), list[Move](), list[str]()
+    board, moves, phrases = game._opening(), list[Move](), list[str]()
     history = game.history
     for number, move in enumerate(history, 1):
         round_, seat, visited = board.round, board.seat, len(board.players[board.seat].nobles)

@@ -1,5 +1,6 @@
 """The command line. A command imports what it needs when it runs, so that `--help` is instant."""
 
+import re
 import sys
 import warnings
 from collections.abc import Sequence
@@ -7,9 +8,9 @@ from collections.abc import Sequence
 import click
 
 from splendor._version import __version__
-from splendor._words import printable
 from splendor.cli import _games, _studies, _tools
 from splendor.cli._options import examples
+from splendor.cli._streams import complain, discard_stdout, forgive_encodings
 from splendor.errors import SplendorError
 
 __all__ = ["main"]
@@ -36,38 +37,37 @@ def _splendor() -> None:
     """Monte Carlo balance studies of the board game Splendor (unofficial)."""
 
 
-def _complain(message: object) -> None:
-    click.echo(f"splendor: {' '.join(printable(str(message)).split())}", err=True)
-
-
 def _run(arguments: Sequence[str] | None) -> int:
     try:
-        return int(_splendor.main(arguments, "splendor", standalone_mode=False) or 0)
-    except click.exceptions.NoArgsIsHelpError as error:
-        click.echo(error.format_message())
-        return 0
-    except click.ClickException as error:
-        _complain(error.format_message())
-    except SplendorError as error:
-        _complain(error)
-    except click.Abort:
-        _complain("interrupted")
+        with _splendor.make_context("splendor", list(arguments or ["--help"])) as context:
+            _splendor.invoke(context)
+    except click.exceptions.Exit as end:
+        return end.exit_code
+    except (click.ClickException, SplendorError) as error:
+        complain(error.format_message() if isinstance(error, click.ClickException) else error)
+        return 2
+    except KeyboardInterrupt:
+        complain("interrupted")
         return 130
-    return 2
+    except BrokenPipeError:
+        discard_stdout()
+        return 141  # what a shell reports for SIGPIPE
+    return 0
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and give its exit status. A mistake gets one line and status 2."""
-    for stream in (sys.stdin, sys.stdout):
-        if hasattr(stream, "reconfigure") and getattr(stream, "errors", None) == "strict":
-            stream.reconfigure(errors="replace")
     said: set[str] = set()
 
     def say_once(message: object, *place: object, **more: object) -> None:
-        if str(message) not in said:
-            said.add(str(message))
-            _complain(f"warning: {message}")
+        text = re.sub(
+            r"^Glyph .*", "the plot's font lacks some letters of your names", str(message)
+        )
+        if text not in said:
+            said.add(text)
+            complain(f"warning: {text}")
 
+    forgive_encodings()
     with warnings.catch_warnings():
         warnings.showwarning = say_once
-        return _run(arguments)
+        return _run(sys.argv[1:] if arguments is None else arguments)

@@ -60,7 +60,12 @@ def simulate(games: int, table: str | None, **flags: Any) -> None:
     players, bots = _inputs.seated(flags)
     with _inputs.playing(flags) as options:
         run = splendor.simulate(
-            games, players=players, bots=bots, tables=table or (), out=flags["out"], **options
+            games,
+            players=players,
+            bots=bots,
+            tables=table or (),
+            out=_inputs.folder(flags),
+            **options,
         )
 
     def draw() -> Any:
@@ -76,10 +81,10 @@ def simulate(games: int, table: str | None, **flags: Any) -> None:
 
 
 def _refuse_beside(source: str, flags: dict[str, Any], *names: str) -> None:
-    for name in (*names, "rules", "cards", "nobles", "settings"):
-        if flags[name] not in (None, ()):
-            flag = "set" if name == "settings" else name
-            raise InvalidValueError(f"{source} says how it was played, so --{flag} does not apply")
+    from splendor.cli._inputs import RULE_FLAGS, given
+
+    if extra := given(flags, *names, *RULE_FLAGS):
+        raise InvalidValueError(f"{source} says how it was played, so --{extra[0]} does not apply")
 
 
 def _game_to_replay(source: str | None, flags: dict[str, Any]) -> "Game":
@@ -108,7 +113,7 @@ def _show_game(game: "Game", form: str) -> None:
     from splendor.cli import _output
 
     if form == "table":
-        title = "A game" if game.seed is None else f"Game {game._number} of seed {game.seed}"
+        title = "A game" if game.seed is None else f"Game {game.number} of seed {game.seed}"
         _output.show_summary(Summary(title, story.grid(game), (), "The board after these turns:"))
         _output.show_board(game)
         return
@@ -118,7 +123,7 @@ def _show_game(game: "Game", form: str) -> None:
         turn._asdict() | {"moves": ", ".join(map(str, turn.moves))} for turn in story.turns(game)
     ]
     outcome = None if game.outcome is None else game.outcome._asdict()
-    about = {"seed": game.seed, "game": game._number, "outcome": outcome}
+    about = {"seed": game.seed, "game": game.number, "outcome": outcome}
     _output.show_rows(form, pd.DataFrame(rows, columns=story.Turn._fields), about, ())
 
 
@@ -137,12 +142,13 @@ def _show_game(game: "Game", form: str) -> None:
 @option.output
 def replay(source: str | None, save: str | None, **flags: Any) -> None:
     """Show one game, turn by turn."""
-    from splendor.cli import _output
+    from splendor.cli import _inputs, _output
 
     _output.check_plot(flags)
-    game = _game_to_replay(source, flags)
+    with _inputs.bots_speaking():
+        game = _game_to_replay(source, flags)
     if save is not None:
-        game.save(save)
+        game.save(_inputs.record_to_write(save, game))
 
     def draw() -> Any:
         from splendor._display import game_plots
@@ -175,10 +181,12 @@ def play(record: str | None, seat: str | None, save: str | None, **flags: Any) -
     from splendor.cli import _inputs
     from splendor.cli._match import Match
 
-    rivals = [_inputs.bot_named(text) for text in flags["bot"] or ["heuristic"]]
+    rivals = flags["bot"] or ["heuristic"]
     if record is None:
         players = len(rivals) + 1 if flags["players"] is None else flags["players"]
-        game = splendor.Game(players, seed=flags["seed"], rules=_inputs.house_rules(flags))
+        game = splendor.Game(
+            players, seed=flags["seed"], rules=_inputs.house_rules(flags | {"players": players})
+        )
     else:
         _refuse_beside(record, flags, "seed", "players")
         game = splendor.Game.load(record)

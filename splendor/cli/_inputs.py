@@ -2,22 +2,30 @@
 
 import contextlib
 import functools
+import hashlib
 import logging
+import re
 import runpy
 import sys
 import tomllib
+import warnings
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from splendor import _checks, _rule_files
+from splendor import _checks, _files, _rule_files
 from splendor._extras import missing_extra
+from splendor._playing import raised
+from splendor._words import listing
 from splendor.bots import Bot, PythonBot, to_bot
-from splendor.errors import BotError, InvalidValueError, WorkerError
+from splendor.components import refuse_repeats
+from splendor.errors import BotError, FileFormatError, InvalidValueError, WorkerError
+from splendor.game import Game
 from splendor.rules import Rules, rule_named
 
 Flags = Mapping[str, Any]
 
+RULE_FLAGS = ("rules", "cards", "nobles", "set")
 _WORDS = {"true": True, "yes": True, "false": False, "no": False, "none": None}
 _CONNECTING_SECONDS = 10
 
@@ -26,6 +34,8 @@ def _value(text: str) -> object:
     """As in TOML, but text needs no quotation marks and a list no brackets."""
     if text.lower() in _WORDS:
         return _WORDS[text.lower()]
+    if re.fullmatch("[0-9]{1,3}(,[0-9]{3})+", text):
+        return int(text.replace(",", ""))
     for written in (text, f"[{text}]")[: 1 + ("," in text)]:
         with contextlib.suppress(ValueError, RecursionError):
             return tomllib.loads(f"value = {written}")["value"]
@@ -45,52 +55,74 @@ def _apply(data: dict[str, Any], setting: str) -> None:
     data[last] = _value(text.strip())
 
 
-def has_house_rules(flags: Flags) -> bool:
-    return any(flags[name] not in (None, ()) for name in ("rules", "cards", "nobles", "settings"))
+def given(flags: Flags, *names: str) -> list[str]:
+    return [name for name in names if flags[name] not in (None, ())]
+
+
+def is_sheet(file: str) -> bool:
+    return Path(file).suffix.lower() in (".csv", ".tsv", ".xlsx", ".xls")
+
+
+def _warn_of_empty_seats(flags: Flags) -> None:
+    counts = flags["players"] or max(2, len(flags.get("bot", ())))
+    for setting in flags["set"]:
+        seat = re.match(r"\w+\.([0-9])\.", setting)
+        if seat and int(seat[1]) >= max(_checks.one_or_several("players", counts)):
+            warnings.warn(f"{setting} is for an empty seat; seats count from 0", stacklevel=1)
 
 
 def house_rules(flags: Flags) -> Rules:
     """The file, then the cards and nobles, then each setting."""
+    if flags["rules"] is not None and is_sheet(flags["rules"]):
+        raise InvalidValueError(f"--rules takes a TOML file; for {flags['rules']}, use --cards")
+    refuse_repeats("--set", [setting.partition("=")[0].strip().lower() for setting in flags["set"]])
+    _warn_of_empty_seats(flags)
     data = {} if flags["rules"] is None else _rule_files.changes(Rules.load(flags["rules"]))
     for flag, rule in (("cards", "cards"), ("nobles", "noble_tiles")):
         if flags[flag] is not None:
             data[rule] = flags[flag]
-    for setting in flags["settings"]:
+    for setting in flags["set"]:
         _apply(data, setting)
     return _rule_files.from_data(data, folder=Path())
 
 
 def house_rules_name(flags: Flags) -> str:
     files = [Path(flags[name]).name for name in ("rules", "cards", "nobles") if flags[name]]
-    return ", ".join([*files, *flags["settings"]])
+    return ", ".join([*files, *flags["set"]])
 
 
 @functools.cache
-def _run_file(path: Path, changed: float) -> dict[str, Any]:
-    sys.path.insert(0, str(path.parent))  # as `python FILE` does
+def _run_file(path: Path, content: bytes) -> dict[str, Any]:
+    sys.path.append(str(path.resolve().parent))  # so that it can import its neighbours
     try:
-        with contextlib.redirect_stdout(sys.stderr):
+        with bots_speaking():
             return runpy.run_path(str(path), run_name=path.stem)
     except Exception as error:
-        raise BotError(f"{path} raised {type(error).__name__}: {error}") from error
-    finally:
-        sys.path.remove(str(path.parent))
+        raise BotError(f"{path} {raised(error)}") from error
+
+
+def bots_speaking() -> contextlib.AbstractContextManager[object]:
+    """What a user's bot prints must not get into the results."""
+    return contextlib.redirect_stdout(sys.stderr)
 
 
 def bot_named(text: str) -> Bot:
-    """A native bot, or FILE.py:FUNCTION."""
+    """A native bot, or FILE.py:FUNCTION, whose version follows the whole file."""
     file, _, name = (text, "", "") if text.endswith(".py") else text.rpartition(":")
     if not file.endswith(".py"):
         return to_bot(text)
     path = _checks.file_path("a bot's file", file)
-    if not path.is_file():
-        raise InvalidValueError(f"there is no file {path} to take a bot from")
-    found = _run_file(path, path.stat().st_mtime).get(name)
-    if isinstance(found, Bot):
-        return found
-    if not callable(found):
-        raise InvalidValueError(f"{text} names no function; write it as {file}:FUNCTION")
-    return PythonBot(found, name=name)
+    content = _files.read_bytes(path)
+    names = _run_file(path, content)
+    if isinstance(names.get(name), Bot):
+        return to_bot(names[name])
+    if not callable(names.get(name)):
+        own = [key for key, value in names.items() if getattr(value, "__module__", "") == path.stem]
+        raise InvalidValueError(
+            f"write the bot as {file}:FUNCTION; the file has {listing(own, 'and')}"
+        )
+    version = f"file-{hashlib.sha256(content).hexdigest()[:8]}"
+    return PythonBot(names[name], name=name, version=version)
 
 
 def seated(flags: Flags, usual: str = "heuristic") -> tuple[int, Bot | list[Bot]]:
@@ -102,6 +134,8 @@ def seated(flags: Flags, usual: str = "heuristic") -> tuple[int, Bot | list[Bot]
 
 @contextlib.contextmanager
 def _cluster(address: str) -> Iterator[Any]:
+    if not address.strip():  # Dask would start a cluster of its own
+        raise InvalidValueError("--scheduler needs an address, such as tcp://host:8786")
     try:
         from distributed import Client
     except ImportError as error:
@@ -122,10 +156,30 @@ def playing(flags: Flags) -> Iterator[dict[str, Any]]:
     """The arguments that `simulate` and the studies share."""
     options = {name: flags[name] for name in ("seed", "workers", "progress")}
     options["rules"] = house_rules(flags)
-    if flags["scheduler"] is None:
+    with contextlib.ExitStack() as stack:
+        stack.enter_context(bots_speaking())
+        if flags["scheduler"] is not None:
+            options["executor"] = stack.enter_context(_cluster(flags["scheduler"]))
         yield options
-        return
-    if not flags["scheduler"].strip():  # Dask would start a cluster of its own
-        raise InvalidValueError("--scheduler needs an address, such as tcp://host:8786")
-    with _cluster(flags["scheduler"]) as client:
-        yield options | {"executor": client}
+
+
+def folder(flags: Flags) -> str | None:
+    out: str | None = flags["out"]
+    if out is not None and Path(out).suffix.lower() in (".csv", ".json", ".html", ".png", ".xlsx"):
+        raise InvalidValueError(
+            f"--out is a folder for resuming, so not {out}; for a file, use --plot, or --format "
+            "csv with > FILE"
+        )
+    return out
+
+
+def record_to_write(file: str, game: Game) -> Path:
+    """A file may be replaced only by a record of the same deal."""
+    path = _checks.file_path("the file to save", file)
+    _files.require_writable(path)
+    if path.exists():
+        with contextlib.suppress(FileFormatError):
+            if Game.load(path)._deal() == game._deal():
+                return path
+        raise InvalidValueError(f"{path} exists and holds something else; choose another name")
+    return path

@@ -1,14 +1,17 @@
 """A person against the bots, in the terminal."""
 
 import contextlib
+import os
+import shlex
 import sys
+import tempfile
 from collections.abc import Callable, Sequence
 
 import splendor
-from splendor import _checks, _files
+from splendor import _checks
 from splendor._display import story
 from splendor._words import ORDINALS, printable
-from splendor.bots import Bot
+from splendor.cli._inputs import bot_named, record_to_write
 from splendor.cli._output import say, show_board, write
 from splendor.errors import InvalidValueError, SplendorError
 from splendor.game import Game
@@ -27,28 +30,28 @@ class Match:
         self,
         game: Game,
         seat: int,
-        rivals: Sequence[Bot],
+        rivals: Sequence[str],
         *,
         autosave: str | None,
         record: str | None,
     ) -> None:
         others = [other for other in range(len(game.players)) if other != seat]
-        self._rivals = {other: rivals[at % len(rivals)] for at, other in enumerate(others)}
+        bots = [bot_named(text) for text in rivals]
+        self._rivals = {other: bots[at % len(bots)] for at, other in enumerate(others)}
+        self._flags = ["--seat", ORDINALS[seat], "--bot", *rivals]
         self._game, self._seat = game, seat
         self._autosave, self._file = autosave, autosave or record
+        self._saved, self._has_moved = game.history, False
         self._seed = _checks.seed_or_fresh(game.seed)
-        for bot in rivals:
+        for bot in bots:
             bot._prepare_for(game.rules, len(game.players))
         if autosave is not None:
-            path = _checks.file_path("--save", autosave)
-            _files.require_writable(path)
-            if path.exists() and not (
-                record and path.samefile(_checks.file_path("record", record))
-            ):
-                raise InvalidValueError(
-                    f"{path} exists; go on with it by `splendor play {path} --save {path}`, "
-                    "or choose another name"
-                )
+            path = record_to_write(autosave, game)
+            if path.exists() and Game.load(path).history != game.history:
+                raise InvalidValueError(f"{path} exists; go on with it: {self._resuming(autosave)}")
+
+    def _resuming(self, file: str) -> str:
+        return printable(shlex.join(["splendor", "play", file, *self._flags]))
 
     def _seed_for_now(self) -> int:
         """The same position gets the same reply, so that undoing is no way to reroll."""
@@ -61,6 +64,7 @@ class Match:
             game.play(game.suggest(self._rivals[game.seat], seed=self._seed_for_now()))
         if self._autosave is not None:
             game.save(self._autosave)
+            self._saved = game.history
         if game.phase in ("return", "noble"):
             self._list_moves()
             return
@@ -79,7 +83,7 @@ class Match:
         entries = [f"{at:>3}  {move}" for at, move in enumerate(self._game.legal_moves(), 1)]
         rows = -(-len(entries) // 3)
         for row in range(rows):
-            say("".join(f"{entry:<27}" for entry in entries[row::rows]).rstrip())
+            say("".join(f"{entry:<29}" for entry in entries[row::rows]).rstrip())
 
     def _hint(self) -> None:
         view = self._game.view(self._seat)
@@ -89,7 +93,7 @@ class Match:
             say(f"  {row.win_rate:>4.0%}  {row.move}")
 
     def _undo(self) -> None:
-        game, before = story.opening(self._game), None
+        game, before = self._game._opening(), None
         for move in self._game.history:
             if game.seat == self._seat and game.phase == "action":
                 before = game.copy()
@@ -103,14 +107,17 @@ class Match:
         name = file.strip("\"'") or self._file
         if name is None:
             raise InvalidValueError("give a name, as in: save game.json")
-        if _checks.file_path("file", name).exists():
-            try:
-                Game.load(name)
-            except SplendorError:
-                raise InvalidValueError(f"{name} exists and is no saved game") from None
-        self._game.save(name)
-        self._file = name
-        say(printable(f"Saved. Go on with: splendor play {name}"))
+        self._game.save(record_to_write(name, self._game))
+        self._file, self._saved = name, self._game.history
+        say(f"Saved. Go on with: {self._resuming(name)}")
+
+    def _rescue(self) -> None:
+        """However the match ends, moves of the person's that were not saved are kept."""
+        game = self._game
+        if game.outcome is None and self._has_moved and game.history != self._saved:
+            file = os.path.join(tempfile.mkdtemp(prefix="splendor-"), "game.json")
+            game.save(file)
+            print(f"The game was not saved, so it is kept: {self._resuming(file)}", file=sys.stderr)
 
     def _move(self, text: str) -> int:
         """Gives the number of turns so far, this one included."""
@@ -118,6 +125,7 @@ class Match:
         if text.isdecimal() and moves:
             text = str(moves[_checks.whole_number("the number", int(text[:9]), 1, len(moves)) - 1])
         self._game.play(text)
+        self._has_moved = True
         return len(list(story.turns(self._game)))
 
     def _obey(self, line: str) -> None:
@@ -139,10 +147,15 @@ class Match:
         except SplendorError as error:
             say(printable(f"{error}. Type help for help."))
             return
+        except KeyboardInterrupt:  # it ends a slow hint, and not the game
+            say()
+            return
         self._let_rivals_move(told=turns - 1)
 
     def _ask(self) -> str:
         prompt = _PROMPTS.get(self._game.phase, "The game is over: undo, save or quit") + "> "
+        if sys.stdin is None:
+            raise EOFError
         if sys.stdin.isatty() and sys.stdout.isatty():
             with contextlib.suppress(ImportError):
                 import readline  # noqa: F401 - gives input() a history and the arrow keys
@@ -162,3 +175,5 @@ class Match:
                     self._obey(line)
         except EOFError:
             say()
+        finally:
+            self._rescue()

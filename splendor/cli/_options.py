@@ -39,7 +39,10 @@ class Command(click.Command):
         several &= set(_TAKING_SEVERAL)
         has_arguments = any(isinstance(one, click.Argument) for one in self.params)
         spread: list[str] = []
-        for word in args:
+        for text in args:
+            name, equals, value = text.partition("=")
+            spread += [name] if equals and name in several else []
+            word = value if equals and name in several else text
             flag = spread[-2] if len(spread) > 1 else ""
             goes_on = flag in several and not word.startswith("-")
             if flag == "--players" and has_arguments:  # a word that is no count is an argument
@@ -114,7 +117,6 @@ rules = _together(
     click.option("--nobles", metavar="FILE", help="Your own nobles, likewise."),
     click.option(
         "--set",
-        "settings",
         multiple=True,
         metavar="RULE=VALUE",
         help="Change a rule, as in target_points=21 or handicaps.1.tokens=gold. Repeatable.",

@@ -1,6 +1,5 @@
 """Results to stdout, in the chosen format, and pictures to files."""
 
-import contextlib
 import os
 import shutil
 import sys
@@ -11,7 +10,9 @@ import click
 
 from splendor import _checks, _files, _rule_files
 from splendor._display.summary import WIDTH, Summary, as_text
+from splendor._words import listing
 from splendor.cli._inputs import Flags
+from splendor.cli._streams import discard_stdout
 from splendor.errors import InvalidValueError, StorageError
 
 if TYPE_CHECKING:
@@ -24,7 +25,6 @@ if TYPE_CHECKING:
 
 _PICTURES = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
 _GEM_STYLES = {"blue": "bright_blue", "green": "green", "red": "red", "gold": "yellow"}
-_CLOSED_PIPE = 141  # what a shell reports for SIGPIPE
 
 
 def is_styled() -> bool:
@@ -38,10 +38,9 @@ def write(pieces: Iterable[str]) -> None:
             sys.stdout.write(piece)
         sys.stdout.flush()
     except OSError as error:
-        with contextlib.suppress(OSError, ValueError):  # or Python complains again as it exits
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if isinstance(error, BrokenPipeError):
-            raise click.exceptions.Exit(_CLOSED_PIPE) from None
+            raise
+        discard_stdout()
         raise StorageError(f"cannot write the results: {error.strerror}") from None
 
 
@@ -96,7 +95,7 @@ def check_plot(flags: Flags) -> None:
     if flags["plot"] is not None:
         path = _checks.file_path("--plot", flags["plot"])
         if path.suffix.lower() not in _PICTURES:
-            raise InvalidValueError(f"--plot must end in {_checks.listing(_PICTURES)}, not {path}")
+            raise InvalidValueError(f"--plot must end in {listing(_PICTURES)}, not {path}")
         _files.require_writable(path)
 
 

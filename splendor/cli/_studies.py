@@ -22,9 +22,9 @@ def _answer(
     from splendor.cli import _inputs, _output
 
     _output.check_plot(flags)
-    own |= {name: flags[name] for name in ("players", "games", "precision", "out")}
+    own |= {name: flags[name] for name in ("players", "games", "precision")}
     with _inputs.playing(flags) as options:
-        result = study(**options | own)
+        result = study(out=_inputs.folder(flags), **options | own)
     _output.show_study(result, flags, metric)
 
 
@@ -46,8 +46,11 @@ def advantage(**flags: Any) -> None:
 
 
 def _variant_in(file: str) -> "Rules":
-    is_deck = Path(file).suffix.lower() in (".csv", ".tsv", ".xlsx", ".xls")
-    return splendor.Rules(cards=file) if is_deck else splendor.Rules.load(file)
+    from splendor.cli._inputs import is_sheet
+
+    if "=" in file and not Path(file).exists():
+        raise InvalidValueError(f"there is no file {file}; for a rule, write --set {file}")
+    return splendor.Rules(cards=file) if is_sheet(file) else splendor.Rules.load(file)
 
 
 @option.command(
@@ -71,7 +74,7 @@ def compare(files: tuple[str, ...], base: str | None, metric: str | None, **flag
     from splendor.studies.compare import metrics_for
 
     variants = {file: _variant_in(file) for file in files}
-    if _inputs.has_house_rules(flags):
+    if _inputs.given(flags, *_inputs.RULE_FLAGS):
         variants[_inputs.house_rules_name(flags)] = _inputs.house_rules(flags)
     if not variants:
         raise InvalidValueError("give something to compare: --set, --rules, --cards or a file")
@@ -140,6 +143,8 @@ def report(out: str, skill: tuple[str, ...], **flags: Any) -> None:
     """One page to send round: seats, length, cards and more."""
     from splendor.cli import _inputs, _output
 
+    if Path(out).suffix.lower() not in (".html", ".htm"):
+        raise InvalidValueError(f"the report is a web page, so --out must end in .html, not {out}")
     own = {name: flags[name] for name in ("players", "games")}
     own |= {"bot": _inputs.bot_named(flags["bot"]), "skill": list(map(_inputs.bot_named, skill))}
     with _inputs.playing(flags) as options:

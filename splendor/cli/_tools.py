@@ -84,7 +84,7 @@ def info(form: str) -> None:
         "extras": ", ".join(e for e in extras if importlib.util.find_spec(extras[e])) or "none",
     }
     if form == "json":
-        say(json.dumps(facts))
+        say(json.dumps({"format_version": 1} | facts))
     elif form == "csv":
         text = io.StringIO()
         csv.writer(text, lineterminator="\n").writerows([facts, facts.values()])

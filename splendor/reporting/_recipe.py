@@ -6,13 +6,15 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from splendor import _rule_files
-from splendor._words import counted
+from splendor._words import ORDINALS, counted, listing
 from splendor.bots import PythonBot
 from splendor.components import Card, Noble
 from splendor.reporting._survey import Plan
-from splendor.rules import Rules
+from splendor.rules import Rules, seats_affected
+from splendor.seat_rules import changed_fields
 
 RULE_FILE = "house-rules.toml"
+_MOST_LISTED = 8
 
 
 class Recipe(NamedTuple):
@@ -59,21 +61,41 @@ def changed_items(rules: Rules, field: str) -> list[Any]:
     return [item for item in getattr(rules, field) if _without_name(item) not in official]
 
 
+def _spoken(value: object) -> str:
+    if isinstance(value, tuple):
+        return f"{listing(value, 'and')} for 2, 3 and 4 players"
+    return {True: "on", False: "off"}[value] if isinstance(value, bool) else str(value)
+
+
+def _component_changes(rules: Rules, field: str, noun: str) -> list[str]:
+    official = {item.id: item for item in getattr(Rules(), field)}
+    changed, lines = changed_items(rules, field), []
+    for item in changed:
+        was = official.get(item.id)
+        tier = f"tier {item.tier} " if isinstance(item, Card) else ""
+        before = "new" if was is None else "officially" + str(was).partition(":")[2]
+        lines.append(f"{tier}{item} ({before})")
+    gone = set(official) - {item.id for item in getattr(rules, field)}
+    lines = lines if len(lines) <= _MOST_LISTED else [f"{len(lines)} changed {noun}s"]
+    return lines + [f"{counted(len(gone), noun)} left out"] * bool(gone)
+
+
 def differences(rules: Rules) -> list[str]:
     """In words, from the official game."""
-    changes, official = _rule_files.changes(rules), _rule_files.to_data(Rules())
     lines = []
-    for setting in _settings({k: v for k, v in changes.items() if k not in _rule_files.COMPONENTS}):
-        name, _, value = setting.partition("=")
-        usual = (
-            next(_settings({name: official[name]})).partition("=")[2] if name in official else ""
-        )
-        lines.append(f"{name} is {value}" + f", not {usual}" * bool(usual))
-    for field, noun in zip(_rule_files.COMPONENTS, ("card", "noble"), strict=True):
-        changed = changed_items(rules, field)
-        gone = {one.id for one in getattr(Rules(), field)} - {
-            one.id for one in getattr(rules, field)
-        }
-        lines += map(str, changed) if len(changed) <= 8 else [f"{len(changed)} changed {noun}s"]
-        lines += [f"{counted(len(gone), noun)} left out"] if gone else []
+    for name, value in changed_fields(rules).items():
+        if name not in (*_rule_files.COMPONENTS, "handicaps", "restrictions"):
+            usual = getattr(Rules(), name)
+            was = "" if usual is None else f" (officially {_spoken(usual)})"
+            lines.append(f"{name.replace('_', ' ')}: {_spoken(value)}{was}")
+    for seat, handicap in seats_affected(rules.handicaps).items():
+        lines.append(f"a head start for the {ORDINALS[seat]} seat: {handicap}")
+    for seat, restriction in seats_affected(rules.restrictions).items():
+        bans = [
+            name.replace("_", " ") if value is True else f"no {name} {listing(value)}"
+            for name, value in changed_fields(restriction).items()
+        ]
+        lines.append(f"limits on the {ORDINALS[seat]} seat: {'; '.join(bans)}")
+    lines += _component_changes(rules, "cards", "card")
+    lines += _component_changes(rules, "noble_tiles", "noble")
     return lines or ["only names differ"]

@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from splendor._jobs import Setup
-from splendor.bots import Bot, GreedyBot, HeuristicBot, PythonBot, RandomBot
+from splendor.bots import FAMILIES, Bot, GreedyBot, HeuristicBot, PythonBot, RandomBot
 from splendor.game import Game
 from splendor.reporting._anatomy import Anatomy
 from splendor.rules import Rules
@@ -24,12 +24,8 @@ _CARD_SHARE = 5  # each card gets one game in so many
 _SLOW_SHARE = 200  # and so does a slow bot beside a quick one
 
 
-def is_slow(bot: Bot) -> bool:
-    return isinstance(bot, PythonBot) or bot._effort() > 0
-
-
 def usual_games(bot: Bot) -> int:
-    return 100_000 // (_SLOW_SHARE if is_slow(bot) else 1)
+    return 100_000 // (_SLOW_SHARE if bot._is_slow() else 1)
 
 
 @dataclass(frozen=True)
@@ -42,16 +38,16 @@ class Plan:
     seed: int
 
     def games_for(self, bot: Bot) -> int:
-        if is_slow(bot) == is_slow(self.bot):
+        if bot._is_slow() == self.bot._is_slow():
             return self.games
-        if is_slow(bot):
+        if bot._is_slow():
             return math.ceil(self.games / _SLOW_SHARE)
         return min(self.games * _SLOW_SHARE, usual_games(bot))
 
     @property
     def ladder(self) -> list[Bot]:
         """Native bots from weak to strong, then users' own."""
-        families = ("random", "greedy", "heuristic", "search", "expert")
+        families = list(FAMILIES)
         bots = {str(bot): bot for bot in (RandomBot(), GreedyBot(), self.bot, *self.skill)}
 
         def rank(bot: Bot) -> tuple[int, int]:
@@ -63,7 +59,7 @@ class Plan:
     @property
     def card_bot(self) -> Bot:
         """A hundred cards and nobles would take a slow bot days."""
-        return HeuristicBot() if is_slow(self.bot) else self.bot
+        return HeuristicBot() if self.bot._is_slow() else self.bot
 
     @property
     def editions(self) -> dict[str, Rules]:

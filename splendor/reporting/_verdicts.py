@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from splendor import _checks
+from splendor._words import listing
 from splendor.components import label
 from splendor.reporting._recipe import changed_items
 from splendor.reporting._survey import Edition, Survey
@@ -35,12 +35,15 @@ def _skill(edition: Edition) -> list[str]:
             finding = "does worse"
         else:
             finding = "shows no clear change"
-        steps = ", ".join(
-            f"{row.bot} {_wording.points(row.advantage)}" for row in rows.itertuples()
-        )
+        steps = _wording.edges(row for _, row in rows.iterrows())
+        worst = rows.loc[(rows["unfinished"] / rows["games"]).idxmax()]
+        gap = abs(strongest["win_rate"] - weakest["win_rate"])
+        note = _wording.unfinished_note(worst["unfinished"], worst["games"], gap)
         lines.append(
             f"With {players} players the 1st seat {finding} as play goes from "
             f"{weakest['bot']} to {strongest['bot']}. Its edge in points: {steps}."
+            + f" For {worst['bot']}: {note}"
+            * note.startswith("Warning")
         )
     return lines
 
@@ -49,8 +52,8 @@ def _length(edition: Edition) -> list[str]:
     means = [f"{one.rounds.value:.1f} rounds with {one.players} players" for one in edition.anatomy]
     unfinished = sum(one.unfinished for one in edition.anatomy)
     games = sum(one.tally.deals for one in edition.anatomy)
-    note = _wording.unfinished_note(unfinished, games, 1.1)
-    return [f"On average, {_checks.listing(means, 'and')}. {note}".strip()]
+    note = _wording.unfinished_note(unfinished, games)
+    return [f"On average, {listing(means, 'and')}. {note}".strip()]
 
 
 def _winners(edition: Edition) -> list[str]:
@@ -63,16 +66,22 @@ def _winners(edition: Edition) -> list[str]:
 
 
 def _changed_card(card: Any, own: pd.DataFrame, official: pd.DataFrame) -> str:
-    row = own[own["card"] == card.id].iloc[0]
-    others = official if len(own) == 1 else own[own["card"] != card.id]
-    if row["low_adjusted"] > others["high_adjusted"].max():
-        rank = "clearly more than any other card"
-    else:
-        rank = f"which ranks it {1 + (own['effect'] > row['effect']).sum()} of {len(own)}"
-    before = official[official["card"] == card.id]
-    line = f"Your card {label(card)} is worth {_wording.with_interval(row, 'effect')}, {rank}."
-    for _, printed in before.iterrows():
-        line += f" In the official game it is worth {_wording.with_interval(printed, 'effect')}."
+    """Two estimates are told apart only if their intervals do not overlap."""
+    row, others = own[own["card"] == card.id].iloc[0], own[own["card"] != card.id]
+    best = 1 + (others["low"] > row["high"]).sum()
+    worst = len(own) - (others["high"] < row["low"]).sum()
+    rank = (
+        "clearly more than any other"
+        if worst == 1
+        else f"a rank from {best} to {worst} of {len(own)}"
+    )
+    line = f"Your card {label(card)} is worth {_wording.with_interval(row, 'effect')}: {rank}."
+    for _, printed in official[official["card"] == card.id].iterrows():
+        change = int(row["low"] > printed["high"]) - int(row["high"] < printed["low"])
+        line += (
+            f" That is {('not clearly different from', 'more than', 'less than')[change]} its "
+            f"{_wording.with_interval(printed, 'effect')} in the official game."
+        )
     return line
 
 
@@ -80,7 +89,8 @@ def _cards(survey: Survey) -> list[str]:
     own, official = survey.editions[0].cards, survey.editions[-1].cards
     changed = changed_items(survey.plan.rules, "cards")
     named = changed if len(changed) <= _MOST_NAMED else []
-    return [*(_changed_card(card, own.table, official.table) for card in named), *_by_count(own)]
+    lines = [_changed_card(card, own.table, official.table) for card in named]
+    return [*lines, *_by_count(own), own.verdict.split("\n")[-1]]
 
 
 def verdicts(survey: Survey) -> list[Verdict]:

@@ -1,5 +1,6 @@
 """Phrases that several verdicts share."""
 
+import math
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -51,6 +52,14 @@ def with_interval(row: Any, column: str) -> str:
     return f"{points(row[column])} points ({points(row['low'])} to {points(row['high'])})"
 
 
+def edges(firsts: Iterable[Any]) -> str:
+    """The 1st seat's advantage by bot, from rows of `first_player_advantage`."""
+    return ", ".join(
+        f"{row['bot']} {points(row['advantage'])} ± {50 * (row['high'] - row['low']):.1f}"
+        for row in firsts
+    )
+
+
 def direction(row: Any) -> int:
     """The sign of an effect, or 0 if it is unclear after the correction for many comparisons."""
     return int(row["low_adjusted"] > 0) - int(row["high_adjusted"] < 0)
@@ -62,7 +71,7 @@ def correction(comparisons: int) -> str:
     return f"Claims are corrected for {comparisons:,} comparisons (Bonferroni)."
 
 
-def unfinished_note(unfinished: int, games: int, clearance: float) -> str:
+def unfinished_note(unfinished: int, games: int, clearance: float = math.inf) -> str:
     """`clearance` is how far, as a rate, the nearest claim is from changing."""
     if not unfinished:
         return ""
@@ -80,4 +89,4 @@ def unfinished_among(rows: pd.DataFrame) -> str:
     clearance = rows[["low_adjusted", "high_adjusted"]].abs().min(axis=1)
     at_risk = (rows["unfinished"] / rows["games"] >= clearance).any()
     total, games = int(rows["unfinished"].sum()), int(rows["games"].sum())
-    return unfinished_note(total, games, 0.0 if at_risk else 1.1)
+    return unfinished_note(total, games, 0.0 if at_risk else math.inf)

@@ -10,7 +10,7 @@ import numpy as np
 from splendor import _checks
 from splendor._jobs import Array, Played
 from splendor._layout import WHOLE_WIN
-from splendor._words import ORDINALS
+from splendor._words import ORDINALS, listing
 from splendor.bots import BotLike, to_bots
 from splendor.rules import Rules
 from splendor.studies import _wording
@@ -64,7 +64,7 @@ def _verdict(rows: list[dict[str, Any]], margin: float) -> str:
     elif furthest <= margin:
         finding = f"the seats are fair to within {within}"
     elif uneven := [seat for seat, (low, high) in enumerate(gaps) if low > 0 or high < 0]:
-        seats = _checks.listing((ORDINALS[seat] for seat in uneven), "and")
+        seats = listing((ORDINALS[seat] for seat in uneven), "and")
         finding = f"its edge is unclear, but the share of the {seats} is not the fair one"
     else:
         finding = f"too few games to show either an edge or fairness to within {within}"
@@ -76,7 +76,7 @@ def _verdict(rows: list[dict[str, Any]], margin: float) -> str:
 
 
 def _trend(firsts: list[dict[str, Any]]) -> str:
-    steps = ", ".join(f"{row['bot']} {_wording.points(row['advantage'])}" for row in firsts)
+    steps = _wording.edges(firsts)
     return (
         f"The 1st seat's advantage by bot, in points, with {firsts[0]['players']} players: {steps}."
     )

@@ -80,9 +80,19 @@ def _verdict(rows: pd.DataFrame, cards: Sequence[Card], bot: Bot) -> str:
         )
 
     directions = [_wording.direction(row) for row in ranked]
+    best, worst = ranked[0], ranked[-1]
+    if len(ranked) == 1:
+        finding = f"a seat would miss {described(best)}"
+    elif best["low_adjusted"] > worst["high_adjusted"]:
+        finding = (
+            f"a seat loses most without {described(best)}, and least without {described(worst)}"
+        )
+    else:
+        finding = (
+            f"these games do not tell the cards apart; the highest estimate is {described(best)}"
+        )
     sentences = [
-        f"With {ranked[0]['players']} {bot} players a seat loses most without "
-        f"{described(ranked[0])}, and least without {described(ranked[-1])}.",
+        f"With {best['players']} {bot} players {finding}.",
         f"Cards that clearly help the seat that may have them: {directions.count(1)} "
         f"of {len(ranked)}.",
         f"Cards that clearly harm it, being overrated by the bot: {directions.count(-1)}."

@@ -1,6 +1,7 @@
 """What does a change of rules do?"""
 
 import itertools
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from typing import Any
@@ -11,7 +12,7 @@ import pandas as pd
 from splendor import _checks
 from splendor._jobs import Array, Played
 from splendor._layout import WHOLE_WIN
-from splendor._words import ORDINALS
+from splendor._words import ORDINALS, listing
 from splendor.bots import Bot, BotLike, to_bot
 from splendor.errors import InvalidValueError
 from splendor.rules import Rules, rule_named, rules_or_official
@@ -91,17 +92,22 @@ def _change(row: Any) -> str:
     )
 
 
-def _verdict(rows: pd.DataFrame, bot: Bot) -> str:
+def _verdict(rows: pd.DataFrame, bot: Bot, *, is_same: bool) -> str:
     first = rows.iloc[0]
+    if is_same:
+        return (
+            f'With {first["players"]} players, "{first["variant"]}" makes no clear difference, '
+            "because it is the same game as the base rules."
+        )
     listed = rows[(rows["players"] > 2) | (rows["metric"] != _SEAT_METRICS[1])]
     changes = [_change(row) for _, row in listed.iterrows() if _wording.direction(row)]
-    finding = _checks.listing(changes, "and") if changes else "makes no clear difference"
+    finding = listing(changes, "and") if changes else "makes no clear difference"
     if not _wording.direction(first):
         finding += (
             f". Any change in the 1st seat's win rate is between {_wording.points(first['low'])} "
             f"and {_wording.points(first['high'])} points"
         )
-    clearance = min(abs(first["low_adjusted"]), abs(first["high_adjusted"])) or 1.1
+    clearance = min(abs(first["low_adjusted"]), abs(first["high_adjusted"])) or math.inf
     unfinished = int(first["unfinished"] + first["base_unfinished"])
     return (
         f'With {first["players"]} {bot} players, "{first["variant"]}" {finding}. '
@@ -109,10 +115,22 @@ def _verdict(rows: pd.DataFrame, bot: Bot) -> str:
     ).strip()
 
 
+def _at_table(rules: Rules, players: int) -> Rules:
+    return rules.replace(
+        handicaps=rules.handicaps[:players], restrictions=rules.restrictions[:players]
+    )
+
+
 def _table(
     lab: Lab, variants: Mapping[str, Rules], bot: Bot, counts: Sequence[int], size: Size
 ) -> tuple[pd.DataFrame, list[str]]:
-    same = {name: variant == lab.rules for name, variant in variants.items()}
+    same = {
+        count: {
+            name: _at_table(one, count) == _at_table(lab.rules, count)
+            for name, one in variants.items()
+        }
+        for count in counts
+    }
     comparisons = len(variants) * sum(len(metrics_for(count)) for count in counts)
     setups = {
         count: [lab.self_play(bot, count, one) for one in (lab.rules, *variants.values())]
@@ -122,16 +140,18 @@ def _table(
     for count in counts:
 
         def widest(tally: Tally, players: int = count) -> float:
-            seats = [r for r in _rows(tally, players, same, 1) if r["metric"] in _SEAT_METRICS]
+            seats = [
+                r for r in _rows(tally, players, same[players], 1) if r["metric"] in _SEAT_METRICS
+            ]
             return max(half_width((row["low"], row["high"])) for row in seats)
 
         tally = lab.tally(Experiment(setups[count], _against_base), size, widest)
-        rows += _rows(tally, count, same, comparisons)
+        rows += _rows(tally, count, same[count], comparisons)
     table = _wording.tidy(rows)
     groups = table.groupby(["players", "variant"], observed=True, sort=False)
     saved = table.loc[table["metric"] == _SEAT_METRICS[0], "pairing_saved"].fillna(0).mean()
     return table, [
-        *(_verdict(group, bot) for _, group in groups),
+        *(_verdict(group, bot, is_same=same[count][name]) for (count, name), group in groups),
         f"Shared deals saved {max(saved, 0):.0%} of the games needed for the 1st seat's win rate.",
         _wording.correction(comparisons),
     ]

@@ -9,6 +9,7 @@ import numpy as np
 from splendor import _checks
 from splendor._jobs import Array, Played
 from splendor._layout import WHOLE_WIN
+from splendor._words import listing
 from splendor.bots import BotLike, to_bots
 from splendor.rules import Rules
 from splendor.studies import _wording
@@ -57,7 +58,7 @@ def _verdict(rows: list[dict[str, Any]]) -> str:
         "reservations": mean["reserves"] + mean["blind_reserves"],
     }
     total = sum(actions.values()) or 1
-    mix = _checks.listing((f"{n / total:.1%} {name}" for name, n in actions.items()), "and")
+    mix = listing((f"{n / total:.1%} {name}" for name, n in actions.items()), "and")
     return (
         f"{rows[0]['players']} {rows[0]['bot']} players take {mean['rounds']:.1f} rounds and buy "
         f"{mean['cards']:.1f} cards each. Their actions are {mix}."

@@ -12,6 +12,7 @@ import numpy as np
 from splendor import _checks
 from splendor._jobs import Array, Played, Setup
 from splendor._layout import WHOLE_WIN
+from splendor._words import listing
 from splendor.bots import Bot, BotLike, to_bots
 from splendor.errors import InvalidValueError
 from splendor.rules import Rules
@@ -153,8 +154,8 @@ def _verdict(table: Rows, duels: Rows) -> str:
     sentences = [
         f"With {players} players {best['bot']} wins most: {best['win_rate']:.1%} "
         f"({best['low']:.1%} to {best['high']:.1%}) against an even share of {1 / players:.1%}.",
-        f"It clearly finishes above {_checks.listing(beaten, 'and')}." if beaten else "",
-        f"It is not shown to finish above {_checks.listing(others)}." if others else "",
+        f"It clearly finishes above {listing(beaten, 'and')}." if beaten else "",
+        f"It is not shown to finish above {listing(others)}." if others else "",
         _wording.unfinished_note(best["unfinished"], best["games"], clearance),
     ]
     return " ".join(filter(None, sentences))

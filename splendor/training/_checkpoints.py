@@ -11,7 +11,6 @@ from splendor.training._learner import Learner
 KIND = "training"
 CHECKPOINT, WEIGHTS, HISTORY = FILES = ("checkpoint.npz", "weights.npz", "history.csv")
 _COLUMNS = ("players", "generation", "against_heuristic", "against_previous")
-_MAX_BYTES = 50_000_000
 
 
 @dataclass
@@ -47,7 +46,10 @@ def load(folder: Path) -> Progress | None:
     path = folder / CHECKPOINT
     if not path.exists():
         return None
-    with _networks.reading_arrays(_files.read_bytes(path, _MAX_BYTES), path) as (about, arrays):
+    with _networks.reading_arrays(_files.read_bytes(path, _networks.MAX_BYTES), path) as (
+        about,
+        arrays,
+    ):
         return Progress(
             _networks.unpack(about["coverage"], arrays),
             [{column: row[column] for column in _COLUMNS} for row in about["history"]],

@@ -2,16 +2,13 @@
 
 import math
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from splendor import _learning
 from splendor._engine_loader import core
+from splendor._jobs import Array
 from splendor._networks import Layers, to_native
-
-Array = NDArray[Any]
 
 _SIZE = sum(math.prod(shape) for shape in _learning.SHAPES.values())
 _ROWS = sum(math.prod(_learning.SHAPES[name]) for name in ("parts", "traits"))

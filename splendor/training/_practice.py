@@ -12,11 +12,12 @@ from splendor import _coverage, _learning
 from splendor._compiled import Compiled
 from splendor._dispatch import result_of
 from splendor._engine_loader import core
+from splendor._jobs import Array
 from splendor._networks import Network
 from splendor._tastes import STYLES
 from splendor.bots import EXTERNAL_SEAT, HeuristicBot, expert_fields
 from splendor.rules import Rules
-from splendor.training._learner import Array, Learner
+from splendor.training._learner import Learner
 from splendor.training._variants import varied_rules
 
 _TABLES = 12  # in a round; each has its own rules and rivals
