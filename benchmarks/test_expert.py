@@ -10,7 +10,7 @@ import splendor as sp
 from splendor.gems import COLOURS
 from splendor.studies._statistics import Estimate
 
-RIVAL = "search:budget=SEARCHBUDGET"  # as slow as the expert or slower, which the first test shows
+RIVAL = "search:budget=1200"  # as slow as the expert or slower, which the first test shows
 
 
 def perturbed_deck():
@@ -49,8 +49,8 @@ def test_strength(report, benchmark, name, changes, games):
 
 def forecasts(players, number):
     """Each seat's chance and its share of the win, at every seventh decision of a game."""
-    game = sp.Game(players, seed=2, number=number)
-    finished, pairs = game.playout("expert", seed=2), []
+    game = sp.Game(players, seed=1, number=number)
+    finished, pairs = game.playout("expert", seed=1), []
     winners = finished.outcome.winners
     for at, move in enumerate(finished.history):
         if at % 7 == number % 7:
@@ -60,7 +60,7 @@ def forecasts(players, number):
     return np.array(pairs)
 
 
-@pytest.mark.parametrize(("players", "games"), [(2, 1500), (3, 400), (4, 300)])
+@pytest.mark.parametrize(("players", "games"), [(2, 3000), (3, 1200), (4, 1000)])
 def test_calibration(report, benchmark, players, games):
     with ThreadPoolExecutor(2) as pool:
         by_game = benchmark.pedantic(

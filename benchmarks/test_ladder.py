@@ -13,7 +13,7 @@ RUNGS = [
     ("search:budget=2000", "search", 1000),
     ("expert:budget=1", "search", 600),
     ("expert", "search", 600),
-    ("expert:budget=60000", "expert", 400),
+    ("expert:budget=40000", "expert", 400),
 ]
 
 

@@ -178,7 +178,7 @@ class ExpertBot(Bot):
 
     _family = "expert"
 
-    budget: int = 6000
+    budget: int = 4000
     weights: _checks.PathLike | None = None
     _file: bytes = field(default=b"", init=False, repr=False)
 
