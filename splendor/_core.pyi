@@ -3,6 +3,7 @@ from typing import Any, Self, final
 from splendor.moves import Move
 
 __test__: dict[str, str]  # Cython adds it to every module
+__pyx_capi__: dict[str, object]  # what _core.pxd shares
 CHECKED: bool
 RESULT_BYTES: int
 EVENT_BYTES: int

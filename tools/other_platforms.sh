@@ -15,7 +15,7 @@ tar -c --exclude='*.so' splendor setup.py pyproject.toml README.md | tar -x -C "
 cd "$scratch"
 
 check() {
-    found=$("${@:2}" -S -m splendor._signature)
+    found=$("${@:2}" -m splendor._signature)
     echo "$1: $found"
     [ "${found% *}" = "$expected" ]
 }
@@ -24,9 +24,10 @@ SPLENDOR_PLAIN_C=1 python setup.py -q build_ext --inplace
 check "plain C" python
 
 python=python$(python -c 'import sysconfig; print(sysconfig.get_python_version())')
-for module in _core _kernels/baseline; do
+pip install -q --target . --platform manylinux_2_28_aarch64 --only-binary :all: numpy
+for module in _core _learning _kernels/baseline; do
     rm splendor/$module.*.so
     aarch64-linux-gnu-gcc -shared -fPIC -O3 -Isplendor/_engine -I"$root/usr/include/$python" \
-        -idirafter "$root/usr/include" build/fast-plain/c/splendor/$module.c -o splendor/$module.so
+        -idirafter "$root/usr/include" build/fast-plain/c/splendor/$module.c -lm -o splendor/$module.so
 done
 check aarch64 qemu-aarch64 -L "$root" -E PYTHONHOME="$root/usr" "$root/usr/bin/$python"

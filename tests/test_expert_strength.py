@@ -1,0 +1,42 @@
+"""What takes many games, and so is not repeated under the sanitizers."""
+
+import numpy as np
+import pytest
+
+import splendor as sp
+
+QUICK = "expert:budget=1"
+
+
+@pytest.mark.parametrize(("players", "least"), [(2, 0.9), (3, 0.7), (4, 0.55)])
+def test_even_without_search_it_beats_the_heuristic(players, least):
+    table = sp.tournament([QUICK], field="heuristic", players=players, games=600, seed=1).table
+    assert table.set_index("bot").low[QUICK] > least
+
+
+def test_search_makes_it_stronger():
+    table = sp.tournament(["expert:budget=400", QUICK], games=160, seed=1).table
+    assert (table.bot[0], table.low[0] > 0.5) == ("expert:budget=400", True)
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_it_finishes_promptly(players):
+    games = sp.simulate(300, players=players, bots=QUICK, seed=1).games
+    assert (games.ending == "target").all()
+    assert games.rounds.max() <= 45
+
+
+def test_chances_are_calibrated():
+    said, won = [], []
+    for number in range(400):
+        game = sp.Game(2, seed=1, number=number)
+        finished = game.playout(QUICK, seed=1)
+        for move in finished.history[: 20 + number % 30]:
+            game.play(move)
+        said.append(sp.win_chances(game, bot=QUICK, seed=1))
+        won.append([(seat in finished.outcome.winners) for seat in (0, 1)])
+    said, won = np.array(said), np.array(won)
+    likely = (said > 0.6) & (said < 0.8)
+    assert likely.sum() > 100
+    assert won[likely].mean() == pytest.approx(said[likely].mean(), abs=0.1)
+    assert won[said > 0.9].mean() > 0.85
