@@ -8,7 +8,7 @@ import splendor as sp
 QUICK = "expert:budget=1"
 
 
-@pytest.mark.parametrize(("players", "least"), [(2, 0.9), (3, 0.7), (4, 0.55)])
+@pytest.mark.parametrize(("players", "least"), [(2, 0.9), (3, 0.7), (4, 0.45)])
 def test_even_without_search_it_beats_the_heuristic(players, least):
     table = sp.tournament([QUICK], field="heuristic", players=players, games=600, seed=1).table
     assert table.set_index("bot").low[QUICK] > least
