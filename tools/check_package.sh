@@ -28,8 +28,9 @@ if [ "$source" = oldest ]; then
     python - "$root/pyproject.toml" > oldest.txt <<'PYTHON'
 import sys, tomllib
 with open(sys.argv[1], "rb") as file:
-    for need in tomllib.load(file)["project"]["dependencies"]:
-        print(need.replace(">=", "==") + ".*")
+    project = tomllib.load(file)["project"]
+for need in project["dependencies"] + project["optional-dependencies"]["parquet"]:
+    print(need.replace(">=", "==") + ".*")
 PYTHON
     env/bin/pip install -q -c oldest.txt "$package[test]"
     cp -r "$root"/{tests,docs,examples,README.md,pyproject.toml} .

@@ -16,7 +16,7 @@ try:
     import pyarrow as pa
     import pyarrow.parquet as pq
 except ImportError as error:
-    raise missing_extra("runs on disk need pyarrow", "parquet") from error
+    raise missing_extra("runs on disk need pyarrow", "parquet", error) from error
 
 FILE_NAME = re.compile(r"part-\d{16}\.parquet")
 

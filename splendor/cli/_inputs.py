@@ -139,7 +139,7 @@ def _cluster(address: str) -> Iterator[Any]:
     try:
         from distributed import Client
     except ImportError as error:
-        raise missing_extra("--scheduler needs Dask", "dask") from error
+        raise missing_extra("--scheduler needs Dask", "dask", error) from error
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     try:
         client = Client(address, timeout=_CONNECTING_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call, unused-ignore]
