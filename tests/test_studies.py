@@ -294,3 +294,11 @@ def test_every_study_prints_and_plots_with_users_text_as_text(make):
 def test_bad_arguments(call, cause):
     with pytest.raises(sp.InvalidValueError, match=cause):
         call()
+
+
+def test_a_verdict_on_cards_claims_only_what_the_games_show():
+    free = sp.cards().assign(black=lambda deck: deck.black.mask(deck.id == 71, 1))
+    options = {"cards": [3, 50, 71], "rules": sp.Rules(cards=free), "seed": 1}
+    assert "Card 71 is clearly worth more" in sp.card_effects(games=2000, **options).verdict
+    assert "do not tell the cards apart" in sp.card_effects(games=4, **options).verdict
+    assert "least" not in sp.card_effects(cards=[71], games=4, seed=1).verdict

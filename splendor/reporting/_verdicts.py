@@ -90,7 +90,7 @@ def _cards(survey: Survey) -> list[str]:
     changed = changed_items(survey.plan.rules, "cards")
     named = changed if len(changed) <= _MOST_NAMED else []
     lines = [_changed_card(card, own.table, official.table) for card in named]
-    return [*lines, *_by_count(own), own.verdict.split("\n")[-1]]
+    return [*lines, *own.verdict.split("\n")]
 
 
 def verdicts(survey: Survey) -> list[Verdict]:

@@ -41,7 +41,7 @@ def named(what: str, value: object, example: str) -> dict[str, Any]:
 
 def points(fraction: float) -> str:
     """A difference between rates, in percentage points."""
-    return f"{100 * fraction:+.1f}"
+    return f"{100 * fraction:+z.1f}"
 
 
 def margin(fraction: float) -> str:

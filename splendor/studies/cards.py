@@ -91,10 +91,13 @@ def _verdict(rows: pd.DataFrame, cards: Sequence[Card], bot: Bot) -> str:
         finding = (
             f"these games do not tell the cards apart; the highest estimate is {described(best)}"
         )
+    others = [row["high_adjusted"] for row in ranked[1:]]
+    stands_out = len(others) > 1 and bool(best["low_adjusted"] > max(others))
     sentences = [
         f"With {best['players']} {bot} players {finding}.",
+        f"Card {best['card']} is clearly worth more than any other." * stands_out,
         f"Cards that clearly help the seat that may have them: {directions.count(1)} "
-        f"of {len(ranked)}.",
+        f"of {len(ranked)}." * (len(ranked) > 1),
         f"Cards that clearly harm it, being overrated by the bot: {directions.count(-1)}."
         * (-1 in directions),
         _wording.unfinished_among(rows),
@@ -145,7 +148,8 @@ def card_effects(
         [
             *(_verdict(group, deck, player) for _, group in groups),
             _wording.correction((len(deck) + len(tiles)) * len(counts)),
-            "The extremes of many estimates are overrated: confirm them on a new seed.",
+            "The extremes of many estimates are overrated: confirm them on a new seed."
+            * (len(deck) > 1),
         ],
         Chart("cards", "effect", "card", _PRINTED, "Win rate lost without it"),
         details={"nobles": tables["noble"], "colours": tables["bonus"], "tiers": tables["tier"]},

@@ -33,7 +33,7 @@ _METRIC_WORDS = {
         for metric, seat in zip(_SEAT_METRICS, ORDINALS, strict=True)
     },
     "rounds": ("the length of a game", " rounds"),
-    "margin": ("the winning margin", " prestige"),
+    "margin": ("the winning margin", " prestige points"),
     "shared_wins": ("the rate of shared wins", " points"),
     "nobles": ("nobles' visits", " a game"),
     "comebacks": ("the rate of comebacks", " points"),
