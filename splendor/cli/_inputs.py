@@ -125,9 +125,9 @@ def bot_named(text: str) -> Bot:
     return PythonBot(names[name], name=name, version=version)
 
 
-def seated(flags: Flags, usual: str = "heuristic") -> tuple[int, Bot | list[Bot]]:
+def seated(flags: Flags) -> tuple[int, Bot | list[Bot]]:
     """The number of players, and one bot for all or one for each."""
-    bots = [bot_named(text) for text in flags["bot"] or [usual]]
+    bots = [bot_named(text) for text in flags["bot"] or ["heuristic"]]
     players = max(2, len(bots)) if flags["players"] is None else flags["players"]
     return _checks.player_count(players), bots[0] if len(bots) == 1 else bots
 

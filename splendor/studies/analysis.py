@@ -142,13 +142,13 @@ def analyse(
     if not moves:
         reason = "the game is over" if view.outcome else "it is not the viewer's turn"
         raise InvalidValueError(f"there is no move to analyse: {reason}")
-    bots, seed = (
-        Setup(view.rules, to_seats(bot, len(view.players))).bots,
-        _checks.seed_or_fresh(seed),
-    )
-    job: _TryMoves | _JudgeMoves = _TryMoves(view, bots, seed)
+    bots = Setup(view.rules, to_seats(bot, len(view.players))).bots
+    seed = _checks.seed_or_fresh(seed)
+    job: _TryMoves | _JudgeMoves
     if isinstance(bots[0], ExpertBot) and bots.count(bots[0]) == len(bots):
         job = _JudgeMoves(view, bots[0], seed)
+    else:
+        job = _TryMoves(view, bots, seed)
     is_judged = isinstance(job, _JudgeMoves)
     usual = _GUESSES if is_judged else _PLAYOUTS
     playouts = _checks.whole_number("playouts", usual if playouts is None else playouts, 1, 10**9)
