@@ -1,0 +1,42 @@
+"""Study folders that the release wrote resume, and studies give the numbers that it gave."""
+
+import shutil
+from concurrent.futures import Executor
+
+import pytest
+from release_cases import RELEASE, STUDIES, frozen, keeps_order, roughly, rows, tables_of
+
+RELEASED = frozen("studies")
+
+
+class NoGames(Executor):
+    def submit(self, *arguments, **options):
+        pytest.fail("the study played a game")
+
+
+def assert_as_released(study, name):
+    """All but the title and the verdict, whose wording is free to change."""
+    released = RELEASED[name]
+    assert (list(study.bots), list(study.found)) == (released["bots"], released["found"])
+    for key, stored in released["tables"].items():
+        table = tables_of(study)[key]
+        assert keeps_order(stored["columns"], table.columns), key
+        assert rows(table, stored["columns"]) == roughly(stored["rows"]), key
+
+
+@pytest.mark.parametrize("name", STUDIES)
+def test_a_released_folder_resumes_without_playing(name, tmp_path):
+    folder = shutil.copytree(RELEASE / "studies" / name, tmp_path / name)
+    assert_as_released(STUDIES[name](out=folder, executor=NoGames()), name)
+
+
+@pytest.mark.parametrize("name", STUDIES)
+def test_a_study_played_afresh_gives_the_released_numbers(name):
+    """Otherwise extending a released folder would add up tallies that mean different things."""
+    assert_as_released(STUDIES[name](), name)
+
+
+@pytest.mark.parametrize("name", STUDIES)
+def test_the_executor_would_notice_a_game(name, tmp_path):
+    with pytest.raises(pytest.fail.Exception, match="played a game"):
+        STUDIES[name](out=tmp_path / name, executor=NoGames())
