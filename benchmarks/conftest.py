@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import splendor as sp
-from splendor.decks import DATA
+from splendor._util.data import BASE_DATA
 
 FIGURES = []
 
@@ -84,7 +84,7 @@ def yardstick(tmp_path_factory):
     subprocess.run(build, check=True)
 
     def rate(bot, players, games):
-        output = subprocess.check_output([program, DATA, bot, str(players), str(games)])
+        output = subprocess.check_output([program, BASE_DATA, bot, str(players), str(games)])
         return json.loads(output)["games_per_s"]
 
     return rate

@@ -7,7 +7,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 import splendor as sp
-from splendor import _dispatch
+from splendor.batch import _dispatch
 from splendor.studies import _lab
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import splendor as sp
-from splendor.gems import COLOURS
+from splendor.decks._gems import COLOURS
 from splendor.studies._statistics import Estimate
 
 RIVAL = "search:budget=1200"  # as slow as the expert or slower, which the first test shows

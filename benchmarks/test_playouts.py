@@ -10,9 +10,9 @@ import pandas as pd
 import pytest
 
 import splendor as sp
-from splendor._engine_loader import core
-from splendor._jobs import Setup
-from splendor.bots import to_seats
+from splendor._native.loader import core
+from splendor.batch._jobs import Setup
+from splendor.bots._seating import to_seats
 
 GAMES = {"random": 60_000, "greedy": 60_000, "heuristic": 15_000}
 RATIOS = defaultdict(list)

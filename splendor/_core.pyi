@@ -1,6 +1,6 @@
 from typing import Any, Self, final
 
-from splendor.moves import Move
+from splendor.game._moves import Move
 
 __test__: dict[str, str]  # Cython adds it to every module
 __pyx_capi__: dict[str, object]  # what _core.pxd shares

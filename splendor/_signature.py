@@ -2,11 +2,11 @@
 
 import hashlib
 
-from splendor._compiled import compile_rules
-from splendor._engine_loader import core, kernel
-from splendor.bots import lineup, to_seats
-from splendor.rules import Rules
-from splendor.seat_rules import Restriction
+from splendor._native.loader import core, kernel
+from splendor.bots._seating import lineup, to_seats
+from splendor.game._compiled import compile_rules
+from splendor.rules._rules import Rules
+from splendor.rules._seats import Restriction
 
 _GAMES = {
     "random": 300,

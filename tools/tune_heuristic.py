@@ -15,14 +15,14 @@ from pathlib import Path
 import cma
 import numpy as np
 
-from splendor import _layout
-from splendor._compiled import compile_rules
-from splendor._engine_loader import core
-from splendor._jobs import RESULT
-from splendor._tastes import make_plan
-from splendor.bots import GreedyBot, HeuristicBot
-from splendor.decks import DATA
-from splendor.rules import Rules
+from splendor._native import layout
+from splendor._native.loader import core
+from splendor._util.data import BASE_DATA
+from splendor.batch._jobs import RESULT
+from splendor.bots._builtin import GreedyBot, HeuristicBot
+from splendor.bots._eval_weights import make_plan
+from splendor.game._compiled import compile_rules
+from splendor.rules._rules import Rules
 
 FIRST_SEED = 2**32
 # The size of a step that matters, for weights where it is not 3.
@@ -64,7 +64,7 @@ def match(bot, field, players, seed, games):
         count = games // players
         raw = core.play_games(ruleset, core.Lineup(seats, core.Flag()), seed, seat * count, count)
         rows = np.frombuffer(raw, RESULT)[seat::players]
-        share += np.mean(rows["twelfths"] * (rows["ending"] == 0)) / _layout.WHOLE_WIN
+        share += np.mean(rows["twelfths"] * (rows["ending"] == 0)) / layout.WHOLE_WIN
         rounds += rows["rounds"].mean()
     return share / players, rounds / players
 
@@ -122,5 +122,5 @@ if __name__ == "__main__":
     parser.add_argument("--haste", type=float, default=0.08, help="wins given up for a round saved")
     parser.add_argument("--start-from", type=int, help="another player count's weights")
     parser.add_argument("--workers", type=int, default=2)
-    parser.add_argument("--weights", type=Path, default=DATA / "heuristic.json")
+    parser.add_argument("--weights", type=Path, default=BASE_DATA / "heuristic.json")
     tune(parser.parse_args())

@@ -7,9 +7,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from splendor import _checks
 from splendor._display.palette import SERIES
-from splendor._words import printable
+from splendor._util import checks
+from splendor._util.words import printable
 from splendor.errors import InvalidValueError
 
 REFERENCE: dict[str, Any] = {"color": "0.45", "linestyle": "--", "linewidth": 1, "zorder": 1}
@@ -41,7 +41,7 @@ def own_or_new(ax: object, size: tuple[float, float] = (7, 4.4)) -> Axes:
 
         return plt.subplots(figsize=size, layout="constrained")[1]
     if not isinstance(ax, Axes):
-        raise InvalidValueError(f"ax must be a matplotlib Axes, not {_checks.show(ax)}")
+        raise InvalidValueError(f"ax must be a matplotlib Axes, not {checks.show(ax)}")
     return ax
 
 

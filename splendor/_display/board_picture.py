@@ -1,12 +1,16 @@
 """A position as SVG."""
 
+from typing import TYPE_CHECKING
+
 from splendor._display.board_text import headline
 from splendor._display.pages import render
 from splendor._display.palette import GEMS
-from splendor.board import Board
+
+if TYPE_CHECKING:
+    from splendor.game._board import Board
 
 
-def draw(board: Board) -> str:
+def draw(board: "Board") -> str:
     return render(
         "board.svg",
         board=board,

@@ -1,15 +1,19 @@
 """A position as plain text."""
 
-from splendor._words import ORDINALS, counted, listing, printable
-from splendor.board import Board, Player
-from splendor.components import Card, HiddenCard, Noble
-from splendor.gems import KINDS, Gems
+from typing import TYPE_CHECKING
+
+from splendor._util.words import ORDINALS, counted, listing, printable
+from splendor.decks._components import Card, HiddenCard, Noble
+from splendor.decks._gems import KINDS, Gems
+
+if TYPE_CHECKING:
+    from splendor.game._board import Board, Player
 
 _DECISIONS = {"action": "to move", "return": "to return a token", "noble": "to choose a noble"}
 _ENDINGS = {"target": "", "stalemate": " in stalemate", "round_limit": " at the round limit"}
 
 
-def status(board: Board) -> str:
+def status(board: "Board") -> str:
     outcome = board.outcome
     if outcome is None:
         return f"round {board.round}, {ORDINALS[board.seat]} player {_DECISIONS[board.phase]}"
@@ -18,7 +22,7 @@ def status(board: Board) -> str:
     return f"over after {counted(board.round, 'round')}{_ENDINGS[outcome.ending]}, {winners} {won}"
 
 
-def headline(board: Board) -> str:
+def headline(board: "Board") -> str:
     text = status(board)
     return text[0].upper() + text[1:]
 
@@ -40,7 +44,7 @@ def _noble(noble: Noble, prefix: str = "") -> str:
     return _line(label, noble.needs, noble.name)
 
 
-def _player(seat: int, player: Player) -> list[str]:
+def _player(seat: int, player: "Player") -> list[str]:
     return [
         f"{ORDINALS[seat]} player: {counted(player.points, 'point')}, "
         f"{counted(len(player.cards), 'card')}",
@@ -51,7 +55,7 @@ def _player(seat: int, player: Player) -> list[str]:
     ]
 
 
-def describe(board: Board) -> str:
+def describe(board: "Board") -> str:
     lines = [
         headline(board),
         " " * 34 + "".join(f"{kind:>6}" for kind in KINDS),

@@ -7,8 +7,8 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from splendor._display import axes, story
-from splendor._words import ORDINALS
-from splendor.game import Game
+from splendor._util.words import ORDINALS
+from splendor.game._game import Game
 
 _TAIL = 0.001  # of the games, left out at each end
 

@@ -5,7 +5,7 @@ import re
 
 import jinja2
 
-from splendor._words import ORDINALS, counted, printable
+from splendor._util.words import ORDINALS, counted, printable
 
 
 def _without_controls(value: object) -> object:

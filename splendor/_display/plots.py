@@ -1,13 +1,12 @@
 """Pictures of studies."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from splendor import _checks
 from splendor._display.axes import (
     REFERENCE,
     finish,
@@ -18,9 +17,13 @@ from splendor._display.axes import (
     series_style,
 )
 from splendor._display.palette import GEMS
-from splendor._words import ORDINALS
+from splendor._util import checks
+from splendor._util.words import ORDINALS
 from splendor.errors import InvalidValueError
-from splendor.studies.study import Chart, Study, is_share
+from splendor.studies._chart import Chart, is_share
+
+if TYPE_CHECKING:
+    from splendor.studies.study import Study
 
 _CARDS_IN_A_COLUMN = 45  # more are drawn side by side
 
@@ -177,7 +180,7 @@ def _one_metric(table: pd.DataFrame, metric: str | None) -> pd.DataFrame:
             raise InvalidValueError("this study has no metrics to choose from")
         return table
     metrics = list(dict.fromkeys(table["metric"]))
-    return table[table["metric"] == _checks.one_of("metric", metric or metrics[0], metrics)]
+    return table[table["metric"] == checks.one_of("metric", metric or metrics[0], metrics)]
 
 
 def _figure_size(table: pd.DataFrame, chart: Chart) -> tuple[float, float]:
@@ -190,7 +193,7 @@ def _figure_size(table: pd.DataFrame, chart: Chart) -> tuple[float, float]:
     return 7, 4.4
 
 
-def draw(study: Study, ax: Axes | None, metric: str | None, title: str | None = None) -> Axes:
+def draw(study: "Study", ax: Axes | None, metric: str | None, title: str | None = None) -> Axes:
     table, chart = _one_metric(study.table, metric), study._chart
     ax = own_or_new(ax, _figure_size(table, chart))
     _KINDS[chart.kind](ax, table, chart)

@@ -1,15 +1,19 @@
 """A run at a glance."""
 
+from typing import TYPE_CHECKING
+
 from splendor._display.summary import Grid, Summary, origin_of
-from splendor._words import ORDINALS, counted
-from splendor.results import Run
+from splendor._util.words import ORDINALS, counted
 from splendor.studies._statistics import Estimate
+
+if TYPE_CHECKING:
+    from splendor.batch._run import Run
 
 _MOST_GAMES = 5_000_000  # a larger run may be on disk because it does not fit in memory
 _HEADER = ("seat", "bot", "win rate", "low", "high", "points", "cards", "nobles")
 
 
-def _seat_row(run: Run, seat: int) -> list[str]:
+def _seat_row(run: "Run", seat: int) -> list[str]:
     rows = run.seats[run.seats["seat"] == seat]
     share = Estimate(rows["win"].mean(), rows["win"].var() if len(rows) > 1 else 0, len(rows))
     return [
@@ -20,7 +24,7 @@ def _seat_row(run: Run, seat: int) -> list[str]:
     ]
 
 
-def summarise(run: Run) -> Summary:
+def summarise(run: "Run") -> Summary:
     title = f"{counted(len(run), 'game')} of {run.players} players"
     origin = origin_of(run.seed, run.rules, run.bots, run.bot_versions, run.version)
     tables = f"Tables: {', '.join(run._origin.tables)}."

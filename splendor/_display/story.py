@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from splendor._display.summary import Grid
-from splendor._words import ORDINALS, counted
-from splendor.board import Board
-from splendor.components import Card, label
-from splendor.game import Game
-from splendor.moves import Move
+from splendor._util.words import ORDINALS, counted
+from splendor.decks._components import Card, label
+from splendor.game._board import Board
+from splendor.game._game import Game
+from splendor.game._moves import Move
 
 
 class Turn(NamedTuple):

@@ -6,8 +6,8 @@ import textwrap
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from splendor._words import printable
-from splendor.rules import Rules
+from splendor._util.words import printable
+from splendor.rules._rules import Rules
 
 if TYPE_CHECKING:
     from rich.console import Console

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import splendor
-from splendor import _checks
-from splendor._words import ORDINALS
+from splendor._util import checks
+from splendor._util.words import ORDINALS
 from splendor.cli import _options as option
 from splendor.errors import InvalidValueError
 
 if TYPE_CHECKING:
-    from splendor.game import Game
-    from splendor.results import Run
+    from splendor.batch._run import Run
+    from splendor.game._game import Game
 
 _TABLES = ("games", "seats", "turns", "purchases")
 _PREVIEW = 40  # rows
@@ -54,10 +54,10 @@ def _show_run(run: "Run", table: str | None, form: str) -> None:
 @option.study
 def simulate(games: int, table: str | None, **flags: Any) -> None:
     """Play many games, and give their rows."""
-    from splendor.cli import _inputs, _output
+    from splendor.cli import _bot_flags, _inputs, _output
 
     _output.check_plot(flags)
-    players, bots = _inputs.seated(flags)
+    players, bots = _bot_flags.seated(flags)
     with _inputs.playing(flags) as options:
         run = splendor.simulate(
             games,
@@ -81,21 +81,22 @@ def simulate(games: int, table: str | None, **flags: Any) -> None:
 
 
 def _refuse_beside(source: str, flags: dict[str, Any], *names: str) -> None:
-    from splendor.cli._inputs import RULE_FLAGS, given
+    from splendor.cli._inputs import given
+    from splendor.cli._rule_flags import RULE_FLAGS
 
     if extra := given(flags, *names, *RULE_FLAGS):
         raise InvalidValueError(f"{source} says how it was played, so --{extra[0]} does not apply")
 
 
 def _game_to_replay(source: str | None, flags: dict[str, Any]) -> "Game":
-    from splendor.cli import _inputs
+    from splendor.cli import _bot_flags, _rule_flags
 
     if source is None:
         if flags["seed"] is None:
             raise InvalidValueError("give a record, a run's folder, or --seed with --game")
-        players, bots = _inputs.seated(flags)
-        rules, number = _inputs.house_rules(flags), flags["game"] or 0
-        number = _checks.whole_number("--game", number, 0, _checks.MAX_GAMES)
+        players, bots = _bot_flags.seated(flags)
+        rules, number = _rule_flags.house_rules(flags), flags["game"] or 0
+        number = checks.whole_number("--game", number, 0, checks.MAX_GAMES)
         start = splendor.Game(players, seed=flags["seed"], rules=rules, number=number)
         return start.playout(bots, seed=flags["seed"])
     if not Path(source).is_dir():
@@ -104,7 +105,7 @@ def _game_to_replay(source: str | None, flags: dict[str, Any]) -> "Game":
     _refuse_beside(source, flags, "seed", "players")
     run = splendor.load(source)
     number = run.first_game if flags["game"] is None else flags["game"]
-    return run.replay(number, bots=_inputs.seated(flags)[1] if flags["bot"] else None)
+    return run.replay(number, bots=_bot_flags.seated(flags)[1] if flags["bot"] else None)
 
 
 def _show_game(game: "Game", form: str) -> None:
@@ -142,10 +143,10 @@ def _show_game(game: "Game", form: str) -> None:
 @option.output
 def replay(source: str | None, save: str | None, **flags: Any) -> None:
     """Show one game, turn by turn."""
-    from splendor.cli import _inputs, _output
+    from splendor.cli import _bot_flags, _inputs, _output
 
     _output.check_plot(flags)
-    with _inputs.bots_speaking():
+    with _bot_flags.bots_speaking():
         game = _game_to_replay(source, flags)
     if save is not None:
         game.save(_inputs.record_to_write(save, game))
@@ -178,21 +179,21 @@ def play(record: str | None, seat: str | None, save: str | None, **flags: Any) -
 
     A RECORD goes on with a saved game.
     """
-    from splendor.cli import _inputs
+    from splendor.cli import _rule_flags
     from splendor.cli._match import Match
 
     rivals = flags["bot"] or ["heuristic"]
     if record is None:
         players = len(rivals) + 1 if flags["players"] is None else flags["players"]
         game = splendor.Game(
-            players, seed=flags["seed"], rules=_inputs.house_rules(flags | {"players": players})
+            players, seed=flags["seed"], rules=_rule_flags.house_rules(flags | {"players": players})
         )
     else:
         _refuse_beside(record, flags, "seed", "players")
         game = splendor.Game.load(record)
     places = ORDINALS[: len(game.players)]
     named = {place[0]: place for place in places}.get(seat or "", seat)
-    mine = game.seat if seat is None else places.index(_checks.one_of("seat", named, places))
+    mine = game.seat if seat is None else places.index(checks.one_of("seat", named, places))
     if len(rivals) not in (1, len(places) - 1):
         raise InvalidValueError(f"give one bot, or one for each of your {len(places) - 1} rivals")
     Match(game, mine, rivals, autosave=save, record=record).run()

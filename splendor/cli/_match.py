@@ -8,13 +8,14 @@ import tempfile
 from collections.abc import Callable, Sequence
 
 import splendor
-from splendor import _checks
 from splendor._display import story
-from splendor._words import ORDINALS, printable
-from splendor.cli._inputs import bot_named, record_to_write
+from splendor._util import checks
+from splendor._util.words import ORDINALS, printable
+from splendor.cli._bot_flags import bot_named
+from splendor.cli._inputs import record_to_write
 from splendor.cli._output import say, show_board, write
 from splendor.errors import InvalidValueError, SplendorError
-from splendor.game import Game
+from splendor.game._game import Game
 
 _HELP = """\
 Type a move, or its number in the list:
@@ -42,7 +43,7 @@ class Match:
         self._game, self._seat = game, seat
         self._autosave, self._file = autosave, autosave or record
         self._saved, self._has_moved = game.history, False
-        self._seed = _checks.seed_or_fresh(game.seed)
+        self._seed = checks.seed_or_fresh(game.seed)
         for bot in bots:
             bot._prepare_for(game.rules, len(game.players))
         if autosave is not None:
@@ -55,7 +56,7 @@ class Match:
 
     def _seed_for_now(self) -> int:
         """The same position gets the same reply, so that undoing is no way to reroll."""
-        return (self._seed + len(self._game.history)) % (_checks.MAX_SEED + 1)
+        return (self._seed + len(self._game.history)) % (checks.MAX_SEED + 1)
 
     def _let_rivals_move(self, told: int) -> None:
         """Then tell the turns after the first `told`."""
@@ -123,7 +124,7 @@ class Match:
         """Gives the number of turns so far, this one included."""
         moves = self._game.legal_moves()
         if text.isdecimal() and moves:
-            text = str(moves[_checks.whole_number("the number", int(text[:9]), 1, len(moves)) - 1])
+            text = str(moves[checks.whole_number("the number", int(text[:9]), 1, len(moves)) - 1])
         self._game.play(text)
         self._has_moved = True
         return len(list(story.turns(self._game)))

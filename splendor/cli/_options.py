@@ -1,11 +1,12 @@
 """The flags that commands share. Each is declared once, so it means the same everywhere."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 import click
 
+Flags = Mapping[str, Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
 Decorator = Callable[[Function], Function]
 
@@ -128,7 +129,7 @@ threads = _together(
         "--progress/--no-progress", default=None, help="A bar on stderr.  [default: on a terminal]"
     ),
 )
-crew = _together(
+runner = _together(
     threads, click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")
 )
 form = click.option(
@@ -144,7 +145,7 @@ output = _together(
 study = _together(
     rules,
     seed,
-    crew,
+    runner,
     click.option(
         "--out", metavar="FOLDER", help="Keep the work here; the same command resumes it."
     ),

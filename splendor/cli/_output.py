@@ -8,19 +8,20 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from splendor import _checks, _files, _rule_files
 from splendor._display.summary import WIDTH, Summary, as_text
-from splendor._words import listing
-from splendor.cli._inputs import Flags
+from splendor._util import checks, files
+from splendor._util.words import listing
+from splendor.cli._options import Flags
 from splendor.cli._streams import discard_stdout
 from splendor.errors import InvalidValueError, StorageError
+from splendor.rules import _files as rule_files
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
-    from splendor.board import Board
-    from splendor.results import Run
+    from splendor.batch._run import Run
+    from splendor.game._board import Board
     from splendor.studies.study import Study
 
 _PICTURES = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
@@ -86,17 +87,17 @@ def show_rows(
 def what_made(result: "Study | Run") -> dict[str, Any]:
     names = ("seed", "bots", "bot_versions", "version")
     return {name: getattr(result, name) for name in names} | {
-        "rules": _rule_files.changes(result.rules)
+        "rules": rule_files.changes(result.rules)
     }
 
 
 def check_plot(flags: Flags) -> None:
     """Before any game is played."""
     if flags["plot"] is not None:
-        path = _checks.file_path("--plot", flags["plot"])
+        path = checks.file_path("--plot", flags["plot"])
         if path.suffix.lower() not in _PICTURES:
             raise InvalidValueError(f"--plot must end in {listing(_PICTURES)}, not {path}")
-        _files.require_writable(path)
+        files.require_writable(path)
 
 
 def save_plot(flags: Flags, draw: Callable[[], "Axes"]) -> None:
@@ -108,9 +109,9 @@ def save_plot(flags: Flags, draw: Callable[[], "Axes"]) -> None:
     import matplotlib.pyplot as plt
     from matplotlib.figure import Figure
 
-    path, figure = _checks.file_path("--plot", flags["plot"]), draw().figure
+    path, figure = checks.file_path("--plot", flags["plot"]), draw().figure
     assert isinstance(figure, Figure)
-    with _files.replacing(path) as file:
+    with files.replacing(path) as file:
         figure.savefig(file, format=path.suffix[1:].lower(), dpi=160)
     plt.close(figure)
 

@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from splendor._words import printable
+from splendor._util.words import printable
 
 
 def forgive_encodings() -> None:

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import splendor
-from splendor import _checks
+from splendor._util import checks
 from splendor.cli import _options as option
 from splendor.errors import InvalidValueError
 
 if TYPE_CHECKING:
-    from splendor.rules import Rules
+    from splendor.rules._rules import Rules
     from splendor.studies.study import Study
 
 
@@ -39,14 +39,14 @@ def _answer(
 @option.study
 def advantage(**flags: Any) -> None:
     """What each seat is worth."""
-    from splendor.cli._inputs import bot_named
+    from splendor.cli._bot_flags import bot_named
 
     bots = [bot_named(text) for text in flags["bot"] or ["heuristic"]]
     _answer(splendor.first_player_advantage, flags, bot=bots)
 
 
 def _variant_in(file: str) -> "Rules":
-    from splendor.cli._inputs import is_sheet
+    from splendor.cli._rule_flags import is_sheet
 
     if "=" in file and not Path(file).exists():
         raise InvalidValueError(f"there is no file {file}; for a rule, write --set {file}")
@@ -70,17 +70,17 @@ def compare(files: tuple[str, ...], base: str | None, metric: str | None, **flag
 
     --rules, --cards, --nobles and --set make one variant. Each FILE of rules or cards is another.
     """
-    from splendor.cli import _inputs
+    from splendor.cli import _bot_flags, _inputs, _rule_flags
     from splendor.studies.compare import metrics_for
 
     variants = {file: _variant_in(file) for file in files}
-    if _inputs.given(flags, *_inputs.RULE_FLAGS):
-        variants[_inputs.house_rules_name(flags)] = _inputs.house_rules(flags)
+    if _inputs.given(flags, *_rule_flags.RULE_FLAGS):
+        variants[_rule_flags.house_rules_name(flags)] = _rule_flags.house_rules(flags)
     if not variants:
         raise InvalidValueError("give something to compare: --set, --rules, --cards or a file")
     if metric is not None:
-        _checks.one_of("metric", metric, metrics_for(max(_checks.player_counts(flags["players"]))))
-    own = {"bot": _inputs.bot_named(flags["bot"]), "rules": base and _variant_in(base)}
+        checks.one_of("metric", metric, metrics_for(max(checks.player_counts(flags["players"]))))
+    own = {"bot": _bot_flags.bot_named(flags["bot"]), "rules": base and _variant_in(base)}
     _answer(splendor.compare, flags, metric, variants=variants, **own)
 
 
@@ -98,7 +98,7 @@ def compare(files: tuple[str, ...], base: str | None, metric: str | None, **flag
 @option.study
 def cards(only: list[int], **flags: Any) -> None:
     """What each card is worth to the seat that may have it."""
-    from splendor.cli._inputs import bot_named
+    from splendor.cli._bot_flags import bot_named
 
     _answer(splendor.card_effects, flags, bot=bot_named(flags["bot"]), cards=only or None)
 
@@ -116,7 +116,7 @@ def cards(only: list[int], **flags: Any) -> None:
 @option.study
 def tournament(entrants: tuple[str, ...], field: str | None, **flags: Any) -> None:
     """Which bot is stronger, over every seating of each deal."""
-    from splendor.cli._inputs import bot_named
+    from splendor.cli._bot_flags import bot_named
 
     bots = [bot_named(text) for text in (*entrants, *flags["bot"])]
     if not bots:
@@ -138,15 +138,18 @@ def tournament(entrants: tuple[str, ...], field: str | None, **flags: Any) -> No
 )
 @option.rules
 @option.seed
-@option.crew
+@option.runner
 def report(out: str, skill: tuple[str, ...], **flags: Any) -> None:
     """One page to send round: seats, length, cards and more."""
-    from splendor.cli import _inputs, _output
+    from splendor.cli import _bot_flags, _inputs, _output
 
     if Path(out).suffix.lower() not in (".html", ".htm"):
         raise InvalidValueError(f"the report is a web page, so --out must end in .html, not {out}")
     own = {name: flags[name] for name in ("players", "games")}
-    own |= {"bot": _inputs.bot_named(flags["bot"]), "skill": list(map(_inputs.bot_named, skill))}
+    own |= {
+        "bot": _bot_flags.bot_named(flags["bot"]),
+        "skill": list(map(_bot_flags.bot_named, skill)),
+    }
     with _inputs.playing(flags) as options:
         page = splendor.report(out, **own | options)
     _output.say(str(page))

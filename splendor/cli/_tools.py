@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 import splendor
-from splendor import _checks
+from splendor._util import checks
 from splendor.cli import _options as option
 from splendor.errors import StorageError
 
@@ -20,13 +20,16 @@ def export(folder: str) -> None:
     rules.toml names cards.csv and nobles.csv, so --rules brings in your edits to all three.
     No file is overwritten.
     """
-    from splendor import _files, _rule_files
+    from splendor._util import files
+    from splendor._util.data import BASE_DATA
     from splendor.cli._output import say
-    from splendor.decks import DATA
+    from splendor.rules import _files as rule_files
 
-    home = _checks.file_path("folder", folder)
-    texts = {home / name: _files.read_text(DATA / name) for name in ("cards.csv", "nobles.csv")}
-    texts[home / "rules.toml"] = _rule_files.template("cards.csv", "nobles.csv")
+    home = checks.file_path("folder", folder)
+    texts = {home / name: files.read_text(BASE_DATA / name) for name in ("cards.csv", "nobles.csv")}
+    texts[home / "rules.toml"] = rule_files.template(
+        {"cards": "cards.csv", "noble_tiles": "nobles.csv"}
+    )
     try:
         if taken := [path for path in texts if path.exists()]:
             raise StorageError(f"{taken[0]} exists; move it, or give another folder")
@@ -34,7 +37,7 @@ def export(folder: str) -> None:
     except OSError as error:
         raise StorageError(f"cannot make the folder {home}: {error.strerror}") from None
     for path, text in texts.items():
-        _files.write_text(path, text)
+        files.write_text(path, text)
     say("\n".join(map(str, texts)))
 
 
@@ -53,12 +56,12 @@ def export(folder: str) -> None:
 @option.threads
 def train(out: str, positions: int | None, **flags: Any) -> None:
     """Train the expert, or fine-tune it for house rules."""
-    from splendor.cli import _inputs, _output
+    from splendor.cli import _output, _rule_flags
 
     names = ("players", "start", "generations", "seed", "workers", "progress")
     options = {name: flags[name] for name in names}
     options |= {} if positions is None else {"positions": positions}
-    _output.say(str(splendor.train_expert(out, rules=_inputs.house_rules(flags), **options)))
+    _output.say(str(splendor.train_expert(out, rules=_rule_flags.house_rules(flags), **options)))
 
 
 @option.command("info", "info --format json")
@@ -69,8 +72,8 @@ def info(form: str) -> None:
     import io
     import json
 
-    from splendor._dispatch import usable_cores
-    from splendor.bots import FAMILIES
+    from splendor.batch._dispatch import usable_cores
+    from splendor.bots._builtin import FAMILIES
     from splendor.cli._output import say, write
 
     extras = {"parquet": "pyarrow", "dask": "distributed"}

@@ -12,14 +12,15 @@ from matplotlib.figure import Figure
 
 from splendor._display import axes, game_plots, plots
 from splendor._display.summary import Grid
-from splendor._words import ORDINALS, counted
-from splendor.components import Card, Noble, label
-from splendor.game import Game
-from splendor.reporting._anatomy import TRAITS
-from splendor.reporting._survey import Edition
+from splendor._util.words import ORDINALS, counted
+from splendor.decks._components import Card, Noble, label
+from splendor.game._game import Game
+from splendor.reporting._game_statistics import TRAITS
+from splendor.reporting._measurements import RulesResults
 from splendor.studies import _wording
+from splendor.studies._chart import is_share
 from splendor.studies._statistics import Estimate, half_width
-from splendor.studies.study import Study, is_share
+from splendor.studies.study import Study
 
 _WIDTH, _HEIGHT = 4.7, 3.5  # inches
 _EXTREMES = 5  # cards listed at each end
@@ -77,38 +78,38 @@ def _by_players(study: Study, column: str, heading: str, names: dict[Any, str]) 
     return Grid([heading, *(f"{count} players" for count in counts)], rows)
 
 
-def seats(edition: Edition) -> Panel:
-    names = dict(enumerate(ORDINALS[: edition.seats.table["players"].max()]))
-    grid = _by_players(edition.seats, "seat", "Seat", names)
+def seats(results: RulesResults) -> Panel:
+    names = dict(enumerate(ORDINALS[: results.seats.table["players"].max()]))
+    grid = _by_players(results.seats, "seat", "Seat", names)
     return Panel(
-        edition.name, _drawn(edition.seats, "Each seat"), grid, "Each seat's share of wins"
+        results.name, _drawn(results.seats, "Each seat"), grid, "Each seat's share of wins"
     )
 
 
-def skill(edition: Edition) -> Panel:
-    firsts = dataclasses.replace(edition.skill, table=edition.skill.table.query("seat == 0"))
+def skill(results: RulesResults) -> Panel:
+    firsts = dataclasses.replace(results.skill, table=results.skill.table.query("seat == 0"))
     names = {bot: bot for bot in firsts.table["bot"]}
     grid = _by_players(firsts, "bot", "Bot", names)
-    return Panel(edition.name, _drawn(firsts, "The 1st seat"), grid, "The 1st seat's edge by bot")
+    return Panel(results.name, _drawn(firsts, "The 1st seat"), grid, "The 1st seat's edge by bot")
 
 
-def length(edition: Edition) -> Panel:
-    shares = {f"{one.players} players": one.lengths for one in edition.anatomy}
+def length(results: RulesResults) -> Panel:
+    shares = {f"{one.players} players": one.lengths for one in results.statistics}
     rows = [
         [str(one.players), _mean(one.rounds), one.usual_lengths(), f"{one.unfinished:,}"]
-        for one in edition.anatomy
+        for one in results.statistics
     ]
     grid = Grid(("Players", "Mean rounds", "9 games in 10", "Unfinished"), rows)
     picture = game_plots.lengths(axes.detached((_WIDTH, _HEIGHT)), shares)
-    return Panel(edition.name, picture, grid, "The share of games by their rounds")
+    return Panel(results.name, picture, grid, "The share of games by their rounds")
 
 
-def winners(edition: Edition) -> Panel:
+def winners(results: RulesResults) -> Panel:
     def pair(won: Estimate, lost: Estimate, trait: str) -> str:
         style = ".0%" if trait == "has_noble" else ".1f"
         return f"{won.value:{style}} ({lost.value:{style}})"
 
-    counts = edition.anatomy
+    counts = results.statistics
     rows = [
         [
             _TRAIT_WORDS.get(trait, trait.replace("_", " ")),
@@ -119,7 +120,7 @@ def winners(edition: Edition) -> Panel:
     rows.append(["winning margin", *(_mean(one.margin) for one in counts)])
     rows.append(["comebacks", *(_mean(one.comebacks, is_rate=True) for one in counts)])
     header = ["Winner (others)", *(f"{one.players} players" for one in counts)]
-    return Panel(edition.name, None, Grid(header, rows))
+    return Panel(results.name, None, Grid(header, rows))
 
 
 def _effect(row: Any) -> str:
@@ -131,39 +132,39 @@ def _card_row(card: Card, row: Any) -> list[str]:
     return [label(card), gives, _effect(row), f"{row['bought']:.0%}"]
 
 
-def extreme_cards(edition: Edition) -> Panel:
-    ranked = edition.cards.table.sort_values("effect", ascending=False, kind="stable")
-    by_id = {card.id: card for card in edition.cards.rules.cards}
+def extreme_cards(results: RulesResults) -> Panel:
+    ranked = results.cards.table.sort_values("effect", ascending=False, kind="stable")
+    by_id = {card.id: card for card in results.cards.rules.cards}
     rows = [_card_row(by_id[row["card"]], row) for _, row in ranked.iterrows()]
     if len(rows) > 2 * _EXTREMES:
         rows[_EXTREMES:-_EXTREMES] = [["…", "", "", ""]]
-    return Panel(edition.name, None, Grid(("Card", "Gives and costs", "Worth", "Bought"), rows))
+    return Panel(results.name, None, Grid(("Card", "Gives and costs", "Worth", "Bought"), rows))
 
 
-def tier(edition: Edition, number: int) -> Panel:
-    table = edition.cards.table.query(f"tier == {number}")
+def tier(results: RulesResults, number: int) -> Panel:
+    table = results.cards.table.query(f"tier == {number}")
     if table.empty:
-        return Panel(f"{edition.name}: no cards of tier {number}")
+        return Panel(f"{results.name}: no cards of tier {number}")
     study, height = (
-        dataclasses.replace(edition.cards, table=table),
+        dataclasses.replace(results.cards, table=table),
         1.6 + 0.15 * min(len(table), 45),
     )
     title = f"Cards of tier {number}"
-    return Panel(edition.name, _drawn(study, title, height), None, f"{title}, ranked by worth")
+    return Panel(results.name, _drawn(study, title, height), None, f"{title}, ranked by worth")
 
 
 def _noble_row(noble: Noble, row: Any) -> list[str]:
     return [label(noble), str(noble.needs), _effect(row), f"{row['received']:.0%}"]
 
 
-def nobles(edition: Edition) -> Panel:
-    table = edition.cards.details["nobles"]
+def nobles(results: RulesResults) -> Panel:
+    table = results.cards.details["nobles"]
     if table.empty:
-        return Panel(f"{edition.name}: no nobles")
-    by_id = {noble.id: noble for noble in edition.cards.rules.noble_tiles}
+        return Panel(f"{results.name}: no nobles")
+    by_id = {noble.id: noble for noble in results.cards.rules.noble_tiles}
     ranked = table.sort_values("effect", ascending=False, kind="stable")
     rows = [_noble_row(by_id[row["noble"]], row) for _, row in ranked.iterrows()]
-    return Panel(edition.name, None, Grid(("Noble", "Needs", "Worth", "Visits"), rows))
+    return Panel(results.name, None, Grid(("Noble", "Needs", "Worth", "Visits"), rows))
 
 
 def _change_row(row: Any) -> list[str]:

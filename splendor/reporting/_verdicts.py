@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from splendor._words import listing
-from splendor.components import label
-from splendor.reporting._recipe import changed_items
-from splendor.reporting._survey import Edition, Survey
+from splendor._util.words import listing
+from splendor.decks._components import label
+from splendor.reporting._measurements import Measurements, RulesResults
+from splendor.reporting._reproduction import changed_items
 from splendor.studies import _wording
 from splendor.studies.study import Study
 
@@ -25,8 +25,8 @@ def _by_count(study: Study) -> list[str]:
     return study.verdict.split("\n")[: study.table["players"].nunique()]
 
 
-def _skill(edition: Edition) -> list[str]:
-    firsts, lines = edition.skill.table.query("seat == 0"), []
+def _skill(results: RulesResults) -> list[str]:
+    firsts, lines = results.skill.table.query("seat == 0"), []
     for players, rows in firsts.groupby("players", sort=False):
         weakest, strongest = rows.iloc[0], rows.iloc[-1]
         if strongest["low_adjusted"] > weakest["high_adjusted"]:
@@ -48,20 +48,22 @@ def _skill(edition: Edition) -> list[str]:
     return lines
 
 
-def _length(edition: Edition) -> list[str]:
-    means = [f"{one.rounds.value:.1f} rounds with {one.players} players" for one in edition.anatomy]
-    unfinished = sum(one.unfinished for one in edition.anatomy)
-    games = sum(one.tally.deals for one in edition.anatomy)
+def _length(results: RulesResults) -> list[str]:
+    means = [
+        f"{one.rounds.value:.1f} rounds with {one.players} players" for one in results.statistics
+    ]
+    unfinished = sum(one.unfinished for one in results.statistics)
+    games = sum(one.tally.deals for one in results.statistics)
     note = _wording.unfinished_note(unfinished, games)
     return [f"On average, {listing(means, 'and')}. {note}".strip()]
 
 
-def _winners(edition: Edition) -> list[str]:
+def _winners(results: RulesResults) -> list[str]:
     return [
         f"With {one.players} players the winner owns {one.winners('cards').value:.1f} cards, "
         f"{one.winners('tier_3').value:.1f} of them from tier 3, and has a noble in "
         f"{one.winners('has_noble').value:.0%} of games."
-        for one in edition.anatomy
+        for one in results.statistics
     ]
 
 
@@ -85,23 +87,23 @@ def _changed_card(card: Any, own: pd.DataFrame, official: pd.DataFrame) -> str:
     return line
 
 
-def _cards(survey: Survey) -> list[str]:
-    own, official = survey.editions[0].cards, survey.editions[-1].cards
-    changed = changed_items(survey.plan.rules, "cards")
+def _cards(measurements: Measurements) -> list[str]:
+    own, official = measurements.results_by_rules[0].cards, measurements.results_by_rules[-1].cards
+    changed = changed_items(measurements.plan.rules, "cards")
     named = changed if len(changed) <= _MOST_NAMED else []
     lines = [_changed_card(card, own.table, official.table) for card in named]
     return [*lines, *own.verdict.split("\n")]
 
 
-def verdicts(survey: Survey) -> list[Verdict]:
-    edition = survey.editions[0]
+def verdicts(measurements: Measurements) -> list[Verdict]:
+    results = measurements.results_by_rules[0]
     found = [
-        Verdict("Does going first matter?", _by_count(edition.seats)),
-        Verdict("Does skill change that?", _skill(edition)),
-        Verdict("How long is a game?", _length(edition)),
-        Verdict("How do winners win?", _winners(edition)),
-        Verdict("Which cards matter?", _cards(survey)),
+        Verdict("Does going first matter?", _by_count(results.seats)),
+        Verdict("Does skill change that?", _skill(results)),
+        Verdict("How long is a game?", _length(results)),
+        Verdict("How do winners win?", _winners(results)),
+        Verdict("Which cards matter?", _cards(measurements)),
     ]
-    if survey.changes is not None:
-        found.insert(0, Verdict("What do the house rules change?", _by_count(survey.changes)))
+    if measurements.changes is not None:
+        found.insert(0, Verdict("What do the house rules change?", _by_count(measurements.changes)))
     return found

@@ -9,17 +9,17 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from splendor import _checks, _files
 from splendor._display import board_picture, pages, story
 from splendor._display.summary import WIDTH
+from splendor._util import checks, files
+from splendor._util.words import printable
 from splendor._version import __version__
-from splendor._words import printable
-from splendor.bots import BotLike, to_bots
-from splendor.reporting import _panels, _recipe
+from splendor.bots._seating import BotLike, to_bots
+from splendor.reporting import _panels, _reproduction
+from splendor.reporting._measurements import Measurements, Plan, RulesResults, measure, usual_games
 from splendor.reporting._panels import Panel
-from splendor.reporting._survey import Edition, Plan, Survey, survey, usual_games
 from splendor.reporting._verdicts import Verdict, verdicts
-from splendor.rules import Rules, rules_or_official
+from splendor.rules._rules import Rules, rules_or_official
 from splendor.studies.study import Study
 
 __all__ = ["Report", "report"]
@@ -38,8 +38,8 @@ class Report:
     command: str
     studies: dict[str, Study]
 
-    def save(self, path: _checks.PathLike) -> None:
-        _files.write_text(_checks.file_path("path", path), self.html)
+    def save(self, path: checks.PathLike) -> None:
+        files.write_text(checks.file_path("path", path), self.html)
 
     def __str__(self) -> str:
         return "\n".join(textwrap.fill(line, WIDTH) for line in self.verdict.split("\n"))
@@ -53,14 +53,16 @@ class Report:
 
 
 def _side_by_side(
-    found: Survey, panel: Callable[[Edition], Panel], scales: str = ""
+    found: Measurements, panel: Callable[[RulesResults], Panel], scales: str = ""
 ) -> list[Panel]:
-    panels = [panel(edition) for edition in found.editions]
+    panels = [panel(results) for results in found.results_by_rules]
     _panels.share_scales([one.picture for one in panels if one.picture], scales)
     return panels if len(panels) > 1 else [panels[0]._replace(caption="")]
 
 
-def _page(found: Survey, answers: Sequence[Verdict], recipe: _recipe.Recipe) -> str:
+def _page(
+    found: Measurements, answers: Sequence[Verdict], reproduction: _reproduction.Reproduction
+) -> str:
     plan, beside = found.plan, functools.partial(_side_by_side, found)
     tiers = [beside(functools.partial(_panels.tier, number=n), "x") for n in (1, 2, 3)]
     return pages.render(
@@ -68,7 +70,7 @@ def _page(found: Survey, answers: Sequence[Verdict], recipe: _recipe.Recipe) -> 
         plan=plan,
         version=__version__,
         verdicts=answers,
-        differences=_recipe.differences(plan.rules) if found.changes else [],
+        differences=_reproduction.differences(plan.rules) if found.changes else [],
         changes=_panels.changes(found.changes) if found.changes else [],
         seats=beside(_panels.seats, "y"),
         skill=beside(_panels.skill, "y"),
@@ -77,28 +79,28 @@ def _page(found: Survey, answers: Sequence[Verdict], recipe: _recipe.Recipe) -> 
         extremes=beside(_panels.extreme_cards),
         tiers=[panel for panels in tiers for panel in panels],
         nobles=beside(_panels.nobles),
-        card_games=int(found.editions[0].cards.table["games"].iloc[0]),
+        card_games=int(found.results_by_rules[0].cards.table["games"].iloc[0]),
         race=_panels.race(found.example),
         board=Markup(board_picture.draw(found.example)),
         moves=story.grid(found.example),
-        recipe=recipe,
-        rule_file=_recipe.RULE_FILE,
-        rule_address=_panels.data_address("application/toml", recipe.rule_file.encode()),
+        reproduction=reproduction,
+        rule_file=_reproduction.RULE_FILE,
+        rule_address=_panels.data_address("application/toml", reproduction.rule_file.encode()),
         address_of=_panels.picture_address,
     )
 
 
-def _studies(found: Survey) -> dict[str, Study]:
+def _studies(found: Measurements) -> dict[str, Study]:
     studies = {
-        prefix + name: getattr(edition, name)
-        for prefix, edition in zip(("", "official "), found.editions, strict=False)
+        prefix + name: getattr(results, name)
+        for prefix, results in zip(("", "official "), found.results_by_rules, strict=False)
         for name in ("seats", "skill", "cards")
     }
     return studies | ({"changes": found.changes} if found.changes else {})
 
 
 def report(
-    out: _checks.PathLike | None = None,
+    out: checks.PathLike | None = None,
     *,
     players: int | Iterable[int] = (2, 3, 4),
     bot: BotLike = "heuristic",
@@ -116,26 +118,29 @@ def report(
     Python. The skill section has `random`, `greedy`, `bot` and any in `skill`; there a slow bot
     beside a quick `bot` plays one game in 200. House `rules` are set beside the official game.
     """
-    path = None if out is None else _checks.file_path("out", out)
+    path = None if out is None else checks.file_path("out", out)
     if path is not None:
-        _files.require_writable(path)
-    player, *others = to_bots([bot, *_checks.one_or_several("skill", skill)])
+        files.require_writable(path)
+    player, *others = to_bots([bot, *checks.one_or_several("skill", skill)])
     count = usual_games(player) if games is None else games
     plan = Plan(
-        sorted(_checks.player_counts(players)),
+        sorted(checks.player_counts(players)),
         player,
         others,
-        _checks.whole_number("games", count, 1, _checks.MAX_GAMES),
+        checks.whole_number("games", count, 1, checks.MAX_GAMES),
         rules_or_official(rules),
-        _checks.seed_or_fresh(seed),
+        checks.seed_or_fresh(seed),
     )
-    found = survey(plan, {"workers": workers, "progress": progress, "executor": executor})
-    answers, recipe = verdicts(found), _recipe.recipe(plan, path.name if path else "report.html")
+    found = measure(plan, {"workers": workers, "progress": progress, "executor": executor})
+    answers, reproduction = (
+        verdicts(found),
+        _reproduction.reproduction(plan, path.name if path else "report.html"),
+    )
     paragraphs = ("\n".join(map(printable, [one.question, *one.lines])) for one in answers)
     page = Report(
-        html=_page(found, answers, recipe),
+        html=_page(found, answers, reproduction),
         verdict="\n\n".join(paragraphs),
-        command=recipe.command,
+        command=reproduction.command,
         studies=_studies(found),
     )
     if path is not None:

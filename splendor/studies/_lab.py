@@ -10,19 +10,23 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from splendor import _checks, _jobs, _rule_files
-from splendor._dispatch import Crew
-from splendor._engine_loader import core
-from splendor._jobs import Array, Played, Setup
-from splendor._storage import folder as folders
-from splendor._storage import tallies
+from splendor._native.loader import core
+from splendor._util import checks
+from splendor._util.arrays import Array
+from splendor._util.words import printable
 from splendor._version import __version__
-from splendor._words import printable
-from splendor.bots import Bot
+from splendor.batch import _jobs
+from splendor.batch._dispatch import Runner
+from splendor.batch._jobs import Played, Setup
+from splendor.batch._storage import folder as folders
+from splendor.batch._storage import tallies
+from splendor.bots._base import Bot
 from splendor.errors import InvalidValueError
-from splendor.rules import Rules, rules_or_official
+from splendor.rules import _files as rule_files
+from splendor.rules._rules import Rules, rules_or_official
+from splendor.studies._chart import Chart
 from splendor.studies._statistics import NOTHING_YET, Tally
-from splendor.studies.study import Chart, Study
+from splendor.studies.study import Study
 
 # From one chunk of each set-up to an array by observation and deal. It must be picklable, and
 # either a function or an object whose repr says all that it does.
@@ -42,7 +46,7 @@ class Experiment:
 
     def fingerprint(self) -> str:
         setups = [
-            [_rule_files.changes(setup.rules), [[str(bot), bot.version] for bot in setup.bots]]
+            [rule_files.changes(setup.rules), [[str(bot), bot.version] for bot in setup.bots]]
             for setup in self.setups
         ]
         measure = getattr(self.measure, "__name__", None) or repr(self.measure)
@@ -89,10 +93,10 @@ class Size(NamedTuple):
 def study_size(games: object, precision: object, usual_games: int) -> Size:
     if precision is None:
         wanted = usual_games if games is None else games
-        return Size(_checks.whole_number("games", wanted, 1, _checks.MAX_GAMES), None)
+        return Size(checks.whole_number("games", wanted, 1, checks.MAX_GAMES), None)
     if games is not None:
         raise InvalidValueError("give games or precision, not both")
-    return Size(0, _checks.number("precision, a fraction such as 0.005,", precision, 1e-6, 0.25))
+    return Size(0, checks.number("precision, a fraction such as 0.005,", precision, 1e-6, 0.25))
 
 
 class Lab:
@@ -112,9 +116,9 @@ class Lab:
         self.rules = rules_or_official(rules)
         self._name = name
         self._bots = {str(bot): bot.version for bot in bots}
-        self._seed, self._keeps_seed = _checks.seed_or_fresh(seed), seed is not None
-        self._crew = Crew(workers, executor, progress)
-        self._folder = None if out is None else _checks.file_path("out", out)
+        self._seed, self._keeps_seed = checks.seed_or_fresh(seed), seed is not None
+        self._runner = Runner(workers, executor, progress)
+        self._folder = None if out is None else checks.file_path("out", out)
         self._store: tallies.TallyStore | None = None
         self._cleanup = contextlib.ExitStack()
 
@@ -125,13 +129,13 @@ class Lab:
             manifest = stack.enter_context(folders.writing(self._folder, tallies.KIND))
             if manifest is not None and not self._keeps_seed:
                 with folders.understanding(self._folder):
-                    self._seed = _checks.seed_or_fresh(int(manifest["settings"]["seed"]))
+                    self._seed = checks.seed_or_fresh(int(manifest["settings"]["seed"]))
             settings = {
                 "study": self._name,
                 "seed": self._seed,
                 "bots": list(self._bots),
                 "bot_versions": list(self._bots.values()),
-                "rules": _rule_files.to_data(self.rules),
+                "rules": rule_files.to_data(self.rules),
             }
             self._store = tallies.TallyStore(self._folder, manifest, settings)
             stack.callback(self._store.save)
@@ -154,8 +158,8 @@ class Lab:
         remaining = range(tally.deals, deals)
         label = f"{self._name}, {experiment.setups[0].players} players"
         with (
-            self._crew.watching(len(remaining) * per_deal, label) as advance,
-            self._crew.playing(job, remaining) as chunks,
+            self._runner.watching(len(remaining) * per_deal, label) as advance,
+            self._runner.playing(job, remaining) as chunks,
         ):
             for chunk, part in chunks:
                 tally += part

@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from splendor._jobs import Array, Played, Setup
-from splendor._layout import WHOLE_WIN
-from splendor.seat_rules import Restriction
+from splendor._native.layout import WHOLE_WIN
+from splendor._util.arrays import Array
+from splendor.batch._jobs import Played, Setup
+from splendor.rules._seats import Restriction
 from splendor.studies._lab import Experiment, Lab, Size
 from splendor.studies._statistics import Estimate, Tally, effect_columns, half_width, pairing_saved
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from splendor._jobs import Array
+from splendor._util.arrays import Array
 
 _ELO = 400 / math.log(10)
 

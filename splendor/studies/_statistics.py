@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from splendor._jobs import Array
+from splendor._util.arrays import Array
 
 ALPHA = 0.05
 

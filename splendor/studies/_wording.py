@@ -6,8 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from splendor._words import counted
-from splendor.bots import Bot
+from splendor._util.words import counted
+from splendor.bots._base import Bot
 from splendor.errors import InvalidValueError
 
 _NAME_COLUMNS = ("bot", "variant", "metric", "restriction", "advice")

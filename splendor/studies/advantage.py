@@ -7,16 +7,18 @@ from typing import Any
 
 import numpy as np
 
-from splendor import _checks
-from splendor._jobs import Array, Played
-from splendor._layout import WHOLE_WIN
-from splendor._words import ORDINALS, listing
-from splendor.bots import BotLike, to_bots
-from splendor.rules import Rules
+from splendor._native.layout import WHOLE_WIN
+from splendor._util import checks
+from splendor._util.arrays import Array
+from splendor._util.words import ORDINALS, listing
+from splendor.batch._jobs import Played
+from splendor.bots._seating import BotLike, to_bots
+from splendor.rules._rules import Rules
 from splendor.studies import _wording
+from splendor.studies._chart import Chart
 from splendor.studies._lab import Experiment, Lab, study_size
 from splendor.studies._statistics import ALPHA, Tally, half_width, interval_columns
-from splendor.studies.study import Chart, Study
+from splendor.studies.study import Study
 
 __all__ = ["first_player_advantage"]
 
@@ -93,7 +95,7 @@ def first_player_advantage(
     seed: int | None = None,
     workers: int | None = None,
     progress: bool | None = None,
-    out: _checks.PathLike | None = None,
+    out: checks.PathLike | None = None,
     executor: Executor | None = None,
 ) -> Study:
     """Each seat's share of wins when one bot plays them all; with a list, for each bot in turn.
@@ -102,9 +104,9 @@ def first_player_advantage(
     interval to reach at most `precision` either way. The seats are called fair only if all their
     intervals lie within `margin` of an equal share.
     """
-    counts, size = _checks.player_counts(players), study_size(games, precision, USUAL_GAMES)
-    bots = to_bots(_checks.at_least_one("bot", bot))
-    margin = _checks.number("margin", margin, 0, 0.5)
+    counts, size = checks.player_counts(players), study_size(games, precision, USUAL_GAMES)
+    bots = to_bots(checks.at_least_one("bot", bot))
+    margin = checks.number("margin", margin, 0, 0.5)
     comparisons = len(bots) * sum(1 if count == 2 else count for count in counts)
     groups = []
     with Lab("first_player_advantage", bots, rules, seed, workers, progress, out, executor) as lab:

@@ -5,13 +5,16 @@ from concurrent.futures import Executor
 
 import pandas as pd
 
-from splendor import _checks
-from splendor.bots import Bot, BotLike, HeuristicBot, to_bot
-from splendor.rules import Rules
+from splendor._util import checks
+from splendor.bots._base import Bot
+from splendor.bots._builtin import HeuristicBot
+from splendor.bots._seating import BotLike, to_bot
+from splendor.rules._rules import Rules
 from splendor.studies import _wording
+from splendor.studies._chart import Chart
 from splendor.studies._lab import Lab, study_size
 from splendor.studies._one_seat import Change, Trial
-from splendor.studies.study import Chart, Study
+from splendor.studies.study import Study
 
 __all__ = ["usual_advice"]
 
@@ -63,14 +66,14 @@ def usual_advice(
     seed: int | None = None,
     workers: int | None = None,
     progress: bool | None = None,
-    out: _checks.PathLike | None = None,
+    out: checks.PathLike | None = None,
     executor: Executor | None = None,
 ) -> Study:
     """For each piece of advice, what a bot that follows it wins, less what one that does not wins.
 
     Each of the two plays `games` (20,000), over every seat, against a table of the `field`.
     """
-    counts, size = _checks.player_counts(players), study_size(games, precision, 20_000)
+    counts, size = checks.player_counts(players), study_size(games, precision, 20_000)
     others, comparisons, rows = to_bot(field), len(ADVICE) * len(counts), []
     contrasts = [(_seating(follower), _seating(other)) for follower, other in ADVICE.values()]
     bots = [others, HeuristicBot()]

@@ -8,19 +8,21 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from splendor import _checks
-from splendor._dispatch import Crew
-from splendor._engine_loader import core
-from splendor._jobs import Setup
-from splendor._layout import WHOLE_WIN
-from splendor._playing import interruptibly, make_move, play_out
+from splendor._native.layout import WHOLE_WIN
+from splendor._native.loader import core
+from splendor._util import checks
 from splendor._version import __version__
-from splendor.bots import Bot, BotLike, ExpertBot, PythonBot, lineup, to_expert, to_seats
+from splendor.batch._dispatch import Runner
+from splendor.batch._jobs import Setup
+from splendor.bots._base import Bot
+from splendor.bots._builtin import ExpertBot
+from splendor.bots._python import PythonBot
+from splendor.bots._seating import BotLike, lineup, to_expert, to_seats
 from splendor.errors import InvalidValueError
-from splendor.game import Game
-from splendor.moves import Move
+from splendor.game._game import Game, View
+from splendor.game._moves import Move
+from splendor.game._playing import interruptibly, make_move, play_out
 from splendor.studies._statistics import NOTHING_YET, Estimate, Tally, interval_columns
-from splendor.view import View
 
 __all__ = ["analyse", "win_chances"]
 
@@ -56,8 +58,8 @@ class _TryMoves:
         make_move(compiled, position, move)
         place = f"playout {world} after '{move}' in an analysis with seed {self.seed}"
         winners = play_out(
-            compiled, position, self.bots, self.seed, world, cancelled, place
-        ).winners
+            Game._at(compiled, position), self.bots, self.seed, world, cancelled, place
+        )._position.winners
         return (winners >> seat & 1) * WHOLE_WIN // winners.bit_count()
 
     def _shares(self, move: Move, worlds: range, cancelled: core.Flag) -> Sequence[int]:
@@ -96,7 +98,7 @@ class _JudgeMoves:
 
 def _as_known(position: object) -> View:
     if not isinstance(position, Game | View):
-        raise InvalidValueError(f"position must be a Game or a View, not {_checks.show(position)}")
+        raise InvalidValueError(f"position must be a Game or a View, not {checks.show(position)}")
     return position.view(position.seat) if isinstance(position, Game) else position
 
 
@@ -143,7 +145,7 @@ def analyse(
         reason = "the game is over" if view.outcome else "it is not the viewer's turn"
         raise InvalidValueError(f"there is no move to analyse: {reason}")
     bots = Setup(view.rules, to_seats(bot, len(view.players))).bots
-    seed = _checks.seed_or_fresh(seed)
+    seed = checks.seed_or_fresh(seed)
     job: _TryMoves | _JudgeMoves
     if isinstance(bots[0], ExpertBot) and bots.count(bots[0]) == len(bots):
         job = _JudgeMoves(view, bots[0], seed)
@@ -151,11 +153,11 @@ def analyse(
         job = _TryMoves(view, bots, seed)
     is_judged = isinstance(job, _JudgeMoves)
     usual = _GUESSES if is_judged else _PLAYOUTS
-    playouts = _checks.whole_number("playouts", usual if playouts is None else playouts, 1, 10**9)
-    crew, tally = Crew(workers, None, progress), NOTHING_YET
+    playouts = checks.whole_number("playouts", usual if playouts is None else playouts, 1, 10**9)
+    runner, tally = Runner(workers, None, progress), NOTHING_YET
     with (
-        crew.watching(playouts * len(moves), "analyse") as advance,
-        crew.playing(job, range(playouts)) as chunks,
+        runner.watching(playouts * len(moves), "analyse") as advance,
+        runner.playing(job, range(playouts)) as chunks,
     ):
         for worlds, part in chunks:
             tally += part
@@ -172,7 +174,7 @@ def win_chances(
 
     In a `Game`, that is the seat to move.
     """
-    view, expert, first = _as_known(position), to_expert("bot", bot), _checks.seed_or_fresh(seed)
+    view, expert, first = _as_known(position), to_expert("bot", bot), checks.seed_or_fresh(seed)
     experts = Setup(view.rules, (expert,) * len(view.players)).bots
     guesses = range(1 if view.seat == view.viewer else _GUESSES)
 

@@ -6,22 +6,24 @@ from typing import Any
 
 import pandas as pd
 
-from splendor import _checks
-from splendor._component_rows import Item
-from splendor._jobs import Setup
-from splendor._words import counted
-from splendor.bots import Bot, BotLike, to_bot
-from splendor.components import MAX_ID, Card, Noble, label
-from splendor.decks import as_row
+from splendor._util import checks
+from splendor._util.words import counted
+from splendor.batch._jobs import Setup
+from splendor.bots._base import Bot
+from splendor.bots._seating import BotLike, to_bot
+from splendor.decks._components import MAX_ID, Card, Noble, label
+from splendor.decks._gems import COLOURS
+from splendor.decks._items import as_row
+from splendor.decks._rows import Item
 from splendor.errors import InvalidValueError
-from splendor.gems import COLOURS
-from splendor.rules import Rules, rules_or_official
-from splendor.seat_rules import Restriction
+from splendor.rules._rules import Rules, rules_or_official
+from splendor.rules._seats import Restriction
 from splendor.studies import _wording
-from splendor.studies._card_stories import stories
+from splendor.studies._card_usage import stories
+from splendor.studies._chart import Chart
 from splendor.studies._lab import Lab, Size, study_size
 from splendor.studies._one_seat import Trial, restricting, unchanged
-from splendor.studies.study import Chart, Study
+from splendor.studies.study import Study
 
 __all__ = ["card_effects"]
 
@@ -33,8 +35,8 @@ Rows = list[dict[str, Any]]
 def _chosen(what: str, items: Sequence[Item], ids: object) -> list[Item]:
     if ids is None:
         return list(items)
-    listed = _checks.one_or_several(what, ids)
-    wanted = {_checks.whole_number(f"an id in {what}", one, 0, MAX_ID) for one in listed}
+    listed = checks.one_or_several(what, ids)
+    wanted = {checks.whole_number(f"an id in {what}", one, 0, MAX_ID) for one in listed}
     if unknown := wanted - {item.id for item in items}:
         raise InvalidValueError(f"{what} has the id {min(unknown)}, which is not in these rules")
     return [item for item in items if item.id in wanted]
@@ -117,7 +119,7 @@ def card_effects(
     seed: int | None = None,
     workers: int | None = None,
     progress: bool | None = None,
-    out: _checks.PathLike | None = None,
+    out: checks.PathLike | None = None,
     executor: Executor | None = None,
 ) -> Study:
     """Each card's `effect`: the win rate that a seat loses when it alone may neither buy the card
@@ -126,10 +128,10 @@ def card_effects(
     `details` has "nobles", measured likewise, and the mean effects by "colours" and "tiers".
     `cards` and `nobles` choose ids; with `cards` alone, no nobles are measured.
     """
-    counts, size = _checks.player_counts(players), study_size(games, precision, 20_000)
+    counts, size = checks.player_counts(players), study_size(games, precision, 20_000)
     player, base = to_bot(bot), rules_or_official(rules)
     deck = _chosen(
-        "cards", base.cards, None if cards is None else _checks.at_least_one("cards", cards)
+        "cards", base.cards, None if cards is None else checks.at_least_one("cards", cards)
     )
     tiles = _chosen(
         "nobles", base.noble_tiles, () if nobles is None and cards is not None else nobles

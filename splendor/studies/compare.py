@@ -9,17 +9,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from splendor import _checks
-from splendor._jobs import Array, Played
-from splendor._layout import WHOLE_WIN
-from splendor._words import ORDINALS, listing
-from splendor.bots import Bot, BotLike, to_bot
+from splendor._native.layout import WHOLE_WIN
+from splendor._util import checks
+from splendor._util.arrays import Array
+from splendor._util.words import ORDINALS, listing
+from splendor.batch._jobs import Played
+from splendor.bots._base import Bot
+from splendor.bots._seating import BotLike, to_bot
 from splendor.errors import InvalidValueError
-from splendor.rules import Rules, rule_named, rules_or_official
+from splendor.rules._fields import rule_named
+from splendor.rules._rules import Rules, rules_or_official
 from splendor.studies import _wording
+from splendor.studies._chart import Chart, is_share
 from splendor.studies._lab import Experiment, Lab, Size, study_size
 from splendor.studies._statistics import Tally, effect_columns, half_width, pairing_saved
-from splendor.studies.study import Chart, Study, is_share
+from splendor.studies.study import Study
 
 __all__ = ["compare", "sweep"]
 
@@ -168,7 +172,7 @@ def compare(
     seed: int | None = None,
     workers: int | None = None,
     progress: bool | None = None,
-    out: _checks.PathLike | None = None,
+    out: checks.PathLike | None = None,
     executor: Executor | None = None,
 ) -> Study:
     """Named variants against the base `rules`, all on the same `games` (100,000) deals.
@@ -178,7 +182,7 @@ def compare(
     """
     named = _wording.named("variants", variants, "{'to 21': Rules(target_points=21)}")
     named = {name: rules_or_official(one, f"the variant {name!r}") for name, one in named.items()}
-    counts, size = _checks.player_counts(players), study_size(games, precision, USUAL_GAMES)
+    counts, size = checks.player_counts(players), study_size(games, precision, USUAL_GAMES)
     player = to_bot(bot)
     with Lab("compare", [player], rules, seed, workers, progress, out, executor) as lab:
         table, verdict = _table(lab, named, player, counts, size)
@@ -197,7 +201,7 @@ def sweep(
     seed: int | None = None,
     workers: int | None = None,
     progress: bool | None = None,
-    out: _checks.PathLike | None = None,
+    out: checks.PathLike | None = None,
     executor: Executor | None = None,
 ) -> Study:
     """`compare`, for every combination of values of one or two fields of the rules.
@@ -205,14 +209,14 @@ def sweep(
     The table has a further column for each field, as in `sweep({"target_points": [12, 18]})`.
     """
     axes = {
-        rule_named(name): _checks.at_least_one(name, values)
+        rule_named(name): checks.at_least_one(name, values)
         for name, values in _wording.named("fields", fields, "{'gold': [0, 3, 5]}").items()
     }
     if len(axes) < len(fields):
         raise InvalidValueError("a field is given twice, in different letter case")
     if len(axes) > 2 or np.prod([len(values) for values in axes.values()]) > MAX_VARIANTS:
         raise InvalidValueError(f"a sweep takes one or two fields, and {MAX_VARIANTS} combinations")
-    counts, size = _checks.player_counts(players), study_size(games, precision, USUAL_GAMES)
+    counts, size = checks.player_counts(players), study_size(games, precision, USUAL_GAMES)
     player, variants, settings = to_bot(bot), {}, {}
     for point in itertools.product(*(enumerate(values, 1) for values in axes.values())):
         changes = {name: value for name, (_, value) in zip(axes, point, strict=True)}

@@ -8,20 +8,22 @@ from typing import Any
 
 import numpy as np
 
-from splendor import _checks
-from splendor._jobs import Array, Setup
-from splendor._layout import WHOLE_WIN
-from splendor._words import ORDINALS
-from splendor.bots import BotLike, to_bot
+from splendor._native.layout import WHOLE_WIN
+from splendor._util import checks
+from splendor._util.arrays import Array
+from splendor._util.words import ORDINALS
+from splendor.batch._jobs import Setup
+from splendor.bots._seating import BotLike, to_bot
+from splendor.decks._gems import Gems
 from splendor.errors import InvalidValueError
-from splendor.gems import Gems
-from splendor.rules import Rules, supply
-from splendor.seat_rules import Handicap
+from splendor.rules._rules import Rules, supply
+from splendor.rules._seats import Handicap
 from splendor.studies import _wording
+from splendor.studies._chart import Chart
 from splendor.studies._lab import Experiment, Lab, Size, study_size
 from splendor.studies._statistics import ALPHA, NOTHING_YET
 from splendor.studies.advantage import seat_rows, seat_wins, widest_seat
-from splendor.studies.study import Chart, Study
+from splendor.studies.study import Study
 
 __all__ = ["fair_handicap"]
 
@@ -182,7 +184,7 @@ def fair_handicap(
     seed: int | None = None,
     workers: int | None = None,
     progress: bool | None = None,
-    out: _checks.PathLike | None = None,
+    out: checks.PathLike | None = None,
     executor: Executor | None = None,
 ) -> Study:
     """Search starting gems, gold, points and winning ties for the offer that levels the seats.
@@ -191,8 +193,8 @@ def fair_handicap(
     puts every seat within `margin` of an equal share. Only then is it in `found`, as rules that
     add it to any handicaps in `rules`. The search itself plays up to 45 times as many games.
     """
-    counts, size = _checks.player_counts(players), study_size(games, precision, 100_000)
-    player, margin = to_bot(bot), _checks.number("margin", margin, 1e-4, 0.5)
+    counts, size = checks.player_counts(players), study_size(games, precision, 100_000)
+    player, margin = to_bot(bot), checks.number("margin", margin, 1e-4, 0.5)
     effort = size.games if size.precision is None else round(1 / size.precision**2)
     rows, tried, verdict, found = [], [], [], {}
     with Lab("fair_handicap", [player], rules, seed, workers, progress, out, executor) as lab:

@@ -6,16 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from splendor import _checks
-from splendor._jobs import Array, Played
-from splendor._layout import WHOLE_WIN
-from splendor._words import listing
-from splendor.bots import BotLike, to_bots
-from splendor.rules import Rules
+from splendor._native.layout import WHOLE_WIN
+from splendor._util import checks
+from splendor._util.arrays import Array
+from splendor._util.words import listing
+from splendor.batch._jobs import Played
+from splendor.bots._seating import BotLike, to_bots
+from splendor.rules._rules import Rules
 from splendor.studies import _wording
+from splendor.studies._chart import Chart, is_share
 from splendor.studies._lab import Experiment, Lab, study_size
 from splendor.studies._statistics import Tally, half_width, interval_columns
-from splendor.studies.study import Chart, Study, is_share
+from splendor.studies.study import Study
 
 __all__ = ["play_profile"]
 
@@ -75,13 +77,13 @@ def play_profile(
     seed: int | None = None,
     workers: int | None = None,
     progress: bool | None = None,
-    out: _checks.PathLike | None = None,
+    out: checks.PathLike | None = None,
     executor: Executor | None = None,
 ) -> Study:
     """What each bot does in `games` (20,000) of self-play: rounds, each player's actions, cards
     and nobles, and what the winner holds. `precision` is for the rounds."""
-    counts, size = _checks.player_counts(players), study_size(games, precision, 20_000)
-    bots = to_bots(_checks.at_least_one("bot", bot))
+    counts, size = checks.player_counts(players), study_size(games, precision, 20_000)
+    bots = to_bots(checks.at_least_one("bot", bot))
     groups = []
     with Lab("play_profile", bots, rules, seed, workers, progress, out, executor) as lab:
         for name, one in zip(_wording.distinct_names(bots), bots, strict=True):

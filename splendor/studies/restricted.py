@@ -5,16 +5,18 @@ from concurrent.futures import Executor
 
 import pandas as pd
 
-from splendor import _checks
-from splendor.bots import Bot, BotLike, to_bot
+from splendor._util import checks
+from splendor.bots._base import Bot
+from splendor.bots._seating import BotLike, to_bot
+from splendor.decks._gems import COLOURS
 from splendor.errors import InvalidValueError
-from splendor.gems import COLOURS
-from splendor.rules import Rules
-from splendor.seat_rules import Restriction
+from splendor.rules._rules import Rules
+from splendor.rules._seats import Restriction
 from splendor.studies import _wording
+from splendor.studies._chart import Chart
 from splendor.studies._lab import Lab, study_size
 from splendor.studies._one_seat import Trial, restricting, unchanged
-from splendor.studies.study import Chart, Study
+from splendor.studies.study import Study
 
 __all__ = ["restricted_play"]
 
@@ -60,7 +62,7 @@ def restricted_play(
     seed: int | None = None,
     workers: int | None = None,
     progress: bool | None = None,
-    out: _checks.PathLike | None = None,
+    out: checks.PathLike | None = None,
     executor: Executor | None = None,
 ) -> Study:
     """The win rate that a seat loses when it alone is restricted, averaged over the seats.
@@ -75,8 +77,8 @@ def restricted_play(
     )
     for name, one in named.items():
         if not isinstance(one, Restriction):
-            raise InvalidValueError(f"{name!r} must be a Restriction, not {_checks.show(one)}")
-    counts, size = _checks.player_counts(players), study_size(games, precision, 40_000)
+            raise InvalidValueError(f"{name!r} must be a Restriction, not {checks.show(one)}")
+    counts, size = checks.player_counts(players), study_size(games, precision, 40_000)
     player, comparisons, rows = to_bot(bot), len(named) * len(counts), []
     contrasts = [(unchanged, restricting(one)) for one in named.values()]
     with Lab("restricted_play", [player], rules, seed, workers, progress, out, executor) as lab:

@@ -1,38 +1,24 @@
 """What every study gives back."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from splendor import _checks, _files
-from splendor._display.summary import Grid, Summary, as_html, as_text, origin_of
-from splendor._words import ORDINALS, printable
-from splendor.rules import Rules
+from splendor._util import checks, files
+from splendor._util.words import ORDINALS, printable
+from splendor.rules._rules import Rules
+from splendor.studies._chart import Chart, is_share
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+    from splendor._display.summary import Summary
 
 __all__ = ["Study"]
 
 _SHARES = ("win_rate", "base_win_rate", "pairing_saved", "follower_win_rate", "other_win_rate")
 _DIFFERENCES = ("advantage", "effect")
-
-
-class Chart(NamedTuple):
-    """How to show a study's table."""
-
-    kind: str  # a function in _display/plots.py
-    value: str  # the column that `low` and `high` bound
-    label: str  # the column that names a row
-    columns: tuple[str, ...]  # to print
-    axis: str = ""
-    fields: tuple[str, ...] = ()  # of a sweep
-
-
-def is_share(metric: str) -> bool:
-    """Whether a metric is a fraction of games, as against a count of rounds, points or cards."""
-    return metric.endswith(("win_rate", "shared_wins", "comebacks", "unfinished", "long_games"))
 
 
 def _cell(chart: Chart, row: "pd.Series[object]", column: str) -> str:
@@ -81,14 +67,16 @@ class Study:
 
         return plots.draw(self, ax, metric)
 
-    def to_csv(self, path: _checks.PathLike) -> None:
+    def to_csv(self, path: checks.PathLike) -> None:
         """Write `table` for a spreadsheet, which will read no name in it as a formula."""
         from splendor._display.export import csv_pieces
 
         text = "".join(csv_pieces(self.table))
-        _files.write_text(_checks.file_path("path", path), f"\ufeff{text}")  # so Excel knows UTF-8
+        files.write_text(checks.file_path("path", path), f"\ufeff{text}")  # so Excel knows UTF-8
 
-    def _summary(self) -> Summary:
+    def _summary(self) -> "Summary":
+        from splendor._display.summary import Grid, Summary, origin_of
+
         columns = [column for column in self._chart.columns if column in self.table]
         rows = [
             [_cell(self._chart, row, column) for column in columns]
@@ -102,9 +90,13 @@ class Study:
         )
 
     def __str__(self) -> str:
+        from splendor._display.summary import as_text
+
         return as_text(self._summary())
 
     __repr__ = __str__
 
     def _repr_html_(self) -> str:
+        from splendor._display.summary import as_html
+
         return as_html(self._summary())

@@ -9,14 +9,17 @@ from typing import Any
 
 import numpy as np
 
-from splendor import _checks
-from splendor._jobs import Array, Played, Setup
-from splendor._layout import WHOLE_WIN
-from splendor._words import listing
-from splendor.bots import Bot, BotLike, to_bots
+from splendor._native.layout import WHOLE_WIN
+from splendor._util import checks
+from splendor._util.arrays import Array
+from splendor._util.words import listing
+from splendor.batch._jobs import Played, Setup
+from splendor.bots._base import Bot
+from splendor.bots._seating import BotLike, to_bots
 from splendor.errors import InvalidValueError
-from splendor.rules import Rules
+from splendor.rules._rules import Rules
 from splendor.studies import _wording
+from splendor.studies._chart import Chart
 from splendor.studies._lab import Experiment, Lab, Size, study_size
 from splendor.studies._ratings import ratings
 from splendor.studies._statistics import (
@@ -27,7 +30,7 @@ from splendor.studies._statistics import (
     interval_columns,
     student,
 )
-from splendor.studies.study import Chart, Study
+from splendor.studies.study import Study
 
 __all__ = ["sequential_test", "tournament"]
 
@@ -190,7 +193,7 @@ def tournament(
     seed: int | None = None,
     workers: int | None = None,
     progress: bool | None = None,
-    out: _checks.PathLike | None = None,
+    out: checks.PathLike | None = None,
     executor: Executor | None = None,
 ) -> Study:
     """Rank bots by playing every seating of them on each deal.
@@ -200,11 +203,11 @@ def tournament(
     table of that bot.
     `details["head_to_head"]` says how often each finished above each other.
     """
-    listed = _checks.at_least_one("bots", bots, MAX_BOTS)
+    listed = checks.at_least_one("bots", bots, MAX_BOTS)
     entrants = to_bots(listed if field is None else [*listed, field])
     if len(entrants) < 2:
         raise InvalidValueError("a tournament needs at least two bots, or a bot and a field")
-    counts = _checks.player_counts(players)
+    counts = checks.player_counts(players)
     names, results = _wording.distinct_names(entrants), []
     with Lab("tournament", entrants, rules, seed, workers, progress, out, executor) as lab:
         for count in counts:
@@ -238,7 +241,7 @@ def sequential_test(
     seed: int | None = None,
     workers: int | None = None,
     progress: bool | None = None,
-    out: _checks.PathLike | None = None,
+    out: checks.PathLike | None = None,
     executor: Executor | None = None,
 ) -> Study:
     """Is the candidate stronger? Wald's test, which stops as soon as the games can tell.
@@ -248,9 +251,9 @@ def sequential_test(
     accepted, and one better by `gain` in win rate is rejected, each with a chance of about
     `error` at most. The intervals take no account of the early stop.
     """
-    bots, counts = to_bots([candidate, baseline]), _checks.player_counts(players)
-    gain, error = _checks.number("gain", gain, 1e-4, 0.5), _checks.number("error", error, 1e-6, 0.4)
-    max_games = _checks.whole_number("max_games", max_games, 1, _checks.MAX_GAMES)
+    bots, counts = to_bots([candidate, baseline]), checks.player_counts(players)
+    gain, error = checks.number("gain", gain, 1e-4, 0.5), checks.number("error", error, 1e-6, 0.4)
+    max_games = checks.whole_number("max_games", max_games, 1, checks.MAX_GAMES)
     threshold, names = math.log((1 - error) / error), _wording.distinct_names(bots)
     results, verdict = [], []
     with Lab("sequential_test", bots, rules, seed, workers, progress, out, executor) as lab:

@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from splendor import _files, _networks
-from splendor._networks import Network, Weights
+from splendor._util import files
+from splendor.bots import _networks
+from splendor.bots._networks import Network, Weights
 from splendor.training._learner import Learner
 
 KIND = "training"
@@ -39,14 +40,14 @@ def save(progress: Progress, folder: Path) -> None:
 def publish(progress: Progress, folder: Path) -> None:
     _networks.save(Weights(progress.networks), folder / WEIGHTS)
     rows = [_COLUMNS, *([row[column] for column in _COLUMNS] for row in progress.history)]
-    _files.write_text(folder / HISTORY, "".join(",".join(map(str, row)) + "\n" for row in rows))
+    files.write_text(folder / HISTORY, "".join(",".join(map(str, row)) + "\n" for row in rows))
 
 
 def load(folder: Path) -> Progress | None:
     path = folder / CHECKPOINT
     if not path.exists():
         return None
-    with _networks.reading_arrays(_files.read_bytes(path, _networks.MAX_BYTES), path) as (
+    with _networks.reading_arrays(files.read_bytes(path, _networks.MAX_BYTES), path) as (
         about,
         arrays,
     ):

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from splendor import _learning
-from splendor._engine_loader import core
-from splendor._jobs import Array
-from splendor._networks import Layers, to_native
+from splendor._native.loader import core
+from splendor._util.arrays import Array
+from splendor.bots._networks import Layers, to_native
 
 _SIZE = sum(math.prod(shape) for shape in _learning.SHAPES.values())
 _ROWS = sum(math.prod(_learning.SHAPES[name]) for name in ("parts", "traits"))

@@ -4,10 +4,11 @@ import random
 from collections.abc import Callable
 from typing import Any
 
-from splendor.components import Card
-from splendor.gems import COLOURS, KINDS, Gems
-from splendor.rules import OFFICIAL_GEMS, TIE_BREAKS, Rules, rules_or_official
-from splendor.seat_rules import Handicap, Restriction
+from splendor.decks._components import Card
+from splendor.decks._gems import COLOURS, KINDS, Gems
+from splendor.rules._fields import OFFICIAL_GEMS, TIE_BREAKS
+from splendor.rules._rules import Rules, rules_or_official
+from splendor.rules._seats import Handicap, Restriction
 
 Change = Callable[[random.Random, int], dict[str, Any]]
 

@@ -9,20 +9,23 @@ from typing import Any
 
 import numpy as np
 
-from splendor import _checks, _coverage, _rule_files
-from splendor._compiled import compile_rules
-from splendor._dispatch import Crew, result_of
-from splendor._engine_loader import core
-from splendor._jobs import RESULT
-from splendor._layout import WHOLE_WIN
-from splendor._networks import Network
-from splendor._storage import folder as folders
-from splendor.bots import ExpertBot, HeuristicBot, expert_fields, to_expert
-from splendor.rules import Rules, rules_or_official
+from splendor._native.layout import WHOLE_WIN
+from splendor._native.loader import core
+from splendor._util import checks
+from splendor.batch._dispatch import Runner, result_of
+from splendor.batch._jobs import RESULT
+from splendor.batch._storage import folder as folders
+from splendor.bots import _coverage
+from splendor.bots._builtin import ExpertBot, HeuristicBot, expert_fields
+from splendor.bots._networks import Network
+from splendor.bots._seating import to_expert
+from splendor.game._compiled import compile_rules
+from splendor.rules import _files as rule_files
+from splendor.rules._rules import Rules, rules_or_official
 from splendor.training import _checkpoints
 from splendor.training._checkpoints import Progress
 from splendor.training._learner import Learner, fresh_weights, to_floats, to_integers
-from splendor.training._practice import Course, Generation
+from splendor.training._self_play import Course, Generation
 
 __all__ = ["train_expert"]
 
@@ -52,7 +55,7 @@ class _Training:
         return {
             "generations": {str(players): count for players, count in self.generations.items()},
             "positions": self.positions,
-            "rules": _rule_files.changes(self.rules),
+            "rules": rule_files.changes(self.rules),
             "seed": self.seed,
             "start": self.start and self.start.version,
         }
@@ -123,11 +126,11 @@ def _generations(wanted: object, counts: list[int], is_tuning: bool) -> dict[int
         return {
             count: _TUNING_GENERATIONS if is_tuning else _GENERATIONS[count] for count in counts
         }
-    return dict.fromkeys(counts, _checks.whole_number("generations", wanted, 1, 10_000))
+    return dict.fromkeys(counts, checks.whole_number("generations", wanted, 1, 10_000))
 
 
 def train_expert(
-    out: _checks.PathLike,
+    out: checks.PathLike,
     *,
     players: int | Iterable[int] = (2, 3, 4),
     start: ExpertBot | str | None = None,
@@ -145,21 +148,21 @@ def train_expert(
     2 from a `start`, and else as many as the shipped weights had. After a stop, the same call
     goes on from the last whole generation.
     """
-    folder, counts = _checks.file_path("out", out), sorted(_checks.player_counts(players))
+    folder, counts = checks.file_path("out", out), sorted(checks.player_counts(players))
     parent = None if start is None else to_expert("start", start)
     schedule = _generations(generations, counts, parent is not None)
-    positions = _checks.whole_number("positions", positions, 1, 10**10)
-    rules, chosen_seed = rules_or_official(rules), _checks.seed_or_fresh(seed)
+    positions = checks.whole_number("positions", positions, 1, 10**10)
+    rules, chosen_seed = rules_or_official(rules), checks.seed_or_fresh(seed)
     for count in counts:
         compile_rules(rules, count)
-    crew = Crew(workers, None, progress)
+    runner = Runner(workers, None, progress)
     with (
         folders.writing(folder, _checkpoints.KIND, _checkpoints.FILES) as manifest,
-        ThreadPoolExecutor(crew.threads(), "splendor") as pool,
+        ThreadPoolExecutor(runner.threads(), "splendor") as pool,
     ):
         if manifest is not None and seed is None:
             with folders.understanding(folder):
-                chosen_seed = _checks.seed_or_fresh(int(manifest["settings"]["seed"]))
+                chosen_seed = checks.seed_or_fresh(int(manifest["settings"]["seed"]))
         training = _Training(schedule, positions, rules, chosen_seed, parent)
         if manifest is None:
             folders.write_manifest(folder, _checkpoints.KIND, {"settings": training.settings()})
@@ -170,7 +173,7 @@ def train_expert(
             dict(parent._loaded().networks if parent else {})
         )
         left = sum(schedule.values()) - len(state.history)
-        with crew.watching(left * positions, "train", "positions") as advance:
+        with runner.watching(left * positions, "train", "positions") as advance:
             for count, total in schedule.items():
                 while state.generations(count) < total:
                     training.breed(state, count, pool, advance)

@@ -7,9 +7,9 @@ from helpers import assert_same_rows, buyer, python, random_rules
 from referee import Referee
 
 import splendor as sp
-from splendor._engine_loader import core
-from splendor._jobs import EVENT, RESULT
+from splendor._native.loader import core
 from splendor._signature import bench_signature
+from splendor.batch._jobs import EVENT, RESULT
 
 WORD = 2**64 - 1
 # Speed-only changes keep this. A change of play takes a new bot version and ENGINE_VERSION.

@@ -11,10 +11,13 @@ from hypothesis import strategies as st
 from referee import COLOURS, Referee
 
 import splendor as sp
-from splendor.rules import FIELDS, LIMITS, TIE_BREAKS
+from splendor.rules._domains import Whole
+from splendor.rules._fields import FIELDS, TIE_BREAKS
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 WORDS = ["take", "reserve", "deck", "buy", "with", "return", "noble", "pass", "gold", *COLOURS]
+DOMAINS = {name: getattr(field.domain, "whole", field.domain) for name, field in FIELDS.items()}
+LIMITS = {name: (one.low, one.high) for name, one in DOMAINS.items() if isinstance(one, Whole)}
 
 anything = st.recursive(
     st.none()
@@ -84,7 +87,7 @@ def test_one_seat_can_own_all_255_cards_of_one_colour():
     )
 
 
-@given(st.sampled_from(FIELDS), anything)
+@given(st.sampled_from(list(FIELDS)), anything)
 def test_any_value_of_a_rule(name, value):
     with contextlib.suppress(sp.InvalidValueError):
         game = sp.Game(2, seed=1, rules=sp.Rules(**{name: value}))

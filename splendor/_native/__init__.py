@@ -1,0 +1,1 @@
+"""Loading the engine, and reading its records."""

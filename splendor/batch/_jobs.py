@@ -1,0 +1,119 @@
+"""Playing a range of games, as raw records."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from splendor._native import layout
+from splendor._native.loader import core
+from splendor._util.arrays import Array
+from splendor.batch._dispatch import AbandonedError
+from splendor.bots._base import Bot
+from splendor.bots._python import PythonBot
+from splendor.bots._seating import lineup
+from splendor.game._compiled import Compiled, compile_rules
+from splendor.game._game import Game
+from splendor.game._playing import play_out
+from splendor.rules._rules import Rules
+
+RESULT = np.dtype(layout.RESULT_FIELDS)
+EVENT = np.dtype(layout.EVENT_FIELDS)
+
+
+class Played(NamedTuple):
+    results: Array  # of RESULT, by game and seat
+    events: Array  # of EVENT, for all the games in order; empty unless they were logged
+    event_ends: Array  # by game
+
+
+@dataclass(frozen=True)
+class Setup:
+    """Rules, and a bot in each seat."""
+
+    rules: Rules
+    bots: tuple[Bot, ...]
+
+    def __post_init__(self) -> None:
+        """Any refusal or warning comes before the first game, and in the user's own process."""
+        compile_rules(self.rules, self.players)
+        for bot in self.bots:
+            bot._prepare_for(self.rules, self.players)
+
+    @property
+    def players(self) -> int:
+        return len(self.bots)
+
+    @property
+    def compiled(self) -> Compiled:
+        return compile_rules(self.rules, self.players)
+
+    @property
+    def calls_python(self) -> bool:
+        return any(isinstance(bot, PythonBot) for bot in self.bots)
+
+    def with_bot(self, seat: int, bot: Bot) -> "Setup":
+        return Setup(self.rules, (*self.bots[:seat], bot, *self.bots[seat + 1 :]))
+
+    def finished(self, seed: int, game: int, cancelled: core.Flag) -> core.Position:
+        start = core.Position(self.compiled.ruleset)
+        start.deal(seed, game)
+        played = play_out(Game._at(self.compiled, start), self.bots, seed, game, cancelled)
+        if cancelled.is_set:
+            raise AbandonedError
+        return played._position
+
+    def play(self, seed: int, games: range, cancelled: core.Flag, *, log: bool = False) -> Played:
+        events, ends = b"", b""
+        if self.calls_python:
+            positions = [self.finished(seed, game, cancelled) for game in games]
+            results = b"".join(position.results() for position in positions)
+            if log:
+                logs = [position.events() for position in positions]
+                events = b"".join(logs)
+                ends = np.cumsum([len(one) // EVENT.itemsize for one in logs], dtype="i8").tobytes()
+        else:
+            order = self.compiled.ruleset, lineup(self.bots, cancelled), seed, games.start
+            if log:
+                results, events, ends = core.play_logged_games(*order, len(games))
+            else:
+                results = core.play_games(*order, len(games))
+        if cancelled.is_set:
+            raise AbandonedError
+        by_seat = np.frombuffer(results, RESULT).reshape(len(games), self.players)
+        return Played(by_seat, np.frombuffer(events, EVENT), np.frombuffer(ends, "i8"))
+
+
+def first_chunk(setups: Iterable[Setup]) -> int:
+    """Games that are surely quick, before any have been timed."""
+    return 1 if any(bot._is_slow() for setup in setups for bot in setup.bots) else 1024
+
+
+def largest_chunk(setup: Setup, *, log: bool) -> int:
+    """Small enough for the records to stay in the CPU's cache, and for logs to stay small."""
+    if log or setup.calls_python:
+        return max(1, 200_000 // setup.rules.max_rounds)
+    return 16_384
+
+
+@dataclass(frozen=True)
+class GamesJob:
+    setup: Setup
+    seed: int
+    log: bool
+
+    @property
+    def first_chunk(self) -> int:
+        return first_chunk([self.setup])
+
+    @property
+    def largest_chunk(self) -> int:
+        return largest_chunk(self.setup, log=self.log)
+
+    @property
+    def calls_python(self) -> bool:
+        return self.setup.calls_python
+
+    def __call__(self, games: range, cancelled: core.Flag) -> Played:
+        return self.setup.play(self.seed, games, cancelled, log=self.log)

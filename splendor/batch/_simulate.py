@@ -1,0 +1,117 @@
+"""Playing many games."""
+
+import functools
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from typing import TYPE_CHECKING
+
+from splendor._util import checks
+from splendor._util.memory import require_room
+from splendor._version import __version__
+from splendor.batch import _tables
+from splendor.batch._dispatch import Runner
+from splendor.batch._jobs import GamesJob, Played, Setup
+from splendor.batch._run import Origin, Run
+from splendor.bots._seating import BotLike, to_seats
+from splendor.rules._rules import Rules, rules_or_official
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+__all__ = ["load", "simulate"]
+
+
+def simulate(
+    games: int,
+    *,
+    players: int | None = None,
+    bots: BotLike | Sequence[BotLike] = "heuristic",
+    rules: Rules | None = None,
+    seed: int | None = None,
+    first_game: int = 0,
+    tables: str | Sequence[str] = (),
+    workers: int | None = None,
+    progress: bool | None = None,
+    out: checks.PathLike | None = None,
+    executor: Executor | None = None,
+) -> Run:
+    """Play games numbered from `first_game`. Each depends only on the seed and its number.
+
+    `bots` is one for all seats or one for each; `players` defaults to their number, or 2.
+    `tables` adds "turns" or "purchases" to `games` and `seats`. `workers` defaults to all cores.
+    `progress` defaults to a bar for long runs on a terminal or in a notebook. With `out`, the
+    tables go to that folder as Parquet, and the same call resumes or extends the run.
+    `executor` is a `concurrent.futures.Executor` or a Dask client to play on.
+    """
+    count = checks.whole_number("games", games, 1, checks.MAX_GAMES)
+    first = checks.whole_number("first_game", first_game, 0, checks.MAX_GAMES)
+    listed = checks.one_or_several("bots", bots) if checks.is_collection(bots) else None
+    if players is None:
+        players = 2 if listed is None else len(listed)
+    seats = to_seats(bots if listed is None else listed, checks.player_count(players))
+    setup = Setup(rules_or_official(rules), seats)
+    runner = Runner(workers, executor, progress)
+    origin = Origin(
+        version=__version__,
+        rules=setup.rules,
+        bots=tuple(map(str, seats)),
+        bot_versions=tuple(bot.version for bot in seats),
+        seed=checks.seed_or_fresh(seed),
+        games=range(first, first + count),
+        tables=_tables.table_names(tables),
+    )
+    if out is None:
+        return _play_in_memory(origin, setup, runner)
+    from splendor.batch._storage.runs import play_to_folder
+
+    folder = checks.file_path("out", out)
+    return play_to_folder(folder, origin, setup, runner, keep_seed=seed is not None)
+
+
+def load(folder: checks.PathLike) -> Run:
+    """The run that `simulate(out=folder)` wrote. Its tables are read when first asked for."""
+    from splendor.batch._storage.runs import open_run
+
+    return open_run(checks.file_path("folder", folder))
+
+
+def _require_room(size: int, games: int) -> None:
+    remedy = "write them to disk with out=folder, or use a study, which keeps only tallies"
+    require_room(size, f"the tables of {games:,} games", remedy)
+
+
+def _play_in_memory(origin: Origin, setup: Setup, runner: Runner) -> Run:
+    count = len(origin.games)
+    basic = count * (_tables.row_bytes("games") + setup.players * _tables.row_bytes("seats"))
+    _require_room(basic, count)
+    columns = {
+        "games": _tables.blank("games", count),
+        "seats": _tables.blank("seats", count * setup.players),
+    }
+    finer = [name for name in origin.tables if name in _tables.FINER_TABLES]
+
+    def digest(games: range, played: Played) -> dict[str, _tables.Columns]:
+        at = games.start - origin.games.start
+        _tables.fill_basic(setup, games, played.results, columns["games"], columns["seats"], at)
+        return {name: _tables.finer(name, setup, games, played) for name in finer}
+
+    pieces: list[dict[str, _tables.Columns]] = []
+    job = GamesJob(setup, origin.seed, log=bool(finer))
+    with (
+        runner.watching(count, "simulate") as advance,
+        runner.playing(job, origin.games, digest) as chunks,
+    ):
+        for games, piece in chunks:
+            if finer and not pieces:  # only games can show how long these tables will be
+                size = sum(column.nbytes for table in piece.values() for column in table.values())
+                _require_room(basic + round(1.2 * size * count / len(games)), count)
+            pieces.append(piece)
+            advance(len(games))
+    joined = {name: _tables.joined(name, [piece[name] for piece in pieces]) for name in finer}
+    return Run(origin, functools.partial(_frame, columns | joined, origin.bots), setup.bots)
+
+
+def _frame(
+    columns: dict[str, _tables.Columns], bots: tuple[str, ...], table: str
+) -> "pd.DataFrame":
+    return _tables.to_frame(table, columns[table], _tables.categories(bots))

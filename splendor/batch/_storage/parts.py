@@ -1,0 +1,120 @@
+"""The Parquet files of a run. A part is a range of games, with one file in each table's folder."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from splendor._util import files
+from splendor._util.extras import missing_extra
+from splendor.batch import _tables
+from splendor.errors import StorageError
+
+try:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+except ImportError as error:
+    raise missing_extra("runs on disk need pyarrow", "parquet", error) from error
+
+FILE_NAME = re.compile(r"part-\d{16}\.parquet")
+
+Names = Mapping[str, tuple[str, ...]]
+
+
+class Part(NamedTuple):
+    first_game: int
+    games: int
+    sha256: Mapping[str, str]  # by table
+
+    @property
+    def numbers(self) -> range:
+        return range(self.first_game, self.first_game + self.games)
+
+    def path(self, folder: Path, table: str) -> Path:
+        return folder / table / f"part-{self.first_game:016d}.parquet"
+
+
+def _to_arrow(table: str, columns: _tables.Columns, names: Names) -> Any:
+    arrays = {}
+    for name, kind in _tables.SCHEMAS[table].items():
+        values = columns[name]
+        if kind == _tables.NAME:
+            arrays[name] = pa.DictionaryArray.from_arrays(values, list(names[name]))
+        else:
+            absent = values == _tables.ABSENT if kind == _tables.OPTIONAL else None
+            arrays[name] = pa.array(values, mask=absent)
+    return pa.table(arrays)
+
+
+def _encode(table: str, columns: _tables.Columns, names: Names) -> Any:
+    sink = pa.BufferOutputStream()
+    pq.write_table(
+        _to_arrow(table, columns, names),
+        sink,
+        compression="zstd",
+        use_dictionary=[name for name in columns if name != "game"],
+        column_encoding={"game": "DELTA_BINARY_PACKED"},
+        write_statistics=["game"],
+    )
+    return sink.getvalue()
+
+
+def write_part(
+    folder: Path, games: range, tables: Mapping[str, _tables.Columns], names: Names
+) -> Part:
+    """All the part's files, or none of them."""
+    encoded = {table: _encode(table, columns, names) for table, columns in tables.items()}
+    digests = {table: hashlib.sha256(content).hexdigest() for table, content in encoded.items()}
+    part = Part(games.start, len(games), digests)
+    for table, content in encoded.items():
+        with files.replacing(part.path(folder, table)) as file:
+            file.write(content)
+    return part
+
+
+def damage(folder: Path, part: Part, tables: Iterable[str]) -> str | None:
+    """What is wrong with the part's files, if anything."""
+    for table in tables:
+        path = part.path(folder, table)
+        try:
+            with path.open("rb") as file:
+                if hashlib.file_digest(file, "sha256").hexdigest() != part.sha256[table]:
+                    return f"{path} is damaged"
+        except OSError as error:
+            return f"{path} cannot be read ({error.strerror})"
+    return None
+
+
+def require_intact(folder: Path, parts: Iterable[Part], tables: Sequence[str]) -> None:
+    for part in parts:
+        if problem := damage(folder, part, tables):
+            raise StorageError(f"{problem}; repeat the call to simulate to play that part again")
+
+
+def count_rows(folder: Path, parts: Iterable[Part], table: str) -> int:
+    return sum(pq.read_metadata(part.path(folder, table)).num_rows for part in parts)
+
+
+def _from_arrow(column: Any, kind: str, categories: tuple[str, ...]) -> Any:
+    if kind == _tables.NAME:
+        codes = np.array([categories.index(name) for name in column.dictionary.to_pylist()], "i1")
+        return codes[column.indices.to_numpy()]
+    if kind == _tables.OPTIONAL:
+        column = column.fill_null(_tables.ABSENT)
+    return column.to_numpy(zero_copy_only=False)
+
+
+def read_columns(folder: Path, parts: Sequence[Part], table: str, names: Names) -> _tables.Columns:
+    columns = _tables.blank(table, count_rows(folder, parts, table))
+    at = 0
+    for part in parts:
+        with pq.ParquetFile(part.path(folder, table)) as file:
+            for batch in file.iter_batches(2**18):
+                for name, kind in _tables.SCHEMAS[table].items():
+                    values = _from_arrow(batch[name], kind, names.get(name, ()))
+                    columns[name][at : at + len(batch)] = values
+                at += len(batch)
+    return columns

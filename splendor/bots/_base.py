@@ -1,0 +1,52 @@
+"""What all bots have in common."""
+
+import dataclasses
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from splendor.errors import InvalidValueError
+
+if TYPE_CHECKING:
+    from splendor.rules._rules import Rules
+
+
+@dataclass(frozen=True)
+class Bot:
+    """The base of the bots below. `str(bot)` names one, with its options.
+
+    A bot's `version` changes whenever its play does.
+    """
+
+    _family: ClassVar[str]
+    _version: ClassVar[str] = "1"
+
+    @property
+    def version(self) -> str:
+        return self._version
+
+    def __str__(self) -> str:
+        options = [
+            f"{option.name}={getattr(self, option.name)}"
+            for option in options_of(type(self))
+            if getattr(self, option.name) != option.default
+        ]
+        return f"{self._family}:{','.join(options)}" if options else self._family
+
+    def _native(self, players: int) -> dict[str, Any]:
+        """The fields that `core.Lineup` takes."""
+        raise InvalidValueError("a bot of your own is a function, or a PythonBot made from one")
+
+    def _effort(self) -> int:
+        """Roughly, the playouts behind one decision."""
+        return 0
+
+    def _is_slow(self) -> bool:
+        """Whether a game takes milliseconds or more."""
+        return self._effort() > 0
+
+    def _prepare_for(self, rules: "Rules", players: int) -> None:
+        """Refuse, or warn of, a game that this bot is not made for."""
+
+
+def options_of(kind: type[Bot]) -> list[dataclasses.Field[Any]]:
+    return [option for option in dataclasses.fields(kind) if option.init]

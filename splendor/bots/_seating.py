@@ -1,0 +1,97 @@
+"""From what users give, such as a name or a function, to a bot in each seat."""
+
+import dataclasses
+import re
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from splendor._native.loader import core
+from splendor._util import checks
+from splendor._util.words import listing
+from splendor.bots._base import Bot, options_of
+from splendor.bots._builtin import FAMILIES, ExpertBot
+from splendor.bots._python import Chooser, PythonBot
+from splendor.errors import InvalidValueError
+
+if TYPE_CHECKING:
+    pass
+
+BotLike = Bot | str | Chooser
+
+
+def _option_value(text: str) -> object:
+    for convert in (int, float):
+        try:
+            return convert(text)
+        except ValueError:
+            continue
+    return text
+
+
+def _from_text(text: str) -> Bot:
+    family, _, settings = text.partition(":")
+    kind = FAMILIES[checks.one_of("bot", family, FAMILIES)]
+    known = [option.name for option in options_of(kind)]
+    options: dict[str, object] = {}
+    separator = r",(?=\s*\w+\s*=)" if "weights=" in settings else ","  # a path may hold commas
+    for setting in filter(str.strip, re.split(separator, settings)):
+        if not known:
+            raise InvalidValueError(f"the bot {kind._family} has no options, so not {setting!r}")
+        name, equals, value = setting.partition("=")
+        name = checks.one_of(f"option of {kind._family}", name, known)
+        if not equals or name in options:
+            raise InvalidValueError(f"give the option {name} once, as {name}=value, in {text!r}")
+        options[name] = value.strip() if name == "weights" else _option_value(value)
+    return kind(**options)
+
+
+def to_bot(value: object) -> Bot:
+    if isinstance(value, Bot):
+        if type(value)._native is Bot._native:
+            value._native(2)  # refuses the bare base class
+        return value
+    if isinstance(value, str):
+        return _from_text(value)
+    if callable(value) and not isinstance(value, type):
+        return PythonBot(value)
+    raise InvalidValueError(
+        f"a bot is a name ({listing(FAMILIES)}), a Bot such as HeuristicBot() or a "
+        f"function, not {checks.show(value)}"
+    )
+
+
+def to_expert(name: str, value: object) -> ExpertBot:
+    bot = to_bot(value)
+    if not isinstance(bot, ExpertBot):
+        raise InvalidValueError(f"{name} must be an expert, as in 'expert:budget=100', not {bot}")
+    return bot
+
+
+def to_bots(values: Iterable[object]) -> list[Bot]:
+    """Different functions of one name, such as two lambdas, get a number each."""
+    bots, named = [], dict[str, PythonBot]()
+    for bot in map(to_bot, values):
+        if isinstance(bot, PythonBot):
+            name, copy = bot.name, 1
+            while named.setdefault(name, bot) != bot:
+                copy += 1
+                name = f"{bot.name} #{copy}"
+            bot = dataclasses.replace(bot, name=name)
+        bots.append(bot)
+    return bots
+
+
+def to_seats(value: object, players: int) -> tuple[Bot, ...]:
+    """One bot for all the seats, or a list with one for each."""
+    if not checks.is_collection(value):
+        return (to_bot(value),) * players
+    bots = tuple(to_bots(checks.one_or_several("bots", value)))
+    if len(bots) != players:
+        raise InvalidValueError(
+            f"{players} players need one bot for all or a list of {players}, not of {len(bots)}"
+        )
+    return bots
+
+
+def lineup(bots: Sequence[Bot], cancelled: core.Flag) -> core.Lineup:
+    return core.Lineup([bot._native(len(bots)) for bot in bots], cancelled)

@@ -1,0 +1,59 @@
+"""From --bot to bots, which may be functions in users' files."""
+
+import contextlib
+import functools
+import hashlib
+import runpy
+import sys
+from pathlib import Path
+from typing import Any
+
+from splendor._util import checks, files
+from splendor._util.words import listing
+from splendor.bots._base import Bot
+from splendor.bots._python import PythonBot
+from splendor.bots._seating import to_bot
+from splendor.cli._options import Flags
+from splendor.errors import BotError, InvalidValueError
+from splendor.game._playing import raised
+
+
+@functools.cache
+def _run_file(path: Path, content: bytes) -> dict[str, Any]:
+    sys.path.append(str(path.resolve().parent))  # so that it can import its neighbours
+    try:
+        with bots_speaking():
+            return runpy.run_path(str(path), run_name=path.stem)
+    except Exception as error:
+        raise BotError(f"{path} {raised(error)}") from error
+
+
+def bots_speaking() -> contextlib.AbstractContextManager[object]:
+    """What a user's bot prints must not get into the results."""
+    return contextlib.redirect_stdout(sys.stderr)
+
+
+def bot_named(text: str) -> Bot:
+    """A native bot, or FILE.py:FUNCTION, whose version follows the whole file."""
+    file, _, name = (text, "", "") if text.endswith(".py") else text.rpartition(":")
+    if not file.endswith(".py"):
+        return to_bot(text)
+    path = checks.file_path("a bot's file", file)
+    content = files.read_bytes(path)
+    names = _run_file(path, content)
+    if isinstance(names.get(name), Bot):
+        return to_bot(names[name])
+    if not callable(names.get(name)):
+        own = [key for key, value in names.items() if getattr(value, "__module__", "") == path.stem]
+        raise InvalidValueError(
+            f"write the bot as {file}:FUNCTION; the file has {listing(own, 'and')}"
+        )
+    version = f"file-{hashlib.sha256(content).hexdigest()[:8]}"
+    return PythonBot(names[name], name=name, version=version)
+
+
+def seated(flags: Flags) -> tuple[int, Bot | list[Bot]]:
+    """The number of players, and one bot for all or one for each."""
+    bots = [bot_named(text) for text in flags["bot"] or ["heuristic"]]
+    players = max(2, len(bots)) if flags["players"] is None else flags["players"]
+    return checks.player_count(players), bots[0] if len(bots) == 1 else bots

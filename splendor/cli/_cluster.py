@@ -1,0 +1,31 @@
+"""From --scheduler to a Dask client."""
+
+import contextlib
+import logging
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+from splendor._util.extras import missing_extra
+from splendor.errors import InvalidValueError, WorkerError
+
+_CONNECTING_SECONDS = 10
+
+
+@contextlib.contextmanager
+def connected(address: str) -> Iterator[Any]:
+    if not address.strip():  # Dask would start a cluster of its own
+        raise InvalidValueError("--scheduler needs an address, such as tcp://host:8786")
+    try:
+        from distributed import Client
+    except ImportError as error:
+        raise missing_extra("--scheduler needs Dask", "dask", error) from error
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    try:
+        client = Client(address, timeout=_CONNECTING_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call, unused-ignore]
+    except (OSError, ValueError, RuntimeError) as error:
+        raise WorkerError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+    with client:
+        if not client.nthreads():  # type: ignore[no-untyped-call, unused-ignore]
+            print(f"splendor: waiting for a worker to join {address}", file=sys.stderr)
+        yield client

@@ -1,0 +1,286 @@
+"""One game, whole or as one seat knows it."""
+
+import functools
+import random
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from splendor._native import layout
+from splendor._native.loader import core
+from splendor._util import checks
+from splendor._util.words import listing
+from splendor.bots._python import PythonBot
+from splendor.bots._seating import BotLike, lineup, to_bot, to_seats
+from splendor.decks._components import MAX_ID, refuse_repeats
+from splendor.errors import IllegalMoveError, InvalidValueError, SplendorError
+from splendor.game import _playing, _records
+from splendor.game._board import Board, Player
+from splendor.game._compiled import Compiled, compile_rules
+from splendor.game._moves import Move
+from splendor.game._refusals import why_not
+from splendor.rules._fields import as_number
+from splendor.rules._rules import Rules, rules_or_official
+
+__all__ = ["Game", "View"]
+
+_MAX_GUESSES = 20_000
+
+
+def _ids(what: str, values: object) -> list[int]:
+    if not checks.is_collection(values):
+        raise InvalidValueError(f"{what} must be a list of ids, not {checks.show(values)}")
+    return [
+        checks.whole_number(f"an id in {what}", getattr(value, "id", value), 0, MAX_ID)
+        for value in checks.one_or_several(what, values)
+    ]
+
+
+def _stacked_cards(compiled: Compiled, decks: object) -> bytes:
+    tiers = checks.one_or_several("decks", decks)
+    if len(tiers) != 3:
+        raise InvalidValueError(f"decks must be three lists of card ids, not {checks.show(decks)}")
+    ids = [_ids(f"deck {tier}", deck) for tier, deck in enumerate(tiers, 1)]
+    order = [card for deck in ids for card in deck]
+    refuse_repeats("card", order)
+    for tier, deck in enumerate(ids, 1):
+        wanted = {card.id for card in compiled.cards if card.tier == tier}
+        if strangers := set(deck) - wanted:
+            raise InvalidValueError(
+                f"card {min(strangers)} is in deck {tier}, but is no card of tier {tier}"
+            )
+        if missing := wanted - set(deck):
+            raise InvalidValueError(
+                f"deck {tier} lacks card {min(missing)}; it must hold all {len(wanted)} of its tier"
+            )
+    return bytes(compiled.card_index[card] for card in order)
+
+
+def _stacked_nobles(compiled: Compiled, nobles: object) -> bytes:
+    ids = _ids("nobles", nobles)
+    refuse_repeats("noble", ids)
+    if strangers := set(ids) - set(compiled.noble_index):
+        raise InvalidValueError(
+            f"there is no noble {min(strangers)}; choose from {listing(compiled.noble_index)}"
+        )
+    wanted = as_number(compiled.rules, "noble_count", compiled.players)
+    if len(ids) != wanted:
+        raise InvalidValueError(f"{compiled.players} players need {wanted} nobles, not {len(ids)}")
+    return bytes(compiled.noble_index[noble] for noble in ids)
+
+
+class Game(Board):
+    """A game of Splendor, with nothing hidden. `view` gives what one seat may know.
+
+    The deal is that of game `number` in `simulate` with the same seed.
+    """
+
+    __slots__ = ("_number", "_seed")
+
+    def __init__(
+        self,
+        players: int = 2,
+        *,
+        seed: int | None = None,
+        rules: Rules | None = None,
+        number: int = 0,
+    ) -> None:
+        self._compiled = compile_rules(rules_or_official(rules), checks.player_count(players))
+        self._number = checks.whole_number("number", number, 0, 2 * checks.MAX_GAMES)
+        self._seed: int | None = checks.seed_or_fresh(seed)
+        self._position = core.Position(self._compiled.ruleset)
+        self._position.deal(self._seed, self._number)
+
+    @classmethod
+    def from_deal(
+        cls,
+        players: int,
+        decks: Sequence[Iterable[int]],
+        nobles: Iterable[int],
+        *,
+        rules: Rules | None = None,
+    ) -> "Game":
+        """Start from three whole decks of card ids, in the order of drawing, and noble ids."""
+        compiled = compile_rules(rules_or_official(rules), checks.player_count(players))
+        position = core.Position(compiled.ruleset)
+        position.stack(_stacked_cards(compiled, decks), _stacked_nobles(compiled, nobles))
+        return cls._at(compiled, position)
+
+    @classmethod
+    def _at(
+        cls, compiled: Compiled, position: core.Position, seed: int | None = None, number: int = 0
+    ) -> "Game":
+        game = cls.__new__(cls)
+        game._compiled, game._position, game._seed, game._number = compiled, position, seed, number
+        return game
+
+    @property
+    def seed(self) -> int | None:
+        """The seed of the deal, or None if it was given card by card."""
+        return self._seed
+
+    @property
+    def number(self) -> int:
+        """Which of the seed's deals it is."""
+        return self._number
+
+    def play(self, move: Move | str) -> None:
+        """Make a move. One that is refused says why, and changes nothing."""
+        text = move._text if type(move) is Move else move
+        code = self._compiled.codes.get(text) if type(text) is str else None
+        if code is not None and self._position.play(code):
+            return
+        move = move if isinstance(move, Move) else Move(move)
+        if not _playing.make_move(self._compiled, self._position, move):
+            raise IllegalMoveError(f"cannot {move}: {why_not(self.copy(), move)}")
+
+    def view(self, seat: int) -> "View":
+        """This position as that seat knows it."""
+        seat = checks.whole_number("seat", seat, 0, self._compiled.players - 1)
+        return View(self._compiled, self._position, seat)
+
+    def suggest(self, bot: BotLike = "heuristic", seed: int | None = None) -> Move:
+        """The move that a bot would make, knowing only what the seat to move may know."""
+        chooser, bot_seed = to_bot(bot), checks.seed_or_fresh(seed)
+        position = self._position.copy()
+        if position.phase == layout.OVER:
+            raise IllegalMoveError("there is no move to suggest: the game is over")
+        if isinstance(chooser, PythonBot):
+            rng = _playing.generator(bot_seed, 0, position.seat)
+            place = f"a suggestion with seed {bot_seed}"
+            return _playing.play_python_move(
+                chooser, self._at(self._compiled, position), rng, place
+            )
+        chooser._prepare_for(self.rules, self._compiled.players)
+        bots = [chooser] * self._compiled.players
+        return _playing.interruptibly(
+            chooser._effort(), lambda cancelled: position.suggest(lineup(bots, cancelled), bot_seed)
+        )
+
+    def playout(
+        self, bots: BotLike | Sequence[BotLike] = "heuristic", *, seed: int | None = None
+    ) -> "Game":
+        """A copy, played to the end by one bot for all seats or one for each."""
+        seats = to_seats(bots, self._compiled.players)
+        bot_seed = checks.seed_or_fresh(seed)
+        for bot in seats:
+            bot._prepare_for(self.rules, len(seats))
+        return _playing.interruptibly(
+            self.rules.max_rounds * sum(bot._effort() for bot in seats),
+            functools.partial(_playing.play_out, self, seats, bot_seed, self._number),
+        )
+
+    def save(self, path: checks.PathLike) -> None:
+        """Write a JSON record of the rules, the whole deal and the moves so far."""
+        _records.save(self.copy(), checks.file_path("path", path))
+
+    @staticmethod
+    def load(path: checks.PathLike) -> "Game":
+        """Replay a record that `save` wrote."""
+        return _records.load(Game, checks.file_path("path", path))
+
+    def copy(self) -> "Game":
+        return self._at(self._compiled, self._position.copy(), self._seed, self._number)
+
+    __copy__ = copy
+
+    def __deepcopy__(self, memo: object) -> "Game":
+        return self.copy()
+
+    def _deal(self) -> tuple[list[list[int]], list[int]]:
+        """The arguments of `from_deal`: the cards drawn so far, then those to come."""
+        cards, events = self._compiled.cards, self._events()
+        order = [
+            event.card if event.kind == layout.RESERVE and event.hidden else event.revealed
+            for event in events
+        ]
+        order += [index for deck in self._position.undrawn() for index in deck]
+        drawn = [cards[index] for index in order if index != layout.NOTHING]
+        nobles = [
+            self._compiled.nobles[event.noble].id
+            for event in events
+            if event.kind == layout.DEALT and event.noble != layout.NOTHING
+        ]
+        return [[card.id for card in drawn if card.tier == tier] for tier in (1, 2, 3)], nobles
+
+    def _opening(self) -> "Game":
+        """Before the first move."""
+        players = self._compiled.players
+        return _rebuild(self.rules, players, *self._deal(), [], self._seed, self._number)
+
+    def _replayed(self) -> "Game":
+        rebuild, arguments = self.__reduce__()
+        game: Game = rebuild(*arguments)
+        return game
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        now = self.copy()
+        moves = [str(move) for move in now.history]
+        players = self._compiled.players
+        return _rebuild, (self.rules, players, *now._deal(), moves, self._seed, self._number)
+
+
+def _rebuild(
+    rules: Rules,
+    players: int,
+    decks: list[list[int]],
+    nobles: list[int],
+    moves: list[str],
+    seed: int | None,
+    number: int,
+) -> Game:
+    game = Game.from_deal(players, decks, nobles, rules=rules)
+    game._seed, game._number = seed, number
+    for move in moves:
+        game.play(move)
+    return game
+
+
+class View(Board):
+    """What one seat may know, from `Game.view`. It reads like a `Game`, and never changes.
+
+    A rival's blind reserve is a `HiddenCard`. The view holds neither those cards, nor the order
+    of the decks, nor the seed, even in private.
+    """
+
+    __slots__ = ("_viewer",)
+
+    def __init__(self, compiled: Compiled, position: core.Position, viewer: int) -> None:
+        self._compiled = compiled
+        self._position = position.imagined(viewer, 0, 0)
+        self._viewer = viewer
+
+    def _sees_hand_of(self, seat: int) -> bool:
+        return seat == self._viewer
+
+    @property
+    def viewer(self) -> int:
+        """The seat whose view this is. `seat` is the seat to move."""
+        return self._viewer
+
+    @property
+    def me(self) -> Player:
+        return self._player(self._viewer)
+
+    def legal_moves(self) -> list[Move]:
+        """The viewer's moves: none while another seat is to move."""
+        return super().legal_moves() if self.seat == self._viewer else []
+
+    def sample(self, seed: int | random.Random | None = None) -> Game:
+        """A whole game that agrees with all that the viewer knows, the rest drawn at random."""
+        if isinstance(seed, random.Random):
+            seed = seed.getrandbits(64)
+        first = checks.seed_or_fresh(seed)
+        # A rival who passed could not afford its blind reserves then, which rules some cards out.
+        passed = any(e.kind == layout.PASS and e.seat != self._viewer for e in self._events())
+        for guess in range(_MAX_GUESSES):
+            position = self._position.imagined(self._viewer, first, guess)
+            game = Game._at(self._compiled, position)
+            try:
+                return game._replayed() if passed else game
+            except IllegalMoveError:
+                continue
+        raise SplendorError("found no hidden cards that agree with the rivals' passes")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        game = self.sample(0)
+        return type(game).view, (game, self._viewer)

@@ -1,0 +1,68 @@
+"""A game as a small JSON record of its rules, deal and moves. No bot is needed to replay it."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from splendor._util import checks, files
+from splendor._version import __version__
+from splendor.errors import FileFormatError, InvalidValueError
+from splendor.rules import _files as rule_files
+from splendor.rules._rules import rules_from_data
+
+if TYPE_CHECKING:
+    from splendor.game._game import Game
+
+FORMAT = "splendor-game"
+FORMAT_VERSION = 1
+MAX_RECORD_BYTES = 20_000_000
+
+
+def save(game: "Game", path: Path) -> None:
+    decks, nobles = game._deal()
+    record = {
+        "format": FORMAT,
+        "format_version": FORMAT_VERSION,
+        "package_version": __version__,
+        "players": len(game.players),
+        "seed": game.seed,
+        "number": game.number,
+        "rules": rule_files.to_data(game.rules),
+        "decks": decks,
+        "nobles": nobles,
+        "moves": [str(move) for move in game.history],
+    }
+    lines = [f" {json.dumps(name)}: {json.dumps(value)}" for name, value in record.items()]
+    files.write_text(path, "{\n" + ",\n".join(lines) + "\n}\n")
+
+
+def _replay(kind: type["Game"], record: Any) -> "Game":
+    if not isinstance(record, dict) or record.get("format") != FORMAT:
+        raise InvalidValueError(f'it is no game record: it lacks "format": "{FORMAT}"')
+    checks.check_version(record.get("format_version"), FORMAT_VERSION)
+    for name in ("players", "rules", "decks", "nobles", "moves"):
+        if name not in record:
+            raise InvalidValueError(f"it has no {name!r}")
+    rules = rules_from_data(record["rules"])
+    game = kind.from_deal(record["players"], record["decks"], record["nobles"], rules=rules)
+    if record.get("seed") is not None:
+        game._seed = checks.seed_or_fresh(record["seed"])
+    game._number = checks.whole_number("number", record.get("number", 0), 0, 2 * checks.MAX_GAMES)
+    if not isinstance(record["moves"], list):
+        raise InvalidValueError(f"'moves' must be a list, not {checks.show(record['moves'])}")
+    for number, move in enumerate(record["moves"], 1):
+        try:
+            game.play(move)
+        except InvalidValueError as error:
+            raise InvalidValueError(f"move {number}: {error}") from None
+    return game
+
+
+def load(kind: type["Game"], path: Path) -> "Game":
+    text = files.read_text(path, MAX_RECORD_BYTES)
+    try:
+        return _replay(kind, json.loads(text))
+    except json.JSONDecodeError as error:
+        raise FileFormatError(f"{path} is not valid JSON: {error}") from None
+    except (ValueError, RecursionError) as error:
+        raise FileFormatError(f"{path}: {error}") from None

@@ -1,0 +1,162 @@
+"""The kinds of value that a rule can have. Each checks one, and describes its range."""
+
+import dataclasses
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from splendor._util import checks
+from splendor._util.words import listing
+from splendor.decks._items import checked_items
+from splendor.decks._rows import Schema
+from splendor.errors import InvalidValueError
+
+
+def _as_number(key: object) -> object:
+    """Keys of mappings are text in TOML and JSON."""
+    return int(key) if isinstance(key, str) and key.isdecimal() and len(key) < 9 else key
+
+
+class Domain(ABC):
+    @abstractmethod
+    def checked(self, name: str, value: Any, rules: Any) -> Any:
+        """The value in its standard form. `rules` holds the components, but no other field yet."""
+
+    def range(self) -> str:
+        return ""
+
+
+class Scalar(Domain):
+    """A rule that is one number at any one table."""
+
+    def number(self, value: Any, rules: Any, players: int) -> int:
+        return int(value)
+
+    def measures(self, name: str, number: int) -> dict[str, int]:
+        """By the names under which weights record their training, which may not change."""
+        return {name: number}
+
+
+@dataclass(frozen=True)
+class Whole(Scalar):
+    low: int
+    high: int
+
+    def checked(self, name: str, value: Any, rules: Any) -> Any:
+        return checks.whole_number(name, value, self.low, self.high)
+
+    def range(self) -> str:
+        return f"{self.low:,} to {self.high:,}"
+
+
+@dataclass(frozen=True)
+class Override(Domain):
+    """A number that replaces the components' own, or None."""
+
+    whole: Whole
+
+    def checked(self, name: str, value: Any, rules: Any) -> Any:
+        return None if value is None else self.whole.checked(name, value, rules)
+
+    def range(self) -> str:
+        return self.whole.range()
+
+
+@dataclass(frozen=True)
+class ByPlayers(Whole):
+    """One number, or one for each number of players. `usual` gives those that are left out."""
+
+    usual: Callable[[Any], tuple[int, ...]]
+
+    def checked(self, name: str, value: Any, rules: Any) -> Any:
+        """None for the usual numbers, as a list or as a mapping."""
+        if value is None:
+            return None
+        value, usual = checks.by_label(name, value), self.usual(rules)
+        if isinstance(value, Mapping):
+            given = {checks.player_count(_as_number(count)): item for count, item in value.items()}
+            value = [given.get(count, usual[count - 2]) for count in checks.PLAYER_COUNTS]
+        items = checks.one_or_several(name, value) if checks.is_collection(value) else [value] * 3
+        numbers = tuple(checks.whole_number(name, item, self.low, self.high) for item in items)
+        if len(numbers) != 3:
+            raise InvalidValueError(
+                f"{name} must be one number, or three for 2, 3 and 4 players, "
+                f"not {checks.show(value)}"
+            )
+        if len(set(numbers)) == 1:
+            return numbers[0]
+        return None if numbers == usual else numbers
+
+    def number(self, value: Any, rules: Any, players: int) -> int:
+        return value if isinstance(value, int) else (value or self.usual(rules))[players - 2]
+
+
+class Flag(Scalar):
+    def checked(self, name: str, value: Any, rules: Any) -> Any:
+        return checks.boolean(name, value)
+
+    def range(self) -> str:
+        return "true or false"
+
+
+@dataclass(frozen=True)
+class Choice(Scalar):
+    options: Sequence[str]  # in the order of the engine's enum
+
+    def checked(self, name: str, value: Any, rules: Any) -> Any:
+        return checks.one_of(name, value, self.options)
+
+    def range(self) -> str:
+        return listing(self.options)
+
+    def number(self, value: Any, rules: Any, players: int) -> int:
+        return self.options.index(value)
+
+    def measures(self, name: str, number: int) -> dict[str, int]:
+        return {f"{name} == {one!r}": int(at == number) for at, one in enumerate(self.options)}
+
+
+@dataclass(frozen=True)
+class BySeat(Domain):
+    kind: type[Any]  # a dataclass
+
+    def checked(self, name: str, value: Any, rules: Any) -> Any:
+        kind, value = self.kind, checks.by_label(name, value)
+        if isinstance(value, Mapping):
+            pairs = list(value.items())
+        elif checks.is_collection(value) or value is None:
+            pairs = list(enumerate(checks.one_or_several(name, value, 4)))
+        else:
+            raise InvalidValueError(
+                f"{name} must map seats to a {kind.__name__} each, as in "
+                f"{{1: {kind.__name__}(...)}}, not {checks.show(value)}"
+            )
+        seats = [kind()] * 4
+        for seat, item in pairs:
+            at = checks.whole_number(f"a seat in {name}", _as_number(seat), 0, 3)
+            seats[at] = self._checked_item(name, {} if item is None else item)
+        return tuple(seats)
+
+    def _checked_item(self, name: str, item: object) -> Any:
+        if isinstance(item, Mapping):
+            names = [field.name for field in dataclasses.fields(self.kind)]
+            return self.kind(
+                **{checks.one_of(f"field of {name}", key, names): item[key] for key in item}
+            )
+        if not isinstance(item, self.kind):
+            raise InvalidValueError(
+                f"{name} must hold a {self.kind.__name__}, not {checks.show(item)}"
+            )
+        return item
+
+
+@dataclass(frozen=True)
+class Components(Domain):
+    schema: Schema[Any]
+
+    def checked(self, name: str, value: Any, rules: Any) -> Any:
+        return checked_items(self.schema, name, value)
+
+    def range(self) -> str:
+        return f"{self.schema.fewest} to {self.schema.most}"

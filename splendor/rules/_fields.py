@@ -1,0 +1,119 @@
+"""Every field of `Rules`. Its checks, files, flags, docs and training follow from this list."""
+
+import dataclasses
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from splendor._native.loader import core
+from splendor._util import checks
+from splendor.decks._components import MAX_POINTS, Card, Noble
+from splendor.decks._rows import CARDS, NOBLES
+from splendor.rules._domains import (
+    ByPlayers,
+    BySeat,
+    Choice,
+    Components,
+    Domain,
+    Flag,
+    Override,
+    Scalar,
+    Whole,
+)
+from splendor.rules._seats import MAX_TARGET, MAX_TOKENS, Handicap, Restriction
+
+TIE_BREAKS = ("fewest_cards", "most_cards", "later_seat", "shared")
+OFFICIAL_GEMS = (4, 5, 7)
+
+
+class RuleField(NamedTuple):
+    default: Any
+    domain: Domain
+    help: str
+    trained: Sequence[object]  # other values that self-play tries
+
+
+def _rule(default: object, domain: Domain, help: str, trained: Sequence[object] = ()) -> Any:
+    return dataclasses.field(
+        default=default, metadata={"rule": RuleField(default, domain, help, trained)}
+    )
+
+
+def _usual_nobles(rules: "RuleFields") -> tuple[int, ...]:
+    return tuple(min(players + 1, len(rules.noble_tiles)) for players in checks.PLAYER_COUNTS)
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class RuleFields:
+    target_points: int = _rule(
+        15, Whole(1, MAX_TARGET), "The prestige points that end the game.", range(10, 26)
+    )
+    gems: int | tuple[int, ...] = _rule(
+        OFFICIAL_GEMS,
+        ByPlayers(0, MAX_TOKENS, lambda rules: OFFICIAL_GEMS),
+        "The tokens of each colour: one number, or three for 2, 3 and 4 players.",
+        [(3, 4, 6), (5, 6, 8), (6, 7, 9)],
+    )
+    gold: int = _rule(5, Whole(0, MAX_TOKENS), "The gold tokens.", [2, 3, 4, 6, 7])
+    token_limit: int = _rule(
+        10, Whole(1, 6 * MAX_TOKENS), "The tokens that a player may keep.", [8, 9, 11, 12]
+    )
+    reserve_limit: int = _rule(
+        3, Whole(0, core.MAX_RESERVES), "The reserved cards that a hand holds.", [0, 1, 2, 4]
+    )
+    take_two_stack: int = _rule(
+        4, Whole(2, MAX_TOKENS + 1), "The stack that is needed to take two of a colour.", [2, 3, 5]
+    )
+    market_width: int = _rule(4, Whole(1, core.MAX_WIDTH), "The face-up cards in a tier.", [3, 5])
+    noble_count: int | tuple[int, ...] | None = _rule(
+        None,
+        ByPlayers(0, core.MAX_NOBLES, _usual_nobles),
+        "The nobles dealt, given like gems. Officially it is one more than the players.",
+        [0, 1, 2, (2, 3, 4), (4, 5, 6), (5, 6, 7)],
+    )
+    noble_points: int | None = _rule(
+        None,
+        Override(Whole(0, MAX_POINTS)),
+        "What every noble is worth. Officially each tile has its own points.",
+        [1, 2, 4, 5],
+    )
+    short_takes: bool = _rule(
+        False, Flag(), "Whether a player may take fewer colours than the bank offers.", [True]
+    )
+    tie_break: str = _rule(
+        "fewest_cards", Choice(TIE_BREAKS), "Who wins among those with equal points.", TIE_BREAKS
+    )
+    finish_round: bool = _rule(
+        True, Flag(), "Whether the round is played out once a player has the target.", [False]
+    )
+    max_rounds: int = _rule(200, Whole(1, 10_000), "The rounds after which a game is stopped.")
+    handicaps: tuple[Handicap, ...] = _rule((), BySeat(Handicap), "Head starts, by seat.")
+    restrictions: tuple[Restriction, ...] = _rule(
+        (), BySeat(Restriction), "What a seat may not do, by seat."
+    )
+    cards: tuple[Card, ...] = _rule(
+        None, Components(CARDS), "Your own deck: a DataFrame, a path or a list of cards."
+    )
+    noble_tiles: tuple[Noble, ...] = _rule(
+        None, Components(NOBLES), "Your own nobles, given like cards."
+    )
+
+
+FIELDS: dict[str, RuleField] = {
+    field.name: field.metadata["rule"] for field in dataclasses.fields(RuleFields)
+}
+
+
+def fields_of(domain: type[Domain]) -> tuple[str, ...]:
+    return tuple(name for name, field in FIELDS.items() if isinstance(field.domain, domain))
+
+
+def rule_named(name: object) -> str:
+    return checks.one_of("rule", name, FIELDS)
+
+
+def as_number(rules: RuleFields, name: str, players: int) -> int:
+    """A rule at a table of so many players, as the engine takes it."""
+    domain = FIELDS[name].domain
+    assert isinstance(domain, Scalar)
+    return domain.number(getattr(rules, name), rules, players)

@@ -1,0 +1,127 @@
+"""Rules as plain data: in TOML files, game records and manifests."""
+
+import json
+import os
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+from splendor._util import checks, files
+from splendor._util.checks import check_version
+from splendor._util.frozen import changed_fields
+from splendor.decks._gems import Gems
+from splendor.decks._items import as_row
+from splendor.errors import FileFormatError, InvalidValueError
+from splendor.rules._domains import BySeat, Components
+from splendor.rules._fields import FIELDS, RuleFields, fields_of, rule_named
+from splendor.rules._seats import seats_affected
+
+FORMAT_VERSION = 1
+COMPONENTS = fields_of(Components)
+# Version 1 spells these out. Any other rule is written only where it differs from its default.
+_ALWAYS_WRITTEN = {
+    *("target_points", "gems", "gold", "token_limit", "reserve_limit", "take_two_stack"),
+    *("market_width", "short_takes", "tie_break", "finish_round", "max_rounds"),
+}
+# What web pages and word processors make of spaces and quotation marks.
+_TYPOGRAPHY = str.maketrans("\u00a0\u201c\u201d", ' ""')
+_SEAT_EXAMPLES = """
+# To use a rule of one seat, take away its # marks. Seats count from 0.
+
+# [handicaps.1]
+# tokens = "gold"
+# points = 1
+# wins_ties = true
+
+# [restrictions.0]
+# no_reserve = true
+"""
+
+Loaded = TypeVar("Loaded", bound=RuleFields)
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, Gems):
+        return {kind: count for kind, count in value._asdict().items() if count}
+    return list(value) if isinstance(value, tuple) else value
+
+
+def _stored(name: str, value: Any) -> object:
+    if name in COMPONENTS:
+        return [as_row(item) for item in value]
+    if name in fields_of(BySeat):
+        return {
+            str(seat): {field: _plain(part) for field, part in changed_fields(item).items()}
+            for seat, item in seats_affected(value).items()
+        }
+    return _plain(value)
+
+
+def to_data(rules: RuleFields) -> dict[str, Any]:
+    written = _ALWAYS_WRITTEN | changed_fields(rules).keys()
+    return {name: _stored(name, getattr(rules, name)) for name in FIELDS if name in written}
+
+
+def changes(rules: RuleFields) -> dict[str, Any]:
+    """Only what differs from the official game, which stays the same when a rule is added."""
+    return {name: _stored(name, value) for name, value in changed_fields(rules).items()}
+
+
+def to_fields(data: object, folder: Path | None) -> dict[str, Any]:
+    """Only with a `folder` to start from may cards and nobles be named by a path."""
+    if not isinstance(data, Mapping):
+        raise InvalidValueError(f"the rules must be a mapping, not {checks.show(data)}")
+    fields = {rule_named(name): value for name, value in data.items()}
+    if len(fields) < len(data):
+        raise InvalidValueError("a rule is given twice, in different letter case")
+    for name in COMPONENTS:
+        if isinstance(fields.get(name), str):
+            if folder is None:
+                raise InvalidValueError(f"{name} must be listed here, not named by a path")
+            fields[name] = folder / checks.file_path(name, fields[name].replace("\\", os.sep))
+    return fields
+
+
+def to_toml(data: Mapping[str, Any]) -> str:
+    import tomli_w
+
+    return tomli_w.dumps({"format_version": FORMAT_VERSION} | dict(data))
+
+
+def save(rules: RuleFields, path: Path) -> None:
+    files.write_text(path, to_toml(to_data(rules)))
+
+
+def template(component_files: Mapping[str, str]) -> str:
+    """The official rules for editing, each under its meaning, with the components in files."""
+    import tomli_w
+
+    entries = [to_toml({})]
+    for name, field in FIELDS.items():
+        if name in component_files:
+            entries.append(tomli_w.dumps({name: component_files[name]}))
+        elif name not in (*COMPONENTS, *fields_of(BySeat)):
+            value = field.trained[-1] if field.default is None else field.default
+            line = f"{'# ' * (field.default is None)}{name} = {json.dumps(value)}"
+            entries.append(f"# {field.help}\n# Range: {field.domain.range()}.\n{line}\n")
+    return "\n".join(entries) + _SEAT_EXAMPLES
+
+
+def _parse(text: str) -> dict[str, Any]:
+    if not text.strip():
+        raise InvalidValueError("it is empty")
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError:
+        return tomllib.loads(text.translate(_TYPOGRAPHY))
+
+
+def load(kind: type[Loaded], path: Path) -> Loaded:
+    text = files.read_text(path)
+    try:
+        data = _parse(text)
+        check_version(data.pop("format_version", 1), FORMAT_VERSION)
+        return kind(**to_fields(data, path.parent))
+    except (ValueError, RecursionError) as error:
+        raise FileFormatError(f"{path}: {error}") from None

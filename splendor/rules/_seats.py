@@ -1,0 +1,115 @@
+"""Rules that apply to one seat alone."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from splendor._util import checks
+from splendor._util.frozen import changed_fields, freeze
+from splendor._util.words import counted
+from splendor.decks._components import MAX_ID
+from splendor.decks._gems import Gems, kind_named, spell, to_gems
+
+__all__ = ["Handicap", "Restriction"]
+
+MAX_TOKENS = 40  # of one kind, so that all six sum within a byte
+MAX_TARGET = 1000
+
+
+def _as_arguments(values: Mapping[str, object]) -> str:
+    return ", ".join(f"{name}={value!r}" for name, value in values.items())
+
+
+@dataclass(frozen=True, init=False)
+class Handicap:
+    """A head start for one seat.
+
+    `tokens` come out of the bank, as {"red": 1}, "red gold" or `Gems`. With `wins_ties` the seat
+    beats any other on equal points, whatever the tie-break.
+    """
+
+    tokens: Gems
+    points: int
+    wins_ties: bool
+
+    def __init__(
+        self,
+        *,
+        tokens: Gems | Mapping[str, int] | str = "",
+        points: int = 0,
+        wins_ties: bool = False,
+    ) -> None:
+        values = {
+            "tokens": to_gems("a handicap's tokens", tokens, MAX_TOKENS),
+            "points": checks.whole_number("a handicap's points", points, 0, MAX_TARGET - 1),
+            "wins_ties": checks.boolean("wins_ties", wins_ties),
+        }
+        freeze(self, values)
+
+    def __repr__(self) -> str:
+        shown = changed_fields(self) | ({"tokens": spell(self.tokens)} if any(self.tokens) else {})
+        return f"Handicap({_as_arguments(shown)})"
+
+    def __str__(self) -> str:
+        parts = [
+            str(self.tokens) if any(self.tokens) else "",
+            counted(self.points, "point") if self.points else "",
+            "wins ties" if self.wins_ties else "",
+        ]
+        return ", ".join(filter(None, parts)) or "none"
+
+
+def _numbers(name: str, values: object, low: int, high: int) -> tuple[int, ...]:
+    items = checks.one_or_several(name, values)
+    return tuple(sorted({checks.whole_number(name, item, low, high) for item in items}))
+
+
+@dataclass(frozen=True, init=False)
+class Restriction:
+    """What one seat may not do. Its bot knows.
+
+    It may not buy cards of the `tiers` or bonus `colours`; it may neither buy the `cards` nor
+    reserve them face up; and the `nobles` never visit it. Cards and nobles are given by id.
+    """
+
+    no_reserve: bool
+    no_blind_reserve: bool
+    no_take_two: bool
+    no_nobles: bool
+    tiers: tuple[int, ...]
+    colours: tuple[str, ...]
+    cards: tuple[int, ...]
+    nobles: tuple[int, ...]
+
+    def __init__(
+        self,
+        *,
+        no_reserve: bool = False,
+        no_blind_reserve: bool = False,
+        no_take_two: bool = False,
+        no_nobles: bool = False,
+        tiers: int | Iterable[int] = (),
+        colours: str | Iterable[str] = (),
+        cards: int | Iterable[int] = (),
+        nobles: int | Iterable[int] = (),
+    ) -> None:
+        named = checks.one_or_several("colours", colours)
+        values = {
+            "no_reserve": checks.boolean("no_reserve", no_reserve),
+            "no_blind_reserve": checks.boolean("no_blind_reserve", no_blind_reserve),
+            "no_take_two": checks.boolean("no_take_two", no_take_two),
+            "no_nobles": checks.boolean("no_nobles", no_nobles),
+            "tiers": _numbers("a restricted tier", tiers, 1, 3),
+            "colours": tuple(sorted({kind_named(colour, gold=False) for colour in named})),
+            "cards": _numbers("a restricted card", cards, 0, MAX_ID),
+            "nobles": _numbers("a restricted noble", nobles, 0, MAX_ID),
+        }
+        freeze(self, values)
+
+    def __repr__(self) -> str:
+        return f"Restriction({_as_arguments(changed_fields(self))})"
+
+
+def seats_affected(by_seat: Sequence[Any]) -> dict[int, Any]:
+    """The handicaps or restrictions that do something, by seat."""
+    return {seat: item for seat, item in enumerate(by_seat) if item != type(item)()}

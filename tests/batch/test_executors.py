@@ -1,0 +1,134 @@
+import multiprocessing
+import os
+import threading
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+
+import pytest
+from helpers import assert_same_rows
+
+import splendor as sp
+from splendor.batch import _dispatch
+
+STUDIES = [
+    lambda **how: sp.first_player_advantage(3, bot="greedy", precision=0.02, **how),
+    lambda **how: sp.tournament(
+        ["random", lambda view, moves, rng: rng.choice(moves)], games=6, **how
+    ),
+    lambda **how: sp.sequential_test("greedy", "random", **how),
+    lambda **how: sp.compare({"short": sp.Rules(target_points=9)}, games=300, **how),
+    lambda **how: sp.sweep({"gold": [0, 2]}, games=100, **how),
+    lambda **how: sp.card_effects(cards=[1, 50], games=100, **how),
+    lambda **how: sp.restricted_play(games=40, **how),
+    lambda **how: sp.usual_advice(players=2, games=40, **how),
+    lambda **how: sp.fair_handicap(2, bot="greedy", games=40, **how),
+    lambda **how: sp.play_profile(games=100, **how),
+]
+
+
+@pytest.fixture(scope="module")
+def client():
+    from distributed import Client, LocalCluster
+
+    options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 50}
+    with LocalCluster(2, threads_per_worker=1, **options) as cluster, Client(cluster) as connected:
+        yield connected
+
+
+@pytest.fixture(scope="module")
+def processes():
+    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
+        yield pool
+
+
+@pytest.fixture(params=["dask", "processes"])
+def executor(request):
+    if request.param == "dask":
+        return request.getfixturevalue("client").get_executor()
+    return request.getfixturevalue("processes")
+
+
+def test_runs_equal_the_local_ones(executor, tmp_path):
+    call = {"games": 2500, "players": 3, "seed": 1, "tables": "purchases"}
+    local, tables = sp.simulate(**call), ("games", "seats", "purchases")
+    assert_same_rows(sp.simulate(executor=executor, **call), local, tables)
+    assert_same_rows(sp.simulate(executor=executor, out=tmp_path, **call), local, tables)
+
+
+def test_every_study_equals_the_local_one(executor):
+    for study in STUDIES:
+        assert study(seed=1, executor=executor).table.equals(study(seed=1).table)
+
+
+def test_a_bots_error_comes_back_whole(executor):
+    with pytest.raises(sp.BotError, match=r"game 0 of seed 1 .*raised ZeroDivisionError"):
+        sp.simulate(4, bots=lambda *given: 1 / 0, seed=1, executor=executor)
+
+
+def test_a_worker_with_another_engine_is_refused(executor, monkeypatch):
+    monkeypatch.setattr(_dispatch, "engine_identity", lambda: "splendor 0.0.1")
+    with pytest.raises(
+        sp.WorkerError, match=r"a worker runs .* this process runs splendor 0\.0\.1"
+    ):
+        sp.simulate(4, executor=executor)
+
+
+def dying_once(marker):
+    """A bot that kills the first worker that plays it past round 20."""
+    parent = os.getpid()
+
+    def bot(view, moves, rng):
+        if os.getpid() != parent and view.round > 20 and not marker.exists():
+            marker.touch()
+            os._exit(1)
+        return rng.choice(moves)
+
+    return bot
+
+
+def test_a_killed_dask_worker_loses_nothing(client, tmp_path):
+    call = {"games": 20, "bots": [dying_once(tmp_path / "died"), "greedy"], "seed": 1}
+    assert_same_rows(sp.simulate(executor=client, **call), sp.simulate(**call))
+    assert (tmp_path / "died").exists()
+
+
+def test_a_broken_pool_is_our_error_and_the_run_resumes(tmp_path):
+    call = {"games": 20, "bots": [dying_once(tmp_path / "died"), "greedy"], "seed": 1}
+    with (
+        ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool,
+        pytest.raises(sp.WorkerError, match="lost a worker"),
+    ):
+        sp.simulate(executor=pool, out=tmp_path / "run", **call)
+    assert_same_rows(sp.simulate(out=tmp_path / "run", **call), sp.simulate(**call))
+
+
+def test_an_executor_that_is_shut_down_is_our_error():
+    with ThreadPoolExecutor(1) as pool:
+        pass
+    with pytest.raises(sp.WorkerError, match="takes no work"):
+        sp.simulate(4, executor=pool)
+
+
+def test_a_worker_never_reuses_the_job_of_an_earlier_call():
+    assert _dispatch._pickled(print) != _dispatch._pickled(print)
+
+
+def test_a_bot_that_cannot_travel_is_refused(processes):
+    lock = threading.Lock()
+    with pytest.raises(sp.InvalidValueError, match="cannot be sent"):
+        sp.simulate(4, bots=lambda *given: lock, executor=processes)
+
+
+def test_few_chunks_are_in_flight_and_studies_get_back_tallies():
+    futures, waiting = [], []
+
+    class Counting(ThreadPoolExecutor):
+        def submit(self, *call):
+            waiting.append(sum(not future.done() for future in futures))
+            futures.append(super().submit(*call))
+            return futures[-1]
+
+    with Counting(1) as pool:
+        sp.first_player_advantage(2, bot="greedy", games=200_000, executor=pool)
+    assert len(futures) > 10
+    assert max(waiting) <= 3
+    assert {len(future.result()[0].sums) for future in futures} == {4}

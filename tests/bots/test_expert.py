@@ -1,0 +1,144 @@
+"""The expert's play, and the native side of its training."""
+
+import warnings
+
+import numpy as np
+import pytest
+from helpers import card, midgame, noble, random_rules, staged
+
+import splendor as sp
+from splendor import _learning
+from splendor._native.loader import core
+from splendor._util.data import BASE_DATA
+from splendor.bots import _networks
+from splendor.bots._builtin import EXTERNAL_SEAT
+from splendor.bots._seating import lineup
+from splendor.game._compiled import compile_rules
+from splendor.training._learner import to_floats
+
+QUICK = "expert:budget=1"
+
+
+def test_it_knows_cards_by_their_features_and_colours_by_their_part():
+    """With new ids and the colours rotated, every position is judged the same."""
+    colours = ["white", "blue", "green", "red", "black"]
+    rotated = dict(zip(colours, colours[1:] + colours[:1], strict=True))
+    cards = sp.cards().rename(columns=rotated)
+    cards = cards.assign(id=cards.id + 500, bonus=cards.bonus.map(rotated))
+    rules = sp.Rules(cards=cards, noble_tiles=sp.nobles().rename(columns=rotated))
+    game, twin = sp.Game(2, seed=4), sp.Game(2, seed=4, rules=rules)
+    for move in game.playout(QUICK, seed=1).history[:30]:
+        assert sp.win_chances(twin, bot=QUICK, seed=1) == sp.win_chances(game, bot=QUICK, seed=1)
+        game.play(move)
+        words = [rotated.get(word, word) for word in str(move).split()]
+        twin.play(" ".join(words) if move.card is None else f"{move.kind} {move.card + 500}")
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_chances_use_only_what_the_viewer_knows(players):
+    game = midgame(players, 5, 25, "heuristic:noise=0.5")
+    for seat in range(players):
+        view, twin = game.view(seat), game.view(seat).sample(9).view(seat)
+        chances = sp.win_chances(view, bot="expert:budget=200", seed=1)
+        assert chances == sp.win_chances(twin, bot="expert:budget=200", seed=1)
+        assert sum(chances) == pytest.approx(1)
+
+
+@pytest.mark.filterwarnings("ignore::splendor.UntrainedRulesWarning")
+def test_analysis_by_the_expert_finds_the_win_and_knows_the_end():
+    cards = [card(0, 3), card(1, 3, blue=2), *(card(9 + n, tier=3, red=40) for n in range(6))]
+    handicaps = {0: sp.Handicap(points=12, wins_ties=True), 1: sp.Handicap(points=12)}
+    game = staged(cards, nobles=[noble(0, red=9)], handicaps=handicaps)
+    table = sp.analyse(game, bot="expert:budget=200", playouts=3, seed=1).set_index("move")
+    assert (table.index[0], table.win_rate.iloc[0] > 0.99) == ("buy 0", True)
+    assert table.win_rate["take white blue green"] < 0.01
+    assert sp.win_chances(game.playout("expert", seed=1)) == (1, 0)
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"target_points": 40}, r"target_points is 40 \(trained on 10 to 25\)"),
+        ({"market_width": 6}, "market_width is 6"),
+        ({"max_rounds": 20}, "max_rounds is 20"),
+        (
+            {"cards": sp.cards().assign(points=lambda deck: deck.points * 3)},
+            "a card's points is 15",
+        ),
+        ({"handicaps": {1: sp.Handicap(points=9)}}, "a handicap's points is 9"),
+    ],
+)
+def test_it_warns_outside_its_training(changes, cause):
+    game = sp.Game(2, seed=1, rules=sp.Rules(**changes))
+    for use in (
+        lambda: sp.simulate(1, bots=QUICK, rules=game.rules),
+        lambda: game.suggest(QUICK),
+        lambda: game.playout(QUICK),
+        lambda: sp.win_chances(game, bot=QUICK),
+    ):
+        with pytest.warns(sp.UntrainedRulesWarning, match=cause) as caught:
+            use()
+        assert caught[0].filename == __file__
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_ordinary_house_rules_get_no_warning(players):
+    cheaper = sp.cards().assign(black=lambda deck: deck.black.mask(deck.id == 71, 5))
+    handicaps = {1: sp.Handicap(tokens="gold", points=1, wins_ties=True)}
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        for changes in ({}, {"target_points": 21}, {"cards": cheaper}, {"handicaps": handicaps}):
+            assert len(sp.simulate(1, players=players, bots=QUICK, rules=sp.Rules(**changes))) == 1
+
+
+def test_the_weights_are_small():
+    assert (BASE_DATA / "expert.npz").stat().st_size < 1_000_000
+
+
+def lessons(rules, players, hindsight=0.5):
+    rows = (_learning.MAX_LESSONS + 1, players)
+    outlooks = np.zeros((*rows, _learning.OUTLOOK_BYTES), np.uint8)
+    targets = np.zeros(rows, np.float32)
+    count = _learning.practise(
+        compile_rules(rules, players).ruleset,
+        lineup([sp.ExpertBot(budget=1)] * players, core.Flag()),
+        core.Lineup([EXTERNAL_SEAT] * players, core.Flag()),
+        {"hindsight": hindsight, "curiosity": 0},
+        1,
+        outlooks,
+        targets,
+    )
+    return outlooks[:count], targets[:count]
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_the_slopes_are_those_of_the_loss(each_kernel, players):
+    outlooks, targets = lessons(random_rules(players), players)
+    model = to_floats(_networks.shipped().for_players(players).layers)
+    chosen, slopes = np.arange(len(targets), dtype=np.uint32), np.zeros_like(model)
+    targets = np.ascontiguousarray(np.roll(targets, 1, axis=1))
+    _learning.learn(model, outlooks, targets, chosen, slopes)
+    start = 0
+    for rows, width in _learning.SHAPES.values():
+        layer = slice(start, start := start + rows * width)
+        step = np.zeros_like(model)
+        step[layer] = 1e-3 * slopes[layer] / np.linalg.norm(slopes[layer])
+        up, down = (
+            _learning.learn(model + sign * step, outlooks, targets, chosen, slopes.copy())
+            for sign in (1, -1)
+        )
+        assert (up - down) / 2 == pytest.approx(step @ slopes, rel=0.03)
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_the_integers_that_play_agree_with_the_floats_that_learn(players):
+    """Without hindsight, a lesson's target is the integer value of the next lesson's position."""
+    outlooks, targets = lessons(sp.Rules(), players, hindsight=0)
+    model = to_floats(_networks.shipped().for_players(players).layers)
+    certain, slopes = np.zeros_like(targets), np.zeros_like(model)
+    certain[:, -1] = 1
+    floats = [
+        2 ** -_learning.learn(model, outlooks, certain, np.array([row], np.uint32), slopes)
+        for row in range(1, len(targets))
+    ]
+    assert np.median(abs(floats - targets[:-1, 0])) < 0.004
