@@ -1,10 +1,14 @@
 """Reading users' files whatever their encoding, and writing files whole or not at all."""
 
-import codecs
 import contextlib
+import io
+import math
 import os
 import secrets
+import shutil
+import stat
 import tempfile
+import warnings
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
@@ -13,14 +17,7 @@ from splendor.errors import FileFormatError, StorageError
 
 MAX_FILE_BYTES = 5_000_000
 TEMPORARY = ".splendor-tmp"
-
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 
 def read_bytes(path: Path, most: int = MAX_FILE_BYTES) -> bytes:
@@ -34,55 +31,107 @@ def read_bytes(path: Path, most: int = MAX_FILE_BYTES) -> bytes:
     return content
 
 
-def _likely_encodings(content: bytes) -> list[str]:
-    for mark, encoding in _MARKS:
-        if content.startswith(mark):
-            return [encoding]
-    if b"\0" in content[:200]:
-        zeros_first = content[:200:2].count(0) > content[1:200:2].count(0)
-        return ["utf-16-be" if zeros_first else "utf-16-le"]
-    return ["utf-8", "cp1252"]
+def decode(path: Path, content: bytes, encoding: str | None = None, *, advice: str = "") -> str:
+    """Text with plain line ends. `advice` is a further way to mend a wrong encoding."""
+    way_out = f"{advice}save it as UTF-8"
+    if encoding is None:
+        from charset_normalizer import from_bytes
 
-
-def decode(path: Path, content: bytes) -> str:
-    for encoding in _likely_encodings(content):
-        with contextlib.suppress(UnicodeDecodeError):
-            text = content.decode(encoding).lstrip("\ufeff").rstrip("\x1a")
-            if "\0" not in text:
-                return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    raise FileFormatError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252")
+        # It judges the opening alone and rejects nothing as messy, since a table is no prose and
+        # one odd name must not cost a file its UTF-8. All of the bytes still have to decode.
+        match = from_bytes(
+            content,
+            cp_isolation=_ENCODINGS,
+            steps=1,
+            chunk_size=32,
+            threshold=math.inf,
+            preemptive_behaviour=False,
+        ).best()
+        if match is None:
+            raise FileFormatError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252; {way_out}")
+        if match.encoding == "cp1252":
+            warnings.warn(
+                f"{path} is read with the encoding Windows-1252 (cp1252), which is a guess; if "
+                f"its letters come out wrong, {way_out}",
+                stacklevel=2,
+            )
+        text = str(match)
+    else:
+        try:
+            text = content.decode(encoding)
+        except UnicodeError as error:
+            raise FileFormatError(f"{path} is not in the encoding {encoding}: {error}") from None
+    return io.StringIO(text.strip("\ufeff\x1a"), newline=None).read()
 
 
 def read_text(path: Path, most: int = MAX_FILE_BYTES) -> str:
     return decode(path, read_bytes(path, most))
 
 
+def _is_special(path: Path) -> bool:
+    """A pipe or a device, which takes bytes and must not be replaced."""
+    try:
+        return not stat.S_ISREG(path.stat().st_mode)
+    except FileNotFoundError:
+        return False
+
+
+def _copy_access(old: Path, new: Path) -> None:
+    """As far as this user and this file system allow."""
+    if hasattr(os, "chown"):
+        with contextlib.suppress(OSError):
+            was = old.stat()
+            os.chown(new, -1, was.st_gid)
+            os.chown(new, was.st_uid, -1)
+    with contextlib.suppress(OSError):
+        shutil.copystat(old, new)  # the mode, and any access list
+        os.utime(new)
+
+
 @contextlib.contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` only once all of it is on the disk."""
+def _swapping(target: Path) -> Iterator[BinaryIO]:
     # The leading dot hides a leftover from pandas and from globs.
-    temporary = path.parent / f".{secrets.token_hex(6)}{TEMPORARY}"
+    temporary = target.parent / f".{secrets.token_hex(6)}{TEMPORARY}"
     try:
         with temporary.open("xb") as file:
+            _copy_access(target, temporary)
             yield file
             file.flush()
             os.fsync(file.fileno())
-        os.replace(temporary, path)
-    except OSError as error:
-        raise StorageError(f"cannot write {path}: {error.strerror or error}") from error
+        os.replace(temporary, target)
     finally:
         with contextlib.suppress(OSError):
             temporary.unlink()
+
+
+@contextlib.contextmanager
+def _naming_failures(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise StorageError(f"cannot write {path}: {error.strerror or error}") from error
+
+
+@contextlib.contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` only once all of it is on the disk.
+
+    A symbolic link stays, and the file that it leads to keeps its permissions.
+    """
+    with (
+        _naming_failures(path),
+        path.open("wb") if _is_special(path) else _swapping(Path(os.path.realpath(path))) as file,
+    ):
+        yield file
 
 
 def require_writable(path: Path) -> None:
     """For a check before long work."""
     if os.path.isdir(path):
         raise StorageError(f"cannot write {path}: it is a folder")
-    try:
-        tempfile.TemporaryFile(dir=path.parent).close()
-    except OSError as error:
-        raise StorageError(f"cannot write {path}: {error.strerror or error}") from None
+    with _naming_failures(path):
+        if not _is_special(path):
+            tempfile.TemporaryFile(dir=os.path.dirname(os.path.realpath(path))).close()
 
 
 def write_text(path: Path, text: str) -> None:

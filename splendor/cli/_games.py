@@ -84,8 +84,9 @@ def _refuse_beside(source: str, flags: dict[str, Any], *names: str) -> None:
     from splendor.cli._inputs import given
     from splendor.cli._rule_flags import RULE_FLAGS
 
-    if extra := given(flags, *names, *RULE_FLAGS):
-        raise InvalidValueError(f"{source} says how it was played, so --{extra[0]} does not apply")
+    if extra := given(flags, *names, *RULE_FLAGS, "names", "encoding"):
+        flag = extra[0].replace("_", "-")
+        raise InvalidValueError(f"{source} says how it was played, so --{flag} does not apply")
 
 
 def _game_to_replay(source: str | None, flags: dict[str, Any]) -> "Game":

@@ -10,7 +10,7 @@ Flags = Mapping[str, Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
 Decorator = Callable[[Function], Function]
 
-_TAKING_SEVERAL = ("--players", "--bot", "--skill", "--only")
+_TAKING_SEVERAL = ("--players", "--bot", "--skill", "--only", "--names")
 
 
 class _Number(click.ParamType):  # type: ignore[type-arg, unused-ignore]
@@ -48,6 +48,8 @@ class Command(click.Command):
             goes_on = flag in several and not word.startswith("-")
             if flag == "--players" and has_arguments:  # a word that is no count is an argument
                 goes_on = goes_on and word.isdecimal()
+            if flag == "--names":
+                goes_on = goes_on and "=" in word
             spread += [flag, word] if goes_on else [word]
         return super().parse_args(ctx, spread)
 
@@ -110,12 +112,25 @@ def bots(meaning: str, usual: str = "heuristic") -> Callable[[Function], Functio
     )
 
 
+def _files(flag: str, meaning: str) -> Callable[[Function], Function]:
+    return click.option(flag, multiple=True, metavar="FILE", help=f"{meaning} Repeatable.")
+
+
 table_size = click.option("--players", type=NUMBER, help="2, 3 or 4.  [default: 2, or as --bot]")
 seed = click.option("--seed", type=NUMBER, help="Repeats the games.  [default: drawn and shown]")
 rules = _together(
     click.option("--rules", metavar="FILE", help="House rules, in TOML."),
-    click.option("--cards", metavar="FILE", help="Your own cards, in CSV or .xlsx."),
-    click.option("--nobles", metavar="FILE", help="Your own nobles, likewise."),
+    _files("--cards", "Your own deck, in CSV, .xlsx or JSON."),
+    _files("--replace-cards", "Cards that take the place of those with their ids."),
+    _files("--add-cards", "Cards to add to the deck."),
+    _files("--nobles", "Your own nobles."),
+    click.option(
+        "--names",
+        multiple=True,
+        metavar="YOURS=OURS,...",
+        help="What the words in those files mean, as in Feuer=red,Stufe=tier.",
+    ),
+    click.option("--encoding", metavar="NAME", help="Of those files, as in cp1251."),
     click.option(
         "--set",
         multiple=True,

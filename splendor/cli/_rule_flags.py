@@ -1,4 +1,4 @@
-"""From --rules, --cards, --nobles and --set to `Rules`."""
+"""From --rules, --set and the flags for cards and nobles to `Rules`."""
 
 import contextlib
 import re
@@ -13,9 +13,16 @@ from splendor.decks._components import refuse_repeats
 from splendor.errors import InvalidValueError
 from splendor.rules import _files as rule_files
 from splendor.rules._fields import rule_named
-from splendor.rules._rules import Rules, rules_from_data
+from splendor.rules._rules import Rules
 
-RULE_FLAGS = ("rules", "cards", "nobles", "set")
+_FILE_FLAGS = {
+    "cards": ("cards", "from"),
+    "replace_cards": ("cards", "replace"),
+    "add_cards": ("cards", "add"),
+    "nobles": ("noble_tiles", "from"),
+}
+RULE_FLAGS = ("rules", *_FILE_FLAGS, "set")
+_PAIR = "([^=]+)=([^=,]+)"  # a heading of yours may hold commas
 _WORDS = {"true": True, "yes": True, "false": False, "no": False, "none": None}
 
 
@@ -31,12 +38,22 @@ def _value(text: str) -> object:
     return text
 
 
+def _recipe(data: dict[str, Any], rule: str) -> dict[str, Any]:
+    """The cards or nobles so far, in the form that takes further parts."""
+    if not isinstance(data.get(rule), dict):
+        data[rule] = {"from": data.get(rule)}
+    recipe: dict[str, Any] = data[rule]
+    return recipe
+
+
 def _apply(data: dict[str, Any], setting: str) -> None:
     path, equals, text = setting.partition("=")
     if not equals or not text.strip():
         raise InvalidValueError(f"--set takes RULE=VALUE, as in target_points=21, not {setting!r}")
     rule, *inner = (part.strip().replace("-", "_") for part in path.split("."))
     *parents, last = rule_named(rule), *inner
+    if inner and parents[0] in rule_files.COMPONENTS:
+        _recipe(data, parents[0])
     for name in parents:
         data = data.setdefault(name, {})
         if not isinstance(data, dict):
@@ -45,7 +62,7 @@ def _apply(data: dict[str, Any], setting: str) -> None:
 
 
 def is_sheet(file: str) -> bool:
-    return Path(file).suffix.lower() in (".csv", ".tsv", ".xlsx", ".xls")
+    return Path(file).suffix.lower() in (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".json")
 
 
 def _warn_of_empty_seats(flags: Flags) -> None:
@@ -56,21 +73,39 @@ def _warn_of_empty_seats(flags: Flags) -> None:
             warnings.warn(f"{setting} is for an empty seat; seats count from 0", stacklevel=1)
 
 
+def _reading(flags: Flags) -> dict[str, Any]:
+    """How every file of cards or nobles is to be read."""
+    pairs = []
+    for text in flags["names"]:
+        if not re.fullmatch(f"{_PAIR}(,{_PAIR})*,?", text):
+            raise InvalidValueError(f"--names takes YOURS=OURS, as in Feuer=red, not {text!r}")
+        pairs += [(yours.strip(", "), ours.strip()) for yours, ours in re.findall(_PAIR, text)]
+    refuse_repeats("in --names, the word", [yours for yours, _ in set(pairs)])
+    return {"names": dict(pairs), "encoding": flags["encoding"]}
+
+
+def rules_in(file: str, flags: Flags) -> Rules:
+    """From a file of rules, or of cards."""
+    if is_sheet(file):
+        return Rules(cards={"from": file, **_reading(flags)})
+    return rule_files.load(Rules, checks.file_path("path", file), _reading(flags))
+
+
 def house_rules(flags: Flags) -> Rules:
     """The file, then the cards and nobles, then each setting."""
     if flags["rules"] is not None and is_sheet(flags["rules"]):
         raise InvalidValueError(f"--rules takes a TOML file; for {flags['rules']}, use --cards")
     refuse_repeats("--set", [setting.partition("=")[0].strip().lower() for setting in flags["set"]])
     _warn_of_empty_seats(flags)
-    data = {} if flags["rules"] is None else rule_files.changes(Rules.load(flags["rules"]))
-    for flag, rule in (("cards", "cards"), ("nobles", "noble_tiles")):
-        if flags[flag] is not None:
-            data[rule] = flags[flag]
+    data = {} if flags["rules"] is None else rule_files.changes(rules_in(flags["rules"], flags))
+    for flag, (rule, part) in _FILE_FLAGS.items():
+        if flags[flag]:
+            _recipe(data, rule)[part] = list(flags[flag])
     for setting in flags["set"]:
         _apply(data, setting)
-    return rules_from_data(data, folder=Path())
+    return Rules(**rule_files.to_fields(data, Path(), _reading(flags)))
 
 
 def house_rules_name(flags: Flags) -> str:
-    files = [Path(flags[name]).name for name in ("rules", "cards", "nobles") if flags[name]]
-    return ", ".join([*files, *flags["set"]])
+    files = [flags["rules"], *(file for flag in _FILE_FLAGS for file in flags[flag])]
+    return ", ".join([*(Path(file).name for file in files if file), *flags["set"]])

@@ -45,12 +45,12 @@ def advantage(**flags: Any) -> None:
     _answer(splendor.first_player_advantage, flags, bot=bots)
 
 
-def _variant_in(file: str) -> "Rules":
-    from splendor.cli._rule_flags import is_sheet
+def _variant_in(file: str, flags: dict[str, Any]) -> "Rules":
+    from splendor.cli._rule_flags import rules_in
 
     if "=" in file and not Path(file).exists():
         raise InvalidValueError(f"there is no file {file}; for a rule, write --set {file}")
-    return splendor.Rules(cards=file) if is_sheet(file) else splendor.Rules.load(file)
+    return rules_in(file, flags)
 
 
 @option.command(
@@ -73,14 +73,14 @@ def compare(files: tuple[str, ...], base: str | None, metric: str | None, **flag
     from splendor.cli import _bot_flags, _inputs, _rule_flags
     from splendor.studies.compare import metrics_for
 
-    variants = {file: _variant_in(file) for file in files}
+    variants = {file: _variant_in(file, flags) for file in files}
     if _inputs.given(flags, *_rule_flags.RULE_FLAGS):
         variants[_rule_flags.house_rules_name(flags)] = _rule_flags.house_rules(flags)
     if not variants:
         raise InvalidValueError("give something to compare: --set, --rules, --cards or a file")
     if metric is not None:
         checks.one_of("metric", metric, metrics_for(max(checks.player_counts(flags["players"]))))
-    own = {"bot": _bot_flags.bot_named(flags["bot"]), "rules": base and _variant_in(base)}
+    own = {"bot": _bot_flags.bot_named(flags["bot"]), "rules": base and _variant_in(base, flags)}
     _answer(splendor.compare, flags, metric, variants=variants, **own)
 
 

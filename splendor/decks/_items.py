@@ -1,22 +1,30 @@
 """The official cards and nobles, users' own, and both as tables."""
 
+import csv
 import functools
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from splendor._util import checks
 from splendor._util.data import BASE_DATA
-from splendor.decks._components import Card, Noble
+from splendor.decks import _numbering
+from splendor.decks._components import MAX_ID, Card, Noble, refuse_repeats
 from splendor.decks._gems import COLOURS, KINDS, to_gems
-from splendor.decks._rows import CARDS, NOBLES, Item, Schema, from_file, from_rows
-from splendor.decks._sheets import Row
-from splendor.errors import InvalidValueError
+from splendor.decks._rows import CARDS, NOBLES, Cells, Draft, Item, Schema
+from splendor.decks._words import heading_of, tidy
+from splendor.errors import FileFormatError, InvalidValueError
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    from splendor.decks._files import Options
+
 __all__ = ["cards", "nobles", "read_cards", "read_nobles"]
+
+# The keys of a mapping that says how to put a deck together.
+SOURCES = ("from", "replace", "add")
+_RECIPE = (*SOURCES, "remove", "sheet", "names", "encoding")
 
 
 class Checked(tuple[Item, ...]):
@@ -27,7 +35,8 @@ class Checked(tuple[Item, ...]):
 
 @functools.cache
 def official(schema: Schema[Item]) -> tuple[Item, ...]:
-    return Checked(from_file(schema, BASE_DATA / f"{schema.what}.csv"))
+    with (BASE_DATA / f"{schema.what}.csv").open(encoding="utf-8") as file:
+        return Checked(schema.build(Cells(schema.what, row)) for row in csv.DictReader(file))
 
 
 def as_row(item: Card | Noble) -> dict[str, Any]:
@@ -48,44 +57,135 @@ def as_frame(schema: Schema[Item], items: Iterable[Item]) -> "pd.DataFrame":
     return pd.DataFrame(rows, columns=["id", *schema.required, *named])
 
 
-def _from_frame(schema: Schema[Item], field: str, frame: "pd.DataFrame") -> tuple[Item, ...]:
+def _options(recipe: Mapping[str, Any]) -> "Options":
+    from splendor.decks._files import checked_options  # the official game needs no reader
+
+    return checked_options(recipe.get("sheet"), recipe.get("names"), recipe.get("encoding"))
+
+
+def _from_paths(
+    schema: Schema[Item], field: str, values: Sequence[object], options: "Options"
+) -> list[Draft[Item]]:
+    from splendor.decks._files import drafts_in_file
+
+    paths = [checks.file_path(field, value) for value in values]
+    refuse_repeats("the file", [os.path.realpath(path) for path in paths])
+    return [draft for path in paths for draft in drafts_in_file(schema, path, options)]
+
+
+def _from_frame(
+    schema: Schema[Item], field: str, frame: "pd.DataFrame", options: "Options"
+) -> list[Draft[Item]]:
+    from splendor.decks._drafts import drafts_in
+    from splendor.decks._grids import Row
+    from splendor.decks._headers import Header
+    from splendor.decks._tables import Table
+
     if len(frame) > 10 * schema.most:
         raise InvalidValueError(f"{field} has {len(frame):,} rows; the limit is {schema.most}")
     if levels := [name for name in frame.index.names if name and name not in frame.columns]:
         frame = frame.reset_index(levels)
     cells = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
     rows = [Row(number, row) for number, row in zip(frame.index, cells, strict=True)]
-    return from_rows(schema, field, list(frame.columns), rows)
+    header = Header(list(frame.columns), options.words)
+    return drafts_in(schema, Table(field, header, rows, None, options.words))
 
 
-def _from_items(schema: Schema[Item], field: str, items: list[object]) -> tuple[Item, ...]:
-    rows = [as_row(item) if isinstance(item, Card | Noble) else item for item in items]
-    mappings = [row for row in rows if isinstance(row, Mapping)]
-    if len(mappings) < len(rows):
+def _from_item(schema: Schema[Item], field: str, number: int, item: object) -> Draft[Item]:
+    written = as_row(item) if isinstance(item, Card | Noble) else item
+    if not isinstance(written, Mapping):
         raise InvalidValueError(
-            f"{field} must be a DataFrame, the path of a CSV or .xlsx file, or a list of "
-            f"{schema.what}, not {checks.show(items[0] if len(items) == 1 else items)}"
+            f"{field} must be a DataFrame, the paths of files, or a list of {schema.what}, "
+            f"not {checks.show(item)}"
         )
-    header = list(dict.fromkeys(column for row in mappings for column in row))
-    for column in header:  # a colour may be left out here, so a misspelt one must not pass
-        if schema.column_named(column) is None:
-            checks.one_of(f"field of {field}", column, ("id", *schema.required, "name"))
-    header += [name for name in schema.missing(header) if name in COLOURS or not mappings]
-    cells = [Row(at, [row.get(column) for column in header]) for at, row in enumerate(mappings, 1)]
-    return from_rows(schema, field, header, cells)
+    row = Cells(f"{field}, row {number}", {})
+    fields: tuple[str, ...] = ("id", *schema.required, "name")
+    for column, cell in written.items():
+        # A colour may be left out here, so a misspelt one must not pass.
+        heading = heading_of(tidy(column))
+        if heading is None or heading.rank or heading.field not in (*fields, "gold"):
+            name = checks.one_of(f"field of {field}", column, fields)
+        elif (name := heading.field) in row.cells:
+            raise row.error(name, "it is given twice")
+        row.cells[name] = cell
+    return Draft(field, number, schema.build(row))
+
+
+def _is_path(value: object) -> bool:
+    return isinstance(value, str | os.PathLike)
+
+
+def _listed(field: str, value: Any, most: int) -> Any:
+    """A DataFrame as it is, and anything else as a list."""
+    if isinstance(value, Card | Noble):  # a tuple, but no list
+        return [value]
+    is_frame = hasattr(value, "columns") and hasattr(value, "notna")
+    return value if is_frame else checks.one_or_several(field, value, most)
+
+
+def _drafts(
+    schema: Schema[Item], field: str, value: Any, recipe: Mapping[str, Any]
+) -> list[Draft[Item]]:
+    if not isinstance(value, list):
+        return _from_frame(schema, field, value, _options(recipe))
+    if value and all(map(_is_path, value)):
+        return _from_paths(schema, field, value, _options(recipe))
+    return [_from_item(schema, field, at, item) for at, item in enumerate(value, 1)]
+
+
+def _step(
+    schema: Schema[Item], field: str, step: str, deck: Sequence[Item], recipe: Mapping[str, Any]
+) -> Sequence[Item]:
+    value = _listed(field, recipe[step], schema.most)
+    is_files = isinstance(value, list) and any(map(_is_path, value))
+    if is_files:
+        _options(recipe)  # a bad option is no fault of the file's
+    try:
+        drafts = _drafts(schema, field, value, recipe)
+        if step == "from":
+            return _numbering.numbered(drafts, official(schema))
+        if step == "replace":
+            return _numbering.replaced(deck, drafts)
+        return _numbering.extended(deck, drafts, official(schema))
+    except InvalidValueError as error:
+        raise (FileFormatError(str(error)) if is_files else error) from None
+
+
+def is_recipe(value: object) -> bool:
+    return isinstance(value, Mapping) and any(name in value for name in _RECIPE)
+
+
+def _is_checked(schema: Schema[Item], value: object) -> bool:
+    return (
+        isinstance(value, Checked) and bool(value) and type(value[0]) is type(official(schema)[0])
+    )
 
 
 def checked_items(schema: Schema[Item], field: str, value: Any) -> tuple[Item, ...]:
-    """From None for the official ones, a path, a DataFrame, or a list of items or mappings."""
+    """From None for the official ones, paths, a DataFrame, or a list of items or mappings.
+
+    A mapping with `from`, `remove`, `replace` or `add` starts from one of those and changes it.
+    """
     if value is None:
         return official(schema)
-    if isinstance(value, Checked) and value and type(value[0]) is type(official(schema)[0]):
-        return value
-    if isinstance(value, str | os.PathLike):
-        return Checked(from_file(schema, checks.file_path(field, value)))
-    if hasattr(value, "columns") and hasattr(value, "notna"):
-        return Checked(_from_frame(schema, field, value))
-    return Checked(_from_items(schema, field, checks.one_or_several(field, value, schema.most)))
+    if _is_checked(schema, value):
+        return value  # type: ignore[no-any-return]
+    recipe = value if is_recipe(value) else {"from": value}
+    recipe = {checks.one_of(f"part of {field}", name, _RECIPE): recipe[name] for name in recipe}
+    deck: Sequence[Item] = official(schema)
+    if _is_checked(schema, recipe.get("from")):
+        deck = recipe["from"]
+    elif recipe.get("from") is not None:
+        deck = _step(schema, field, "from", deck, recipe)
+    gone = checks.one_or_several(f"{field}.remove", recipe.get("remove", ()))
+    ids = {checks.whole_number(f"an id in {field}.remove", one, 0, MAX_ID) for one in gone}
+    if unknown := ids - {item.id for item in deck}:
+        raise InvalidValueError(f"{field} has no id {min(unknown)} to remove")
+    deck = [item for item in deck if item.id not in ids]
+    for step in ("replace", "add"):
+        if recipe.get(step) is not None:
+            deck = _step(schema, field, step, deck, recipe)
+    return Checked(_numbering.in_order(schema, field, deck))
 
 
 def cards() -> "pd.DataFrame":
@@ -98,11 +198,32 @@ def nobles() -> "pd.DataFrame":
     return as_frame(NOBLES, official(NOBLES))
 
 
-def read_cards(path: checks.PathLike, *, sheet: str | None = None) -> "pd.DataFrame":
-    """Cards from a CSV or .xlsx file, with the columns of `cards()` and any `name`."""
-    return as_frame(CARDS, from_file(CARDS, checks.file_path("path", path), sheet))
+def _read(schema: Schema[Item], path: object, **options: object) -> "pd.DataFrame":
+    paths = [checks.file_path("path", one) for one in checks.at_least_one("path", path)]
+    return as_frame(schema, checked_items(schema, schema.what, {"from": paths, **options}))
 
 
-def read_nobles(path: checks.PathLike, *, sheet: str | None = None) -> "pd.DataFrame":
-    """Nobles from a CSV or .xlsx file, with the columns of `nobles()` and any `name`."""
-    return as_frame(NOBLES, from_file(NOBLES, checks.file_path("path", path), sheet))
+def read_cards(
+    path: checks.PathLike | Iterable[checks.PathLike],
+    *,
+    sheet: str | Iterable[str] | None = None,
+    names: Mapping[Any, str | int | None] | None = None,
+    encoding: str | None = None,
+) -> "pd.DataFrame":
+    """One deck from CSV, .xlsx or JSON files, with the columns of `cards()` and any `name`.
+
+    `sheet` chooses among a workbook's sheets. `names` says what your words mean, in headers and in
+    cells, as in {"Feuer": "red", "Stufe": "tier"}. `encoding` is that of a text file.
+    """
+    return _read(CARDS, path, sheet=sheet, names=names, encoding=encoding)
+
+
+def read_nobles(
+    path: checks.PathLike | Iterable[checks.PathLike],
+    *,
+    sheet: str | Iterable[str] | None = None,
+    names: Mapping[Any, str | int | None] | None = None,
+    encoding: str | None = None,
+) -> "pd.DataFrame":
+    """Nobles, read like cards by `read_cards`, with the columns of `nobles()` and any `name`."""
+    return _read(NOBLES, path, sheet=sheet, names=names, encoding=encoding)

@@ -115,4 +115,10 @@ class Compiled:
         return repr(self.rules)
 
 
-compile_rules = functools.lru_cache(maxsize=2048)(Compiled)
+@functools.lru_cache(maxsize=2048)
+def _compile(rules: Rules, players: int, spelling: object) -> Compiled:
+    return Compiled(rules, players)
+
+
+def compile_rules(rules: Rules, players: int) -> Compiled:
+    return _compile(rules, players, rules._spelling)

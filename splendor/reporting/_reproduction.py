@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 from splendor._util.frozen import changed_fields
 from splendor._util.words import ORDINALS, counted, listing
 from splendor.bots._python import PythonBot
-from splendor.decks._components import Card, Noble
+from splendor.decks._components import Card
+from splendor.decks._numbering import counterparts, same_as
 from splendor.reporting._measurements import Plan
 from splendor.rules import _files as rule_files
-from splendor.rules._rules import Rules
+from splendor.rules._rules import Rules, effective_changes
 from splendor.rules._seats import seats_affected
 
 RULE_FILE = "house-rules.toml"
@@ -52,14 +53,11 @@ def reproduction(plan: Plan, file_name: str) -> Reproduction:
     )
 
 
-def _without_name(item: Card | Noble) -> Card | Noble:
-    return item._replace(name="")
-
-
 def changed_items(rules: Rules, field: str) -> list[Any]:
-    """The cards or nobles that play differently from the official ones of their id, or are new."""
-    official = set(getattr(Rules(), field))
-    return [item for item in getattr(rules, field) if _without_name(item) not in official]
+    """The cards or nobles that play like no official one, or are further copies of one."""
+    items = getattr(rules, field)
+    same = same_as(items, getattr(Rules(), field))
+    return [item for at, item in enumerate(items) if at not in same]
 
 
 def _spoken(value: object) -> str:
@@ -69,22 +67,25 @@ def _spoken(value: object) -> str:
 
 
 def _component_changes(rules: Rules, field: str, noun: str) -> list[str]:
-    official = {item.id: item for item in getattr(Rules(), field)}
-    changed, lines = changed_items(rules, field), []
-    for item in changed:
-        was = official.get(item.id)
-        tier = f"tier {item.tier} " if isinstance(item, Card) else ""
-        before = "new" if was is None else "officially" + str(was).partition(":")[2]
-        lines.append(f"{tier}{item} ({before})")
-    gone = set(official) - {item.id for item in getattr(rules, field)}
+    items, official = getattr(rules, field), getattr(Rules(), field)
+    same, sources, lines = same_as(items, official), counterparts(items, official), []
+    for at, item in enumerate(items):
+        if at not in same:
+            tier = f"tier {item.tier} " if isinstance(item, Card) else ""
+            before = "officially" + str(sources[at]).partition(":")[2] if at in sources else "new"
+            lines.append(f"{tier}{item} ({before})")
     lines = lines if len(lines) <= _MOST_LISTED else [f"{len(lines)} changed {noun}s"]
-    return lines + [f"{counted(len(gone), noun)} left out"] * bool(gone)
+    if gone := len(official) - len(sources):
+        lines.append(f"{counted(gone, noun)} left out")
+    if any(items[at].id != old.id for at, old in same.items()):
+        lines.append(f"the {noun}s have ids of their own")
+    return lines
 
 
 def differences(rules: Rules) -> list[str]:
     """In words, from the official game."""
     lines = []
-    for name, value in changed_fields(rules).items():
+    for name, value in effective_changes(rules).items():
         if name not in (*rule_files.COMPONENTS, "handicaps", "restrictions"):
             usual = getattr(Rules(), name)
             was = "" if usual is None else f" (officially {_spoken(usual)})"

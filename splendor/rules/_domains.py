@@ -2,13 +2,13 @@
 
 import dataclasses
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from splendor._util import checks
 from splendor._util.words import listing
-from splendor.decks._items import checked_items
+from splendor.decks._items import checked_items, is_recipe
 from splendor.decks._rows import Schema
 from splendor.errors import InvalidValueError
 
@@ -25,6 +25,14 @@ class Domain(ABC):
 
     def range(self) -> str:
         return ""
+
+    def effect(self, value: Any, rules: Any) -> Any:
+        """The same for two values that make the same game, beside the other `rules`."""
+        return value
+
+    def changed(self, old: Any, new: Any) -> Any:
+        """What `Rules.replace` passes on."""
+        return new
 
 
 class Scalar(Domain):
@@ -55,6 +63,10 @@ class Override(Domain):
     """A number that replaces the components' own, or None."""
 
     whole: Whole
+    own: Callable[[Any], Iterable[int]]
+
+    def effect(self, value: Any, rules: Any) -> Any:
+        return None if all(number == value for number in self.own(rules)) else value
 
     def checked(self, name: str, value: Any, rules: Any) -> Any:
         return None if value is None else self.whole.checked(name, value, rules)
@@ -70,7 +82,6 @@ class ByPlayers(Whole):
     usual: Callable[[Any], tuple[int, ...]]
 
     def checked(self, name: str, value: Any, rules: Any) -> Any:
-        """None for the usual numbers, as a list or as a mapping."""
         if value is None:
             return None
         value, usual = checks.by_label(name, value), self.usual(rules)
@@ -84,9 +95,10 @@ class ByPlayers(Whole):
                 f"{name} must be one number, or three for 2, 3 and 4 players, "
                 f"not {checks.show(value)}"
             )
-        if len(set(numbers)) == 1:
-            return numbers[0]
-        return None if numbers == usual else numbers
+        return numbers[0] if len(set(numbers)) == 1 else numbers
+
+    def effect(self, value: Any, rules: Any) -> Any:
+        return tuple(self.number(value, rules, players) for players in checks.PLAYER_COUNTS)
 
     def number(self, value: Any, rules: Any, players: int) -> int:
         return value if isinstance(value, int) else (value or self.usual(rules))[players - 2]
@@ -157,6 +169,9 @@ class Components(Domain):
 
     def checked(self, name: str, value: Any, rules: Any) -> Any:
         return checked_items(self.schema, name, value)
+
+    def changed(self, old: Any, new: Any) -> Any:
+        return {"from": old, **new} if is_recipe(new) else new
 
     def range(self) -> str:
         return f"{self.schema.fewest} to {self.schema.most}"

@@ -73,7 +73,7 @@ class RuleFields:
     )
     noble_points: int | None = _rule(
         None,
-        Override(Whole(0, MAX_POINTS)),
+        Override(Whole(0, MAX_POINTS), lambda rules: [tile.points for tile in rules.noble_tiles]),
         "What every noble is worth. Officially each tile has its own points.",
         [1, 2, 4, 5],
     )

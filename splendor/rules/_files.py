@@ -11,7 +11,7 @@ from splendor._util import checks, files
 from splendor._util.checks import check_version
 from splendor._util.frozen import changed_fields
 from splendor.decks._gems import Gems
-from splendor.decks._items import as_row
+from splendor.decks._items import SOURCES, as_row, is_recipe
 from splendor.errors import FileFormatError, InvalidValueError
 from splendor.rules._domains import BySeat, Components
 from splendor.rules._fields import FIELDS, RuleFields, fields_of, rule_named
@@ -68,18 +68,41 @@ def changes(rules: RuleFields) -> dict[str, Any]:
     return {name: _stored(name, value) for name, value in changed_fields(rules).items()}
 
 
-def to_fields(data: object, folder: Path | None) -> dict[str, Any]:
-    """Only with a `folder` to start from may cards and nobles be named by a path."""
+def _located(name: str, value: Any, folder: Path | None) -> Any:
+    if isinstance(value, str):
+        if folder is None:
+            raise InvalidValueError(f"{name} must be listed here, not named by a path")
+        return folder / checks.file_path(name, value.replace("\\", os.sep))
+    if isinstance(value, list | tuple):
+        return [_located(name, one, folder) if isinstance(one, str) else one for one in value]
+    return value
+
+
+def _with_files(name: str, value: Any, folder: Path | None, reading: Mapping[str, Any]) -> Any:
+    recipe = (
+        {"from": value}
+        if not is_recipe(value)
+        else {str(k).strip().lower(): v for k, v in value.items()}
+    )
+    located = {part: _located(name, recipe[part], folder) for part in SOURCES if part in recipe}
+    return {**reading, **recipe, **located}
+
+
+def to_fields(
+    data: object, folder: Path | None, reading: Mapping[str, Any] | None = None
+) -> dict[str, Any]:
+    """Only with a `folder` to start from may cards and nobles be named by a path.
+
+    `reading` has the `names` and `encoding` for files that are given none of their own.
+    """
     if not isinstance(data, Mapping):
         raise InvalidValueError(f"the rules must be a mapping, not {checks.show(data)}")
     fields = {rule_named(name): value for name, value in data.items()}
     if len(fields) < len(data):
         raise InvalidValueError("a rule is given twice, in different letter case")
     for name in COMPONENTS:
-        if isinstance(fields.get(name), str):
-            if folder is None:
-                raise InvalidValueError(f"{name} must be listed here, not named by a path")
-            fields[name] = folder / checks.file_path(name, fields[name].replace("\\", os.sep))
+        if name in fields:
+            fields[name] = _with_files(name, fields[name], folder, reading or {})
     return fields
 
 
@@ -117,11 +140,11 @@ def _parse(text: str) -> dict[str, Any]:
         return tomllib.loads(text.translate(_TYPOGRAPHY))
 
 
-def load(kind: type[Loaded], path: Path) -> Loaded:
+def load(kind: type[Loaded], path: Path, reading: Mapping[str, Any] | None = None) -> Loaded:
     text = files.read_text(path)
     try:
         data = _parse(text)
         check_version(data.pop("format_version", 1), FORMAT_VERSION)
-        return kind(**to_fields(data, path.parent))
+        return kind(**to_fields(data, path.parent, reading))
     except (ValueError, RecursionError) as error:
         raise FileFormatError(f"{path}: {error}") from None

@@ -19,9 +19,15 @@ from splendor.rules._seats import seats_affected
 __all__ = ["Rules"]
 
 _COMPONENTS_FIRST = tuple(dict.fromkeys([*fields_of(Components), *FIELDS]))
+# Left as None, these follow from the components.
+_MAY_BE_UNSAID = tuple(
+    name
+    for name, one in FIELDS.items()
+    if one.default is None and name not in fields_of(Components)
+)
 
 
-@dataclass(frozen=True, init=False, repr=False)
+@dataclass(frozen=True, init=False, repr=False, eq=False)
 class Rules(RuleFields):
     """A checked, unchanging set of rules. `Rules()` is the official game."""
 
@@ -60,8 +66,11 @@ class Rules(RuleFields):
                 raise InvalidValueError(f"restricted noble {min(unknown)} is not among the tiles")
 
     def replace(self, **changes: Any) -> "Rules":
-        """These rules with some fields changed."""
-        return Rules(**{name: getattr(self, name) for name in FIELDS} | changes)
+        """These rules with some fields changed. `cards={"add": ...}` adds to their own deck."""
+        fields = self.__getstate__()
+        for name in changes.keys() & FIELDS.keys():
+            changes[name] = FIELDS[name].domain.changed(fields[name], changes[name])
+        return Rules(**fields | changes)
 
     def save(self, path: checks.PathLike) -> None:
         """Write a TOML file that holds these rules whole, with any cards and nobles of yours."""
@@ -76,15 +85,28 @@ class Rules(RuleFields):
         shown: dict[str, Callable[[Any], object]] = dict.fromkeys(fields_of(BySeat), seats_affected)
         shown["cards"] = lambda cards: f"<{len(cards)} cards>"
         shown["noble_tiles"] = lambda tiles: f"<{len(tiles)} nobles>"
-        changes = changed_fields(self).items()
+        changes = effective_changes(self).items()
         return f"Rules({', '.join(f'{k}={shown.get(k, repr)(v)}' for k, v in changes)})"
+
+    def __eq__(self, other: object) -> bool:
+        """A rule that is spelt out at the value which it has anyway makes no difference."""
+        return self._effects == other._effects if isinstance(other, Rules) else NotImplemented
 
     def __hash__(self) -> int:
         return self._hash
 
     @functools.cached_property
+    def _effects(self) -> tuple[object, ...]:
+        return tuple(one.domain.effect(getattr(self, name), self) for name, one in FIELDS.items())
+
+    @functools.cached_property
     def _hash(self) -> int:
-        return hash(tuple(getattr(self, name) for name in FIELDS))
+        return hash(self._effects)
+
+    @functools.cached_property
+    def _spelling(self) -> tuple[object, ...]:
+        """What tells equal rules apart, for a cache that hands rules back."""
+        return tuple(getattr(self, name) for name in _MAY_BE_UNSAID)
 
     def __getstate__(self) -> dict[str, object]:
         # Without the hash, which differs between processes.
@@ -110,6 +132,16 @@ def _document(kind: Any) -> None:
 
 
 _document(Rules)
+
+
+def effective_changes(rules: Rules) -> dict[str, Any]:
+    """The fields that differ from the official ones, less those that make no difference."""
+    return {
+        name: value
+        for name, value in changed_fields(rules).items()
+        if name not in _MAY_BE_UNSAID
+        or FIELDS[name].domain.effect(value, rules) != FIELDS[name].domain.effect(None, rules)
+    }
 
 
 def supply(rules: Rules, players: int) -> Gems:

@@ -1,143 +1,26 @@
 """Rules, and the files that designers keep them in."""
 
 import dataclasses
+import json
+import os
 import pickle
+import stat
 from pathlib import Path
 
-import openpyxl
 import pandas as pd
 import pytest
 from helpers import random_rules
 
 import splendor as sp
+from splendor.rules import _files as rule_files
 
 SAMPLES = Path(__file__).parents[1] / "samples"
-CLEAN = sp.cards().to_csv(index=False, lineterminator="\n")
-HEADER = "id,tier,bonus,points,white,blue,green,red,black\n"
-
-
-def read(tmp_path, content, reader=sp.read_cards):
-    path = tmp_path / "mine.csv"
-    path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    return reader(path)
-
-
-@pytest.mark.parametrize(
-    "content",
-    [
-        pytest.param(content, id=name)
-        for name, content in {
-            "semicolons": CLEAN.replace(",", ";"),
-            "tabs": CLEAN.replace(",", "\t"),
-            "spaces": CLEAN.replace(",", " ,\u00a0"),
-            "excel hint": "sep=;\r\n" + CLEAN.replace(",", ";").replace("\n", "\r\n"),
-            "old mac": CLEAN.replace("\n", "\r"),
-            "bom": CLEAN.encode("utf-8-sig"),
-            "utf-16": CLEAN.encode("utf-16"),
-            "utf-16 without a bom": CLEAN.encode("utf-16-be"),
-            "windows-1252": ("Édition spéciale\n" + CLEAN).encode("cp1252"),
-            "capitals": CLEAN.upper(),
-            "gem names": CLEAN.replace("white", "Diamond").replace("red", "ruby"),
-            "columns reversed": sp.cards().iloc[:, ::-1].to_csv(index=False),
-            "rows reversed": sp.cards().iloc[::-1].to_csv(index=False),
-            "blank for zero": sp.cards()
-            .astype(str)
-            .replace({"points": "0", "red": "0"}, "")
-            .to_csv(),
-            "3.0": CLEAN.replace(",3", ",3.0"),
-            "3E+00": CLEAN.replace(",3,", ",3.00E+00,"),
-            "3,00": CLEAN.replace(",", ";").replace(";3", ";3,00"),
-            "empty rows": CLEAN.replace("\n", "\n,,,,,,,,\n\n"),
-            "title": "My deck, version 2; red is cheap\n\n" + CLEAN,
-            "extra columns": sp.cards().assign(notes='a, "b", c, d,\ne, f, g').to_csv(),
-            "no id": sp.cards().drop(columns="id").to_csv(index=False),
-        }.items()
-    ],
-)
-def test_a_file_as_people_save_it_reads_like_the_clean_one(tmp_path, content):
-    pd.testing.assert_frame_equal(read(tmp_path, content), sp.cards())
-
-
-def test_names_are_kept_and_shown(tmp_path):
-    named = sp.cards().assign(Name=[f"Mine né {n}" for n in range(90)])
-    table = read(tmp_path, named.to_csv(index=False).encode("cp1252"))
-    assert list(table.name) == list(named.Name)
-    assert "Mine né" in str(sp.Game(2, rules=sp.Rules(cards=table)))
-
-
-def test_a_workbook_gives_its_cards_and_its_nobles(tmp_path):
-    path = tmp_path / "deck.xlsx"
-    with pd.ExcelWriter(path) as book:
-        pd.DataFrame({"about": ["a deck"]}).to_excel(book, sheet_name="notes")
-        sp.cards().astype({"red": float}).to_excel(book, sheet_name="deck", startrow=2, startcol=1)
-        sp.nobles().to_excel(book, sheet_name="tiles", index=False)
-    assert sp.Rules(cards=path, noble_tiles=str(path)) == sp.Rules()
-    book = openpyxl.load_workbook(path)
-    book.copy_worksheet(book["deck"])["G4"] = "=1+1"
-    book.save(path)
-    with pytest.raises(sp.FileFormatError, match=r"'deck' and 'deck Copy' each hold cards"):
-        sp.read_cards(path)
-    with pytest.raises(sp.FileFormatError, match=r"row 4, column 'white'.*formula with no saved"):
-        sp.read_cards(path, sheet="deck Copy")
-    assert sp.read_cards(path, sheet="deck").equals(sp.cards())
-
-
-@pytest.mark.parametrize(
-    ("content", "cause"),
-    [
-        (HEADER + "0,4,red,0,1,0,0,0,0", r"row 2, column 'tier': .* from 1 to 3, not 4"),
-        (HEADER + "\n0,1,reed,0,1,0,0,0,0", r"row 3, column 'bonus': .*did you mean 'red'"),
-        (HEADER + "0,1,gold,0,1,0,0,0,0", "column 'bonus'"),
-        (HEADER + "0,1,,0,1,0,0,0,0", "column 'bonus': it is empty"),
-        (HEADER + "0,1,red,0,1.5,0,0,0,0", "column 'white'.*not '1.5'"),
-        (HEADER + "0,1,red,0,-1,0,0,0,0", "column 'white'.*not '-1'"),
-        (HEADER + "0,1,red,0,51,0,0,0,0", "from 0 to 50, not 51"),
-        (HEADER + "1.000,1,red,0,1,0,0,0,0", "could mean 1 or 1000"),
-        (HEADER + "0,1,red,0,1,0,0,0,0\n" * 2, "row 3, column 'id': 0 is also the id in row 2"),
-        (HEADER + "0,1,red,0,1,0", "column 'green': the row stops before it"),
-        (HEADER + "0,1,red,0,1,0,0,0,0,7", "more cells than the header"),
-        (HEADER + "".join(f"{n},1,red,,,,,,\n" for n in range(256)), "the limit is 255 cards"),
-        (HEADER.replace("green", "gren"), "no column 'green'.*'gren'"),
-        (HEADER.replace("id", "ruby"), "'ruby' and 'red' both stand for 'red'"),
-        (CLEAN.replace("\n5,", '\n"5,'), "row 7: a quotation mark is never closed"),
-        (HEADER + '0,1,red,0,1,0,0,0,"0\n', "row 2: a quotation mark is never closed"),
-        ("9,1,red,0,1,0,0,0,0\n" + CLEAN, "row 1: it is above the header"),
-        (HEADER, "holds no cards"),
-        ("", "holds no table"),
-        (b"PK\x03\x04 broken", "not a readable .xlsx"),
-        (b"\xd0\xcf\x11\xe0", "save it as .xlsx"),
-        (b"," * 5_000_001, "limit of 5 MB"),
-    ],
-    ids=lambda value: str(value)[-30:],
-)
-def test_a_wrong_file_is_named_with_its_row_column_and_cause(tmp_path, content, cause):
-    with pytest.raises(sp.FileFormatError, match=f"mine.csv.*{cause}"):
-        read(tmp_path, content)
-
-
-def test_merged_cells_read_as_they_look(tmp_path):
-    sp.cards().to_excel(tmp_path / "deck.xlsx", index=False, startrow=1)
-    book = openpyxl.load_workbook(tmp_path / "deck.xlsx")
-    book.active["A1"] = "A title"
-    for cells in ("A1:I1", "B3:B42", "C3:C10", "D45:D47"):
-        book.active.merge_cells(cells)
-    book.save(tmp_path / "deck.xlsx")
-    assert sp.read_cards(tmp_path / "deck.xlsx").equals(sp.cards())
 
 
 def test_labels_count_for_more_than_positions():
     assert sp.Handicap(tokens=pd.Series({"red": 1, "white": 0})).tokens == sp.Gems(red=1)
     assert sp.Rules(gems=pd.Series({4: 7, 3: 5, 2: 4})) == sp.Rules()
     assert sp.Rules(cards=sp.cards().iloc[::-1].set_index(["tier", "id"])) == sp.Rules()
-
-
-def test_nobles_are_read_likewise_and_cards_are_not_taken_for_them(tmp_path):
-    text = sp.nobles().drop(columns="id").to_csv(sep=";", index=False).upper()
-    assert read(tmp_path, text, sp.read_nobles).equals(sp.nobles())
-    with pytest.raises(sp.FileFormatError, match="holds no nobles"):
-        read(tmp_path, CLEAN, sp.read_nobles)
-    with pytest.raises(sp.FileFormatError, match=r"cannot read .*absent\.csv"):
-        sp.read_nobles(tmp_path / "absent.csv")
 
 
 def test_rules_are_frozen_and_keep_no_link_to_a_table():
@@ -212,8 +95,9 @@ def test_a_rule_file_written_by_hand_finds_its_cards_beside_it(tmp_path):
     ],
 )
 def test_bad_rule_files(tmp_path, text, cause):
-    with pytest.raises(sp.FileFormatError, match=f"mine.csv: .*{cause}"):
-        read(tmp_path, text, sp.Rules.load)
+    (tmp_path / "mine.toml").write_text(text)
+    with pytest.raises(sp.FileFormatError, match=f"mine.toml: .*{cause}"):
+        sp.Rules.load(tmp_path / "mine.toml")
 
 
 def test_version_1_rule_files_open():
@@ -222,3 +106,107 @@ def test_version_1_rule_files_open():
     assert rules.handicaps[1] == sp.Handicap(tokens="gold", wins_ties=True)
     assert rules.restrictions[0] == sp.Restriction(no_take_two=True, cards=[3])
     assert rules.noble_tiles[1] == sp.Noble(1, 3, sp.Gems(green=3, red=3, black=3), "Duchess")
+
+
+TWO_NOBLES = sp.nobles().head(2)
+
+
+@pytest.mark.parametrize(
+    ("spelt_out", "others"),
+    [
+        ({"noble_count": (3, 4, 5)}, {}),
+        ({"noble_count": {3: 4}}, {}),
+        ({"noble_count": 2}, {"noble_tiles": TWO_NOBLES}),
+        ({"noble_count": (3, 4, 4)}, {"noble_tiles": sp.nobles().head(4)}),
+        ({"noble_count": 0, "noble_points": 7}, {"noble_tiles": []}),
+        ({"noble_points": 3}, {}),
+        ({"noble_points": 5}, {"noble_tiles": TWO_NOBLES.assign(points=5)}),
+        ({"gems": [4, 5, 7], "handicaps": {1: {}}, "cards": sp.cards()}, {}),
+    ],
+)
+def test_a_rule_spelt_out_at_its_usual_value_changes_nothing(spelt_out, others):
+    rules, plain = sp.Rules(**spelt_out, **others), sp.Rules(**others)
+    assert (rules, hash(rules), repr(rules)) == (plain, hash(plain), repr(plain))
+
+
+def test_other_values_of_those_rules_do_count():
+    mixed = sp.Rules(noble_tiles=TWO_NOBLES.assign(points=[3, 4]))
+    assert mixed != mixed.replace(noble_points=3)
+    assert sp.Rules() not in (sp.Rules(noble_count=3), sp.Rules(noble_count=(3, 4, 6)), None)
+
+
+def test_equal_rules_each_keep_what_they_were_given(tmp_path):
+    rules = sp.Rules(noble_count=(3, 4, 5), noble_points=3)
+    rules.save(tmp_path / "rules.toml")
+    assert sp.Game(2).rules.noble_points is None
+    for same in (rules, sp.Game(2, rules=rules).rules, sp.Rules.load(tmp_path / "rules.toml")):
+        assert (same.noble_count, same.noble_points) == ((3, 4, 5), 3)
+    # Stored studies are keyed by this.
+    assert rule_files.changes(rules) == {"noble_count": [3, 4, 5], "noble_points": 3}
+
+
+@pytest.mark.parametrize("play", [sp.simulate, sp.first_player_advantage])
+def test_a_folder_resumes_under_equal_rules(tmp_path, play):
+    options = {"games": 20, "players": 2, "seed": 1, "out": tmp_path / "kept"}
+    play(**options)
+    play(rules=sp.Rules(noble_count=(3, 4, 5)), **options)
+    with pytest.raises(sp.StorageError, match="noble_count"):
+        play(rules=sp.Rules(noble_count=3), **options)
+
+
+@pytest.mark.parametrize("name", ["筹讳宦嚼", "€5 ½", "aБcΔe漢", "\x1b[31mé", "👩\u200d💻"])
+def test_any_name_survives_a_toml_file(tmp_path, name):
+    rules = sp.Rules(cards=sp.cards().head(1).assign(name=name))
+    rules.save(tmp_path / "rules.toml")
+    assert sp.Rules.load(tmp_path / "rules.toml") == rules
+
+
+def test_a_rule_file_says_how_to_read_and_change_its_cards(tmp_path):
+    (tmp_path / "new.csv").write_bytes("tier,bonus,points,цена\n1,red,1,2 огонь".encode("cp1251"))
+    (tmp_path / "rules.toml").write_text(
+        '[cards]\nadd = ["new.csv"]\nremove = [0]\nencoding = "cp1251"\n'
+        'names = {"цена" = "cost", "огонь" = "red"}',
+        encoding="utf-8",
+    )
+    cards = sp.Rules.load(tmp_path / "rules.toml").cards
+    assert cards == (*sp.Rules().cards[1:], sp.Card(90, 1, "red", 1, sp.Gems(red=2)))
+
+
+@pytest.mark.parametrize(
+    "cards", ["a.csv", ["a.csv"], {"add": "a.csv"}, {"From": ["a.csv"], "remove": 1}]
+)
+def test_a_record_cannot_name_a_file(tmp_path, cards):
+    record = json.loads((SAMPLES / "game-v1.json").read_text()) | {"rules": {"cards": cards}}
+    (tmp_path / "game.json").write_text(json.dumps(record))
+    with pytest.raises(sp.FileFormatError, match="must be listed here"):
+        sp.Game.load(tmp_path / "game.json")
+
+
+posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX links and permissions")
+
+
+@posix
+@pytest.mark.parametrize("mode", [0o600, 0o664, None])
+def test_saving_keeps_a_link_and_the_permissions(tmp_path, mode):
+    (tmp_path / "shared").mkdir()
+    real, link = tmp_path / "shared" / "rules.toml", tmp_path / "link.toml"
+    link.symlink_to("shared/rules.toml")
+    if mode:
+        real.write_text("gold = 1")
+        real.chmod(mode)
+    sp.Rules(gold=2).save(link)
+    assert link.is_symlink()
+    assert sp.Rules.load(real).gold == 2
+    assert mode in (None, stat.S_IMODE(real.stat().st_mode))
+    assert list(real.parent.iterdir()) == [real]
+
+
+@posix
+def test_saving_writes_into_a_pipe_and_refuses_a_loop(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with open(os.open(tmp_path / "pipe", os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+        sp.Rules(gold=2).save(tmp_path / "pipe")
+        assert b"gold = 2" in reader.read()
+    (tmp_path / "loop").symlink_to("loop")
+    with pytest.raises(sp.StorageError, match=r"cannot write .*loop"):
+        sp.Rules().save(tmp_path / "loop")

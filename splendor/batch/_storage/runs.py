@@ -159,6 +159,8 @@ def _resumed(
     if not keep_seed:
         wanted = dataclasses.replace(wanted, seed=stored.seed)
     if parts:  # with none, a corrected call has nothing to overwrite
+        if stored.rules == wanted.rules:  # however they are spelt
+            wanted = dataclasses.replace(wanted, rules=stored.rules)
         folders.refuse_other_settings(folder, _settings(stored), _settings(wanted))
         wanted = dataclasses.replace(wanted, version=stored.version)
     played = parts[-1].numbers.stop - stored.games.start if parts else 0

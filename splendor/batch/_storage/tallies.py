@@ -34,7 +34,9 @@ class TallyStore:
         if manifest is not None and manifest.get("tallies") != {}:
             with folders.understanding(folder):
                 # Through Rules, so that a rule added since then gets its official value.
-                rules = rule_files.to_data(rules_from_data(manifest["settings"]["rules"]))
+                made_with = rules_from_data(manifest["settings"]["rules"])
+                is_same = made_with == rules_from_data(settings["rules"])
+                rules = settings["rules"] if is_same else rule_files.to_data(made_with)
                 folders.refuse_other_settings(
                     folder, manifest["settings"] | {"rules": rules}, settings
                 )

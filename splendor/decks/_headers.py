@@ -1,0 +1,148 @@
+"""Finding the header rows of a grid, and which column holds what."""
+
+import itertools
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from splendor.decks._gems import COLOURS
+from splendor.decks._grids import Row
+from splendor.decks._words import (
+    BLUE_OR_BLACK,
+    FIELDS,
+    IGNORE,
+    Heading,
+    Words,
+    is_blank,
+    settle,
+    tidy,
+    whole,
+)
+
+_WIDEST = 500
+_LOWEST = 100  # the rows in which a faulty header is looked for
+
+
+class Header:
+    """`columns` gives the position of each field, and `marks` that of each colour's bonus mark."""
+
+    def __init__(self, cells: Sequence[object], words: Words) -> None:
+        self.cells = list(cells)
+        self.columns: dict[str, int] = {}
+        self.marks: dict[str, int] = {}
+        self.clashes: list[tuple[str, int, int]] = []
+        found = {at: one for at, cell in enumerate(cells[:_WIDEST]) if (one := words.heading(cell))}
+        self.set_aside = {at for at, one in found.items() if one.field == IGNORE}
+        self.headings = _believed(found)
+        has_costs = any(
+            one.field in (*COLOURS, "cost") and not one.marks_bonus
+            for one in self.headings.values()
+        )
+        for at, one in sorted(self.headings.items(), key=lambda pair: pair[1].rank):
+            # A noble's only colours count bonuses, and they are what it needs.
+            places = self.marks if one.marks_bonus and has_costs else self.columns
+            first = places.setdefault(one.field, at)
+            if first != at and self.headings[first].rank == one.rank:
+                self.clashes.append((one.field, first, at))
+
+    @property
+    def has_cost_text(self) -> bool:
+        return "cost" in self.columns and sum(one in self.columns for one in COLOURS) < 2
+
+    @property
+    def order(self) -> tuple[str, ...]:
+        """The colours of a cost that is a list of numbers."""
+        return self.headings[self.columns["cost"]].order if "cost" in self.columns else ()
+
+    @property
+    def gives_costs(self) -> bool:
+        """The word `cost` alone may be a title."""
+        return not self.missing(COLOURS) and (len(self.columns) > 1 or bool(self.order))
+
+    def missing(self, fields: Sequence[str]) -> list[str]:
+        present = {*self.columns, *COLOURS * self.has_cost_text, *["bonus"] * bool(self.marks)}
+        return [field for field in fields if field not in present]
+
+    @property
+    def faults(self) -> int:
+        return len(self.missing(("tier", "bonus", "points", *COLOURS))) + len(self.clashes)
+
+    @property
+    def rank(self) -> tuple[int, int]:
+        """The likeliest header has the lowest."""
+        return self.faults, -sum(not is_blank(cell) for cell in self.cells)
+
+
+def _believed(found: dict[int, Heading]) -> dict[int, Heading]:
+    """A colour beside an unknown word counts only if all five colours have that word."""
+    family = Counter(one.affix for one in found.values() if one.field not in FIELDS)
+    kept = {
+        at: one
+        for at, one in found.items()
+        if one.field != IGNORE and (one.field in FIELDS or one.rank < 3 or family[one.affix] >= 5)
+    }
+    for at, one in kept.items():
+        if one.field == BLUE_OR_BLACK:
+            others = [
+                other.field for other in kept.values() if other.marks_bonus == one.marks_bonus
+            ]
+            kept[at] = one._replace(field=settle(one.field, others))
+        elif one.order:
+            order = tuple(settle(colour, one.order) for colour in one.order)
+            kept[at] = one._replace(order=() if BLUE_OR_BLACK in order else order)
+    return {at: one for at, one in kept.items() if one.field != BLUE_OR_BLACK}
+
+
+class Section(NamedTuple):
+    """A header, the rows under it, and any row between it and the section before."""
+
+    header: Header
+    rows: list[Row]
+    above: list[Row]
+
+
+def _joined(upper: Row, lower: Row, words: Words) -> Header:
+    """A header of two rows. The upper names groups, each of which runs on to the next."""
+    cells: list[object] = []
+    group = ""
+    for top, bottom in itertools.zip_longest(upper.cells[:_WIDEST], lower.cells[:_WIDEST]):
+        group = tidy(top) or group
+        found = words.heading(bottom)
+        is_grouped = found is not None and found.field not in FIELDS
+        cells.append(
+            top if is_blank(bottom) else f"{group} {bottom}".strip() if is_grouped else bottom
+        )
+    return Header(cells, words)
+
+
+def _is_wordy(row: Row) -> bool:
+    cells = [cell for cell in row.cells[:_WIDEST] if not is_blank(cell)]
+    return 2 * sum(whole(cell) is not None for cell in cells) < len(cells)
+
+
+def _candidates(rows: Sequence[Row], words: Words) -> Iterator[tuple[range, Header]]:
+    """Each row that could be a header, with the row above it where the two read better as one."""
+    for at, row in enumerate(rows):
+        if _is_wordy(row):
+            header = Header(row.cells, words)
+            if at and header.faults and len(header.headings) > 2 and _is_wordy(rows[at - 1]):
+                joined = _joined(rows[at - 1], row, words)
+                if joined.faults < header.faults:
+                    yield range(at - 1, at + 1), joined
+                    continue
+            yield range(at, at + 1), header
+
+
+def sections(rows: Sequence[Row], words: Words) -> list[Section]:
+    """One for each header that gives the costs. With none, one for the likeliest header."""
+    found = list(_candidates(rows, words))
+    heads = [(span, header) for span, header in found if header.gives_costs]
+    if not heads:
+        early = [pair for pair in found if pair[0].start < _LOWEST]
+        heads = sorted(early, key=lambda pair: pair[1].rank)[:1]
+    by_start = {span.start: (span, header) for span, header in heads}  # a joined one comes later
+    ends = [*list(by_start)[1:], len(rows)]
+    return [
+        Section(header, list(rows[span.stop : end]), list(rows[: span.start * (not order)]))
+        for order, ((span, header), end) in enumerate(zip(by_start.values(), ends, strict=False))
+    ]

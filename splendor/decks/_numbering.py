@@ -1,0 +1,130 @@
+"""Ids for cards and nobles that come without, and changes to a deck."""
+
+import itertools
+from collections.abc import Collection, Iterator, Sequence
+
+from splendor.decks._components import Card, Noble
+from splendor.decks._rows import NO_ID, Draft, Item, Schema
+from splendor.errors import InvalidValueError
+
+
+def _content(item: Card | Noble) -> tuple[object, ...]:
+    return item[1:-1]  # without the id and the name
+
+
+def _distance(new: Card | Noble, old: Card | Noble) -> int | None:
+    """How much was edited. A card of another tier is the same card only if nothing else differs."""
+    edits = abs(new.points - old.points)
+    if isinstance(new, Card) and isinstance(old, Card):
+        edits += 2 * (new.bonus != old.bonus)
+        if new.tier != old.tier:
+            return None if edits or new.cost != old.cost else 1
+    gems = [item.cost if isinstance(item, Card) else item.needs for item in (new, old)]
+    return edits + sum(abs(one - other) for one, other in zip(*gems, strict=True))
+
+
+def same_as(items: Sequence[Item], base: Sequence[Item]) -> dict[int, Item]:
+    """By position, the item of `base` that each plays like. Of twins, one with its id wins."""
+    free = {_content(old): old for old in base}
+    found = {
+        at: free.pop(_content(item))
+        for at, item in enumerate(items)
+        if _content(item) in free and free[_content(item)].id == item.id
+    }
+    for at, item in enumerate(items):
+        if _content(item) in free:
+            found[at] = free.pop(_content(item))
+    return found
+
+
+def counterparts(items: Sequence[Item], base: Sequence[Item]) -> dict[int, Item]:
+    """By position, the item of `base` that each is, or was most likely edited from."""
+    found = same_as(items, base)
+    if all(items[at].id == old.id for at, old in found.items()):  # then the ids can be believed
+        by_id = {old.id: old for old in base}
+        return {at: by_id[item.id] for at, item in enumerate(items) if item.id in by_id}
+    free = {old.id: old for old in base if old not in found.values()}
+    pairs = [
+        (distance, at, old.id)
+        for at, item in enumerate(items)
+        for old in free.values()
+        if at not in found and (distance := _distance(item, old)) is not None
+    ]
+    for _, at, old_id in sorted(pairs):
+        if at not in found and old_id in free:
+            found[at] = free.pop(old_id)
+    return found
+
+
+def _new_ids(base: Sequence[Item], taken: Collection[int]) -> Iterator[int]:
+    first = 1 + max((old.id for old in base), default=-1)
+    return (number for number in itertools.count(first) if number not in taken)
+
+
+def _given_ids(drafts: Sequence[Draft[Item]]) -> set[int]:
+    seen: dict[int, Draft[Item]] = {}
+    for draft in drafts:
+        first = seen.setdefault(draft.item.id, draft)
+        if first is not draft and draft.item.id != NO_ID:
+            where = f"row {first.row}" if first.source == draft.source else first.place
+            raise InvalidValueError(
+                f"{draft.place}, column 'id': {draft.item.id} is also the id in {where}; change "
+                "one, or set the ids aside with names={'id': 'ignore'} (--names id=ignore)"
+            )
+    return seen.keys() - {NO_ID}
+
+
+def numbered(drafts: Sequence[Draft[Item]], base: Sequence[Item]) -> list[Item]:
+    """Given ids are kept. Others follow `base` by content, so that the two share their deals."""
+    given, items = _given_ids(drafts), [draft.item for draft in drafts]
+    if given:
+        lacking = [item for item in items if item.id == NO_ID]
+        items = [item for item in items if item.id != NO_ID]
+        found = same_as(lacking, [old for old in base if old.id not in given])
+    else:
+        lacking, items = [item._replace(id=at) for at, item in enumerate(items)], []
+        found = counterparts(lacking, base)
+    fresh = _new_ids(base, given)
+    for at, item in enumerate(lacking):
+        items.append(item._replace(id=found[at].id if at in found else next(fresh)))
+    return items
+
+
+def replaced(deck: Sequence[Item], drafts: Sequence[Draft[Item]]) -> list[Item]:
+    _given_ids(drafts)
+    by_id = {item.id: item for item in deck}
+    for draft in drafts:
+        if draft.item.id not in by_id:
+            fault = "it has no id" if draft.item.id == NO_ID else f"there is no id {draft.item.id}"
+            raise InvalidValueError(
+                f"{draft.place}: {fault} to replace; give the id of the one whose place it takes"
+            )
+        by_id[draft.item.id] = draft.item
+    return list(by_id.values())
+
+
+def extended(
+    deck: Sequence[Item], drafts: Sequence[Draft[Item]], base: Sequence[Item]
+) -> list[Item]:
+    taken = {item.id for item in deck}
+    for draft in drafts:
+        if draft.item.id in taken:
+            raise InvalidValueError(
+                f"{draft.place}: id {draft.item.id} is taken; to add it, give it a new id or none, "
+                "or else use 'replace' (--replace-cards)"
+            )
+    fresh = _new_ids(base, taken | _given_ids(drafts))
+    items = list(deck)
+    for draft in drafts:
+        items.append(draft.item._replace(id=next(fresh)) if draft.item.id == NO_ID else draft.item)
+    return items
+
+
+def in_order(schema: Schema[Item], source: str, items: Sequence[Item]) -> list[Item]:
+    if len(items) < schema.fewest:
+        raise InvalidValueError(f"{source}: it holds no {schema.what}")
+    if len(items) > schema.most:
+        raise InvalidValueError(
+            f"{source}: it comes to {len(items):,}, and the limit is {schema.most} {schema.what}"
+        )
+    return sorted(items)

@@ -1,0 +1,128 @@
+"""The ids that cards get, changing a few cards of a deck, and the flags for both."""
+
+import json
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import splendor as sp
+from splendor.cli import main
+from splendor.reporting._reproduction import differences
+
+OFFICIAL = sp.Rules().cards
+NEW = {"tier": 1, "bonus": "red", "points": 2, "white": 6}
+NEW_CARD = sp.Card(90, 1, "red", 2, sp.Gems(white=6))
+
+
+def shuffled(table):
+    return table.drop(columns="id").sample(frac=1, random_state=1)
+
+
+def test_the_official_deck_in_any_order_is_the_official_game():
+    assert sp.Rules(cards=shuffled(sp.cards()), noble_tiles=shuffled(sp.nobles())) == sp.Rules()
+
+
+@pytest.mark.parametrize(
+    "edit", [{"black": 5}, {"points": 9}, {"bonus": "red"}, {"tier": 2}, {"white": 9, "red": 9}]
+)
+def test_one_edited_card_is_one_change(edit):
+    deck = sp.cards()
+    deck.loc[71, list(edit)] = list(edit.values())
+    rules = sp.Rules(cards=shuffled(deck))
+    assert rules == sp.Rules(cards=deck)
+    assert len(differences(rules)) == 1
+
+
+def test_several_edited_cards_each_keep_their_id():
+    deck = sp.cards()
+    deck.loc[[3, 20, 45, 46, 71], "points"] += 1
+    assert sp.Rules(cards=shuffled(deck)) == sp.Rules(cards=deck)
+
+
+def test_added_and_missing_cards_leave_the_others_their_ids():
+    deck = pd.concat([sp.cards().drop(index=75), pd.DataFrame([NEW])])
+    for table in (shuffled(deck), deck):
+        assert sp.Rules(cards=table).cards == (*OFFICIAL[:75], *OFFICIAL[76:], NEW_CARD)
+
+
+def test_ids_that_are_given_are_kept_and_are_no_changes():
+    rules = sp.Rules(cards=sp.cards().assign(id=range(1, 91)))
+    assert rules.cards == tuple(card._replace(id=card.id + 1) for card in OFFICIAL)
+    assert differences(rules) == ["the cards have ids of their own"]
+
+
+def test_cards_are_added_replaced_and_removed():
+    cheaper = OFFICIAL[71]._replace(cost=sp.Gems(black=5))
+    rules = sp.Rules(cards={"add": NEW, "replace": cheaper, "remove": [0, 1]})
+    assert rules.cards == (*OFFICIAL[2:71], cheaper, *OFFICIAL[72:], NEW_CARD)
+    assert rules.replace(cards={"add": NEW}).cards == (*rules.cards, NEW_CARD._replace(id=91))
+    assert len(sp.Rules(noble_tiles={"add": {"red": 5}}).noble_tiles) == 11
+
+
+@pytest.mark.parametrize(
+    ("cards", "cause"),
+    [
+        ({"add": NEW | {"id": 3}}, "id 3 is taken"),
+        ({"replace": NEW}, "it has no id"),
+        ({"replace": NEW_CARD}, "there is no id 90"),
+        ({"remove": 90}, "no id 90 to remove"),
+        ({"remove": range(90)}, "holds no cards"),
+        ({"add": [NEW] * 200}, "the limit is 255"),
+        ({"add": NEW, "replce": NEW}, "did you mean 'replace'"),
+    ],
+)
+def test_a_change_that_does_not_fit_the_deck_is_refused(cards, cause):
+    with pytest.raises(sp.InvalidValueError, match=cause):
+        sp.Rules(cards=cards)
+
+
+@pytest.fixture
+def _in_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for tier, table in shuffled(sp.cards()).groupby("tier"):
+        text = table.to_csv(index=False).replace("red", "огонь").replace("tier", "Stufe")
+        Path(f"{tier}.csv").write_bytes(text.encode("cp1251"))
+    Path("new.csv").write_text("tier,bonus,points,cost\n1,red,2,6w")
+    Path("fix.csv").write_text("id,tier,bonus,points,cost\n71,3,white,4,5k")
+    Path("rules.toml").write_text('cards = ["1.csv", "2.csv"]')
+
+
+READING = "--encoding cp1251 --names огонь=red,Stufe=tier"
+
+
+@pytest.mark.usefixtures("_in_folder")
+@pytest.mark.parametrize(
+    ("flags", "count"),
+    [
+        (f"--cards 1.csv --cards 2.csv --cards 3.csv {READING}", 0),
+        ("--cards 1.csv --encoding cp1251 --names огонь=red Stufe=tier", 40),
+        (f"--rules rules.toml --add-cards new.csv {READING}", 71),
+        ("--add-cards new.csv --replace-cards fix.csv --set cards.remove=1,2", 89),
+    ],
+)
+def test_flags_put_a_deck_together(capsys, flags, count):
+    assert main(f"simulate --games 1 --format json {flags}".split()) == 0
+    assert len(json.loads(capsys.readouterr().out)["rules"].get("cards", ())) == count
+
+
+@pytest.mark.usefixtures("_in_folder")
+def test_compare_reads_its_files_with_the_names(capsys):
+    assert main(f"compare --games 4 --format csv {READING} 1.csv".split()) == 0
+    assert "1.csv" in capsys.readouterr().out
+
+
+@pytest.mark.usefixtures("_in_folder")
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--cards 2.csv --encoding cp1251", "--names 'огонь=red'"),
+        ("--cards 2.csv --names Stufe", "YOURS=OURS"),
+        ("--cards 2.csv --names a=red,a=blue", "the word a appears 2 times"),
+        ("--cards new.csv --cards ./new.csv", "appears 2 times"),
+        ("--add-cards fix.csv", "--replace-cards"),
+    ],
+)
+def test_wrong_flags(capsys, flags, cause):
+    assert main(f"simulate --games 1 {flags}".split()) == 2
+    assert cause in capsys.readouterr().err
