@@ -4,6 +4,7 @@ import os
 import sys
 import sysconfig
 from pathlib import Path
+from typing import Any
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
@@ -13,6 +14,8 @@ PLAIN_C = os.environ.get("SPLENDOR_PLAIN_C") == "1"
 MSVC = sys.platform == "win32" and "mingw" not in sysconfig.get_platform()
 X86_64 = sysconfig.get_platform().endswith("x86_64")
 
+# Each has a folder in splendor/_engine, whose game.pxd the kernels are compiled with.
+GAMES = ("classic",)
 KERNELS: dict[str, list[str]] = {"baseline": []}
 if X86_64 and not MSVC and not PLAIN_C:
     # The tuning only orders and picks among these instructions; the code runs on any AVX2 CPU.
@@ -20,6 +23,10 @@ if X86_64 and not MSVC and not PLAIN_C:
     KERNELS["avx2"] += ["-mtune=znver1", "-mprefer-vector-width=256"]
     KERNELS["avx2"] += ["-mno-avx256-split-unaligned-store"]
 
+ENGINE = Path("splendor/_engine")
+CORES = os.cpu_count() or 1
+# Changed flags alone trigger no rebuild, so each kind of build has a folder of its own.
+BUILD = "build/" + ("checked" if CHECKED else "fast") + ("-plain" if PLAIN_C else "")
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if CHECKED else []
 
 
@@ -41,27 +48,24 @@ def compiler_flags() -> list[str]:
     ]
 
 
-def extension(name: str, flags: list[str]) -> Extension:
+def extension(source: Path, flags: list[str], prefix: str = "") -> Extension:
     switches = {"SPLENDOR_CHECKED": CHECKED, "SPLENDOR_PLAIN_C": PLAIN_C}
     return Extension(
-        f"splendor.{name}",
-        [f"splendor/{name.replace('.', '/')}.pyx"],
-        include_dirs=["splendor/_engine"],
-        depends=[str(header) for header in Path("splendor/_engine").glob("*.h")],
+        ".".join([*source.parent.parts, prefix + source.stem]),
+        [source.as_posix()],
+        include_dirs=[str(ENGINE / "support")],
+        depends=[str(header) for header in ENGINE.glob("support/*.h")],
         define_macros=[(switch, "1") for switch, on in switches.items() if on],
         extra_compile_args=compiler_flags() + flags,
         extra_link_args=SANITIZERS,
     )
 
 
-# Changed flags alone trigger no rebuild, so each kind of build has a folder of its own.
-BUILD = "build/" + ("checked" if CHECKED else "fast") + ("-plain" if PLAIN_C else "")
-
-setup(
-    ext_modules=cythonize(
-        [extension("_core", []), extension("_learning", [])]
-        + [extension(f"_kernels.{name}", flags) for name, flags in KERNELS.items()],
-        build_dir=f"{BUILD}/c",
+def translated(extensions: list[Extension], folder: str, **options: Any) -> list[Extension]:
+    return cythonize(
+        extensions,
+        build_dir=f"{BUILD}/{folder}",
+        nthreads=CORES,
         compiler_directives={
             "language_level": 3,
             "boundscheck": CHECKED,
@@ -70,6 +74,30 @@ setup(
             "cdivision": True,
             "auto_pickle": False,
         },
-    ),
-    options={"build": {"build_base": BUILD}, "build_ext": {"parallel": os.cpu_count() or 1}},
-)
+        **options,
+    )
+
+
+def kernels_of(game: str) -> list[Extension]:
+    extensions = [
+        extension(Path(f"splendor/_kernels/{name}.pyx"), flags, f"{game}_")
+        for name, flags in KERNELS.items()
+    ]
+    # Cython tracks what `game` stands for only once in a process, so it can miss an edit.
+    edited = max(source.stat().st_mtime for source in ENGINE.rglob("*.pxd"))
+    is_stale = any(made.stat().st_mtime < edited for made in Path(BUILD, game).rglob("*.c"))
+    return translated(extensions, game, include_path=[".", str(ENGINE / game)], force=is_stale)
+
+
+def boundary() -> list[Extension]:
+    """Its time goes to Python's own calls, so it is optimised less, and compiles sooner."""
+    sources = [path for path in Path("splendor").rglob("*.pyx") if "_kernels" not in path.parts]
+    return translated([extension(path, [] if MSVC else ["-O1"]) for path in sorted(sources)], "c")
+
+
+if __name__ == "__main__":  # Cython's worker processes may import this file
+    setup(
+        # The largest first, so that the cores finish together.
+        ext_modules=[kernel for game in GAMES for kernel in kernels_of(game)] + boundary(),
+        options={"build": {"build_base": BUILD}, "build_ext": {"parallel": CORES}},
+    )

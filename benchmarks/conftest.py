@@ -1,9 +1,11 @@
 """`pytest benchmarks` ends with a table of figures. Each ratio comes from alternating rounds."""
 
+import contextlib
 import json
 import os
 import statistics
 import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -12,11 +14,13 @@ import pytest
 import splendor as sp
 from splendor._util.data import BASE_DATA
 
+RELEASE = "b161947"
 FIGURES = []
 
 
 def pytest_addoption(parser):
     parser.addoption("--long", action="store_true", help="also write 110 million games to disk")
+    parser.addoption("--released", help="a Python with 0.1.0 installed, to save building one")
 
 
 def pytest_terminal_summary(terminalreporter):
@@ -88,3 +92,33 @@ def yardstick(tmp_path_factory):
         return json.loads(output)["games_per_s"]
 
     return rate
+
+
+@pytest.fixture(scope="session")
+def released_python(request, tmp_path_factory):
+    if given := request.config.getoption("--released"):
+        return given
+    home = tmp_path_factory.mktemp("released")
+    subprocess.run([sys.executable, "-m", "venv", home], check=True)
+    source = f"git+{Path(__file__).resolve().parents[1].as_uri()}@{RELEASE}"
+    subprocess.run([home / "bin" / "pip", "install", "-q", source], check=True)
+    return home / "bin" / "python"
+
+
+@pytest.fixture
+def serve():
+    """Starts a program that answers each line with a line, and gives a function that asks it."""
+    with contextlib.ExitStack() as stack:
+
+        def start(code, python=sys.executable):
+            pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+            # -P, or the checkout's package would hide the installed one.
+            process = stack.enter_context(subprocess.Popen([python, "-Pc", code], **pipes))
+
+            def ask(line):
+                print(line, file=process.stdin, flush=True)
+                return process.stdout.readline()
+
+            return ask
+
+        yield start

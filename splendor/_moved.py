@@ -6,7 +6,7 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 
 MOVED = {
-    "splendor.board": "splendor.game._board",
+    "splendor.board": "splendor.game._players",
     "splendor.components": "splendor.decks._components",
     "splendor.gems": "splendor.decks._gems",
     "splendor.moves": "splendor.game._moves",

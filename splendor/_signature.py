@@ -2,9 +2,12 @@
 
 import hashlib
 
+import numpy as np
+
 from splendor._native.loader import core, kernel
+from splendor._util.arrays import Array
 from splendor.bots._seating import lineup, to_seats
-from splendor.game._compiled import compile_rules
+from splendor.game._registry import compile_rules
 from splendor.rules._rules import Rules
 from splendor.rules._seats import Restriction
 
@@ -15,6 +18,18 @@ _GAMES = {
     "search:budget=30": 2,
     "expert:budget=300": 2,
 }
+
+
+# In this order and with a zero after them, so that a new layout of results changes nothing.
+_FIELDS = (
+    *("takes", "pair_takes", "reserves", "blind_reserves", "tier_1", "tier_2", "tier_3", "points"),
+    *("twelfths", "ahead", "cards", "nobles", "rounds", "margin", "ending", "winners", "comeback"),
+)
+
+
+def _packed(results: Array) -> bytes:
+    columns = [*(results[name] for name in _FIELDS), np.zeros(results.shape, "u1")]
+    return np.rec.fromarrays(columns).tobytes()
 
 
 def bench_signature() -> str:
@@ -29,10 +44,10 @@ def bench_signature() -> str:
     for rules in (Rules(), widest):
         for players in (2, 3, 4):
             for bot, games in _GAMES.items():
-                bots = lineup(to_seats(bot, players), core.Flag())
-                digest.update(
-                    core.play_games(compile_rules(rules, players).ruleset, bots, 1, 0, games)
-                )
+                compiled = compile_rules(rules, players)
+                bots = lineup(compiled, to_seats(bot, players), core.Flag())
+                results = core.play_games(compiled.ruleset, bots, 1, 0, games)
+                digest.update(_packed(compiled.spec.result.array(results)))
     return digest.hexdigest()[:16]
 
 

@@ -15,27 +15,25 @@ from pathlib import Path
 import cma
 import numpy as np
 
-from splendor._native import layout
 from splendor._native.loader import core
 from splendor._util.data import BASE_DATA
-from splendor.batch._jobs import RESULT
 from splendor.bots._builtin import GreedyBot, HeuristicBot
-from splendor.bots._eval_weights import make_plan
-from splendor.game._compiled import compile_rules
+from splendor.bots._eval_weights import make_params
+from splendor.game._registry import compile_rules
 from splendor.rules._rules import Rules
 
 FIRST_SEED = 2**32
 # The size of a step that matters, for weights where it is not 3.
 STEPS = {
     **dict.fromkeys(("price", "lacking", "bottleneck", "engine_owned", "conflict"), 1.0),
-    **dict.fromkeys(("points_bend", "bottleneck_bend", "lure_price", "secure", "remote"), 1.0),
+    **dict.fromkeys(("points_bend", "bottleneck_bend", "demand_price", "secure", "remote"), 1.0),
     **dict.fromkeys(("price_bend", "lacking_bend", "engine_size"), 0.6),
     **dict.fromkeys(("scarce", "gold_spent", "deny_points", "take_useful", "points"), 1.5),
-    **dict.fromkeys(("focus_fade", "noble_fade", "finishing", "deep_fade", "held_lure"), 6.0),
+    **dict.fromkeys(("focus_fade", "noble_fade", "finishing", "deep_fade", "held_demand"), 6.0),
 }
 # The rest mean nothing below zero, where they would drift and blunt the styles' changes.
 SIGNED = {
-    *("points_bend", "price_bend", "bottleneck_bend", "lacking_step", "scarce_step", "lure"),
+    *("points_bend", "price_bend", "bottleneck_bend", "lacking_step", "scarce_step", "demand"),
     *("engine", "engine_owned", "take_bias", "reserve_bias", "deny", "reserve_gold"),
 }
 
@@ -52,19 +50,22 @@ def to_weights(names, vector):
 
 
 def native(weights, players):
-    return HeuristicBot()._native(players) | {"plan": make_plan(weights)}
+    return HeuristicBot()._native(players) | {"params": make_params(weights)}
 
 
 def match(bot, field, players, seed, games):
     """The bot's share of wins from each seat in turn, with unfinished games as losses."""
-    ruleset = compile_rules(Rules(), players).ruleset
+    compiled = compile_rules(Rules(), players)
+    ruleset, spec = compiled.ruleset, compiled.spec
     share = rounds = 0.0
     for seat in range(players):
         seats = [bot if at == seat else field for at in range(players)]
         count = games // players
-        raw = core.play_games(ruleset, core.Lineup(seats, core.Flag()), seed, seat * count, count)
-        rows = np.frombuffer(raw, RESULT)[seat::players]
-        share += np.mean(rows["twelfths"] * (rows["ending"] == 0)) / layout.WHOLE_WIN
+        raw = core.play_games(
+            ruleset, core.Lineup(spec.engine, seats, core.Flag()), seed, seat * count, count
+        )
+        rows = spec.result.array(raw)[seat::players]
+        share += np.mean(rows["twelfths"] * (rows["ending"] == core.Ending.TARGET)) / core.WHOLE_WIN
         rounds += rows["rounds"].mean()
     return share / players, rounds / players
 

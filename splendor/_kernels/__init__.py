@@ -1,1 +1,1 @@
-"""The engine, compiled once for each kind of CPU."""
+"""The engine, compiled once for each game and kind of CPU, as in `classic_avx2`."""

@@ -1,6 +1,6 @@
-"""The engine, compiled for x86-64 with AVX2 and BMI2."""
-from splendor._engine.export cimport export
-from splendor._engine.kernel cimport Kernel
+"""One game's engine, compiled for x86-64 with AVX2 and BMI2."""
+from splendor._engine.drivers.export cimport export
+from splendor._engine.seam.table cimport GameTable
 
-cdef Kernel kernel
-capsule = export(&kernel)
+cdef GameTable table
+capsule = export(&table)

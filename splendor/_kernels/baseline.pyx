@@ -1,6 +1,6 @@
-"""The engine, compiled for any CPU."""
-from splendor._engine.export cimport export
-from splendor._engine.kernel cimport Kernel
+"""One game's engine, compiled for any CPU."""
+from splendor._engine.drivers.export cimport export
+from splendor._engine.seam.table cimport GameTable
 
-cdef Kernel kernel
-capsule = export(&kernel)
+cdef GameTable table
+capsule = export(&table)

@@ -8,23 +8,28 @@ from pathlib import Path
 from splendor._util import checks
 from splendor.errors import InvalidValueError
 
-if importlib.util.find_spec("splendor._core") is None:
+try:
+    from splendor import _core as core
+except ModuleNotFoundError as error:
     raise ImportError(
         "splendor's Cython core is not built for this Python. Build it with: "
         f'python -m pip install -e "{Path(__file__).parents[2]}"'
-    )
+    ) from error
 
-from splendor import _core as core
-
-__all__ = ["core", "kernel", "kernels", "use_kernel"]
+__all__ = ["core", "engine", "kernel", "kernels", "use_kernel"]
 
 _current = ""
+_engines: dict[str, core.Engine] = {}
+
+
+def _module(game: str, name: str) -> str:
+    return f"splendor._kernels.{game}_{name}"
 
 
 def kernels() -> tuple[str, ...]:
     """The kernels that this build can run on this CPU, the preferred one first."""
     names = ["avx2", "baseline"] if core.cpu_has_avx2() else ["baseline"]
-    return tuple(name for name in names if importlib.util.find_spec(f"splendor._kernels.{name}"))
+    return tuple(name for name in names if importlib.util.find_spec(_module("classic", name)))
 
 
 def kernel() -> str:
@@ -36,8 +41,17 @@ def use_kernel(name: str) -> None:
     """Play all further games of this process on one of `kernels()`. Only the speed changes."""
     global _current
     name = checks.one_of("kernel for this CPU", name, kernels())
-    core.use_kernel(importlib.import_module(f"splendor._kernels.{name}").capsule)
+    for game, loaded in list(_engines.items()):
+        loaded.use_kernel(importlib.import_module(_module(game, name)).capsule)
     _current = name
+
+
+def engine(game: str) -> core.Engine:
+    """A game's engine, which is loaded on first use and follows `use_kernel`."""
+    if game not in _engines:
+        capsule = importlib.import_module(_module(game, _current)).capsule
+        _engines.setdefault(game, core.Engine(capsule))
+    return _engines[game]
 
 
 try:

@@ -6,26 +6,27 @@ from typing import NamedTuple
 
 import numpy as np
 
-from splendor._native import layout
 from splendor._native.loader import core
 from splendor._util.arrays import Array
 from splendor.batch._dispatch import AbandonedError
 from splendor.bots._base import Bot
 from splendor.bots._python import PythonBot
 from splendor.bots._seating import lineup
-from splendor.game._compiled import Compiled, compile_rules
 from splendor.game._game import Game
 from splendor.game._playing import play_out
+from splendor.game._registry import compile_rules
+from splendor.game._spec import Compiled
 from splendor.rules._rules import Rules
-
-RESULT = np.dtype(layout.RESULT_FIELDS)
-EVENT = np.dtype(layout.EVENT_FIELDS)
 
 
 class Played(NamedTuple):
-    results: Array  # of RESULT, by game and seat
-    events: Array  # of EVENT, for all the games in order; empty unless they were logged
+    results: Array  # of the game's Results, by game and seat
+    events: Array  # of all the games in order; empty unless they were logged
     event_ends: Array  # by game
+
+    def game_of_each_event(self) -> Array:
+        """As positions in the chunk."""
+        return np.repeat(np.arange(len(self.event_ends)), np.diff(self.event_ends, prepend=0))
 
 
 @dataclass(frozen=True)
@@ -37,9 +38,9 @@ class Setup:
 
     def __post_init__(self) -> None:
         """Any refusal or warning comes before the first game, and in the user's own process."""
-        compile_rules(self.rules, self.players)
+        compiled = self.compiled
         for bot in self.bots:
-            bot._prepare_for(self.rules, self.players)
+            bot._prepare_for(compiled)
 
     @property
     def players(self) -> int:
@@ -57,32 +58,38 @@ class Setup:
         return Setup(self.rules, (*self.bots[:seat], bot, *self.bots[seat + 1 :]))
 
     def finished(self, seed: int, game: int, cancelled: core.Flag) -> core.Position:
-        start = core.Position(self.compiled.ruleset)
-        start.deal(seed, game)
+        start = core.Position(self.compiled.ruleset, seed, game)
         played = play_out(Game._at(self.compiled, start), self.bots, seed, game, cancelled)
         if cancelled.is_set:
             raise AbandonedError
         return played._position
 
     def play(self, seed: int, games: range, cancelled: core.Flag, *, log: bool = False) -> Played:
-        events, ends = b"", b""
+        spec, events, ends = self.compiled.spec, b"", b""
         if self.calls_python:
             positions = [self.finished(seed, game, cancelled) for game in games]
             results = b"".join(position.results() for position in positions)
             if log:
                 logs = [position.events() for position in positions]
                 events = b"".join(logs)
-                ends = np.cumsum([len(one) // EVENT.itemsize for one in logs], dtype="i8").tobytes()
+                ends = np.cumsum(
+                    [len(one) // spec.event.size for one in logs], dtype="i8"
+                ).tobytes()
         else:
-            order = self.compiled.ruleset, lineup(self.bots, cancelled), seed, games.start
+            order = (
+                self.compiled.ruleset,
+                lineup(self.compiled, self.bots, cancelled),
+                seed,
+                games.start,
+            )
             if log:
                 results, events, ends = core.play_logged_games(*order, len(games))
             else:
                 results = core.play_games(*order, len(games))
         if cancelled.is_set:
             raise AbandonedError
-        by_seat = np.frombuffer(results, RESULT).reshape(len(games), self.players)
-        return Played(by_seat, np.frombuffer(events, EVENT), np.frombuffer(ends, "i8"))
+        by_seat = spec.result.array(results).reshape(len(games), self.players)
+        return Played(by_seat, spec.event.array(events), np.frombuffer(ends, "i8"))
 
 
 def first_chunk(setups: Iterable[Setup]) -> int:

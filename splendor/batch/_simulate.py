@@ -58,7 +58,7 @@ def simulate(
         bot_versions=tuple(bot.version for bot in seats),
         seed=checks.seed_or_fresh(seed),
         games=range(first, first + count),
-        tables=_tables.table_names(tables),
+        tables=_tables.table_names(setup.rules, tables),
     )
     if out is None:
         return _play_in_memory(origin, setup, runner)
@@ -81,19 +81,16 @@ def _require_room(size: int, games: int) -> None:
 
 
 def _play_in_memory(origin: Origin, setup: Setup, runner: Runner) -> Run:
-    count = len(origin.games)
-    basic = count * (_tables.row_bytes("games") + setup.players * _tables.row_bytes("seats"))
+    count, tables = len(origin.games), _tables.Tables(origin.rules, origin.bots)
+    basic = count * (tables.row_bytes("games") + setup.players * tables.row_bytes("seats"))
     _require_room(basic, count)
-    columns = {
-        "games": _tables.blank("games", count),
-        "seats": _tables.blank("seats", count * setup.players),
-    }
-    finer = [name for name in origin.tables if name in _tables.FINER_TABLES]
+    columns = tables.blank_basic(count)
+    finer = [name for name in origin.tables if name not in columns]
 
     def digest(games: range, played: Played) -> dict[str, _tables.Columns]:
         at = games.start - origin.games.start
-        _tables.fill_basic(setup, games, played.results, columns["games"], columns["seats"], at)
-        return {name: _tables.finer(name, setup, games, played) for name in finer}
+        tables.fill_basic(columns, games, played.results, at)
+        return {name: tables.logged(name, games, played) for name in finer}
 
     pieces: list[dict[str, _tables.Columns]] = []
     job = GamesJob(setup, origin.seed, log=bool(finer))
@@ -107,11 +104,20 @@ def _play_in_memory(origin: Origin, setup: Setup, runner: Runner) -> Run:
                 _require_room(basic + round(1.2 * size * count / len(games)), count)
             pieces.append(piece)
             advance(len(games))
-    joined = {name: _tables.joined(name, [piece[name] for piece in pieces]) for name in finer}
-    return Run(origin, functools.partial(_frame, columns | joined, origin.bots), setup.bots)
+    joined = {name: _tables.joined([piece[name] for piece in pieces]) for name in finer}
+    return Run(
+        origin,
+        functools.partial(_frame, columns | joined, origin.bots, rules=origin.rules),
+        setup.bots,
+    )
 
 
 def _frame(
-    columns: dict[str, _tables.Columns], bots: tuple[str, ...], table: str
+    columns: dict[str, _tables.Columns],
+    bots: tuple[str, ...],
+    table: str,
+    *,
+    rules: Rules | None = None,
 ) -> "pd.DataFrame":
-    return _tables.to_frame(table, columns[table], _tables.categories(bots))
+    """Pickles name this function. Those of 0.1.0 give no rules."""
+    return _tables.Tables(rules_or_official(rules), bots).to_frame(table, columns[table])

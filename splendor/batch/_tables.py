@@ -1,176 +1,101 @@
 """From the engine's raw records to the columns of a run's tables."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from splendor._native import layout
-from splendor._native.layout import NOTHING
+from splendor._native.loader import core
+from splendor._native.records import ENDINGS
 from splendor._util import checks
 from splendor._util.arrays import Array
-from splendor.batch._jobs import Played, Setup
-from splendor.decks._gems import COLOURS, KINDS
+from splendor.batch._jobs import Played
+from splendor.game._registry import compile_rules, spec_of
+from splendor.game._spec import ABSENT, Column
+from splendor.rules._rules import Rules
 
 if TYPE_CHECKING:
     import pandas as pd
 
 Columns = dict[str, Array]
 
-# Integers are 64 bits wide, because narrower ones overflow silently in users' arithmetic.
-WHOLE, OPTIONAL, NAME, FLAG, SHARE = "whole", "optional", "name", "flag", "share"
-DTYPES = {WHOLE: "i8", OPTIONAL: "i8", NAME: "i1", FLAG: "?", SHARE: "f8"}
-ABSENT = -1  # in an OPTIONAL column, until it reaches pandas or Parquet
-
-ACTIONS = ("take", "reserve", "buy", "pass", "take_two", "reserve_deck")
-SCHEMAS = {
-    "games": {
-        "game": WHOLE,
-        "ending": NAME,
-        **dict.fromkeys(("rounds", "winners", "margin"), WHOLE),
-        "comeback": FLAG,
-    },
-    "seats": {
-        "game": WHOLE,
-        "seat": WHOLE,
-        "bot": NAME,
-        "win": SHARE,
-        **dict.fromkeys(("points", "cards", "nobles"), WHOLE),
-    },
-    "turns": {
-        **dict.fromkeys(("game", "round", "seat"), WHOLE),
-        "action": NAME,
-        "card": OPTIONAL,
-        **dict.fromkeys((*KINDS, "returned"), WHOLE),
-        "noble": OPTIONAL,
-        "points": WHOLE,
-    },
-    "purchases": {
-        **dict.fromkeys(("game", "round", "seat", "card", "tier"), WHOLE),
-        "bonus": NAME,
-        "points": WHOLE,
-        "reserved": FLAG,
-        **dict.fromkeys(KINDS, WHOLE),
-    },
-}
 BASIC_TABLES = ("games", "seats")
-FINER_TABLES = ("turns", "purchases")
+# Integers are 64 bits wide, because narrower ones overflow silently in users' arithmetic.
+_DTYPES = {
+    Column.WHOLE: "i8",
+    Column.OPTIONAL: "i8",
+    Column.NAME: "i1",
+    Column.FLAG: "?",
+    Column.SHARE: "f8",
+}
+_OF_ANY_GAME = {"ending": Column.NAME, "rounds": Column.WHOLE, "winners": Column.WHOLE}
+_OF_ANY_SEAT = {"seat": Column.WHOLE, "bot": Column.NAME, "win": Column.SHARE}
 
 
-def table_names(wanted: object) -> tuple[str, ...]:
+def table_names(rules: Rules, wanted: object) -> tuple[str, ...]:
+    logged = spec_of(rules).tables.logged
     items = checks.one_or_several("tables", wanted)
-    names = {checks.one_of("table", name, SCHEMAS) for name in items}
-    return (*BASIC_TABLES, *(name for name in FINER_TABLES if name in names))
+    names = {checks.one_of("table", name, (*BASIC_TABLES, *logged)) for name in items}
+    return (*BASIC_TABLES, *(name for name in logged if name in names))
 
 
-def categories(bot_names: Iterable[str]) -> dict[str, tuple[str, ...]]:
-    bots = tuple(dict.fromkeys(bot_names))
-    return {"ending": layout.ENDINGS, "bot": bots, "action": ACTIONS, "bonus": COLOURS}
-
-
-def row_bytes(table: str) -> int:
-    return sum(np.dtype(DTYPES[kind]).itemsize for kind in SCHEMAS[table].values())
-
-
-def blank(table: str, rows: int) -> Columns:
-    return {name: np.empty(rows, DTYPES[kind]) for name, kind in SCHEMAS[table].items()}
-
-
-def fill_basic(
-    setup: Setup, games: range, results: Array, by_game: Columns, by_seat: Columns, at: int
-) -> None:
-    """Write a chunk into the columns of `games` and `seats`, from game position `at`."""
-    count, players = results.shape
-    numbers = by_game["game"][at : at + count]
-    numbers[:] = np.arange(games.start, games.stop)
-    for name in ("ending", "rounds", "winners", "margin", "comeback"):
-        by_game[name][at : at + count] = results[name][:, 0]
-    rows, flat = slice(at * players, (at + count) * players), results.reshape(-1)
-    for name in ("points", "cards", "nobles"):
-        by_seat[name][rows] = flat[name]
-    np.divide(flat["twelfths"], layout.WHOLE_WIN, out=by_seat["win"][rows], dtype="f8")
-    names = [str(bot) for bot in setup.bots]
-    for seat, name in enumerate(names):
-        by_seat["game"][rows][seat::players] = numbers
-        by_seat["seat"][rows][seat::players] = seat
-        by_seat["bot"][rows][seat::players] = categories(names)["bot"].index(name)
-
-
-def game_of_each_event(played: Played) -> Array:
-    """As positions in the chunk."""
-    return np.repeat(np.arange(len(played.event_ends)), np.diff(played.event_ends, prepend=0))
-
-
-def _gem_counts(events: Array) -> Columns:
-    return {kind: (events["gems"] >> 8 * at & 255).astype("i8") for at, kind in enumerate(KINDS)}
-
-
-def _by_index(values: Iterable[int]) -> Array:
-    """A look-up from the engine's index, in which NOTHING gives ABSENT."""
-    table, listed = np.full(NOTHING + 1, ABSENT), list(values)
-    table[: len(listed)] = listed
-    return table
-
-
-def _turns(setup: Setup, games: range, played: Played) -> Columns:
-    decided = played.events["kind"] != layout.DEALT
-    events, numbers = played.events[decided], game_of_each_event(played)[decided] + games.start
-    starts = np.flatnonzero(events["kind"] <= layout.PASS)
-    actions, last = events[starts], events[np.append(starts[1:], len(events)) - 1]
-    gained = np.isin(events["kind"], (layout.TAKE, layout.RESERVE))
-    changes = {
-        kind: np.add.reduceat(np.where(gained, counts, -counts), starts)
-        for kind, counts in _gem_counts(events).items()
-    }
-    action = actions["kind"].copy()
-    two_alike = (action == layout.TAKE) & (actions["gems"] & 0x0202020202 != 0)
-    action[two_alike] = ACTIONS.index("take_two")
-    action[(action == layout.RESERVE) & (actions["hidden"] != 0)] = ACTIONS.index("reserve_deck")
-    return changes | {
-        "game": numbers[starts],
-        "round": actions["round"],
-        "seat": actions["seat"],
-        "action": action,
-        "card": _by_index(setup.compiled.card_index)[actions["card"]],
-        "returned": np.add.reduceat(events["kind"] == layout.RETURN, starts, dtype="i8"),
-        "noble": _by_index(setup.compiled.noble_index)[last["noble"]],
-        "points": last["points"],
-    }
-
-
-def _purchases(setup: Setup, games: range, played: Played) -> Columns:
-    bought = played.events["kind"] == layout.BUY
-    events, cards = played.events[bought], setup.compiled.cards
-    return _gem_counts(events) | {
-        "game": game_of_each_event(played)[bought] + games.start,
-        "round": events["round"],
-        "seat": events["seat"],
-        "card": _by_index(card.id for card in cards)[events["card"]],
-        "tier": _by_index(card.tier for card in cards)[events["card"]],
-        "bonus": _by_index(COLOURS.index(card.bonus) for card in cards)[events["card"]],
-        "points": _by_index(card.points for card in cards)[events["card"]],
-        "reserved": events["hidden"],
-    }
-
-
-def finer(table: str, setup: Setup, games: range, played: Played) -> Columns:
-    columns = (_turns if table == "turns" else _purchases)(setup, games, played)
-    return {name: columns[name].astype(DTYPES[kind]) for name, kind in SCHEMAS[table].items()}
-
-
-def joined(table: str, chunks: list[Columns]) -> Columns:
+def joined(chunks: list[Columns]) -> Columns:
     """Empties the chunks as it goes, so that the table is never in memory twice."""
-    return {name: np.concatenate([chunk.pop(name) for chunk in chunks]) for name in SCHEMAS[table]}
+    return {name: np.concatenate([chunk.pop(name) for chunk in chunks]) for name in [*chunks[0]]}
 
 
-def to_frame(table: str, columns: Columns, names: Mapping[str, tuple[str, ...]]) -> "pd.DataFrame":
-    import pandas as pd
+class Tables:
+    """Those of a run of these rules, with bots of these names."""
 
-    series: dict[str, Any] = {}
-    for name, kind in SCHEMAS[table].items():
-        series[name] = values = columns[name]
-        if kind == NAME:
-            series[name] = pd.Categorical.from_codes(values, list(names[name]), validate=False)
-        elif kind == OPTIONAL:
-            series[name] = pd.arrays.IntegerArray(values, values == ABSENT)
-    return pd.DataFrame(series, copy=False)
+    def __init__(self, rules: Rules, bots: Sequence[str]) -> None:
+        self._rules, self._bots, self._spec = rules, bots, spec_of(rules).tables
+        self.schemas = {
+            "games": {"game": Column.WHOLE, **_OF_ANY_GAME, **self._spec.of_game},
+            "seats": {"game": Column.WHOLE, **_OF_ANY_SEAT, **self._spec.of_seat},
+        } | {name: dict(table.columns) for name, table in self._spec.logged.items()}
+        names = tuple(dict.fromkeys(bots))
+        self.categories = {"ending": ENDINGS, "bot": names, **self._spec.categories}
+
+    def row_bytes(self, table: str) -> int:
+        return sum(np.dtype(_DTYPES[kind]).itemsize for kind in self.schemas[table].values())
+
+    def blank(self, table: str, rows: int) -> Columns:
+        return {name: np.empty(rows, _DTYPES[kind]) for name, kind in self.schemas[table].items()}
+
+    def blank_basic(self, games: int) -> dict[str, Columns]:
+        rows = {"games": games, "seats": games * len(self._bots)}
+        return {table: self.blank(table, count) for table, count in rows.items()}
+
+    def fill_basic(self, tables: dict[str, Columns], games: range, results: Array, at: int) -> None:
+        """Write a chunk into the columns of `games` and `seats`, from game position `at`."""
+        (count, players), by_game, by_seat = results.shape, tables["games"], tables["seats"]
+        numbers = by_game["game"][at : at + count]
+        numbers[:] = np.arange(games.start, games.stop)
+        for name in (*_OF_ANY_GAME, *self._spec.of_game):
+            by_game[name][at : at + count] = results[name][:, 0]
+        rows, flat = slice(at * players, (at + count) * players), results.reshape(-1)
+        for name in self._spec.of_seat:
+            by_seat[name][rows] = flat[name]
+        np.divide(flat["twelfths"], core.WHOLE_WIN, out=by_seat["win"][rows], dtype="f8")
+        for seat, name in enumerate(self._bots):
+            by_seat["game"][rows][seat::players] = numbers
+            by_seat["seat"][rows][seat::players] = seat
+            by_seat["bot"][rows][seat::players] = self.categories["bot"].index(name)
+
+    def logged(self, table: str, games: range, played: Played) -> Columns:
+        compiled, numbers = compile_rules(self._rules, len(self._bots)), played.game_of_each_event()
+        columns = self._spec.logged[table].build(compiled, played.events, numbers + games.start)
+        return {name: columns[name].astype(_DTYPES[k]) for name, k in self.schemas[table].items()}
+
+    def to_frame(self, table: str, columns: Columns) -> "pd.DataFrame":
+        import pandas as pd
+
+        series: dict[str, Any] = {}
+        for name, kind in self.schemas[table].items():
+            series[name] = values = columns[name]
+            if kind == Column.NAME:
+                names = list(self.categories[name])
+                series[name] = pd.Categorical.from_codes(values, names, validate=False)
+            elif kind == Column.OPTIONAL:
+                series[name] = pd.arrays.IntegerArray(values, values == ABSENT)
+        return pd.DataFrame(series, copy=False)

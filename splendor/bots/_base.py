@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from splendor.errors import InvalidValueError
 
 if TYPE_CHECKING:
-    from splendor.rules._rules import Rules
+    from splendor.game._spec import Compiled
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Bot:
         """Whether a game takes milliseconds or more."""
         return self._effort() > 0
 
-    def _prepare_for(self, rules: "Rules", players: int) -> None:
+    def _prepare_for(self, compiled: "Compiled") -> None:
         """Refuse, or warn of, a game that this bot is not made for."""
 
 

@@ -8,16 +8,16 @@ from splendor._native.loader import core
 from splendor._util import checks, files
 from splendor._util.frozen import freeze
 from splendor.bots._base import Bot
-from splendor.bots._eval_weights import HABITS, STYLES, Tweaks, rival_plans, tuned_plan
+from splendor.bots._coverage import warn_outside
+from splendor.bots._eval_weights import HABITS, STYLES, Tweaks, rival_params, tuned_params
 
 if TYPE_CHECKING:
     from splendor.bots._networks import Weights
-    from splendor.rules._rules import Rules
+    from splendor.game._spec import Compiled
 
-_RANDOM, _GREEDY, _HEURISTIC, _SEARCH, _EXPERT, _EXTERNAL = range(6)  # BotKind, in bots/base.pxd
 # A search leaves its style's move only for a gain of a point, or it would wash the style out.
-_STYLE_LOYALTY = 16
-EXTERNAL_SEAT = {"kind": _EXTERNAL}
+_STYLE_BONUS = 16
+EXTERNAL_SEAT = {"kind": core.BotKind.EXTERNAL}
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class RandomBot(Bot):
     _family = "random"
 
     def _native(self, players: int) -> dict[str, Any]:
-        return {"kind": _RANDOM}
+        return {"kind": core.BotKind.RANDOM}
 
 
 @dataclass(frozen=True)
@@ -37,11 +37,11 @@ class GreedyBot(Bot):
     _family = "greedy"
 
     def _native(self, players: int) -> dict[str, Any]:
-        return {"kind": _GREEDY}
+        return {"kind": core.BotKind.GREEDY}
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Planner(Bot):
+class _Styled(Bot):
     style: str = "balanced"
     noise: float = 0.0
 
@@ -53,12 +53,16 @@ class _Planner(Bot):
         return STYLES[self.style]
 
     def _native(self, players: int) -> dict[str, Any]:
-        plan = tuned_plan(players, self._tweaks())
-        return {"kind": _HEURISTIC, "plan": plan, "noise": round(self.noise * 2**16)}
+        params = tuned_params(players, self._tweaks())
+        return {
+            "kind": core.BotKind.HEURISTIC,
+            "params": params,
+            "noise": round(self.noise * 2**16),
+        }
 
 
 @dataclass(frozen=True, kw_only=True)
-class HeuristicBot(_Planner):
+class HeuristicBot(_Styled):
     """Plans without search.
 
     `style` is "balanced", "engine", "rusher", "nobles", "specialist" or "denier". `noise` is the
@@ -79,7 +83,7 @@ class HeuristicBot(_Planner):
 
 
 @dataclass(frozen=True, kw_only=True)
-class SearchBot(_Planner):
+class SearchBot(_Styled):
     """Looks ahead with playouts of the heuristic, at most `budget` of them for each turn.
 
     `style` and `noise` are as for `HeuristicBot`.
@@ -95,20 +99,20 @@ class SearchBot(_Planner):
 
     def _native(self, players: int) -> dict[str, Any]:
         return super()._native(players) | {
-            "kind": _SEARCH,
+            "kind": core.BotKind.SEARCH,
             "budget": self.budget,
-            "rival_plans": rival_plans(players),
-            "loyalty": 0 if self.style == "balanced" else _STYLE_LOYALTY,
+            "rival_params": rival_params(players),
+            "style_bonus": 0 if self.style == "balanced" else _STYLE_BONUS,
         }
 
     def _effort(self) -> int:
         return self.budget
 
 
-def expert_fields(network: core.Network, budget: int, players: int) -> dict[str, Any]:
-    """The plan is for breaking a deadlock."""
-    plan = tuned_plan(players, STYLES["balanced"])
-    return {"kind": _EXPERT, "network": network, "budget": budget, "plan": plan}
+def expert_fields(network: core.Buffer, budget: int, players: int) -> dict[str, Any]:
+    """The heuristic is for breaking a deadlock."""
+    params = tuned_params(players, STYLES["balanced"])
+    return {"kind": core.BotKind.EXPERT, "network": network, "budget": budget, "params": params}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -152,10 +156,8 @@ class ExpertBot(Bot):
     def _effort(self) -> int:
         return 1 + self.budget // 10
 
-    def _prepare_for(self, rules: "Rules", players: int) -> None:
-        from splendor.bots._coverage import warn_outside
-
-        warn_outside(self._loaded().for_players(players).coverage, rules, players, str(self))
+    def _prepare_for(self, compiled: "Compiled") -> None:
+        warn_outside(self._loaded().for_players(compiled.players).coverage, compiled, str(self))
 
 
 FAMILIES: dict[str, type[Bot]] = {

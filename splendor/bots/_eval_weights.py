@@ -1,4 +1,4 @@
-"""From the heuristic's weights to the curves that the engine reads (Taste, in bots/base.pxd).
+"""From the heuristic's weights to the curves that the engine reads (EvalWeights).
 
 Each weight has a value for the opening and one for the end; stages between are interpolated.
 Only addition, multiplication and division are used, so every machine gets the same curves.
@@ -9,11 +9,11 @@ import json
 import random
 from collections.abc import Mapping, Sequence
 
+from splendor._engine.classic.enums import STAGES, Motive
+from splendor._native import classic
 from splendor._native.loader import core
 from splendor._util.data import BASE_DATA
 
-STAGES = 16
-RIVAL_PLANS = 8
 NEUTRAL_SCORE = 150
 
 Weights = Mapping[str, Sequence[float]]
@@ -26,8 +26,8 @@ STYLES: dict[str, Tweaks] = {
     "rusher": (("engine", 1, -14), ("points", 1.3, 0), ("noble_pull", 0, 0), ("secure", 1, 1)),
     "nobles": (
         ("noble_fade", 0.8, 0),
-        ("lure", 0.3, 0),
-        ("lure_points", 0.3, 0),
+        ("demand", 0.3, 0),
+        ("demand_points", 0.3, 0),
         ("engine", 1, 15),
         ("points", 0.6, 0),
         ("price", 1, 4),
@@ -38,25 +38,24 @@ STYLES: dict[str, Tweaks] = {
 }
 
 _NO_NOBLES: Tweaks = (("noble_pull", 0, 0),)
-_NO_LURE: Tweaks = tuple(
-    (name, 0, 0) for name in ("lure", "lure_points", "held_lure", "serves_aim")
+_NO_DEMAND: Tweaks = tuple(
+    (name, 0, 0) for name in ("demand", "demand_points", "held_demand", "serves_aim")
 )
 HABITS: dict[str, Tweaks] = {
     "none": (),
     "few_colours": (
-        ("lure", 1.3, 0),
-        ("lure_points", 1.3, 0),
+        ("demand", 1.3, 0),
+        ("demand_points", 1.3, 0),
         ("engine_owned", 0, 3),
         ("engine", 1, -8),
     ),
-    # The flat worth stands in for what it no longer hears, so that it buys as many cards.
-    "any_colour": (*_NO_NOBLES, *_NO_LURE, ("engine_owned", 0, 0), ("engine", 1, 14)),
+    # The flat worth stands in for the demand that it ignores, so that it buys as many cards.
+    "any_colour": (*_NO_NOBLES, *_NO_DEMAND, ("engine_owned", 0, 0), ("engine", 1, 14)),
     "ignores_nobles": _NO_NOBLES,
-    # Motive, in bots/base.pxd.
-    "never_reserves": (("reserves_for", 0, 1),),
-    "reserves_to_secure": (("reserves_for", 0, 2),),
-    "reserves_to_deny": (("reserves_for", 0, 3),),
-    "reserves_for_gold": (("reserves_for", 0, 4),),
+    "never_reserves": (("reserves_for", 0, Motive.NO_MOTIVE),),
+    "reserves_to_secure": (("reserves_for", 0, Motive.TO_SECURE),),
+    "reserves_to_deny": (("reserves_for", 0, Motive.TO_DENY),),
+    "reserves_for_gold": (("reserves_for", 0, Motive.FOR_GOLD),),
     "clogs_hand": (("reserve_bias", 1, 30), ("reserve_clog", 0, 0)),
     "takes_any_gems": (("takes_at_random", 0, 1),),
     "always_takes_two": (("pair_habit", 0, 1),),
@@ -64,9 +63,9 @@ HABITS: dict[str, Tweaks] = {
     "ignores_rivals": (("watches_the_end", 0, 0),),
 }
 
-# These are fields of the plan, not weights.
+# These are fields of HeuristicParams, not weights.
 _SWITCHES = {"watches_the_end": 1, "takes_at_random": 0, "pair_habit": 0, "reserves_for": 0}
-_BYTES = ("held", "held_lure", "finishing", "serves_aim", "pair_want")
+_BYTES = ("held", "held_demand", "finishing", "serves_aim", "pair_want")
 _NUMBERS = (
     "take_bias",
     "take_useful",
@@ -96,7 +95,7 @@ def _fading(start: float, percent: float) -> list[int]:
     return curve
 
 
-def _taste(w: Mapping[str, float]) -> dict[str, object]:
+def _curves(w: Mapping[str, float]) -> dict[str, object]:
     curves = {
         "points": _line(w["points"], base=NEUTRAL_SCORE, bend=w["points_bend"]),
         "price": _line(w["price"], bend=w["price_bend"]),
@@ -104,8 +103,8 @@ def _taste(w: Mapping[str, float]) -> dict[str, object]:
         "bottleneck": _line(w["bottleneck"], bend=w["bottleneck_bend"]),
         "scarce": _line(w["scarce"], step=w["scarce_step"]),
         "over_limit": _line(w["over_limit"]),
-        "lure": _line(w["lure_points"], base=w["lure"]),
-        "lure_price": _line(w["lure_price"]),
+        "demand": _line(w["demand_points"], base=w["demand"]),
+        "demand_price": _line(w["demand_price"]),
         "noble_pull": [0, *_fading(4 * w["noble_pull"], w["noble_fade"])[:15]],
         "engine": _line(w["engine_owned"], base=w["engine"]),
         "engine_size": _line(w["engine_size"]),
@@ -121,7 +120,7 @@ def _taste(w: Mapping[str, float]) -> dict[str, object]:
     return curves | numbers | {name: _byte(w[name]) for name in _BYTES}
 
 
-def make_plan(weights: Weights, tweaks: Tweaks = ()) -> core.Plan:
+def make_params(weights: Weights, tweaks: Tweaks = ()) -> core.Buffer:
     stages = []
     for stage in range(STAGES):
         opening = stage / (STAGES - 1)
@@ -129,8 +128,10 @@ def make_plan(weights: Weights, tweaks: Tweaks = ()) -> core.Plan:
         now |= _SWITCHES
         for name, factor, offset in tweaks:
             now[name] = now[name] * factor + offset
-        stages.append(_taste(now))
-    return core.Plan({"stages": stages} | {name: int(now[name]) for name in _SWITCHES})
+        stages.append(_curves(now))
+    return core.Buffer(
+        classic.pack_params({"stages": stages} | {name: int(now[name]) for name in _SWITCHES})
+    )
 
 
 @functools.cache
@@ -140,15 +141,15 @@ def tuned_weights(players: int) -> Weights:
 
 
 @functools.lru_cache(maxsize=256)
-def tuned_plan(players: int, tweaks: Tweaks = ()) -> core.Plan:
-    return make_plan(tuned_weights(players), tweaks)
+def tuned_params(players: int, tweaks: Tweaks = ()) -> core.Buffer:
+    return make_params(tuned_weights(players), tweaks)
 
 
 @functools.cache
-def rival_plans(players: int) -> list[core.Plan]:
-    """The tuned plan with each weight up to 30% off, in several ways. None of them is a style."""
-    dice, weights = random.Random(1), tuned_weights(players)  # `random()` is stable across Pythons
+def rival_params(players: int) -> list[core.Buffer]:
+    """The tuned weights, each up to 30% off, in several ways. None of them is a style."""
+    rng, weights = random.Random(1), tuned_weights(players)  # `random()` is stable across Pythons
     return [
-        make_plan(weights, tuple((name, 0.7 + 0.6 * dice.random(), 0) for name in weights))
-        for _ in range(RIVAL_PLANS)
+        make_params(weights, tuple((name, 0.7 + 0.6 * rng.random(), 0) for name in weights))
+        for _ in range(core.RIVAL_MODELS)
     ]

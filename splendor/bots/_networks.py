@@ -16,8 +16,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from splendor import _learning
-from splendor._native.loader import core
+from splendor._core import learning
+from splendor._native.loader import core, engine
 from splendor._util import checks, files
 from splendor._util.checks import check_version
 from splendor._util.data import BASE_DATA
@@ -30,16 +30,15 @@ Layers = dict[str, NDArray[Any]]
 FORMAT_VERSION = 1
 _FORMAT = "splendor-weights"
 MAX_BYTES = 50_000_000
+SHAPES = learning.layer_shapes(engine("classic"))  # version 1 is of the base game
 
 
-def to_native(layers: Layers) -> core.Network:
+def to_native(layers: Layers) -> core.Buffer:
     arranged = dict(layers)
     for name in ("seat_layer", "table_layer"):
         inputs, units = layers[name].shape
         arranged[name] = layers[name].reshape(inputs // 2, 2, units).transpose(0, 2, 1)
-    return core.Network(
-        b"".join(arranged[name].astype("=i2").tobytes() for name in _learning.SHAPES)
-    )
+    return core.Buffer(b"".join(arranged[name].astype("=i2").tobytes() for name in SHAPES))
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +49,7 @@ class Network:
     coverage: Coverage
 
     @functools.cached_property
-    def native(self) -> core.Network:
+    def native(self) -> core.Buffer:
         return to_native(self.layers)
 
 
@@ -71,7 +70,7 @@ class Weights:
         digest = hashlib.sha256()
         for players, network in sorted(self.networks.items()):
             digest.update(bytes([players]))
-            for name in _learning.SHAPES:
+            for name in SHAPES:
                 digest.update(network.layers[name].astype("<i2").tobytes())
         return digest.hexdigest()[:8]
 
@@ -115,9 +114,9 @@ def pack(networks: Mapping[Any, Network], prefix: str = "") -> tuple[dict[str, A
 def unpack(coverages: Any, arrays: Mapping[str, Any], prefix: str = "") -> dict[int, Network]:
     networks = {}
     for key, stored in coverages.items():
-        layers = {name: arrays[f"{prefix}{key}_{name}"] for name in _learning.SHAPES}
+        layers = {name: arrays[f"{prefix}{key}_{name}"] for name in SHAPES}
         for name, layer in layers.items():
-            if layer.shape != _learning.SHAPES[name] or layer.dtype != "<i2":
+            if layer.shape != SHAPES[name] or layer.dtype != "<i2":
                 raise InvalidValueError(f"its layer {name} has the wrong shape or type")
         coverage = {
             name: [checks.number(name, end, 0, math.inf) for end in (low, high)]

@@ -14,6 +14,8 @@ from splendor.bots._python import Chooser, PythonBot
 from splendor.errors import InvalidValueError
 
 if TYPE_CHECKING:
+    from splendor.game._spec import Compiled
+
     pass
 
 BotLike = Bot | str | Chooser
@@ -93,5 +95,5 @@ def to_seats(value: object, players: int) -> tuple[Bot, ...]:
     return bots
 
 
-def lineup(bots: Sequence[Bot], cancelled: core.Flag) -> core.Lineup:
-    return core.Lineup([bot._native(len(bots)) for bot in bots], cancelled)
+def lineup(compiled: "Compiled", bots: Sequence[Bot], cancelled: core.Flag) -> core.Lineup:
+    return core.Lineup(compiled.spec.engine, [bot._native(len(bots)) for bot in bots], cancelled)

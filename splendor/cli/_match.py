@@ -45,7 +45,7 @@ class Match:
         self._saved, self._has_moved = game.history, False
         self._seed = checks.seed_or_fresh(game.seed)
         for bot in bots:
-            bot._prepare_for(game.rules, len(game.players))
+            bot._prepare_for(game._compiled)
         if autosave is not None:
             path = record_to_write(autosave, game)
             if path.exists() and Game.load(path).history != game.history:

@@ -71,6 +71,7 @@ def compare(files: tuple[str, ...], base: str | None, metric: str | None, **flag
     --rules, --cards, --nobles and --set make one variant. Each FILE of rules or cards is another.
     """
     from splendor.cli import _bot_flags, _inputs, _rule_flags
+    from splendor.game._registry import spec_of
     from splendor.studies.compare import metrics_for
 
     variants = {file: _variant_in(file, flags) for file in files}
@@ -79,7 +80,9 @@ def compare(files: tuple[str, ...], base: str | None, metric: str | None, **flag
     if not variants:
         raise InvalidValueError("give something to compare: --set, --rules, --cards or a file")
     if metric is not None:
-        checks.one_of("metric", metric, metrics_for(max(checks.player_counts(flags["players"]))))
+        spec = spec_of(next(iter(variants.values())))
+        most = max(checks.player_counts(flags["players"]))
+        checks.one_of("metric", metric, metrics_for(spec, most))
     own = {"bot": _bot_flags.bot_named(flags["bot"]), "rules": base and _variant_in(base, flags)}
     _answer(splendor.compare, flags, metric, variants=variants, **own)
 

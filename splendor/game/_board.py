@@ -1,39 +1,14 @@
 """What a game and a seat's view of it have in common: a position that can be read."""
 
-import itertools
-from typing import NamedTuple
-
-from splendor._native import layout
-from splendor._native.layout import NOTHING, Event
 from splendor._native.loader import core
 from splendor._util import checks
-from splendor.decks._components import MAX_ID, Card, HiddenCard, Noble
-from splendor.decks._gems import Gems, pack, spell, unpack
+from splendor.decks._components import MAX_ID, Card, Noble
+from splendor.decks._gems import Gems
 from splendor.errors import InvalidValueError
-from splendor.game._compiled import Compiled
 from splendor.game._moves import Move
+from splendor.game._players import Outcome, Player
+from splendor.game._spec import Compiled
 from splendor.rules._rules import Rules
-
-__all__ = ["Outcome", "Player"]
-
-
-class Player(NamedTuple):
-    """What one seat has. Cards and nobles are in the order in which they came."""
-
-    tokens: Gems
-    bonuses: Gems
-    points: int
-    cards: tuple[Card, ...]
-    reserved: tuple[Card | HiddenCard, ...]
-    nobles: tuple[Noble, ...]
-
-
-class Outcome(NamedTuple):
-    """How a game ended: "target", "stalemate" or "round_limit"; who won; each seat's points."""
-
-    ending: str
-    winners: tuple[int, ...]
-    points: tuple[int, ...]
 
 
 class Board:
@@ -44,9 +19,6 @@ class Board:
 
     def _sees_hand_of(self, seat: int) -> bool:
         return True
-
-    def _events(self) -> list[Event]:
-        return layout.read_events(self._position.events())
 
     @property
     def rules(self) -> Rules:
@@ -60,83 +32,55 @@ class Board:
     @property
     def phase(self) -> str:
         """The decision that is due: "action", "return" or "noble"; or "over"."""
-        return layout.PHASES[self._position.phase]
+        return self._compiled.phase(self._position)
 
     @property
     def round(self) -> int:
         """From 1."""
-        return self._position.round
+        return self._compiled.round(self._position)
 
     @property
     def bank(self) -> Gems:
-        return unpack(self._position.bank)
+        return self._compiled.bank(self._position)
 
     @property
     def market(self) -> tuple[tuple[Card | None, ...], ...]:
         """Three rows of cards, tier 1 first, with None in a gap."""
-        cards, width = self._compiled.cards, self.rules.market_width
-        places = [None if at == NOTHING else cards[at] for at in self._position.market()]
-        return tuple(tuple(places[row * width : (row + 1) * width]) for row in range(3))
+        return self._compiled.market(self._position)
 
     @property
     def deck_sizes(self) -> tuple[int, ...]:
-        return tuple(self._position.deck_sizes)
+        return self._compiled.deck_sizes(self._position)
 
     @property
     def nobles(self) -> tuple[Noble, ...]:
         """Those that have not yet visited anyone."""
-        return tuple(self._compiled.nobles[index] for index in self._position.nobles())
+        return self._compiled.nobles_left(self._position)
 
     @property
     def players(self) -> tuple[Player, ...]:
         return tuple(map(self._player, range(self._compiled.players)))
 
     def _player(self, seat: int) -> Player:
-        cards, tiles = self._compiled.cards, self._compiled.nobles
-        tokens, bonuses, points = self._position.holdings(seat)
-        bought, hand, nobles = self._position.belongings(seat)
-        reserved = [
-            HiddenCard(cards[at].tier) if blind and not self._sees_hand_of(seat) else cards[at]
-            for at, blind in hand.items()
-        ]
-        return Player(
-            unpack(tokens),
-            unpack(bonuses),
-            points,
-            tuple([cards[at] for at in bought]),
-            tuple(reserved),
-            tuple([tiles[at] for at in nobles]),
-        )
+        return self._compiled.player(self._position, seat, sees_hand=self._sees_hand_of(seat))
 
     @property
     def outcome(self) -> Outcome | None:
         """None until the game is over."""
         position = self._position
-        if position.phase != layout.OVER:
+        if not position.is_over:
             return None
-        seats = range(self._compiled.players)
+        shares = position.shares()
         return Outcome(
-            layout.ENDINGS[position.ending],
-            tuple(seat for seat in seats if position.winners >> seat & 1),
-            tuple(position.holdings(seat)[2] for seat in seats),
+            self._compiled.ending(position),
+            tuple(seat for seat, share in enumerate(shares) if share),
+            tuple(self._compiled.points(position, seat) for seat in range(len(shares))),
         )
 
     @property
     def history(self) -> tuple[Move, ...]:
         """Every decision so far. Playing them on the same deal gives this position."""
-        return tuple(self._move(event) for event in self._events() if event.kind != layout.DEALT)
-
-    def _move(self, event: Event) -> Move:
-        kind, index = event.kind, event.choice
-        if kind == layout.RESERVE and event.hidden:
-            kind, index = layout.RESERVE_DECK, self._compiled.cards[event.card].tier - 1
-        elif kind in (layout.RESERVE, layout.BUY):
-            index = event.card
-        elif kind == layout.NOBLE:
-            index = event.noble
-        move = self._compiled.moves[kind << 8 | index]
-        assert move is not None
-        return Move(f"{move} with {spell(unpack(event.gems))}") if event.extra_gold else move
+        return self._compiled.history(self._position)
 
     def legal_moves(self) -> list[Move]:
         """Each purchase is listed once, with the payment that spends the least gold."""
@@ -148,41 +92,23 @@ class Board:
         The list is empty if that seat cannot buy the card now.
         """
         card_id = checks.whole_number("a card's id", getattr(card, "id", card), 0, MAX_ID)
-        if card_id not in self._compiled.card_index:
-            raise InvalidValueError(f"there is no card {card_id} in these rules")
         if not any(move.kind == "buy" and move.card == card_id for move in self.legal_moves()):
+            if card_id not in (card.id for card in self._compiled.cards):
+                raise InvalidValueError(f"there is no card {card_id} in these rules")
             return []
-        index = self._compiled.card_index[card_id]
-        due = unpack(self._position.amount_due(index))
-        held = unpack(self._position.holdings(self.seat)[0])
-        # Candidates only: the engine says which of them settle the price.
-        partial: list[tuple[int, ...]] = [()]
-        for colour in range(5):
-            counts = range(min(due[colour], held[colour]) + 1)
-            least = sum(due[: colour + 1]) - held.gold
-            extended = itertools.product(partial, counts)
-            partial = [(*paid, count) for paid, count in extended if sum(paid) + count >= least]
-        candidates = [Gems._make((*paid, sum(due) - sum(paid))) for paid in partial]
-        legal = [gems for gems in candidates if self._position.accepts(index, pack(gems))]
-        return sorted(legal, key=lambda gems: gems.gold)
+        return self._compiled.payments(self._position, card_id)
 
     def __str__(self) -> str:
-        from splendor._display.board_text import describe
-
-        return describe(self)
+        return str(self._compiled.spec.display("text").describe(self))
 
     def __repr__(self) -> str:
-        from splendor._display.board_text import status
-
-        return f"<{type(self).__name__}: {status(self)}>"
+        return f"<{type(self).__name__}: {self._compiled.spec.display('text').status(self)}>"
 
     def _repr_pretty_(self, printer: object, cycle: bool) -> None:
         printer.text(str(self))  # type: ignore[attr-defined]
 
     def _repr_svg_(self) -> str:
-        from splendor._display.board_picture import draw
-
-        return draw(self)
+        return str(self._compiled.spec.display("picture").draw(self))
 
     def _repr_html_(self) -> str:
         return f'<div class="tex2jax_ignore mathjax_ignore">{self._repr_svg_()}</div>'

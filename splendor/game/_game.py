@@ -5,67 +5,22 @@ import random
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from splendor._native import layout
 from splendor._native.loader import core
 from splendor._util import checks
-from splendor._util.words import listing
 from splendor.bots._python import PythonBot
 from splendor.bots._seating import BotLike, lineup, to_bot, to_seats
-from splendor.decks._components import MAX_ID, refuse_repeats
-from splendor.errors import IllegalMoveError, InvalidValueError, SplendorError
+from splendor.errors import IllegalMoveError, SplendorError
 from splendor.game import _playing, _records
-from splendor.game._board import Board, Player
-from splendor.game._compiled import Compiled, compile_rules
+from splendor.game._board import Board
 from splendor.game._moves import Move
-from splendor.game._refusals import why_not
-from splendor.rules._fields import as_number
+from splendor.game._players import Player
+from splendor.game._registry import compile_rules
+from splendor.game._spec import Compiled
 from splendor.rules._rules import Rules, rules_or_official
 
 __all__ = ["Game", "View"]
 
 _MAX_GUESSES = 20_000
-
-
-def _ids(what: str, values: object) -> list[int]:
-    if not checks.is_collection(values):
-        raise InvalidValueError(f"{what} must be a list of ids, not {checks.show(values)}")
-    return [
-        checks.whole_number(f"an id in {what}", getattr(value, "id", value), 0, MAX_ID)
-        for value in checks.one_or_several(what, values)
-    ]
-
-
-def _stacked_cards(compiled: Compiled, decks: object) -> bytes:
-    tiers = checks.one_or_several("decks", decks)
-    if len(tiers) != 3:
-        raise InvalidValueError(f"decks must be three lists of card ids, not {checks.show(decks)}")
-    ids = [_ids(f"deck {tier}", deck) for tier, deck in enumerate(tiers, 1)]
-    order = [card for deck in ids for card in deck]
-    refuse_repeats("card", order)
-    for tier, deck in enumerate(ids, 1):
-        wanted = {card.id for card in compiled.cards if card.tier == tier}
-        if strangers := set(deck) - wanted:
-            raise InvalidValueError(
-                f"card {min(strangers)} is in deck {tier}, but is no card of tier {tier}"
-            )
-        if missing := wanted - set(deck):
-            raise InvalidValueError(
-                f"deck {tier} lacks card {min(missing)}; it must hold all {len(wanted)} of its tier"
-            )
-    return bytes(compiled.card_index[card] for card in order)
-
-
-def _stacked_nobles(compiled: Compiled, nobles: object) -> bytes:
-    ids = _ids("nobles", nobles)
-    refuse_repeats("noble", ids)
-    if strangers := set(ids) - set(compiled.noble_index):
-        raise InvalidValueError(
-            f"there is no noble {min(strangers)}; choose from {listing(compiled.noble_index)}"
-        )
-    wanted = as_number(compiled.rules, "noble_count", compiled.players)
-    if len(ids) != wanted:
-        raise InvalidValueError(f"{compiled.players} players need {wanted} nobles, not {len(ids)}")
-    return bytes(compiled.noble_index[noble] for noble in ids)
 
 
 class Game(Board):
@@ -87,8 +42,7 @@ class Game(Board):
         self._compiled = compile_rules(rules_or_official(rules), checks.player_count(players))
         self._number = checks.whole_number("number", number, 0, 2 * checks.MAX_GAMES)
         self._seed: int | None = checks.seed_or_fresh(seed)
-        self._position = core.Position(self._compiled.ruleset)
-        self._position.deal(self._seed, self._number)
+        self._position = core.Position(self._compiled.ruleset, self._seed, self._number)
 
     @classmethod
     def from_deal(
@@ -101,9 +55,7 @@ class Game(Board):
     ) -> "Game":
         """Start from three whole decks of card ids, in the order of drawing, and noble ids."""
         compiled = compile_rules(rules_or_official(rules), checks.player_count(players))
-        position = core.Position(compiled.ruleset)
-        position.stack(_stacked_cards(compiled, decks), _stacked_nobles(compiled, nobles))
-        return cls._at(compiled, position)
+        return cls._at(compiled, compiled.stacked(decks, nobles))
 
     @classmethod
     def _at(
@@ -130,8 +82,8 @@ class Game(Board):
         if code is not None and self._position.play(code):
             return
         move = move if isinstance(move, Move) else Move(move)
-        if not _playing.make_move(self._compiled, self._position, move):
-            raise IllegalMoveError(f"cannot {move}: {why_not(self.copy(), move)}")
+        if reason := _playing.make_move(self._compiled, self._position, move):
+            raise IllegalMoveError(f"cannot {move}: {reason}")
 
     def view(self, seat: int) -> "View":
         """This position as that seat knows it."""
@@ -142,7 +94,7 @@ class Game(Board):
         """The move that a bot would make, knowing only what the seat to move may know."""
         chooser, bot_seed = to_bot(bot), checks.seed_or_fresh(seed)
         position = self._position.copy()
-        if position.phase == layout.OVER:
+        if position.is_over:
             raise IllegalMoveError("there is no move to suggest: the game is over")
         if isinstance(chooser, PythonBot):
             rng = _playing.generator(bot_seed, 0, position.seat)
@@ -150,11 +102,13 @@ class Game(Board):
             return _playing.play_python_move(
                 chooser, self._at(self._compiled, position), rng, place
             )
-        chooser._prepare_for(self.rules, self._compiled.players)
+        chooser._prepare_for(self._compiled)
         bots = [chooser] * self._compiled.players
-        return _playing.interruptibly(
-            chooser._effort(), lambda cancelled: position.suggest(lineup(bots, cancelled), bot_seed)
+        move: Move = _playing.interruptibly(
+            chooser._effort(),
+            lambda cancelled: position.suggest(lineup(self._compiled, bots, cancelled), bot_seed),
         )
+        return move
 
     def playout(
         self, bots: BotLike | Sequence[BotLike] = "heuristic", *, seed: int | None = None
@@ -163,7 +117,7 @@ class Game(Board):
         seats = to_seats(bots, self._compiled.players)
         bot_seed = checks.seed_or_fresh(seed)
         for bot in seats:
-            bot._prepare_for(self.rules, len(seats))
+            bot._prepare_for(self._compiled)
         return _playing.interruptibly(
             self.rules.max_rounds * sum(bot._effort() for bot in seats),
             functools.partial(_playing.play_out, self, seats, bot_seed, self._number),
@@ -188,19 +142,7 @@ class Game(Board):
 
     def _deal(self) -> tuple[list[list[int]], list[int]]:
         """The arguments of `from_deal`: the cards drawn so far, then those to come."""
-        cards, events = self._compiled.cards, self._events()
-        order = [
-            event.card if event.kind == layout.RESERVE and event.hidden else event.revealed
-            for event in events
-        ]
-        order += [index for deck in self._position.undrawn() for index in deck]
-        drawn = [cards[index] for index in order if index != layout.NOTHING]
-        nobles = [
-            self._compiled.nobles[event.noble].id
-            for event in events
-            if event.kind == layout.DEALT and event.noble != layout.NOTHING
-        ]
-        return [[card.id for card in drawn if card.tier == tier] for tier in (1, 2, 3)], nobles
+        return self._compiled.deal_of(self._position)
 
     def _opening(self) -> "Game":
         """Before the first move."""
@@ -246,7 +188,7 @@ class View(Board):
 
     def __init__(self, compiled: Compiled, position: core.Position, viewer: int) -> None:
         self._compiled = compiled
-        self._position = position.imagined(viewer, 0, 0)
+        self._position = position.determinized(viewer, 0, 0)
         self._viewer = viewer
 
     def _sees_hand_of(self, seat: int) -> bool:
@@ -271,9 +213,9 @@ class View(Board):
             seed = seed.getrandbits(64)
         first = checks.seed_or_fresh(seed)
         # A rival who passed could not afford its blind reserves then, which rules some cards out.
-        passed = any(e.kind == layout.PASS and e.seat != self._viewer for e in self._events())
+        passed = any(move.kind == "pass" for move in self.history)
         for guess in range(_MAX_GUESSES):
-            position = self._position.imagined(self._viewer, first, guess)
+            position = self._position.determinized(self._viewer, first, guess)
             game = Game._at(self._compiled, position)
             try:
                 return game._replayed() if passed else game

@@ -8,16 +8,13 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, TypeVar
 
-from splendor._native import layout
 from splendor._native.loader import core
 from splendor.bots._base import Bot
 from splendor.bots._python import PythonBot
 from splendor.bots._seating import lineup
-from splendor.decks._gems import pack
 from splendor.errors import BotError, InvalidValueError
-from splendor.game._compiled import Compiled
 from splendor.game._moves import Move
-from splendor.game._refusals import why_not
+from splendor.game._spec import Compiled
 
 if TYPE_CHECKING:
     from splendor.game._game import Game
@@ -40,13 +37,14 @@ def interruptibly(effort: int, work: Callable[[core.Flag], Result]) -> Result:
             cancelled.set()
 
 
-def make_move(compiled: Compiled, position: core.Position, move: Move) -> bool:
-    """False if the move is illegal, and then nothing has changed."""
-    if move.kind == "buy" and move.gems is not None:
-        code, payment = compiled.codes.get(f"buy {move.card}"), pack(move.gems)
-    else:
-        code, payment = compiled.codes.get(str(move)), None
-    return code is not None and position.play(code, payment)
+def make_move(compiled: Compiled, position: core.Position, move: Move) -> str:
+    """Gives the reason if the move is illegal, and then nothing has changed."""
+    code, detail = compiled.encode(move)
+    while not position.play(code, detail):
+        # On a copy, and once more if it is legal there, since another thread may have moved.
+        if (now := position.copy()).why_illegal(code, detail):
+            return compiled.why_not(now, move)
+    return ""
 
 
 def generator(seed: int, game: int, seat: int) -> random.Random:
@@ -74,8 +72,8 @@ def play_python_move(bot: PythonBot, game: "Game", rng: random.Random, place: st
         move = choice if isinstance(choice, Move) else Move(choice)
     except InvalidValueError as error:
         raise BotError(f"{who} returned no move: {error}") from None
-    if not make_move(game._compiled, game._position, move):
-        raise BotError(f"{who} chose the illegal move '{move}': {why_not(view, move)}")
+    if reason := make_move(game._compiled, game._position, move):
+        raise BotError(f"{who} chose the illegal move '{move}': {reason}")
     return move
 
 
@@ -88,7 +86,7 @@ def play_out(
     place: str = "",
 ) -> "Game":
     """A finished copy, with the bots on the streams of that game of that seed."""
-    native = lineup(bots, cancelled)
+    native = lineup(start._compiled, bots, cancelled)
     generators = {
         seat: generator(seed, game, seat)
         for seat, bot in enumerate(bots)
@@ -100,7 +98,7 @@ def play_out(
     played._position.seed_bots(seed, game)
     while True:
         played._position = played._position.played_on(native)
-        if played._position.phase == layout.OVER or cancelled.is_set:
+        if played._position.is_over or cancelled.is_set:
             return played
         bot = bots[played.seat]
         assert isinstance(bot, PythonBot)

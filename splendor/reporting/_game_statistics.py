@@ -6,13 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from splendor._native.layout import WHOLE_WIN
+from splendor._core import WHOLE_WIN
+from splendor._native.records import is_unfinished
 from splendor._util.arrays import Array
 from splendor.batch._jobs import Played, Setup
+from splendor.game._spec import GameSpec
 from splendor.studies._lab import Experiment, Lab
 from splendor.studies._statistics import NOTHING_YET, Estimate, Tally
 
-TRAITS = ("points", "cards", "tier_1", "tier_2", "tier_3", "nobles", "has_noble", "reservations")
 _LONGEST = 200  # rounds; longer games are counted here in the distribution
 _ROUNDS, _MARGIN, _COMEBACK, _UNFINISHED, _FIRST_TRAIT = range(5)
 
@@ -21,18 +22,19 @@ _ROUNDS, _MARGIN, _COMEBACK, _UNFINISHED, _FIRST_TRAIT = range(5)
 class _GameMeasure:
     """Facts of the game; each trait for the winners and the rest; and which length it had."""
 
+    spec: GameSpec
     longest: int
+
+    @property
+    def key(self) -> str:
+        return f"game statistics to {self.longest} rounds"
 
     def __call__(self, played: Sequence[Played]) -> Array:
         results = played[0].results
         game, won = results[:, 0], results["twelfths"].astype("i8")
-        derived = {
-            "has_noble": results["nobles"] > 0,
-            "reservations": results["reserves"] + results["blind_reserves"],
-        }
-        rows = [game["rounds"], game["margin"], game["comeback"], game["ending"] != 0]
-        for name in TRAITS:
-            trait = derived[name] if name in derived else results[name]
+        rows = [game["rounds"], game["margin"], game["comeback"], is_unfinished(results)]
+        for of_seat in self.spec.measures.traits.values():
+            trait = of_seat(results)
             rows += [(trait * won).sum(axis=1), (trait * (WHOLE_WIN - won)).sum(axis=1)]
         lengths = np.arange(1, self.longest + 1)[:, None] == np.minimum(
             game["rounds"], self.longest
@@ -43,12 +45,17 @@ class _GameMeasure:
 @dataclass(frozen=True)
 class GameStatistics:
     players: int
+    traits: Sequence[str]
     tally: Tally
 
     @classmethod
     def of(cls, lab: Lab, setup: Setup, games: int) -> "GameStatistics":
-        measure = _GameMeasure(min(setup.rules.max_rounds, _LONGEST))
-        return cls(setup.players, lab.extend(Experiment([setup], measure), NOTHING_YET, games))
+        measure = _GameMeasure(lab.spec, min(setup.rules.max_rounds, _LONGEST))
+        return cls(
+            setup.players,
+            list(lab.spec.measures.traits),
+            lab.extend(Experiment([setup], measure), NOTHING_YET, games),
+        )
 
     @property
     def rounds(self) -> Estimate:
@@ -67,16 +74,16 @@ class GameStatistics:
         return self.tally.sums[_UNFINISHED]
 
     def winners(self, trait: str) -> Estimate:
-        return self.tally.estimate(_FIRST_TRAIT + 2 * TRAITS.index(trait), WHOLE_WIN)
+        return self.tally.estimate(_FIRST_TRAIT + 2 * self.traits.index(trait), WHOLE_WIN)
 
     def others(self, trait: str) -> Estimate:
-        row = _FIRST_TRAIT + 2 * TRAITS.index(trait) + 1
+        row = _FIRST_TRAIT + 2 * self.traits.index(trait) + 1
         return self.tally.estimate(row, WHOLE_WIN * (self.players - 1))
 
     @property
     def lengths(self) -> "pd.Series[float]":
         """The share of games by their rounds."""
-        counts = self.tally.sums[_FIRST_TRAIT + 2 * len(TRAITS) :]
+        counts = self.tally.sums[_FIRST_TRAIT + 2 * len(self.traits) :]
         return pd.Series(counts, range(1, len(counts) + 1)) / self.tally.deals
 
     def usual_lengths(self) -> str:

@@ -15,7 +15,6 @@ from splendor._display.summary import Grid
 from splendor._util.words import ORDINALS, counted
 from splendor.decks._components import Card, Noble, label
 from splendor.game._game import Game
-from splendor.reporting._game_statistics import TRAITS
 from splendor.reporting._measurements import RulesResults
 from splendor.studies import _wording
 from splendor.studies._chart import is_share
@@ -115,7 +114,7 @@ def winners(results: RulesResults) -> Panel:
             _TRAIT_WORDS.get(trait, trait.replace("_", " ")),
             *(pair(one.winners(trait), one.others(trait), trait) for one in counts),
         ]
-        for trait in TRAITS
+        for trait in counts[0].traits
     ]
     rows.append(["winning margin", *(_mean(one.margin) for one in counts)])
     rows.append(["comebacks", *(_mean(one.comebacks, is_rate=True) for one in counts)])

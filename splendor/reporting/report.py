@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from splendor._display import board_picture, pages, story
+from splendor._display import pages, story
 from splendor._display.summary import WIDTH
 from splendor._util import checks, files
 from splendor._util.words import printable
@@ -81,7 +81,7 @@ def _page(
         nobles=beside(_panels.nobles),
         card_games=int(found.results_by_rules[0].cards.table["games"].iloc[0]),
         race=_panels.race(found.example),
-        board=Markup(board_picture.draw(found.example)),
+        board=Markup(found.example._repr_svg_()),
         moves=story.grid(found.example),
         reproduction=reproduction,
         rule_file=_reproduction.RULE_FILE,

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from splendor._native.loader import core
+from splendor._engine.classic import enums as classic
+from splendor._native.records import names_of
 from splendor._util import checks
 from splendor.decks._components import MAX_POINTS, Card, Noble
 from splendor.decks._rows import CARDS, NOBLES
@@ -22,7 +23,7 @@ from splendor.rules._domains import (
 )
 from splendor.rules._seats import MAX_TARGET, MAX_TOKENS, Handicap, Restriction
 
-TIE_BREAKS = ("fewest_cards", "most_cards", "later_seat", "shared")
+TIE_BREAKS = names_of(classic.TieBreak)
 OFFICIAL_GEMS = (4, 5, 7)
 
 
@@ -59,15 +60,17 @@ class RuleFields:
         10, Whole(1, 6 * MAX_TOKENS), "The tokens that a player may keep.", [8, 9, 11, 12]
     )
     reserve_limit: int = _rule(
-        3, Whole(0, core.MAX_RESERVES), "The reserved cards that a hand holds.", [0, 1, 2, 4]
+        3, Whole(0, classic.MAX_RESERVES), "The reserved cards that a hand holds.", [0, 1, 2, 4]
     )
     take_two_stack: int = _rule(
         4, Whole(2, MAX_TOKENS + 1), "The stack that is needed to take two of a colour.", [2, 3, 5]
     )
-    market_width: int = _rule(4, Whole(1, core.MAX_WIDTH), "The face-up cards in a tier.", [3, 5])
+    market_width: int = _rule(
+        4, Whole(1, classic.MAX_WIDTH), "The face-up cards in a tier.", [3, 5]
+    )
     noble_count: int | tuple[int, ...] | None = _rule(
         None,
-        ByPlayers(0, core.MAX_NOBLES, _usual_nobles),
+        ByPlayers(0, classic.MAX_NOBLES, _usual_nobles),
         "The nobles dealt, given like gems. Officially it is one more than the players.",
         [0, 1, 2, (2, 3, 4), (4, 5, 6), (5, 6, 7)],
     )

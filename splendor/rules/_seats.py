@@ -1,8 +1,9 @@
 """Rules that apply to one seat alone."""
 
+import operator
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from splendor._util import checks
 from splendor._util.frozen import changed_fields, freeze
@@ -110,6 +111,20 @@ class Restriction:
         return f"Restriction({_as_arguments(changed_fields(self))})"
 
 
-def seats_affected(by_seat: Sequence[Any]) -> dict[int, Any]:
+PerSeat = TypeVar("PerSeat", Handicap, Restriction)
+
+
+def seats_affected(by_seat: Sequence[PerSeat]) -> dict[int, PerSeat]:
     """The handicaps or restrictions that do something, by seat."""
     return {seat: item for seat, item in enumerate(by_seat) if item != type(item)()}
+
+
+def combined(first: PerSeat, second: PerSeat) -> PerSeat:
+    """Both handicaps at once, or both restrictions."""
+
+    def both(one: Any, other: Any) -> Any:
+        if isinstance(one, Gems):
+            return Gems._make(map(operator.add, one, other))
+        return one or other if isinstance(one, bool) else one + other
+
+    return type(first)(**{k: both(value, getattr(second, k)) for k, value in vars(first).items()})

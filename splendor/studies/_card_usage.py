@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from splendor._native import layout
+from splendor._core import NOTHING, WHOLE_WIN
 from splendor._util.arrays import Array
 from splendor.batch._jobs import Played, Setup
-from splendor.batch._tables import game_of_each_event
+from splendor.game._spec import GameSpec
 from splendor.studies._lab import Experiment, Lab
 from splendor.studies._statistics import NOTHING_YET
 
@@ -17,42 +17,43 @@ _SEEN, _RESERVED, _GAINED, _ROUND, _TWELFTHS = _FACTS = range(5)
 
 
 @dataclass(frozen=True)
-class _Fates:
+class _UsageMeasure:
     """Each fact about each card, then each noble."""
 
+    spec: GameSpec
     cards: int
     nobles: int
 
+    @property
+    def key(self) -> str:
+        return f"_Fates(cards={self.cards}, nobles={self.nobles})"
+
     def __call__(self, played: Sequence[Played]) -> Array:
         results, events, _ = played[0]
-        games, kind = game_of_each_event(played[0]), events["kind"]
+        games = played[0].game_of_each_event()
         facts = np.zeros((self.cards + self.nobles, len(_FACTS), len(results)), "i8")
-        card, noble = events["card"].astype("i8"), events["noble"].astype("i8") + self.cards
-        has_noble, is_dealt = events["noble"] != layout.NOTHING, kind == layout.DEALT
-        for fact, chosen, items in (
-            (_SEEN, events["revealed"] != layout.NOTHING, events["revealed"]),
-            (_SEEN, has_noble & is_dealt, noble),
-            (_RESERVED, kind == layout.RESERVE, card),
-            (_GAINED, kind == layout.BUY, card),
-            (_GAINED, has_noble & ~is_dealt, noble),
+        for own, usage in zip(
+            np.split(facts, [self.cards]), self.spec.measures.usage(events), strict=True
         ):
-            item, game = items[chosen], games[chosen]
-            facts[item, fact, game] = 1
-            if fact == _GAINED:
-                facts[item, _ROUND, game] = events["round"][chosen]
-                facts[item, _TWELFTHS, game] = results["twelfths"][game, events["seat"][chosen]]
+            for fact, items in zip((_SEEN, _RESERVED, _GAINED), usage, strict=True):
+                chosen = items != NOTHING
+                item, game = items[chosen], games[chosen]
+                own[item, fact, game] = 1
+                if fact == _GAINED:
+                    own[item, _ROUND, game] = events["round"][chosen]
+                    own[item, _TWELFTHS, game] = results["twelfths"][game, events["seat"][chosen]]
         return facts.reshape(-1, len(results))
 
 
-def stories(
+def usage_columns(
     lab: Lab, setup: Setup, deals: int
 ) -> tuple[dict[int, dict[str, float]], dict[int, dict[str, float]]]:
     """Columns for each card's id, and for each noble's."""
     compiled = setup.compiled
-    measure = _Fates(len(compiled.cards), len(compiled.nobles))
+    measure = _UsageMeasure(lab.spec, len(compiled.cards), len(compiled.nobles))
     sums = lab.extend(Experiment([setup], measure, log=True), NOTHING_YET, deals).sums
 
-    def story(item: int, verb: str) -> dict[str, float]:
+    def columns(item: int, verb: str) -> dict[str, float]:
         facts = sums[item * len(_FACTS) : (item + 1) * len(_FACTS)]
         gained = facts[_GAINED] or math.nan
         return {
@@ -60,13 +61,13 @@ def stories(
             **({"reserved": facts[_RESERVED] / deals} if verb == "bought" else {}),
             verb: facts[_GAINED] / deals,
             f"round_{verb}": facts[_ROUND] / gained,
-            f"win_rate_when_{verb}": facts[_TWELFTHS] / layout.WHOLE_WIN / gained,
+            f"win_rate_when_{verb}": facts[_TWELFTHS] / WHOLE_WIN / gained,
         }
 
     return (
-        {card: story(at, "bought") for card, at in compiled.card_index.items()},
+        {card.id: columns(at, "bought") for at, card in enumerate(compiled.cards)},
         {
-            noble: story(measure.cards + at, "received")
-            for noble, at in compiled.noble_index.items()
+            noble.id: columns(measure.cards + at, "received")
+            for at, noble in enumerate(compiled.nobles)
         },
     )

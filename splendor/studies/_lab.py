@@ -6,7 +6,7 @@ import json
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import pandas as pd
 
@@ -22,18 +22,25 @@ from splendor.batch._storage import folder as folders
 from splendor.batch._storage import tallies
 from splendor.bots._base import Bot
 from splendor.errors import InvalidValueError
+from splendor.game._registry import spec_of
 from splendor.rules import _files as rule_files
 from splendor.rules._rules import Rules, rules_or_official
 from splendor.studies._chart import Chart
 from splendor.studies._statistics import NOTHING_YET, Tally
 from splendor.studies.study import Study
 
-# From one chunk of each set-up to an array by observation and deal. It must be picklable, and
-# either a function or an object whose repr says all that it does.
-Measure = Callable[[Sequence[Played]], Array]
-
 _FIRST_LOOK = 256  # deals; enough to judge how many a precision needs
 _RESULTS_IN_A_CHUNK = 2**19
+
+
+class Measure(Protocol):
+    """From one chunk of each set-up to an array by observation and deal. It must be picklable."""
+
+    @property
+    def key(self) -> str:
+        """Says all that it does. Study folders hold its digest, so it may not change."""
+
+    def __call__(self, played: Sequence[Played], /) -> Array: ...
 
 
 @dataclass(frozen=True)
@@ -49,7 +56,7 @@ class Experiment:
             [rule_files.changes(setup.rules), [[str(bot), bot.version] for bot in setup.bots]]
             for setup in self.setups
         ]
-        measure = getattr(self.measure, "__name__", None) or repr(self.measure)
+        measure = self.measure.key
         return hashlib.sha256(json.dumps([setups, measure, self.stage]).encode()).hexdigest()[:24]
 
 
@@ -114,6 +121,7 @@ class Lab:
         executor: object,
     ) -> None:
         self.rules = rules_or_official(rules)
+        self.spec = spec_of(self.rules)
         self._name = name
         self._bots = {str(bot): bot.version for bot in bots}
         self._seed, self._keeps_seed = checks.seed_or_fresh(seed), seed is not None

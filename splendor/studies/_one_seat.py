@@ -1,16 +1,16 @@
 """Changing one seat at a time, and measuring what that seat wins."""
 
-import dataclasses
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from splendor._native.layout import WHOLE_WIN
+from splendor._core import WHOLE_WIN
+from splendor._native.records import is_unfinished
 from splendor._util.arrays import Array
 from splendor.batch._jobs import Played, Setup
-from splendor.rules._seats import Restriction
+from splendor.rules._seats import Restriction, combined
 from splendor.studies._lab import Experiment, Lab, Size
 from splendor.studies._statistics import Estimate, Tally, effect_columns, half_width, pairing_saved
 
@@ -26,12 +26,7 @@ def restricting(extra: Restriction) -> Change:
 
     def change(setup: Setup, seat: int) -> Setup:
         seats = list(setup.rules.restrictions)
-        old, new = dataclasses.asdict(seats[seat]), dataclasses.asdict(extra)
-        both: dict[str, Any] = {
-            name: value or new[name] if isinstance(value, bool) else value + new[name]
-            for name, value in old.items()
-        }
-        seats[seat] = Restriction(**both)
+        seats[seat] = combined(seats[seat], extra)
         return Setup(setup.rules.replace(restrictions=seats), setup.bots)
 
     return change
@@ -45,15 +40,19 @@ class _Contrasts:
     sides: tuple[tuple[tuple[int, ...], tuple[int, ...]], ...]  # set-up numbers, by seat
     groups: tuple[tuple[int, ...], ...]  # contrast numbers
 
+    @property
+    def key(self) -> str:
+        return f"_Contrasts(sides={self.sides}, groups={self.groups})"
+
     def __call__(self, played: Sequence[Played]) -> Array:
         rows = np.zeros((4 * len(self.sides) + len(self.groups), len(played[0].results)), "i8")
         for number, sides in enumerate(self.sides):
             own = rows[4 * number : 4 * number + 4]
             for seat, (first, second) in enumerate(zip(*sides, strict=True)):
-                one, other = played[first].results[:, seat], played[second].results[:, seat]
-                own[0] += one["twelfths"]
-                own[1] += other["twelfths"]
-                own[3] += (one["ending"] | other["ending"]) != 0
+                one, other = played[first].results, played[second].results
+                own[0] += one["twelfths"][:, seat]
+                own[1] += other["twelfths"][:, seat]
+                own[3] += is_unfinished(one) | is_unfinished(other)
             own[2] = own[0] - own[1]
         for row, members in enumerate(self.groups, 4 * len(self.sides)):
             rows[row] = rows[[4 * member + 2 for member in members]].sum(axis=0)

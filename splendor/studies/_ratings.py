@@ -21,7 +21,7 @@ def ratings(
     signs = np.zeros((len(pairs), 1 + max(map(max, pairs))))
     for row, (first, second) in enumerate(pairs):
         signs[row, first], signs[row, second] = 1, -1
-    # One imagined draw for each pair keeps the rating of a bot that never lost finite.
+    # One pseudo-observation, a draw, for each pair keeps an unbeaten bot's rating finite.
     weights = meetings + 1
     shares = (shares * meetings + 0.5) / weights
     strength = np.zeros(signs.shape[1])

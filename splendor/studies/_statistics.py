@@ -37,7 +37,7 @@ class Estimate(NamedTuple):
         """
         share, z = self.value, NormalDist().inv_cdf(1 - alpha / 2)
         toss = share * (1 - share)
-        # Two imagined tosses keep a small sample's variance from being trusted too far.
+        # Two pseudo-observations keep a small sample's variance from being trusted too far.
         variance = (self.variance * self.deals + 2 * toss) / (self.deals + 2)
         tosses = self.deals * max(1.0, toss / variance) if variance else self.deals
         pull = z * z / tosses

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from splendor._native.layout import WHOLE_WIN
+from splendor._core import WHOLE_WIN
+from splendor._native.records import is_unfinished
 from splendor._util import checks
 from splendor._util.arrays import Array
 from splendor._util.words import ORDINALS, listing
@@ -26,12 +27,16 @@ USUAL_GAMES = 200_000
 _PRINTED = ("bot", "players", "seat", "games", "win_rate", "low", "high", "advantage", "unfinished")
 
 
-def seat_wins(played: Sequence[Played]) -> Array:
+class SeatWins:
     """For each set-up: each seat's twelfths, whether the game was unfinished, and its rounds."""
-    rows = []
-    for results, _, _ in played:
-        rows += [*results["twelfths"].T, results["ending"][:, 0] != 0, results["rounds"][:, 0]]
-    return np.array(rows, "i8")
+
+    key = "seat_wins"
+
+    def __call__(self, played: Sequence[Played]) -> Array:
+        rows = []
+        for results, _, _ in played:
+            rows += [*results["twelfths"].T, is_unfinished(results), results["rounds"][:, 0]]
+        return np.array(rows, "i8")
 
 
 def widest_seat(players: int, tally: Tally) -> float:
@@ -117,7 +122,7 @@ def first_player_advantage(
         ]
         for name, setup in setups:
             widest = functools.partial(widest_seat, setup.players)
-            tally = lab.tally(Experiment([setup], seat_wins), size, widest)
+            tally = lab.tally(Experiment([setup], SeatWins()), size, widest)
             rows = seat_rows(tally, setup.players, comparisons)
             groups.append([{"bot": name} | row for row in rows])
     verdict = [_verdict(rows, margin) for rows in groups]

@@ -7,9 +7,9 @@ import pandas as pd
 
 from splendor._util import checks
 from splendor.bots._base import Bot
-from splendor.bots._builtin import HeuristicBot
 from splendor.bots._seating import BotLike, to_bot
-from splendor.rules._rules import Rules
+from splendor.game._registry import spec_of
+from splendor.rules._rules import Rules, rules_or_official
 from splendor.studies import _wording
 from splendor.studies._chart import Chart
 from splendor.studies._lab import Lab, study_size
@@ -19,23 +19,6 @@ from splendor.studies.study import Study
 __all__ = ["usual_advice"]
 
 
-def _habit(name: str) -> Bot:
-    return HeuristicBot(habit=name)
-
-
-# Each piece of advice, a bot that follows it, and one that does otherwise.
-ADVICE: dict[str, tuple[Bot, Bot]] = {
-    "build an engine before points": (HeuristicBot(style="engine"), HeuristicBot(style="rusher")),
-    "keep to the colours in demand": (_habit("few_colours"), _habit("any_colour")),
-    "race for nobles": (HeuristicBot(style="nobles"), _habit("ignores_nobles")),
-    "reserve to secure": (_habit("reserves_to_secure"), _habit("never_reserves")),
-    "reserve to deny": (_habit("reserves_to_deny"), _habit("never_reserves")),
-    "reserve for gold": (_habit("reserves_for_gold"), _habit("never_reserves")),
-    "do not clog the hand": (HeuristicBot(), _habit("clogs_hand")),
-    "take the gems needed": (HeuristicBot(), _habit("takes_any_gems")),
-    "take two when open": (_habit("always_takes_two"), _habit("never_takes_two")),
-    "watch the last round": (HeuristicBot(), _habit("ignores_rivals")),
-}
 _PRINTED = ("advice", "players", "follower_win_rate", "other_win_rate", "effect", "low", "high")
 
 
@@ -74,13 +57,15 @@ def usual_advice(
     Each of the two plays `games` (20,000), over every seat, against a table of the `field`.
     """
     counts, size = checks.player_counts(players), study_size(games, precision, 20_000)
-    others, comparisons, rows = to_bot(field), len(ADVICE) * len(counts), []
-    contrasts = [(_seating(follower), _seating(other)) for follower, other in ADVICE.values()]
-    bots = [others, HeuristicBot()]
+    spec = spec_of(rules_or_official(rules))
+    tried = spec.measures.advice
+    others, comparisons, rows = to_bot(field), len(tried) * len(counts), []
+    contrasts = [(_seating(follower), _seating(other)) for follower, other in tried.values()]
+    bots = [others, spec.sparring_bots[0]]
     with Lab("usual_advice", bots, rules, seed, workers, progress, out, executor) as lab:
         for trial in [Trial(lab.self_play(others, count), contrasts) for count in counts]:
             tally = trial.play(lab, size)
-            for number, (advice, (follower, other)) in enumerate(ADVICE.items()):
+            for number, (advice, (follower, other)) in enumerate(tried.items()):
                 rates = trial.win_rates(tally, number)
                 rows.append(
                     {"advice": advice}

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from splendor._native.layout import WHOLE_WIN
+from splendor._core import WHOLE_WIN
 from splendor._native.loader import core
 from splendor._util import checks
 from splendor._version import __version__
@@ -40,7 +40,7 @@ def _calibrated(chances: Sequence[int]) -> list[float]:
 
 @dataclass(frozen=True)
 class _TryMoves:
-    """Every move's twelfths of a win, each in the same imagined worlds."""
+    """Every move's twelfths of a win, each in the same sampled worlds."""
 
     view: View
     bots: tuple[Bot, ...]
@@ -54,18 +54,21 @@ class _TryMoves:
 
     def _with_python_bots(self, move: Move, world: int, cancelled: core.Flag) -> int:
         compiled, seat = self.view._compiled, self.view.seat
-        position = self.view._position.imagined(seat, self.seed, world)
+        position = self.view._position.determinized(seat, self.seed, world)
         make_move(compiled, position, move)
         place = f"playout {world} after '{move}' in an analysis with seed {self.seed}"
-        winners = play_out(
-            Game._at(compiled, position), self.bots, self.seed, world, cancelled, place
-        )._position.winners
-        return (winners >> seat & 1) * WHOLE_WIN // winners.bit_count()
+        start = Game._at(compiled, position)
+        return play_out(start, self.bots, self.seed, world, cancelled, place)._position.shares()[
+            seat
+        ]
 
     def _shares(self, move: Move, worlds: range, cancelled: core.Flag) -> Sequence[int]:
         if self.calls_python:
             return [self._with_python_bots(move, world, cancelled) for world in worlds]
-        bots, code = lineup(self.bots, cancelled), self.view._compiled.codes[str(move)]
+        bots, code = (
+            lineup(self.view._compiled, self.bots, cancelled),
+            self.view._compiled.codes[str(move)],
+        )
         return list(self.view._position.try_move(bots, code, self.seed, worlds.start, len(worlds)))
 
     def __call__(self, worlds: range, cancelled: core.Flag) -> Tally:
@@ -75,7 +78,7 @@ class _TryMoves:
 
 @dataclass(frozen=True)
 class _JudgeMoves:
-    """Every move's chance by the expert's search of the reply, in the same imagined worlds."""
+    """Every move's chance by the expert's search of the reply, in the same sampled worlds."""
 
     view: View
     expert: ExpertBot
@@ -86,10 +89,10 @@ class _JudgeMoves:
 
     def __call__(self, worlds: range, cancelled: core.Flag) -> Tally:
         view, moves = self.view, self.view.legal_moves()
-        experts = lineup([self.expert] * len(view.players), cancelled)
+        experts = lineup(view._compiled, [self.expert] * len(view.players), cancelled)
         chances = np.zeros((len(moves), len(worlds)), "i8")
         for (row, move), world in itertools.product(enumerate(moves), worlds):
-            position = view._position.imagined(view.seat, self.seed, world)
+            position = view._position.determinized(view.seat, self.seed, world)
             make_move(view._compiled, position, move)
             own = _calibrated(position.chances(experts, self.seed, world))[view.seat]
             chances[row, world - worlds.start] = round(own * core.CERTAIN)
@@ -179,8 +182,8 @@ def win_chances(
     guesses = range(1 if view.seat == view.viewer else _GUESSES)
 
     def judge(cancelled: core.Flag) -> list[list[float]]:
-        native = lineup(experts, cancelled)
-        worlds = (view._position.imagined(view.viewer, first, guess) for guess in guesses)
+        native = lineup(view._compiled, experts, cancelled)
+        worlds = (view._position.determinized(view.viewer, first, guess) for guess in guesses)
         return [
             _calibrated(world.chances(native, first, guess)) for guess, world in enumerate(worlds)
         ]

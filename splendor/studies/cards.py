@@ -12,14 +12,13 @@ from splendor.batch._jobs import Setup
 from splendor.bots._base import Bot
 from splendor.bots._seating import BotLike, to_bot
 from splendor.decks._components import MAX_ID, Card, Noble, label
-from splendor.decks._gems import COLOURS
 from splendor.decks._items import as_row
 from splendor.decks._rows import Item
 from splendor.errors import InvalidValueError
 from splendor.rules._rules import Rules, rules_or_official
 from splendor.rules._seats import Restriction
 from splendor.studies import _wording
-from splendor.studies._card_usage import stories
+from splendor.studies._card_usage import usage_columns
 from splendor.studies._chart import Chart
 from splendor.studies._lab import Lab, Size, study_size
 from splendor.studies._one_seat import Trial, restricting, unchanged
@@ -47,7 +46,7 @@ def _measure(
 ) -> dict[str, Rows]:
     groups = {
         (field, value): members
-        for field, values in (("bonus", COLOURS), ("tier", (1, 2, 3)))
+        for field, values in lab.spec.measures.card_groups.items()
         for value in values
         if (members := [at for at, card in enumerate(cards) if getattr(card, field) == value])
     }
@@ -55,14 +54,16 @@ def _measure(
     bans += [Restriction(nobles=noble.id) for noble in nobles]
     trial = Trial(base, [(unchanged, restricting(ban)) for ban in bans], list(groups.values()))
     tally = trial.play(lab, size)
-    card_stories, noble_stories = stories(lab, base, tally.deals)
-    tables: dict[str, Rows] = {"card": [], "noble": [], "bonus": [], "tier": []}
+    card_usage, noble_usage = usage_columns(lab, base, tally.deals)
+    tables: dict[str, Rows] = {
+        name: [] for name in ("card", "noble", *lab.spec.measures.card_groups)
+    }
     items: list[Card | Noble] = [*cards, *nobles]
     for number, item in enumerate(items):
-        kind, story = ("card", card_stories) if isinstance(item, Card) else ("noble", noble_stories)
+        kind, usage = ("card", card_usage) if isinstance(item, Card) else ("noble", noble_usage)
         features = as_row(item)
         effect = trial.row(tally, number, len(bans) * player_counts)
-        tables[kind].append({kind: features.pop("id")} | effect | features | story[item.id])
+        tables[kind].append({kind: features.pop("id")} | effect | features | usage[item.id])
     for number, ((field, value), members) in enumerate(groups.items()):
         effect = trial.group_row(tally, number, len(groups) * player_counts)
         tables[field].append({field: value, "cards": len(members)} | effect)

@@ -4,12 +4,14 @@ import itertools
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from splendor._native.layout import WHOLE_WIN
+from splendor._core import WHOLE_WIN
+from splendor._native.records import is_unfinished
 from splendor._util import checks
 from splendor._util.arrays import Array
 from splendor._util.words import ORDINALS, listing
@@ -17,6 +19,7 @@ from splendor.batch._jobs import Played
 from splendor.bots._base import Bot
 from splendor.bots._seating import BotLike, to_bot
 from splendor.errors import InvalidValueError
+from splendor.game._spec import GameSpec, Metric
 from splendor.rules._fields import rule_named
 from splendor.rules._rules import Rules, rules_or_official
 from splendor.studies import _wording
@@ -30,43 +33,42 @@ __all__ = ["compare", "sweep"]
 USUAL_GAMES = 100_000
 MAX_VARIANTS = 400
 _SEAT_METRICS = tuple(f"{seat}_seat_win_rate" for seat in ("first", "second", "third", "fourth"))
-_GAME_METRICS = ("rounds", "margin", "shared_wins", "nobles", "comebacks", "unfinished")
-_METRIC_WORDS = {
-    **{
-        metric: (f"the {seat} seat's win rate", " points")
-        for metric, seat in zip(_SEAT_METRICS, ORDINALS, strict=True)
-    },
-    "rounds": ("the length of a game", " rounds"),
-    "margin": ("the winning margin", " prestige points"),
-    "shared_wins": ("the rate of shared wins", " points"),
-    "nobles": ("nobles' visits", " a game"),
-    "comebacks": ("the rate of comebacks", " points"),
-    "unfinished": ("the rate of unfinished games", " points"),
-}
 _PRINTED = ("variant", "players", "metric", "base", "value", "difference", "low", "high")
 
 
-def metrics_for(players: int) -> tuple[str, ...]:
-    return (*_SEAT_METRICS[:players], *_GAME_METRICS)
+def _seat_metric(seat: int) -> Metric:
+    subject = f"the {ORDINALS[seat]} seat's win rate"
+    return Metric(subject, " points", lambda results: results["twelfths"][:, seat])
 
 
-def _observe(results: Array) -> Array:
-    game = results[:, 0]
-    nobles = sum(results["nobles"].T, np.zeros(len(game), "i8"))
-    per_game = game["rounds"], game["margin"], game["winners"] > 1, nobles, game["comeback"]
-    return np.array([*results["twelfths"].T, *per_game, game["ending"] != 0], "i8")
+def metrics_for(spec: GameSpec, players: int) -> dict[str, Metric]:
+    return {
+        **{name: _seat_metric(seat) for seat, name in enumerate(_SEAT_METRICS[:players])},
+        "rounds": Metric("the length of a game", " rounds", lambda r: r["rounds"][:, 0]),
+        **spec.measures.metrics,
+        "unfinished": Metric("the rate of unfinished games", " points", is_unfinished),
+    }
 
 
-def _against_base(played: Sequence[Played]) -> Array:
+@dataclass(frozen=True)
+class _AgainstBase:
     """The base's metrics; then for each variant its own, and their differences from the base's."""
-    base, *variants = (_observe(one.results) for one in played)
-    return np.concatenate([base, *(part for own in variants for part in (own, own - base))])
+
+    spec: GameSpec
+    key = "_against_base"
+
+    def __call__(self, played: Sequence[Played]) -> Array:
+        metrics = metrics_for(self.spec, played[0].results.shape[1]).values()
+        base, *variants = (
+            np.array([metric.of_game(one.results) for metric in metrics], "i8") for one in played
+        )
+        return np.concatenate([base, *(part for own in variants for part in (own, own - base))])
 
 
 def _rows(
-    tally: Tally, players: int, same_as_base: Mapping[str, bool], comparisons: int
+    spec: GameSpec, tally: Tally, players: int, same_as_base: Mapping[str, bool], comparisons: int
 ) -> list[dict[str, Any]]:
-    metrics, rows = metrics_for(players), []
+    metrics, rows = metrics_for(spec, players), []
     for number, (name, same) in enumerate(same_as_base.items()):
         own_at = (2 * number + 1) * len(metrics)
         for at, metric in enumerate(metrics):
@@ -85,18 +87,18 @@ def _rows(
     return rows
 
 
-def _change(row: Any) -> str:
+def _change(spec: GameSpec, row: Any) -> str:
     scale, digits = (100, 1) if is_share(row["metric"]) else (1, 2)
     sign = 1 if row["difference"] > 0 else -1
     size, *ends = (sign * scale * row[column] for column in ("difference", "low", "high"))
-    subject, unit = _METRIC_WORDS[row["metric"]]
+    subject, unit, _ = metrics_for(spec, row["players"])[row["metric"]]
     return (
         f"{'raises' if sign > 0 else 'lowers'} {subject} by {size:.{digits}f}{unit} "
         f"({min(ends):.{digits}f} to {max(ends):.{digits}f})"
     )
 
 
-def _verdict(rows: pd.DataFrame, bot: Bot, *, is_same: bool) -> str:
+def _verdict(spec: GameSpec, rows: pd.DataFrame, bot: Bot, *, is_same: bool) -> str:
     first = rows.iloc[0]
     if is_same:
         return (
@@ -104,7 +106,7 @@ def _verdict(rows: pd.DataFrame, bot: Bot, *, is_same: bool) -> str:
             "because it is the same game as the base rules."
         )
     listed = rows[(rows["players"] > 2) | (rows["metric"] != _SEAT_METRICS[1])]
-    changes = [_change(row) for _, row in listed.iterrows() if _wording.direction(row)]
+    changes = [_change(spec, row) for _, row in listed.iterrows() if _wording.direction(row)]
     finding = listing(changes, "and") if changes else "makes no clear difference"
     if not _wording.direction(first):
         finding += (
@@ -135,7 +137,7 @@ def _table(
         }
         for count in counts
     }
-    comparisons = len(variants) * sum(len(metrics_for(count)) for count in counts)
+    comparisons = len(variants) * sum(len(metrics_for(lab.spec, count)) for count in counts)
     setups = {
         count: [lab.self_play(bot, count, one) for one in (lab.rules, *variants.values())]
         for count in counts
@@ -145,17 +147,22 @@ def _table(
 
         def widest(tally: Tally, players: int = count) -> float:
             seats = [
-                r for r in _rows(tally, players, same[players], 1) if r["metric"] in _SEAT_METRICS
+                r
+                for r in _rows(lab.spec, tally, players, same[players], 1)
+                if r["metric"] in _SEAT_METRICS
             ]
             return max(half_width((row["low"], row["high"])) for row in seats)
 
-        tally = lab.tally(Experiment(setups[count], _against_base), size, widest)
-        rows += _rows(tally, count, same[count], comparisons)
+        tally = lab.tally(Experiment(setups[count], _AgainstBase(lab.spec)), size, widest)
+        rows += _rows(lab.spec, tally, count, same[count], comparisons)
     table = _wording.tidy(rows)
     groups = table.groupby(["players", "variant"], observed=True, sort=False)
     saved = table.loc[table["metric"] == _SEAT_METRICS[0], "pairing_saved"].fillna(0).mean()
     return table, [
-        *(_verdict(group, bot, is_same=same[count][name]) for (count, name), group in groups),
+        *(
+            _verdict(lab.spec, group, bot, is_same=same[count][name])
+            for (count, name), group in groups
+        ),
         f"Shared deals saved {max(saved, 0):.0%} of the games needed for the 1st seat's win rate.",
         _wording.correction(comparisons),
     ]

@@ -2,32 +2,31 @@
 
 import functools
 import itertools
+import operator
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
 from typing import Any
 
 import numpy as np
 
-from splendor._native.layout import WHOLE_WIN
+from splendor._core import WHOLE_WIN
 from splendor._util import checks
 from splendor._util.arrays import Array
 from splendor._util.words import ORDINALS
 from splendor.batch._jobs import Setup
 from splendor.bots._seating import BotLike, to_bot
-from splendor.decks._gems import Gems
 from splendor.errors import InvalidValueError
-from splendor.rules._rules import Rules, supply
-from splendor.rules._seats import Handicap
+from splendor.rules._rules import Rules
+from splendor.rules._seats import Handicap, combined
 from splendor.studies import _wording
 from splendor.studies._chart import Chart
 from splendor.studies._lab import Experiment, Lab, Size, study_size
 from splendor.studies._statistics import ALPHA, NOTHING_YET
-from splendor.studies.advantage import seat_rows, seat_wins, widest_seat
+from splendor.studies.advantage import SeatWins, seat_rows, widest_seat
 from splendor.studies.study import Study
 
 __all__ = ["fair_handicap"]
 
-_GEMS, _GOLD, _POINTS, _TIES = _UNITS = range(4)
 _ROUNDS = 4
 _SHORTLIST = 8
 _BEAM = 60
@@ -35,14 +34,6 @@ _DEPTH = 8
 _PRINTED = ("players", "seat", "handicap", "base_win_rate", "win_rate", "low", "high", "fair")
 
 Offer = tuple[int, ...]  # how many of each unit each seat is given, seat by seat
-
-
-def _handicap(offer: Offer, seat: int) -> Handicap:
-    gems, gold, points, ties = offer[seat * len(_UNITS) : (seat + 1) * len(_UNITS)]
-    tokens = [0] * 5
-    for given in range(gems):  # seats start from different colours, to spare the bank's stacks
-        tokens[(2 * seat + 3 + given) % 5] += 1
-    return Handicap(tokens=Gems._make([*tokens, gold]), points=points, wins_ties=bool(ties))
 
 
 def _stepped(offer: Offer, place: int, step: int) -> Offer:
@@ -55,25 +46,25 @@ class _Search:
 
     def __init__(self, lab: Lab, base: Setup, games: int, margin: float) -> None:
         self.lab, self.base, self.games, self.margin = lab, base, games, margin
+        self.limits = [*lab.spec.measures.handicap_limits] * base.players
         self.stages = itertools.count(1)
         self.tried: list[dict[str, Any]] = []
         self.rules_for = functools.cache(self._rules_for)
 
+    def handicap(self, offer: Offer, seat: int) -> Handicap:
+        units = len(offer) // self.base.players
+        return self.lab.spec.measures.handicap(offer[seat * units : (seat + 1) * units], seat)
+
     def _rules_for(self, offer: Offer) -> Rules | None:
         """The base rules with the offer on top of their own handicaps, if that is possible."""
-        if min(offer) < 0 or max(offer[_TIES :: len(_UNITS)]) > 1:
+        if min(offer) < 0 or any(map(operator.gt, offer, self.limits)):
             return None
         handicaps = list(self.base.rules.handicaps)
         try:
             for seat in range(self.base.players):
-                old, extra = handicaps[seat], _handicap(offer, seat)
-                handicaps[seat] = Handicap(
-                    tokens=Gems(*np.add(old.tokens, extra.tokens)),
-                    points=old.points + extra.points,
-                    wins_ties=old.wins_ties or extra.wins_ties,
-                )
+                handicaps[seat] = combined(handicaps[seat], self.handicap(offer, seat))
             rules = self.base.rules.replace(handicaps=handicaps)
-            supply(rules, self.base.players)
+            self.lab.spec.compile(rules, self.base.players)
         except InvalidValueError:
             return None
         return rules
@@ -83,7 +74,7 @@ class _Search:
 
     def _gaps(self, offers: Sequence[Offer], deals: int) -> Array:
         """By offer and seat, the win rate less the fair share."""
-        experiment = Experiment(list(map(self.setup, offers)), seat_wins, next(self.stages))
+        experiment = Experiment(list(map(self.setup, offers)), SeatWins(), next(self.stages))
         sums = np.reshape(self.lab.extend(experiment, NOTHING_YET, deals).sums, (len(offers), -1))
         gaps: Array = sums[:, : self.base.players] / (WHOLE_WIN * deals) - 1 / self.base.players
         return gaps
@@ -118,7 +109,7 @@ class _Search:
         return [*itertools.islice(filter(self.rules_for, ranked), _SHORTLIST), *small]
 
     def best_offer(self) -> Offer:
-        best = (0,) * (self.base.players * len(_UNITS))
+        best = (0,) * len(self.limits)
         for _ in range(_ROUNDS):
             centre = best
             offers = list(dict.fromkeys([centre, *self._proposals(centre, self.games // 4 + 1)]))
@@ -134,7 +125,7 @@ class _Search:
         return best
 
     def describe(self, offer: Offer) -> str:
-        given = {seat: _handicap(offer, seat) for seat in range(self.base.players)}
+        given = {seat: self.handicap(offer, seat) for seat in range(self.base.players)}
         parts = [f"{ORDINALS[seat]}: {one}" for seat, one in given.items() if one != Handicap()]
         return "; ".join(parts) or "no handicap"
 
@@ -142,14 +133,14 @@ class _Search:
 def _confirm(lab: Lab, search: _Search, offer: Offer, size: Size) -> list[dict[str, Any]]:
     players, margin = search.base.players, search.margin
     widest = functools.partial(widest_seat, players)
-    tally = lab.tally(Experiment([search.setup(offer)], seat_wins), size, widest)
-    before = lab.extend(Experiment([search.base], seat_wins), NOTHING_YET, tally.deals)
+    tally = lab.tally(Experiment([search.setup(offer)], SeatWins()), size, widest)
+    before = lab.extend(Experiment([search.base], SeatWins()), NOTHING_YET, tally.deals)
     # Two one-sided tests at 5% for every seat. All must pass, so they need no correction.
     bounds = [tally.estimate(seat, WHOLE_WIN).share_bounds(2 * ALPHA) for seat in range(players)]
     fair = all(abs(bound - 1 / players) <= margin for pair in bounds for bound in pair)
     return [
         row
-        | {"handicap": str(_handicap(offer, seat)), "fair": fair}
+        | {"handicap": str(search.handicap(offer, seat)), "fair": fair}
         | {"base_win_rate": before.estimate(seat, WHOLE_WIN).value}
         for seat, row in enumerate(seat_rows(tally, players, players))
     ]

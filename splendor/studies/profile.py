@@ -2,16 +2,19 @@
 
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from splendor._native.layout import WHOLE_WIN
+from splendor._core import WHOLE_WIN
+from splendor._native.records import is_unfinished
 from splendor._util import checks
 from splendor._util.arrays import Array
 from splendor._util.words import listing
 from splendor.batch._jobs import Played
 from splendor.bots._seating import BotLike, to_bots
+from splendor.game._spec import GameSpec
 from splendor.rules._rules import Rules
 from splendor.studies import _wording
 from splendor.studies._chart import Chart, is_share
@@ -22,25 +25,31 @@ from splendor.studies.study import Study
 __all__ = ["play_profile"]
 
 LONG_GAME = 45  # rounds
-_OF_A_PLAYER = ("cards", "nobles", "takes", "pair_takes", "reserves", "blind_reserves")
-_OF_THE_WINNER = ("tier_1", "tier_2", "tier_3", "nobles")
 _OF_THE_GAME = ("rounds", "unfinished", "long_games")
-_METRICS = (*_OF_THE_GAME, *_OF_A_PLAYER, *(f"winner_{name}" for name in _OF_THE_WINNER))
 
 
-def _conduct(played: Sequence[Played]) -> Array:
-    results = played[0].results
-    game, twelfths = results[:, 0], results["twelfths"].astype("i8")
-    rows = [game["rounds"], game["ending"] != 0, game["rounds"] > LONG_GAME]
-    rows += [results[name].sum(axis=1) for name in _OF_A_PLAYER]
-    rows += [(results[name] * twelfths).sum(axis=1) for name in _OF_THE_WINNER]
-    return np.array(rows, "i8")
+@dataclass(frozen=True)
+class _ActionCounts:
+    spec: GameSpec
+    key = "_conduct"
+
+    def __call__(self, played: Sequence[Played]) -> Array:
+        results, measures = played[0].results, self.spec.measures
+        rounds, twelfths = results["rounds"][:, 0], results["twelfths"].astype("i8")
+        rows = [rounds, is_unfinished(results), rounds > LONG_GAME]
+        rows += [results[name].sum(axis=1) for name in measures.of_player]
+        rows += [(results[name] * twelfths).sum(axis=1) for name in measures.of_winner]
+        return np.array(rows, "i8")
 
 
-def _rows(tally: Tally, name: str, players: int) -> list[dict[str, Any]]:
+def _rows(spec: GameSpec, tally: Tally, name: str, players: int) -> list[dict[str, Any]]:
+    divisors = {
+        **dict.fromkeys(_OF_THE_GAME, 1),
+        **dict.fromkeys(spec.measures.of_player, players),
+        **{f"winner_{field}": WHOLE_WIN for field in spec.measures.of_winner},
+    }
     rows = []
-    for at, metric in enumerate(_METRICS):
-        per = 1 if metric in _OF_THE_GAME else players if metric in _OF_A_PLAYER else WHOLE_WIN
+    for at, (metric, per) in enumerate(divisors.items()):
         mean = tally.estimate(at, per)
         bounds = mean.share_bounds() if is_share(metric) else mean.bounds()
         rows.append(
@@ -51,14 +60,9 @@ def _rows(tally: Tally, name: str, players: int) -> list[dict[str, Any]]:
     return rows
 
 
-def _verdict(rows: list[dict[str, Any]]) -> str:
+def _verdict(spec: GameSpec, rows: list[dict[str, Any]]) -> str:
     mean = {row["metric"]: row["value"] for row in rows}
-    actions = {
-        "buys": mean["cards"],
-        "takes of different colours": mean["takes"],
-        "takes of two alike": mean["pair_takes"],
-        "reservations": mean["reserves"] + mean["blind_reserves"],
-    }
+    actions = {name: sum(map(mean.__getitem__, of)) for name, of in spec.measures.actions.items()}
     total = sum(actions.values()) or 1
     mix = listing((f"{n / total:.1%} {name}" for name, n in actions.items()), "and")
     return (
@@ -88,13 +92,13 @@ def play_profile(
     with Lab("play_profile", bots, rules, seed, workers, progress, out, executor) as lab:
         for name, one in zip(_wording.distinct_names(bots), bots, strict=True):
             for count in counts:
-                experiment = Experiment([lab.self_play(one, count)], _conduct)
+                experiment = Experiment([lab.self_play(one, count)], _ActionCounts(lab.spec))
                 tally = lab.tally(experiment, size, lambda t: half_width(t.estimate(0).bounds()))
-                groups.append(_rows(tally, name, count))
+                groups.append(_rows(lab.spec, tally, name, count))
     printed = ("bot", "players", "metric", "value", "low", "high")
     return lab.report(
         "How the bots play",
         _wording.tidy(row for rows in groups for row in rows),
-        list(map(_verdict, groups)),
+        [_verdict(lab.spec, rows) for rows in groups],
         Chart("intervals", "value", "bot", printed, "Mean"),
     )

@@ -8,9 +8,9 @@ import pandas as pd
 from splendor._util import checks
 from splendor.bots._base import Bot
 from splendor.bots._seating import BotLike, to_bot
-from splendor.decks._gems import COLOURS
 from splendor.errors import InvalidValueError
-from splendor.rules._rules import Rules
+from splendor.game._registry import spec_of
+from splendor.rules._rules import Rules, rules_or_official
 from splendor.rules._seats import Restriction
 from splendor.studies import _wording
 from splendor.studies._chart import Chart
@@ -20,14 +20,6 @@ from splendor.studies.study import Study
 
 __all__ = ["restricted_play"]
 
-USUAL_RESTRICTIONS = {
-    "no reserving": Restriction(no_reserve=True),
-    "no blind reserving": Restriction(no_blind_reserve=True),
-    "no taking two": Restriction(no_take_two=True),
-    "no nobles": Restriction(no_nobles=True),
-    **{f"no tier {tier}": Restriction(tiers=tier) for tier in (1, 2, 3)},
-    **{f"no {colour} cards": Restriction(colours=colour) for colour in COLOURS},
-}
 _PRINTED = ("restriction", "players", "games", "win_rate", "effect", "low", "high", "unfinished")
 
 
@@ -72,7 +64,9 @@ def restricted_play(
     """
     named = _wording.named(
         "restrictions",
-        USUAL_RESTRICTIONS if restrictions is None else restrictions,
+        spec_of(rules_or_official(rules)).measures.restrictions
+        if restrictions is None
+        else restrictions,
         "{'no tier 3': Restriction(tiers=3)}",
     )
     for name, one in named.items():

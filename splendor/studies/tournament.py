@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from splendor._native.layout import WHOLE_WIN
+from splendor._core import WHOLE_WIN
+from splendor._native.records import is_unfinished
 from splendor._util import checks
 from splendor._util.arrays import Array
 from splendor._util.words import listing
@@ -68,6 +69,10 @@ class _Schedule:
         )
 
     @property
+    def key(self) -> str:
+        return f"_Schedule(seatings={self.seatings})"
+
+    @property
     def bots(self) -> int:
         return 1 + max(map(max, self.seatings))
 
@@ -95,7 +100,7 @@ class _Schedule:
         for seating, (results, _, _) in zip(self.seatings, played, strict=True):
             ahead = results["ahead"].astype("i8")
             for bot in set(seating):
-                rows[bots + bot] += results["ending"][:, 0] != 0
+                rows[bots + bot] += is_unfinished(results)
             for seat, bot in enumerate(seating):
                 rows[bot] += results["twelfths"][:, seat]
                 for rival_seat, rival in enumerate(seating):
@@ -114,11 +119,13 @@ def _standings(
     halves = np.array([2 * schedule.meetings(*pair) for pair in pairs])
     above = [tally.estimate(first_pair + at, int(per)) for at, per in enumerate(halves)]
     covariance = tally.covariances()[first_pair:, first_pair:] / np.outer(halves, halves)
-    imagined = np.eye(len(pairs)) * 0.5 / tally.deals  # two coin tosses, as in share_bounds
+    pseudo_observations = (
+        np.eye(len(pairs)) * 0.5 / tally.deals
+    )  # two coin tosses, as in share_bounds
     rating, error = ratings(
         pairs,
         np.array([share.value for share in above]),
-        (covariance + imagined) / tally.deals,
+        (covariance + pseudo_observations) / tally.deals,
         halves / 2 * tally.deals,
     )
     reach, table = error * student(tally.deals, ALPHA), []

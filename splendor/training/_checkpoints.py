@@ -19,7 +19,7 @@ class Progress:
     networks: dict[int, Network]  # the newest for each number of players
     history: list[dict[str, Any]] = field(default_factory=list)  # a row for each generation
     learner: Learner | None = None
-    elders: list[Network] = field(default_factory=list)
+    opponent_pool: list[Network] = field(default_factory=list)
 
     def generations(self, players: int) -> int:
         return sum(row["players"] == players for row in self.history)
@@ -29,10 +29,10 @@ def save(progress: Progress, folder: Path) -> None:
     """The checkpoint alone is read back, so a stop between the files loses nothing."""
     assert progress.learner is not None
     coverages, arrays = _networks.pack(progress.networks)
-    elders, elder_arrays = _networks.pack(dict(enumerate(progress.elders)), "elder_")
+    opponent_pool, pool_arrays = _networks.pack(dict(enumerate(progress.opponent_pool)), "elder_")
     about: dict[str, Any] = {"format": "a checkpoint", "history": progress.history}
-    about |= {"coverage": coverages, "elders": elders}
-    arrays |= elder_arrays | progress.learner.state()
+    about |= {"coverage": coverages, "elders": opponent_pool}
+    arrays |= pool_arrays | progress.learner.state()
     _networks.write_arrays(folder / CHECKPOINT, about, arrays)
     publish(progress, folder)
 

@@ -5,21 +5,29 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from splendor import _learning
+from splendor._core import learning
 from splendor._native.loader import core
 from splendor._util.arrays import Array
-from splendor.bots._networks import Layers, to_native
+from splendor.bots._networks import SHAPES, Layers, to_native
+from splendor.game._spec import GameSpec
 
-_SIZE = sum(math.prod(shape) for shape in _learning.SHAPES.values())
-_ROWS = sum(math.prod(_learning.SHAPES[name]) for name in ("parts", "traits"))
-_LAYER_PACE = 0.4  # layers learn more slowly than rows, since every position moves them
-_SMOOTHING = 1e-5  # Adam's epsilon; large, so that one position cannot fling a rare row far
-_DECAY = 0.01
+_SIZE = sum(math.prod(shape) for shape in SHAPES.values())
+_ROWS = sum(math.prod(SHAPES[name]) for name in ("parts", "traits"))
+_LAYER_RATE = 0.4  # layers learn more slowly than rows, since every position moves them
+_ADAM_EPSILON = 1e-5  # large, so that one position cannot fling a rare row far
+_WEIGHT_DECAY = 0.01
+# By their names in a checkpoint.
+_STORED = {
+    "weights": "weights",
+    "average": "average",
+    "momentum": "momentum",
+    "energy": "second_moment",
+}
 
 
 def _by_layer(flat: Array) -> Layers:
-    ends = np.cumsum([math.prod(shape) for shape in _learning.SHAPES.values()])
-    parts = zip(_learning.SHAPES.items(), np.split(flat, ends[:-1]), strict=True)
+    ends = np.cumsum([math.prod(shape) for shape in SHAPES.values()])
+    parts = zip(SHAPES.items(), np.split(flat, ends[:-1]), strict=True)
     return {name: part.reshape(shape) for (name, shape), part in parts}
 
 
@@ -32,15 +40,15 @@ def _aligned_zeros(rows: int) -> Array:
 
 def _fraction_bits(name: str) -> int:
     is_layer = name in ("seat_layer", "table_layer", "scores", "merit")
-    return _learning.WEIGHT_BITS if is_layer else _learning.UNIT_BITS
+    return learning.WEIGHT_BITS if is_layer else learning.UNIT_BITS
 
 
-def fresh_weights(rng: np.random.Generator) -> Array:
+def fresh_weights(spec: GameSpec, rng: np.random.Generator) -> Array:
     """Most rows start at zero, so that those that no position uses take no room in a file."""
     weights = np.zeros(_SIZE, np.float32)
     layers = _by_layer(weights)
-    for table in (_learning.FIRST_CARD_TABLE, _learning.FIRST_COLOUR_TABLE):
-        rows = layers["parts"][table * _learning.TABLE_ROWS :][: _learning.TABLE_ROWS]
+    for seeded in spec.seeded_rows:
+        rows = layers["parts"][seeded.start : seeded.stop]
         rows[:] = rng.normal(0.02, 0.05, rows.shape)
     for name, spread in (
         ("seat_layer", 0.08),
@@ -53,7 +61,7 @@ def fresh_weights(rng: np.random.Generator) -> Array:
 
 
 def to_floats(layers: Layers) -> Array:
-    scaled = [layers[name].ravel() / 2 ** _fraction_bits(name) for name in _learning.SHAPES]
+    scaled = [layers[name].ravel() / 2 ** _fraction_bits(name) for name in SHAPES]
     return np.concatenate(scaled).astype(np.float32)
 
 
@@ -72,40 +80,49 @@ class Learner:
         self.weights[:] = weights
         self.average = weights.copy()
         self.momentum = np.zeros_like(weights)
-        self.energy = np.zeros_like(weights)
+        self.second_moment = np.zeros_like(weights)
         self.steps = 0
-        self._slope, self._scratch = _aligned_zeros(2)
+        self._gradient, self._scratch = _aligned_zeros(2)
 
     def state(self) -> dict[str, Array]:
-        names = ("weights", "average", "momentum", "energy", "steps")
-        return {name: np.asarray(getattr(self, name)) for name in names}
+        arrays = {key: getattr(self, name) for key, name in _STORED.items()}
+        return arrays | {"steps": np.asarray(self.steps)}
 
     @classmethod
     def restored(cls, state: Mapping[str, Array]) -> "Learner":
         learner = cls(np.zeros(_SIZE, np.float32))
-        for name in ("weights", "average", "momentum", "energy"):
-            getattr(learner, name)[:] = state[name]
+        for key, name in _STORED.items():
+            getattr(learner, name)[:] = state[key]
         learner.steps = int(state["steps"])
         return learner
 
-    def network(self) -> core.Network:
+    def network(self) -> core.Buffer:
         return to_native(to_integers(self.average))
 
-    def step(self, outlooks: Array, targets: Array, chosen: Array, pace: float) -> None:
+    def step(
+        self,
+        engine: core.Engine,
+        features: Array,
+        targets: Array,
+        chosen: Array,
+        learning_rate: float,
+    ) -> None:
         """Learn from the chosen positions."""
-        slope, scratch = self._slope, self._scratch
-        _learning.learn(self.weights, outlooks, targets, chosen, slope)
+        gradient, scratch = self._gradient, self._scratch
+        learning.backpropagate(engine, self.weights, features, targets, chosen, gradient)
         self.steps += 1
-        slope *= 1 / len(chosen)
+        gradient *= 1 / len(chosen)
         # The tiny terms keep unused rows clear of subnormal numbers, which are slow.
-        _blend(self.energy, np.add(np.square(slope, out=scratch), 1e-20, out=scratch), 0.002)
-        _blend(self.momentum, np.add(slope, 1e-15, out=slope), 0.1)
-        np.sqrt(self.energy, out=scratch)
-        scratch += _SMOOTHING
+        _blend(
+            self.second_moment, np.add(np.square(gradient, out=scratch), 1e-20, out=scratch), 0.002
+        )
+        _blend(self.momentum, np.add(gradient, 1e-15, out=gradient), 0.1)
+        np.sqrt(self.second_moment, out=scratch)
+        scratch += _ADAM_EPSILON
         np.divide(self.momentum, scratch, out=scratch)
-        scratch[_ROWS:] *= _LAYER_PACE
-        scratch *= pace * min(1, self.steps / 500)
-        self.weights *= 1 - pace * _DECAY
+        scratch[_ROWS:] *= _LAYER_RATE
+        scratch *= learning_rate * min(1, self.steps / 500)
+        self.weights *= 1 - learning_rate * _WEIGHT_DECAY
         self.weights -= scratch
         scratch[:] = self.weights
         _blend(self.average, scratch, max(0.01, 1 / self.steps))

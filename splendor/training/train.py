@@ -9,33 +9,32 @@ from typing import Any
 
 import numpy as np
 
-from splendor._native.layout import WHOLE_WIN
+from splendor._core import WHOLE_WIN
 from splendor._native.loader import core
 from splendor._util import checks
 from splendor.batch._dispatch import Runner, result_of
-from splendor.batch._jobs import RESULT
 from splendor.batch._storage import folder as folders
 from splendor.bots import _coverage
-from splendor.bots._builtin import ExpertBot, HeuristicBot, expert_fields
+from splendor.bots._builtin import ExpertBot, expert_fields
 from splendor.bots._networks import Network
 from splendor.bots._seating import to_expert
-from splendor.game._compiled import compile_rules
+from splendor.game._registry import compile_rules, spec_of
 from splendor.rules import _files as rule_files
 from splendor.rules._rules import Rules, rules_or_official
 from splendor.training import _checkpoints
 from splendor.training._checkpoints import Progress
 from splendor.training._learner import Learner, fresh_weights, to_floats, to_integers
-from splendor.training._self_play import Course, Generation
+from splendor.training._self_play import Generation, GenerationConfig
 
 __all__ = ["train_expert"]
 
 _GENERATIONS = {2: 15, 3: 5, 4: 4}  # from nothing
 _TUNING_GENERATIONS = 2
-_ELDERS = 4
-_EXAM_GAMES = 1000
-_FIRST_PACE, _TUNING_PACE, _LAST_PACE = 1.5e-3, 6e-4, 4e-5
-_FIRST_HINDSIGHT, _HINDSIGHT = 0.95, 0.55
-_INFANCY = 4_000_000  # positions, while a new network's own expectations are worth little
+_POOL_SIZE = 4
+_EVALUATION_GAMES = 1000
+_FIRST_RATE, _TUNING_RATE, _LAST_RATE = 1.5e-3, 6e-4, 4e-5
+_FIRST_TD_LAMBDA, _TD_LAMBDA = 0.95, 0.55
+_WARM_UP = 4_000_000  # positions, while a new network's own expectations are worth little
 
 
 def _derived_seed(*parts: object) -> int:
@@ -63,62 +62,71 @@ class _Training:
     def first_learner(self, progress: Progress, players: int) -> Learner:
         """From the network for the nearest number of players, if there is any."""
         if not progress.networks:
-            return Learner(fresh_weights(np.random.default_rng(_derived_seed(self.seed))))
+            return Learner(
+                fresh_weights(spec_of(self.rules), np.random.default_rng(_derived_seed(self.seed)))
+            )
         nearest = min(progress.networks, key=lambda count: abs(count - players))
         return Learner(to_floats(progress.networks[nearest].layers))
 
-    def course(self, progress: Progress, players: int) -> Course:
+    def config(self, progress: Progress, players: int) -> GenerationConfig:
         before, total = progress.generations(players), self.generations[players]
         is_new = self.start is None and players == min(self.generations)
-        first_pace = _FIRST_PACE if self.start is None else _TUNING_PACE
+        first_rate = _FIRST_RATE if self.start is None else _TUNING_RATE
 
-        def pace(done: float) -> float:
+        def learning_rate(done: float) -> float:
             left = 1 - (before + done) / total
-            return _LAST_PACE + (first_pace - _LAST_PACE) * math.pow(left, 1.5)
+            return _LAST_RATE + (first_rate - _LAST_RATE) * math.pow(left, 1.5)
 
-        def hindsight(done: float) -> float:
-            youth = max(0.0, 1 - (before + done) * self.positions / _INFANCY) * is_new
-            return _HINDSIGHT + (_FIRST_HINDSIGHT - _HINDSIGHT) * youth
+        def td_lambda(done: float) -> float:
+            warming = max(0.0, 1 - (before + done) * self.positions / _WARM_UP) * is_new
+            return _TD_LAMBDA + (_FIRST_TD_LAMBDA - _TD_LAMBDA) * warming
 
-        return Course(players, self.rules, self.positions, progress.elders, pace, hindsight)
+        return GenerationConfig(
+            players, self.rules, self.positions, progress.opponent_pool, learning_rate, td_lambda
+        )
 
-    def exam(self, network: Network, rival: dict[str, Any], players: int) -> float:
+    def evaluate(self, network: Network, rival: dict[str, Any], players: int) -> float:
         """The network's share of wins without search, in every seat at a table of the rival."""
-        ruleset, twelfths = compile_rules(self.rules, players).ruleset, 0
-        deals = math.ceil(min(_EXAM_GAMES, self.positions / 100) / players)
+        spec, ruleset, twelfths = spec_of(self.rules), compile_rules(self.rules, players).ruleset, 0
+        deals = math.ceil(min(_EVALUATION_GAMES, self.positions / 100) / players)
         for seat in range(players):
             seats = [rival] * players
             seats[seat] = expert_fields(network.native, 1, players)
-            lineup, seed = core.Lineup(seats, core.Flag()), _derived_seed(self.seed, "exam")
-            results = np.frombuffer(core.play_games(ruleset, lineup, seed, 0, deals), RESULT)
+            lineup, seed = (
+                core.Lineup(spec.engine, seats, core.Flag()),
+                _derived_seed(self.seed, "evaluation"),
+            )
+            results = spec.result.array(core.play_games(ruleset, lineup, seed, 0, deals))
             twelfths += int(results["twelfths"][seat::players].sum())
         return float(round(twelfths / (WHOLE_WIN * deals * players), 3))
 
-    def breed(
+    def train_generation(
         self, progress: Progress, players: int, pool: Executor, advance: Callable[[float], object]
     ) -> None:
         number = progress.generations(players) + 1
         if number == 1 or progress.learner is None:
-            progress.learner, progress.elders = self.first_learner(progress, players), []
+            progress.learner, progress.opponent_pool = self.first_learner(progress, players), []
         parent = progress.networks.get(players) or Network(
             to_integers(progress.learner.average), {}
         )
         seed = _derived_seed(self.seed, players, number)
-        generation = Generation(progress.learner, self.course(progress, players), seed)
+        generation = Generation(progress.learner, self.config(progress, players), seed)
         generation.run(pool, advance)
         coverage = _coverage.joined(parent.coverage, generation.coverage)
         child = progress.networks[players] = Network(
             to_integers(progress.learner.average), coverage
         )
         rivals = {
-            "against_heuristic": HeuristicBot()._native(players),
+            "against_heuristic": spec_of(self.rules).sparring_bots[0]._native(players),
             "against_previous": expert_fields(parent.native, 1, players),
         }
-        exams = {name: pool.submit(self.exam, child, bot, players) for name, bot in rivals.items()}
-        shares = {name: result_of(exam) for name, exam in exams.items()}
+        matches = {
+            name: pool.submit(self.evaluate, child, bot, players) for name, bot in rivals.items()
+        }
+        shares = {name: result_of(match) for name, match in matches.items()}
         progress.history.append({"players": players, "generation": number} | shares)
         if number > 1 or self.start is not None:
-            progress.elders = [*progress.elders, parent][-_ELDERS:]
+            progress.opponent_pool = [*progress.opponent_pool, parent][-_POOL_SIZE:]
 
 
 def _generations(wanted: object, counts: list[int], is_tuning: bool) -> dict[int, int]:
@@ -176,7 +184,7 @@ def train_expert(
         with runner.watching(left * positions, "train", "positions") as advance:
             for count, total in schedule.items():
                 while state.generations(count) < total:
-                    training.breed(state, count, pool, advance)
+                    training.train_generation(state, count, pool, advance)
                     _checkpoints.save(state, folder)
         _checkpoints.publish(state, folder)
     return ExpertBot(weights=folder / _checkpoints.WEIGHTS)

@@ -7,15 +7,16 @@ import pytest
 from helpers import card, midgame, noble, random_rules, staged
 
 import splendor as sp
-from splendor import _learning
-from splendor._native.loader import core
+from splendor._core import learning
+from splendor._native.loader import core, engine
 from splendor._util.data import BASE_DATA
 from splendor.bots import _networks
 from splendor.bots._builtin import EXTERNAL_SEAT
 from splendor.bots._seating import lineup
-from splendor.game._compiled import compile_rules
+from splendor.game._registry import compile_rules
 from splendor.training._learner import to_floats
 
+ENGINE = engine("classic")
 QUICK = "expert:budget=1"
 
 
@@ -95,50 +96,55 @@ def test_the_weights_are_small():
     assert (BASE_DATA / "expert.npz").stat().st_size < 1_000_000
 
 
-def lessons(rules, players, hindsight=0.5):
-    rows = (_learning.MAX_LESSONS + 1, players)
-    outlooks = np.zeros((*rows, _learning.OUTLOOK_BYTES), np.uint8)
+def samples(rules, players, td_lambda=0.5):
+    rows = (learning.MAX_SAMPLES + 1, players)
+    features = np.zeros((*rows, learning.feature_bytes(ENGINE)), np.uint8)
     targets = np.zeros(rows, np.float32)
-    count = _learning.practise(
+    count = learning.self_play(
         compile_rules(rules, players).ruleset,
-        lineup([sp.ExpertBot(budget=1)] * players, core.Flag()),
-        core.Lineup([EXTERNAL_SEAT] * players, core.Flag()),
-        {"hindsight": hindsight, "curiosity": 0},
+        lineup(compile_rules(rules, players), [sp.ExpertBot(budget=1)] * players, core.Flag()),
+        core.Lineup(ENGINE, [EXTERNAL_SEAT] * players, core.Flag()),
+        {"td_lambda": td_lambda, "epsilon": 0},
         1,
-        outlooks,
+        features,
         targets,
     )
-    return outlooks[:count], targets[:count]
+    return features[:count], targets[:count]
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])
-def test_the_slopes_are_those_of_the_loss(each_kernel, players):
-    outlooks, targets = lessons(random_rules(players), players)
+def test_the_gradients_are_those_of_the_loss(each_kernel, players):
+    features, targets = samples(random_rules(players), players)
     model = to_floats(_networks.shipped().for_players(players).layers)
-    chosen, slopes = np.arange(len(targets), dtype=np.uint32), np.zeros_like(model)
+    chosen, gradients = np.arange(len(targets), dtype=np.uint32), np.zeros_like(model)
     targets = np.ascontiguousarray(np.roll(targets, 1, axis=1))
-    _learning.learn(model, outlooks, targets, chosen, slopes)
+    learning.backpropagate(ENGINE, model, features, targets, chosen, gradients)
     start = 0
-    for rows, width in _learning.SHAPES.values():
+    for rows, width in _networks.SHAPES.values():
         layer = slice(start, start := start + rows * width)
         step = np.zeros_like(model)
-        step[layer] = 1e-3 * slopes[layer] / np.linalg.norm(slopes[layer])
+        step[layer] = 1e-3 * gradients[layer] / np.linalg.norm(gradients[layer])
         up, down = (
-            _learning.learn(model + sign * step, outlooks, targets, chosen, slopes.copy())
+            learning.backpropagate(
+                ENGINE, model + sign * step, features, targets, chosen, gradients.copy()
+            )
             for sign in (1, -1)
         )
-        assert (up - down) / 2 == pytest.approx(step @ slopes, rel=0.03)
+        assert (up - down) / 2 == pytest.approx(step @ gradients, rel=0.03)
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_the_integers_that_play_agree_with_the_floats_that_learn(players):
-    """Without hindsight, a lesson's target is the integer value of the next lesson's position."""
-    outlooks, targets = lessons(sp.Rules(), players, hindsight=0)
+    """Without td_lambda, a sample's target is the integer value of the next sample's position."""
+    features, targets = samples(sp.Rules(), players, td_lambda=0)
     model = to_floats(_networks.shipped().for_players(players).layers)
-    certain, slopes = np.zeros_like(targets), np.zeros_like(model)
+    certain, gradients = np.zeros_like(targets), np.zeros_like(model)
     certain[:, -1] = 1
     floats = [
-        2 ** -_learning.learn(model, outlooks, certain, np.array([row], np.uint32), slopes)
+        2
+        ** -learning.backpropagate(
+            ENGINE, model, features, certain, np.array([row], np.uint32), gradients
+        )
         for row in range(1, len(targets))
     ]
     assert np.median(abs(floats - targets[:-1, 0])) < 0.004

@@ -7,9 +7,7 @@ from helpers import assert_same_rows, buyer, python, random_rules
 from referee import Referee
 
 import splendor as sp
-from splendor._native.loader import core
 from splendor._signature import bench_signature
-from splendor.batch._jobs import EVENT, RESULT
 
 WORD = 2**64 - 1
 # Speed-only changes keep this. A change of play takes a new bot version and ENGINE_VERSION.
@@ -36,7 +34,13 @@ def documented_order(items, seed, game, stream):
 
 
 def test_python_reads_the_engines_records_at_their_size():
-    assert (RESULT.itemsize, EVENT.itemsize) == (core.RESULT_BYTES, core.EVENT_BYTES)
+    game = sp.Game(3, seed=1).playout(seed=1)
+    spec, position = game._compiled.spec, game._position
+    results, events = spec.result.array(position.results()), spec.event.array(position.events())
+    assert list(results["points"]) == list(game.outcome.points)
+    assert list(results["rounds"]) == [game.round] * 3
+    assert len(events) == 12 + 4 + len(game.history)
+    assert events.tolist() == spec.event.tuples(position.events())
 
 
 def test_the_key_schedule_is_splitmix64():

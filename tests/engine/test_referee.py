@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from helpers import random_rules, texts
+from helpers import random_rules
 from referee import COLOURS, KINDS, Referee
 
 import splendor as sp
@@ -75,7 +75,7 @@ def test_every_move_that_the_referee_forbids_is_refused_with_a_reason(seed):
     rules = random_rules(seed) if seed else sp.Rules()
     game = sp.Game(3, seed=seed, rules=rules)
     referee = Referee(rules, 3, *game._deal())
-    every_move = sorted(texts(filter(None, game._compiled.moves)))
+    every_move = sorted(game._compiled.codes)
     rng = random.Random(seed)
     for move in game.playout("random", seed=seed).history:
         for text in set(rng.sample(every_move, 10)) - referee.legal():

@@ -1,39 +1,31 @@
 # The one place where a bot is handed what its seat may see.
-from splendor._engine.bots.base cimport EXPERT, GREEDY, HEURISTIC, SEARCH, Bot, Decider
+from game cimport (
+    Observation, Ruleset, State, greedy_move, heuristic_move, is_main_action, observe, random_move,
+    to_move,
+)
+
 from splendor._engine.bots.expert cimport expert_move
-from splendor._engine.bots.heuristic cimport heuristic_move
-from splendor._engine.bots.search cimport search_move
-from splendor._engine.bots.simple cimport any_action, greedy_actions, random_noble, random_return
-from splendor._engine.machine cimport out_of_line, rarely
-from splendor._engine.moves cimport Move, open_actions
-from splendor._engine.rng cimport Rng, next_word
-from splendor._engine.ruleset cimport Ruleset
-from splendor._engine.state cimport ACTING, RETURNING, Rack, State, Table
-
-
-cdef inline Move simple_move(
-    const Bot* bot, const Ruleset* rules, const Table* table, const Rack* hand, Rng* rng
-) noexcept nogil:
-    if table.phase == RETURNING:
-        return random_return(table, table.seat, rng)
-    if table.phase != ACTING:
-        return random_noble(table, rng)
-    if bot.kind == GREEDY:
-        return any_action(greedy_actions(rules, table, hand, table.seat), rng)
-    return any_action(open_actions(rules, table, hand, table.seat), rng)
+from splendor._engine.seam.enums cimport EXPERT, GREEDY, HEURISTIC, SEARCH
+from splendor._engine.seam.types cimport Bot, Move
+from splendor._engine.search.halving cimport search_move
+from splendor._engine.search.policy cimport Policy
+from splendor._engine.support.machine cimport out_of_line, rarely
+from splendor._engine.support.rng cimport Rng, next_word
 
 
 cdef inline Move decide(const Ruleset* rules, State* state, const Bot* bots) noexcept nogil:
-    cdef int seat = state.table.seat
-    cdef const Bot* bot = &bots[seat]
-    cdef Rng* rng = &state.bot_streams[seat]
-    cdef void* decider = <void*>simple_move
+    cdef const Bot* bot = &bots[to_move(state)]
+    cdef Rng* rng = &state.bot_streams[to_move(state)]
+    cdef Observation seen = observe(state)
+    cdef void* policy = <void*>random_move
     if bot.kind == HEURISTIC:
-        decider = <void*>heuristic_move
+        policy = <void*>heuristic_move
+    elif bot.kind == GREEDY:
+        policy = <void*>greedy_move
     elif bot.kind == SEARCH:
-        decider = <void*>search_move
+        policy = <void*>search_move
     elif bot.kind == EXPERT:
-        decider = <void*>expert_move
-    if rarely(bot.noise != 0) and state.table.phase == ACTING and next_word(rng) >> 48 < bot.noise:
-        decider = <void*>simple_move
-    return (<Decider>out_of_line(decider))(bot, rules, &state.table, &state.hands[seat], rng)
+        policy = <void*>expert_move
+    if rarely(bot.noise != 0) and is_main_action(seen) and next_word(rng) >> 48 < bot.noise:
+        policy = <void*>random_move
+    return (<Policy>out_of_line(policy))(bot, rules, seen, rng)

@@ -12,6 +12,7 @@ from splendor._util import files
 from splendor._util.extras import missing_extra
 from splendor.batch import _tables
 from splendor.errors import StorageError
+from splendor.game._spec import ABSENT, Column
 
 try:
     import pyarrow as pa
@@ -20,8 +21,6 @@ except ImportError as error:
     raise missing_extra("runs on disk need pyarrow", "parquet", error) from error
 
 FILE_NAME = re.compile(r"part-\d{16}\.parquet")
-
-Names = Mapping[str, tuple[str, ...]]
 
 
 class Part(NamedTuple):
@@ -37,22 +36,22 @@ class Part(NamedTuple):
         return folder / table / f"part-{self.first_game:016d}.parquet"
 
 
-def _to_arrow(table: str, columns: _tables.Columns, names: Names) -> Any:
+def _to_arrow(table: str, columns: _tables.Columns, layout: _tables.Tables) -> Any:
     arrays = {}
-    for name, kind in _tables.SCHEMAS[table].items():
+    for name, kind in layout.schemas[table].items():
         values = columns[name]
-        if kind == _tables.NAME:
-            arrays[name] = pa.DictionaryArray.from_arrays(values, list(names[name]))
+        if kind == Column.NAME:
+            arrays[name] = pa.DictionaryArray.from_arrays(values, list(layout.categories[name]))
         else:
-            absent = values == _tables.ABSENT if kind == _tables.OPTIONAL else None
+            absent = values == ABSENT if kind == Column.OPTIONAL else None
             arrays[name] = pa.array(values, mask=absent)
     return pa.table(arrays)
 
 
-def _encode(table: str, columns: _tables.Columns, names: Names) -> Any:
+def _encode(table: str, columns: _tables.Columns, layout: _tables.Tables) -> Any:
     sink = pa.BufferOutputStream()
     pq.write_table(
-        _to_arrow(table, columns, names),
+        _to_arrow(table, columns, layout),
         sink,
         compression="zstd",
         use_dictionary=[name for name in columns if name != "game"],
@@ -63,10 +62,10 @@ def _encode(table: str, columns: _tables.Columns, names: Names) -> Any:
 
 
 def write_part(
-    folder: Path, games: range, tables: Mapping[str, _tables.Columns], names: Names
+    folder: Path, games: range, tables: Mapping[str, _tables.Columns], layout: _tables.Tables
 ) -> Part:
     """All the part's files, or none of them."""
-    encoded = {table: _encode(table, columns, names) for table, columns in tables.items()}
+    encoded = {table: _encode(table, columns, layout) for table, columns in tables.items()}
     digests = {table: hashlib.sha256(content).hexdigest() for table, content in encoded.items()}
     part = Part(games.start, len(games), digests)
     for table, content in encoded.items():
@@ -98,23 +97,25 @@ def count_rows(folder: Path, parts: Iterable[Part], table: str) -> int:
     return sum(pq.read_metadata(part.path(folder, table)).num_rows for part in parts)
 
 
-def _from_arrow(column: Any, kind: str, categories: tuple[str, ...]) -> Any:
-    if kind == _tables.NAME:
+def _from_arrow(column: Any, kind: Column, categories: tuple[str, ...]) -> Any:
+    if kind == Column.NAME:
         codes = np.array([categories.index(name) for name in column.dictionary.to_pylist()], "i1")
         return codes[column.indices.to_numpy()]
-    if kind == _tables.OPTIONAL:
-        column = column.fill_null(_tables.ABSENT)
+    if kind == Column.OPTIONAL:
+        column = column.fill_null(ABSENT)
     return column.to_numpy(zero_copy_only=False)
 
 
-def read_columns(folder: Path, parts: Sequence[Part], table: str, names: Names) -> _tables.Columns:
-    columns = _tables.blank(table, count_rows(folder, parts, table))
+def read_columns(
+    folder: Path, parts: Sequence[Part], table: str, layout: _tables.Tables
+) -> _tables.Columns:
+    columns = layout.blank(table, count_rows(folder, parts, table))
     at = 0
     for part in parts:
         with pq.ParquetFile(part.path(folder, table)) as file:
             for batch in file.iter_batches(2**18):
-                for name, kind in _tables.SCHEMAS[table].items():
-                    values = _from_arrow(batch[name], kind, names.get(name, ()))
+                for name, kind in layout.schemas[table].items():
+                    values = _from_arrow(batch[name], kind, layout.categories.get(name, ()))
                     columns[name][at : at + len(batch)] = values
                 at += len(batch)
     return columns

@@ -50,14 +50,15 @@ def _understand(folder: Path, manifest: dict[str, Any]) -> tuple[Origin, list[Pa
     with folders.understanding(folder):
         first = count("first_game", manifest["first_game"], 0)
         players = range(checks.player_count(manifest["players"]))
+        rules = rules_from_data(manifest["rules"])
         origin = Origin(
             version=str(manifest["package_version"]),
-            rules=rules_from_data(manifest["rules"]),
+            rules=rules,
             bots=tuple(str(manifest["bots"][seat]) for seat in players),
             bot_versions=tuple(str(manifest["bot_versions"][seat]) for seat in players),
             seed=checks.whole_number("seed", manifest["seed"], 0, checks.MAX_SEED),
             games=range(first, first + count("games", manifest["games"], 1)),
-            tables=_tables.table_names(manifest["tables"]),
+            tables=_tables.table_names(rules, manifest["tables"]),
         )
         parts = [
             Part(
@@ -112,17 +113,13 @@ class _Writer:
         if not chunks:
             return
         games = range(chunks[0][0].start, chunks[-1][0].stop)
-        by_game = _tables.blank("games", len(games))
-        by_seat = _tables.blank("seats", len(games) * self.setup.players)
+        layout = _tables.Tables(self.origin.rules, self.origin.bots)
+        tables = layout.blank_basic(len(games))
         for chunk, played in chunks:
-            at = chunk.start - games.start
-            _tables.fill_basic(self.setup, chunk, played.results, by_game, by_seat, at)
-        tables = {"games": by_game, "seats": by_seat}
+            layout.fill_basic(tables, chunk, played.results, chunk.start - games.start)
         for name in set(self.origin.tables) - set(tables):
-            pieces = [_tables.finer(name, self.setup, *chunk) for chunk in chunks]
-            tables[name] = _tables.joined(name, pieces)
-        names = _tables.categories(self.origin.bots)
-        self.commit([*self.parts, part_files.write_part(self.folder, games, tables, names)])
+            tables[name] = _tables.joined([layout.logged(name, *chunk) for chunk in chunks])
+        self.commit([*self.parts, part_files.write_part(self.folder, games, tables, layout)])
 
     def play(self, gap: range, runner: Runner, advance: Callable[[int], object]) -> None:
         log = self.origin.tables != _tables.BASIC_TABLES
@@ -176,7 +173,9 @@ def _resumed(
 def play_to_folder(
     folder: Path, origin: Origin, setup: Setup, runner: Runner, *, keep_seed: bool
 ) -> Run:
-    with folders.writing(folder, KIND, _tables.SCHEMAS) as manifest:
+    with folders.writing(
+        folder, KIND, _tables.Tables(origin.rules, origin.bots).schemas
+    ) as manifest:
         parts: list[Part] = []
         if manifest is not None:
             origin, parts = _resumed(folder, manifest, origin, keep_seed=keep_seed)
@@ -201,13 +200,13 @@ def play_to_folder(
 
 def _read_table(folder: Path, origin: Origin, parts: Sequence[Part], table: str) -> "pd.DataFrame":
     part_files.require_intact(folder, parts, [table])
+    layout = _tables.Tables(origin.rules, origin.bots)
     require_room(
-        part_files.count_rows(folder, parts, table) * _tables.row_bytes(table),
+        part_files.count_rows(folder, parts, table) * layout.row_bytes(table),
         f"the rows of {table}",
         f"query the files in {folder / table} with DuckDB or Polars",
     )
-    names = _tables.categories(origin.bots)
-    return _tables.to_frame(table, part_files.read_columns(folder, parts, table, names), names)
+    return layout.to_frame(table, part_files.read_columns(folder, parts, table, layout))
 
 
 def _as_run(folder: Path, origin: Origin, parts: list[Part], seats: Sequence[Bot] | None) -> Run:

@@ -1,0 +1,9 @@
+from splendor._core.engine import Ruleset
+from splendor._core.lineup import Lineup
+
+__test__: dict[str, str]  # Cython adds it to every module
+
+def play_games(rules: Ruleset, lineup: Lineup, seed: int, first: int, count: int) -> bytes: ...
+def play_logged_games(
+    rules: Ruleset, lineup: Lineup, seed: int, first: int, count: int
+) -> tuple[bytes, bytes, bytes]: ...

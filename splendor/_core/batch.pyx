@@ -1,0 +1,56 @@
+"""A range of games, played without the GIL."""
+from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
+from libc.stdint cimport uint64_t
+from libc.stdlib cimport free
+
+from splendor._core.engine cimport Buffer, Ruleset, blank_buffer
+from splendor._core.lineup cimport Lineup
+from splendor._core.log cimport Log, log_bytes, log_deal, play_into
+from splendor._engine.seam.table cimport GameTable
+from splendor._engine.seam.types cimport IN_STEP, Bot
+from splendor._engine.support.rng cimport game_key
+
+
+def play_games(
+    Ruleset rules not None, Lineup lineup not None, uint64_t seed, uint64_t first, int count
+):
+    """The Result of every seat in a range of games."""
+    cdef const GameTable* table = rules.engine.table
+    cdef const Bot* bots = lineup.native(rules)
+    cdef Py_ssize_t game_bytes = rules.players * table.sizes.result
+    cdef bytes results = PyBytes_FromStringAndSize(NULL, count * game_bytes)
+    cdef char* rows = PyBytes_AS_STRING(results)
+    cdef Buffer states = blank_buffer(IN_STEP * table.sizes.state)
+    with nogil:
+        table.play_batch(
+            rules.rules.data, rules.initial.data, bots, seed, first, count, states.data, rows
+        )
+    return results
+
+
+def play_logged_games(
+    Ruleset rules not None, Lineup lineup not None, uint64_t seed, uint64_t first, int count
+):
+    """The same Results, all the Events, and as 64-bit integers where each game's Events end."""
+    cdef const GameTable* table = rules.engine.table
+    cdef const Bot* bots = lineup.native(rules)
+    cdef Py_ssize_t game_bytes = rules.players * table.sizes.result
+    cdef bytes results = PyBytes_FromStringAndSize(NULL, count * game_bytes)
+    cdef bytes boundaries = PyBytes_FromStringAndSize(NULL, <Py_ssize_t>count * 8)
+    cdef char* rows = PyBytes_AS_STRING(results)
+    cdef uint64_t* ends = <uint64_t*>PyBytes_AS_STRING(boundaries)
+    cdef Buffer state = blank_buffer(table.sizes.state)
+    cdef const void* ruleset = rules.rules.data
+    cdef Log log = Log(table.sizes.event, NULL, 0, 0)
+    cdef Py_ssize_t game
+    try:
+        with nogil:
+            for game in range(count):
+                table.deal(ruleset, rules.initial.data, state.data, game_key(seed, first + game))
+                log_deal(&log, table, ruleset, state.data)
+                play_into(&log, table, ruleset, state.data, bots)
+                table.summarise(ruleset, state.data, rows + game * game_bytes)
+                ends[game] = log.count
+        return results, log_bytes(&log), boundaries
+    finally:
+        free(log.events)

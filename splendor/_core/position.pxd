@@ -1,0 +1,17 @@
+cimport cython
+
+from splendor._core.engine cimport Buffer, Engine, Ruleset
+from splendor._core.log cimport Log
+
+
+@cython.final
+cdef class Position:
+    cdef Ruleset ruleset
+    cdef Engine engine
+    cdef const void* rules
+    cdef Buffer state
+    cdef Log log
+
+    cdef void begin_log(self) except *
+    cdef Buffer copy_of_state(self)
+    cpdef Position copy(self)

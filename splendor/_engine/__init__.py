@@ -1,0 +1,1 @@
+"""The native engine. Only its enums are modules; the rest is compiled into the kernels."""

@@ -1,0 +1,76 @@
+# What must hold between decisions. Only the checked build runs this.
+from libc.stdint cimport uint8_t
+from libc.string cimport memset
+
+from splendor._engine.classic.enums cimport RETURNING, TIERS
+from splendor._engine.classic.gems cimport COLOURS, Gems, beyond, count_of, total
+from splendor._engine.classic.ruleset cimport BLOCK, MAX_BLOCKS, Ruleset
+from splendor._engine.classic.state cimport Seat, State, Table, card_in, deck_lane, is_marked
+from splendor._engine.seam.enums cimport MAX_CARDS
+from splendor._engine.support.machine cimport SPLENDOR_CHECKED, has_bit, out_of_line, require
+
+ctypedef void (*Check)(const Ruleset* rules, const State* state) noexcept nogil
+
+
+cdef inline void check_tokens(const Ruleset* rules, const Table* table) noexcept nogil:
+    cdef Gems tokens = table.bank
+    cdef const Seat* seat
+    cdef int index
+    require(beyond(table.bank, rules.supply) == 0, "the bank is not overdrawn")
+    for index in range(rules.players):
+        seat = &table.seats[index]
+        tokens += seat.tokens
+        require(beyond(seat.tokens, rules.supply) == 0, "no seat is overdrawn")
+        require(
+            (total(seat.tokens) > rules.options.token_limit)
+            == (table.phase == RETURNING and table.seat == index),
+            "a seat is over the token limit exactly while it returns",
+        )
+    require(tokens == rules.supply, "tokens are conserved")
+
+
+cdef inline void check_cards(const Ruleset* rules, const State* state) noexcept nogil:
+    cdef const Table* table = &state.table
+    cdef uint8_t places[MAX_CARDS + 1]
+    cdef int tier, index, lane, seat
+    memset(places, 0, sizeof(places))
+    for tier in range(TIERS):
+        require(
+            (table.deck_size[tier] > 0) == (table.stocked & deck_lane(rules, tier) != 0),
+            "a deck is stocked while it holds a card",
+        )
+        for index in range(table.deck_size[tier]):
+            places[state.decks[rules.tier_start[tier] + index]] += 1
+    for lane in range(BLOCK * MAX_BLOCKS):
+        places[card_in(&table.market, lane)] += has_bit(table.shown, lane)
+        for seat in range(rules.players):
+            places[card_in(&state.hands[seat], lane)] += has_bit(table.seats[seat].held, lane)
+    for index in range(rules.card_count):
+        require(places[index] + is_marked(table.sold, index) == 1, "each card is in one place")
+
+
+cdef inline void check_scores(const Ruleset* rules, const Table* table) noexcept nogil:
+    cdef int unexplained = 0
+    cdef int index, seat, colour, bonuses
+    for seat in range(rules.players):
+        unexplained += table.seats[seat].points - rules.seats[seat].starting_points
+        bonuses = 0
+        for colour in range(COLOURS):
+            bonuses += count_of(table.seats[seat].bonuses, colour)
+        require(bonuses == table.seats[seat].cards, "each card bought gives one bonus")
+    for index in range(rules.card_count):
+        unexplained -= is_marked(table.sold, index) * rules.cards[index].points
+    for index in range(rules.options.noble_count):
+        unexplained -= (not has_bit(table.nobles, index)) * table.noble_points[index]
+    require(unexplained == 0, "points come from cards and nobles")
+
+
+cdef inline void check_everything(const Ruleset* rules, const State* state) noexcept nogil:
+    check_tokens(rules, &state.table)
+    check_cards(rules, state)
+    check_scores(rules, &state.table)
+
+
+cdef inline void check_consistency(const Ruleset* rules, const State* state) noexcept nogil:
+    if SPLENDOR_CHECKED:
+        (<Check>out_of_line(<void*>check_everything))(rules, state)

@@ -1,0 +1,57 @@
+cpdef enum:
+    TIERS = 3
+    MAX_WIDTH = 6
+    MAX_RESERVES = 6
+    MAX_NOBLES = 16  # on the table
+    STAGES = 16  # of a game, as the heuristic sees it
+
+cpdef enum Phase:
+    ACTING
+    RETURNING
+    CHOOSING_NOBLE
+    OVER
+
+cpdef enum MoveKind:  # with what a move's index is
+    TAKE  # one of Ruleset.take_gems
+    RESERVE  # a market or deck lane
+    BUY  # a market or hand lane
+    PASS
+    RETURN  # a colour or gold
+    NOBLE  # a noble place
+    RESERVE_DECK  # only in codes
+    DEALT  # only in events: a card or noble of the opening layout
+
+cpdef enum TieBreak:
+    FEWEST_CARDS
+    MOST_CARDS
+    LATER_SEAT
+    SHARED
+
+cpdef enum Ban:  # first bits of Card.bans; the seat is added
+    MAY_NOT_BUY = 0
+    MAY_NOT_RESERVE = 4
+
+cpdef enum Refusal:
+    ALLOWED
+    WRONG_PHASE
+    RESTRICTED
+    GOLD_TAKEN
+    NO_SUCH_TAKE
+    STACK_TOO_SMALL
+    STACK_EMPTY
+    TOO_FEW_COLOURS
+    HAND_FULL
+    DECK_EMPTY
+    NOT_FACE_UP
+    NOT_IN_REACH
+    CANNOT_AFFORD
+    WRONG_PAYMENT
+    MAY_NOT_PASS
+    NOT_OFFERED
+
+cpdef enum Motive:  # the heuristic's, for reserving
+    ANY_MOTIVE
+    NO_MOTIVE
+    TO_SECURE  # the card that it aims at
+    TO_DENY  # a card that the next seat can afford
+    FOR_GOLD  # when the gold makes its aim affordable

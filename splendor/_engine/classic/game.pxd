@@ -1,0 +1,82 @@
+# The base game, as the searches, the network and the drivers see any game. They cimport from
+# `game`, and setup.py compiles them once with each game's file of that name.
+from libc.string cimport memcpy
+
+from splendor._engine.classic.ending cimport winners
+from splendor._engine.classic.enums cimport ACTING, OVER
+from splendor._engine.classic.state cimport CardLanes
+from splendor._engine.seam.enums cimport MAX_SEATS
+from splendor._engine.seam.types cimport twelfths
+
+# The rules. A Ruleset has `players`, and a State has `bot_streams`.
+from splendor._engine.classic.ruleset cimport Ruleset  # no-cython-lint
+from splendor._engine.classic.state cimport Observation, State, observe  # no-cython-lint
+from splendor._engine.classic.setup cimport deal, seed_bots  # no-cython-lint
+from splendor._engine.classic.moves cimport MAX_MOVES, list_moves  # no-cython-lint
+from splendor._engine.classic.turn cimport play  # no-cython-lint
+from splendor._engine.classic.codes cimport code_of, legal_move  # no-cython-lint
+from splendor._engine.classic.refusals cimport why_illegal  # no-cython-lint
+
+# What is written down. A Result starts with a Header.
+from splendor._engine.classic.results cimport Result, summarise  # no-cython-lint
+from splendor._engine.classic.events cimport MAX_OPENING, Event, log_opening  # no-cython-lint
+from splendor._engine.classic.events cimport play_logged, rewrite_log  # no-cython-lint
+
+# Hidden information.
+from splendor._engine.classic.hidden cimport determinize, gather_unseen  # no-cython-lint
+from splendor._engine.classic.hidden cimport has_secrets, reshuffle  # no-cython-lint
+
+# Turns of many games at once, for speed.
+from splendor._engine.classic.in_step cimport choose_in_step, play_in_step  # no-cython-lint
+
+# Simple policies, and what the searches ask.
+from splendor._engine.classic.policies.simple cimport greedy_move, random_move  # no-cython-lint
+from splendor._engine.classic.policies.parameters cimport HeuristicParams  # no-cython-lint
+from splendor._engine.classic.policies.heuristic cimport heuristic_move, is_stuck  # no-cython-lint
+from splendor._engine.classic.policies.tactics cimport drop_blunders, sure_win  # no-cython-lint
+from splendor._engine.classic.policies.search_support cimport advance, progress  # no-cython-lint
+from splendor._engine.classic.policies.search_support cimport rank_moves  # no-cython-lint
+
+# The network's inputs. Features have `items`, `item`, `globals` and `global_count`.
+from splendor._engine.classic.features cimport GLOBAL_ROWS, GROUP_LINKS, GROUPS  # no-cython-lint
+from splendor._engine.classic.features cimport ITEM_TABLES, MAX_ITEMS, PART_TABLES  # no-cython-lint
+from splendor._engine.classic.features cimport TABLE_ROWS, Features, group_links  # no-cython-lint
+from splendor._engine.classic.features cimport extract_features, next_to_act  # no-cython-lint
+
+
+cdef inline const char* game_name() noexcept nogil:
+    return "classic"
+
+
+cdef inline int to_move(const State* state) noexcept nogil:
+    return state.table.seat
+
+
+cdef inline int round_of(const State* state) noexcept nogil:
+    return state.table.round
+
+
+cdef inline bint is_over(const State* state) noexcept nogil:
+    return state.table.phase == OVER
+
+
+cdef inline bint is_main_action(Observation seen) noexcept nogil:
+    """As against a decision that follows from one."""
+    return seen.table.phase == ACTING
+
+
+cdef inline int observer(Observation seen) noexcept nogil:
+    return seen.table.seat
+
+
+cdef inline Observation observe_as(const State* state, int seat) noexcept nogil:
+    return Observation(&state.table, &state.hands[seat])
+
+
+cdef inline int share(const Ruleset* rules, const State* state, int seat) noexcept nogil:
+    """The seat's twelfths of the win, as the game stands."""
+    return twelfths(winners(rules, &state.table), seat)
+
+
+cdef inline void copy_state(const Ruleset* rules, const State* state, State* copy) noexcept nogil:
+    memcpy(copy, state, sizeof(State) - (MAX_SEATS - rules.players) * sizeof(CardLanes))

@@ -1,0 +1,94 @@
+# Guessing what a seat cannot see. Only the table and the seat's own hand come in, so a guess
+# cannot depend on the truth.
+from libc.stdint cimport uint32_t, uint64_t
+from libc.string cimport memcpy, memset
+
+from splendor._engine.classic.decks cimport draw
+from splendor._engine.classic.enums cimport TIERS
+from splendor._engine.classic.ruleset cimport Ruleset
+from splendor._engine.classic.setup cimport seed_bots, seed_decks
+from splendor._engine.classic.state cimport (
+    CardLanes, Observation, Seat, State, Table, card_at, is_marked, mark_card, put_card,
+)
+from splendor._engine.seam.enums cimport NOTHING
+from splendor._engine.seam.types cimport Perspective
+from splendor._engine.support.machine cimport has_bit, lowest_bit, without_lowest
+from splendor._engine.support.rng cimport branch
+
+
+cdef inline bint holds_in_slot(const Ruleset* rules, const Seat* seat, int slot) noexcept nogil:
+    return has_bit(seat.held, rules.market_lanes + slot)
+
+
+cdef inline void gather_unseen(
+    const Ruleset* rules, Observation known, int viewer, State* unseen
+) noexcept nogil:
+    """The game as the viewer knows it, with rivals' blind reserves put back in the decks."""
+    cdef const Table* table = known.table
+    cdef const CardLanes* hand = known.hand
+    cdef uint64_t seen[4]
+    cdef uint32_t lanes = table.shown | table.seats[viewer].held
+    cdef int rival, slot, card, tier
+    memset(unseen, 0, sizeof(State))
+    memcpy(&unseen.table, table, sizeof(Table))
+    memcpy(&unseen.hands[viewer], hand, sizeof(CardLanes))
+    memcpy(seen, table.sold, sizeof(seen))
+    while lanes:
+        mark_card(seen, card_at(table, hand, lowest_bit(lanes)))
+        lanes = without_lowest(lanes)
+    for rival in range(rules.players):
+        for slot in range(rules.options.reserve_limit):
+            card = table.seats[rival].known[slot]
+            if holds_in_slot(rules, &table.seats[rival], slot) and card != NOTHING:
+                mark_card(seen, card)
+                put_card(rules, &unseen.hands[rival], rules.market_lanes + slot, card)
+    for tier in range(TIERS):
+        unseen.table.deck_size[tier] = 0
+        for card in range(rules.tier_start[tier], rules.tier_start[tier + 1]):
+            if not is_marked(seen, card):
+                unseen.decks[rules.tier_start[tier] + unseen.table.deck_size[tier]] = card
+                unseen.table.deck_size[tier] += 1
+
+
+cdef inline void determinize(
+    const Ruleset* rules, const State* unseen, int viewer, uint64_t key, State* world
+) noexcept nogil:
+    """One whole game that agrees with all that the viewer sees."""
+    cdef const Seat* seat
+    cdef int rival, slot, card
+    memcpy(world, unseen, sizeof(State))
+    seed_decks(world, key)
+    seed_bots(rules, world, key)
+    for rival in range(rules.players):
+        seat = &world.table.seats[rival]
+        for slot in range(rules.options.reserve_limit):
+            if rival != viewer and holds_in_slot(rules, seat, slot) and seat.known[slot] == NOTHING:
+                card = draw(rules, world, seat.known_tier[slot])
+                put_card(rules, &world.hands[rival], rules.market_lanes + slot, card)
+
+
+cdef inline uint32_t unknown_lanes(
+    const Ruleset* rules, const Table* table, Perspective view, int seat
+) noexcept nogil:
+    """The lanes of a hand whose cards the viewer does not know."""
+    cdef uint32_t lanes = table.seats[seat].held
+    cdef uint32_t unknown = lanes & view.revealed if seat == view.mover else 0
+    while lanes and seat != view.viewer:
+        if table.seats[seat].known[lowest_bit(lanes) - rules.market_lanes] == NOTHING:
+            unknown |= lanes & -lanes
+        lanes = without_lowest(lanes)
+    return unknown
+
+
+cdef inline bint has_secrets(const Ruleset* rules, const State* state, int viewer) noexcept nogil:
+    """Whether a rival holds something that the viewer has not seen."""
+    cdef uint32_t lanes = 0
+    cdef int seat
+    for seat in range(rules.players):
+        lanes |= unknown_lanes(rules, &state.table, Perspective(viewer, 0, 0), seat)
+    return lanes != 0
+
+
+cdef inline void reshuffle(State* world, int outcome) noexcept nogil:
+    """Another future from here, the same for the same number."""
+    seed_decks(world, branch(world.deck_streams[0], outcome))

@@ -1,0 +1,30 @@
+# A seat's distance from a noble is the number of bonuses that it still lacks. Tokens never count.
+from libc.stdint cimport uint32_t
+
+from splendor._engine.classic.gems cimport count_of
+from splendor._engine.classic.state cimport Seat, Table
+from splendor._engine.support.simd8 cimport Lanes, every, is_zero, load, smaller, sub, to_bits
+
+
+cdef inline Lanes noble_distance(const Table* table, size_t seat) noexcept nogil:
+    return load(table.noble_distance[seat])
+
+
+cdef inline Lanes distance_with(const Table* table, size_t seat, size_t colour) noexcept nogil:
+    """With one more bonus, which brings nearer each noble that needs more of its colour."""
+    cdef Lanes owned = every(count_of(table.seats[seat].bonuses, colour))
+    cdef Lanes lacking = sub(load(table.noble_needs[colour]), owned)
+    return sub(noble_distance(table, seat), smaller(lacking, every(1)))
+
+
+cdef inline uint32_t nobles_open_to(const Table* table, const Seat* seat) noexcept nogil:
+    return table.nobles & ~seat.barred
+
+
+cdef inline uint32_t nobles_met(const Seat* seat, Lanes distance) noexcept nogil:
+    """Places whose noble has gone may be among these; the caller masks them."""
+    return to_bits(is_zero(distance)) & ~seat.barred
+
+
+cdef inline uint32_t waiting_nobles(const Table* table, size_t mover) noexcept nogil:
+    return table.seats[mover].claims & table.nobles

@@ -1,0 +1,56 @@
+from libc.stdint cimport uint32_t
+
+from splendor._engine.classic.gems cimport COLOURS, GOLD, Gems, beyond, count_of, one, total
+from splendor._engine.classic.ruleset cimport BLOCK, Ruleset
+from splendor._engine.classic.state cimport Block, CardLanes, Seat, Table
+from splendor._engine.support.simd8 cimport (
+    Lanes, add, at_most, every, from_word, load, merge, repeat, sub, to_bits,
+)
+
+
+cdef inline Gems amount_due(const Seat* buyer, Gems cost) noexcept nogil:
+    """Each card owned takes one off the cost in its colour, down to zero."""
+    return beyond(cost, buyer.bonuses)
+
+
+cdef inline Gems least_gold_payment(const Seat* buyer, Gems cost) noexcept nogil:
+    cdef Gems due = amount_due(buyer, cost)
+    cdef Gems lacking = beyond(due, buyer.tokens)
+    return due - lacking + total(lacking) * one(GOLD)
+
+
+cdef inline bint can_spare(const Seat* buyer, Gems payment) noexcept nogil:
+    return beyond(payment, buyer.tokens) == 0
+
+
+cdef inline bint settles(const Seat* buyer, Gems cost, Gems payment) noexcept nogil:
+    """Gold stands in for any colour, even one that the buyer holds. Nobody overpays."""
+    cdef Gems due = amount_due(buyer, cost)
+    cdef Gems coloured = payment - count_of(payment, GOLD) * one(GOLD)
+    return (
+        can_spare(buyer, payment) and beyond(coloured, due) == 0 and total(payment) == total(due)
+    )
+
+
+cdef inline uint32_t affordable_in_block(
+    const Seat* buyer, const Block* market, const Block* hand
+) noexcept nogil:
+    """The lanes whose shortfall in all colours together is within the buyer's gold."""
+    cdef Lanes means = add(from_word(buyer.tokens), from_word(buyer.bonuses))
+    cdef Lanes lacking = every(0)
+    cdef Lanes cost
+    cdef int colour
+    for colour in range(COLOURS):
+        cost = merge(load(market.cost[colour]), load(hand.cost[colour]))
+        lacking = add(lacking, sub(cost, repeat(means, colour)))
+    return to_bits(at_most(lacking, repeat(means, GOLD)))
+
+
+cdef inline uint32_t affordable(
+    const Ruleset* rules, const Table* table, const CardLanes* hand, const Seat* buyer
+) noexcept nogil:
+    """Empty lanes may be among these; the caller masks them."""
+    cdef uint32_t lanes = affordable_in_block(buyer, &table.market.blocks[0], &hand.blocks[0])
+    if rules.blocks > 1:
+        lanes |= affordable_in_block(buyer, &table.market.blocks[1], &hand.blocks[1]) << BLOCK
+    return lanes

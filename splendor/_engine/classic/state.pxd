@@ -1,0 +1,123 @@
+# All that changes during a game. Bots are handed an Observation, never the State.
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+
+from splendor._engine.classic.enums cimport MAX_NOBLES, MAX_RESERVES, TIERS
+from splendor._engine.classic.gems cimport COLOURS, Gems
+from splendor._engine.classic.ruleset cimport BLOCK, MAX_BLOCKS, Card, Ruleset
+from splendor._engine.seam.enums cimport MAX_CARDS, MAX_SEATS
+from splendor._engine.support.machine cimport bit
+from splendor._engine.support.rng cimport Rng
+from splendor._engine.support.simd8 cimport Lanes, load, merge
+
+# Sixteen cards, field by field, so that one vector operation prices them all.
+cdef struct Block:
+    uint8_t cost[COLOURS][BLOCK]
+    uint8_t points[BLOCK]
+    uint8_t colour[BLOCK]
+    uint8_t bans[BLOCK]
+
+# The market or a hand. Each leaves the other's lanes zero, so the two merge with an "or".
+cdef struct CardLanes:
+    uint8_t card[BLOCK * MAX_BLOCKS]
+    Block blocks[MAX_BLOCKS]
+
+# What a seat has done so far. No rule reads it.
+cdef struct ActionCounts:
+    uint16_t takes[2]  # of different colours; of two alike
+    uint16_t reserves[2]  # face up; blind
+    uint16_t buys[TIERS]
+
+# One cache line.
+cdef struct Seat:
+    Gems tokens
+    Gems bonuses
+    int points
+    uint32_t held  # the hand's lanes that hold a card
+    uint16_t cards  # bought
+    uint16_t last_purchase  # the round
+    uint16_t barred  # noble places that never visit it
+    uint16_t claims  # noble places whose requirement it meets
+    uint32_t nobles  # noble places that have visited it
+    uint8_t known[MAX_RESERVES]  # by hand slot: the card, or NOTHING if reserved blind
+    uint8_t known_tier[MAX_RESERVES]
+    ActionCounts counts
+
+# What every player can see.
+cdef struct Table:
+    Gems bank
+    int seat  # to move
+    int phase  # a Phase
+    int ending  # an Ending, once the phase is OVER
+    int round  # from 1
+    int passes  # in this round
+    int top_points
+    uint32_t shown  # market lanes that hold a card
+    uint32_t stocked  # deck lanes whose deck holds a card
+    uint32_t nobles  # noble places still filled
+    int deck_size[TIERS]
+    int milestone  # half the target, until the halfway leaders are known
+    uint32_t halfway_leaders  # the seats that were first to end a round on half the target
+    Seat seats[MAX_SEATS]
+    uint8_t noble_distance[MAX_SEATS][MAX_NOBLES]
+    uint64_t sold[4]  # a bit for each card bought
+    uint8_t noble_tile[MAX_NOBLES]
+    uint8_t noble_points[MAX_NOBLES]
+    uint8_t noble_needs[COLOURS][MAX_NOBLES]
+    CardLanes market
+
+cdef struct State:
+    Table table
+    Rng bot_streams[MAX_SEATS]
+    Rng deck_streams[TIERS]
+    bint stacked  # the decks lie in a real order; otherwise each draw picks at random
+    uint8_t decks[MAX_CARDS + 1]  # each tier from its tier_start, the top card last
+    uint8_t unused[84]  # makes an odd number of cache lines, so that States share few cache sets
+    CardLanes hands[MAX_SEATS]
+
+# What the seat to move can see.
+cdef struct Observation:
+    const Table* table
+    const CardLanes* hand
+
+
+cdef inline Observation observe(const State* state) noexcept nogil:
+    return Observation(&state.table, &state.hands[state.table.seat])
+
+
+cdef inline void put_card(
+    const Ruleset* rules, CardLanes* lanes, size_t lane, size_t index
+) noexcept nogil:
+    cdef Block* block = &lanes.blocks[lane // BLOCK]
+    cdef const Card* card = &rules.cards[index]
+    cdef int colour
+    lanes.card[lane] = index
+    lane %= BLOCK
+    for colour in range(COLOURS):
+        block.cost[colour][lane] = card.cost_by_colour[colour]
+    block.points[lane] = card.points
+    block.colour[lane] = card.colour
+    block.bans[lane] = card.bans
+
+
+cdef inline int card_in(const CardLanes* lanes, size_t lane) noexcept nogil:
+    return lanes.card[lane]
+
+
+cdef inline int card_at(const Table* table, const CardLanes* hand, size_t lane) noexcept nogil:
+    return card_in(&table.market, lane) | card_in(hand, lane)
+
+
+cdef inline Lanes points_in(const Table* table, const CardLanes* hand, int block) noexcept nogil:
+    return merge(load(table.market.blocks[block].points), load(hand.blocks[block].points))
+
+
+cdef inline uint32_t deck_lane(const Ruleset* rules, int tier) noexcept nogil:
+    return bit(rules.market_lanes + tier)
+
+
+cdef inline void mark_card(uint64_t* cards, uint32_t card) noexcept nogil:
+    cards[card // 64] |= <uint64_t>1 << card % 64
+
+
+cdef inline bint is_marked(const uint64_t* cards, uint32_t card) noexcept nogil:
+    return cards[card // 64] >> card % 64 & 1

@@ -1,0 +1,66 @@
+# The types that games, bots and drivers all use.
+from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
+
+from splendor._engine.seam.enums cimport MAX_SEATS, RIVAL_MODELS, WHOLE_WIN, BotKind
+from splendor._engine.support.machine cimport count_bits, has_bit, only_if
+
+ctypedef uint32_t Move  # below NO_MOVE; only its game knows what it means
+ctypedef uint64_t Games  # a bit for each of the IN_STEP games
+
+cdef enum:
+    NO_MOVE = 0xffff
+    IN_STEP = 64  # games that a batch plays side by side
+    MOVE_LIMIT = 512  # no game lists more moves at once
+    MAX_PERFT_DEPTH = 8
+    MAX_SAMPLES = 512  # from one game of self-play; a longer one is cut short
+
+# The start of every game's Result, of which there is one for each seat.
+cdef struct Header:
+    uint16_t rounds
+    uint8_t ending
+    uint8_t winners  # how many
+    uint8_t twelfths  # this seat's, of the win
+    uint8_t ahead  # seats that finished above it
+
+cdef struct Values:  # each seat's chance of winning, out of CERTAIN
+    int32_t seats[MAX_SEATS]
+
+# Whose knowledge a position is described by.
+cdef struct Perspective:
+    int viewer
+    uint32_t revealed  # a chance outcome to treat as not yet seen, as `advance` gave it, or 0
+    int mover  # whose move revealed it
+
+# Rows of one table of a network's weights: rows[place] for each bit of `places`.
+cdef struct Links:
+    int table
+    const uint8_t* rows
+    uint32_t places
+
+cdef struct Bot:
+    BotKind kind
+    uint32_t noise  # the chance of a random action, out of 2**16
+    int budget  # playouts or evaluations for each decision
+    int style_bonus  # what search must gain to overrule its policy, in payoff for each playout
+    const void* params  # of the game's heuristic policy
+    # How search expects the others to play. With one model it would learn to exploit that model.
+    const void* rival_params[RIVAL_MODELS]
+    const void* network
+    void* workspace  # for its tree, so one Bot serves one thread
+    const int* cancelled
+
+cdef struct SelfPlayOptions:
+    float td_lambda
+    uint32_t epsilon  # in a thousand decisions, those that go to a move other than the best
+
+
+cdef inline Games only_game(size_t at) noexcept nogil:
+    return <Games>1 << at
+
+
+cdef inline int twelfths(uint32_t winning_seats, int seat) noexcept nogil:
+    return only_if(has_bit(winning_seats, seat), WHOLE_WIN // count_bits(winning_seats))
+
+
+cdef inline int seat_after(int players, int first, int steps) noexcept nogil:
+    return first + steps - (players if first + steps >= players else 0)

@@ -1,0 +1,47 @@
+"""The base game, behind the seam."""
+
+import random
+
+from splendor._native import classic
+from splendor._native.records import Layout
+from splendor.bots._builtin import HeuristicBot
+from splendor.bots._coverage import Coverage
+from splendor.bots._eval_weights import STYLES
+from splendor.game._classic import coverage, training_rules
+from splendor.game._classic.compiled import EVENT, ClassicRules
+from splendor.game._spec import Compiled, GameSpec, Measures, TableSpec
+from splendor.rules._fields import FIELDS
+from splendor.rules._rules import Rules, rules_or_official
+
+
+class Classic(GameSpec):
+    name = "classic"
+    rule_fields = tuple(FIELDS)
+    result = Layout(*classic.RESULT_PROBE)
+    event = EVENT
+    sparring_bots = tuple(HeuristicBot(style=style) for style in STYLES)
+    seeded_rows = classic.SEEDED_ROWS
+
+    @property
+    def tables(self) -> TableSpec:
+        from splendor.game._classic.tables import TABLES
+
+        return TABLES
+
+    @property
+    def measures(self) -> Measures:
+        from splendor.game._classic.measures import MEASURES
+
+        return MEASURES
+
+    def compile(self, rules: Rules, players: int) -> Compiled:
+        return ClassicRules(self, rules, players)
+
+    def varied_rules(self, rng: random.Random, players: int) -> Rules:
+        return training_rules.varied_rules(rng, players, self.rule_fields)
+
+    def coverage(self, rules: Rules | None, players: int) -> Coverage:
+        return coverage.coverage_of(rules_or_official(rules), players, self.rule_fields)
+
+
+CLASSIC = Classic()

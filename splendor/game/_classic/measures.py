@@ -1,0 +1,94 @@
+"""What studies measure and try in the base game."""
+
+import math
+from collections.abc import Sequence
+from operator import itemgetter
+
+import numpy as np
+
+from splendor._engine.classic.enums import MoveKind
+from splendor._native.loader import core
+from splendor._util.arrays import Array
+from splendor.bots._base import Bot
+from splendor.bots._builtin import HeuristicBot
+from splendor.decks._gems import COLOURS, Gems
+from splendor.game._spec import Measures, Metric, Usage
+from splendor.rules._seats import Handicap, Restriction
+
+_TIERS = ("tier_1", "tier_2", "tier_3")
+_RESTRICTIONS = {
+    "no reserving": Restriction(no_reserve=True),
+    "no blind reserving": Restriction(no_blind_reserve=True),
+    "no taking two": Restriction(no_take_two=True),
+    "no nobles": Restriction(no_nobles=True),
+    **{f"no tier {tier}": Restriction(tiers=tier) for tier in (1, 2, 3)},
+    **{f"no {colour} cards": Restriction(colours=colour) for colour in COLOURS},
+}
+
+
+def _habit(name: str) -> Bot:
+    return HeuristicBot(habit=name)
+
+
+_ADVICE: dict[str, tuple[Bot, Bot]] = {
+    "build an engine before points": (HeuristicBot(style="engine"), HeuristicBot(style="rusher")),
+    "keep to the colours in demand": (_habit("few_colours"), _habit("any_colour")),
+    "race for nobles": (HeuristicBot(style="nobles"), _habit("ignores_nobles")),
+    "reserve to secure": (_habit("reserves_to_secure"), _habit("never_reserves")),
+    "reserve to deny": (_habit("reserves_to_deny"), _habit("never_reserves")),
+    "reserve for gold": (_habit("reserves_for_gold"), _habit("never_reserves")),
+    "do not clog the hand": (HeuristicBot(), _habit("clogs_hand")),
+    "take the gems needed": (HeuristicBot(), _habit("takes_any_gems")),
+    "take two when open": (_habit("always_takes_two"), _habit("never_takes_two")),
+    "watch the last round": (HeuristicBot(), _habit("ignores_rivals")),
+}
+
+
+def _usage(events: Array) -> tuple[Usage, Usage]:
+    def of_kind(kind: MoveKind, field: str) -> Array:
+        return np.where(events["kind"] == kind, events[field], core.NOTHING)
+
+    visits = np.where(events["kind"] == MoveKind.DEALT, core.NOTHING, events["noble"])
+    return (
+        Usage(events["revealed"], of_kind(MoveKind.RESERVE, "card"), of_kind(MoveKind.BUY, "card")),
+        Usage(of_kind(MoveKind.DEALT, "noble"), np.full(len(events), core.NOTHING), visits),
+    )
+
+
+def _handicap(units: Sequence[int], seat: int) -> Handicap:
+    gems, gold, points, ties = units
+    tokens = [0] * len(COLOURS)
+    for given in range(gems):  # seats start from different colours, to spare the bank's stacks
+        tokens[(2 * seat + 3 + given) % len(COLOURS)] += 1
+    return Handicap(tokens=Gems._make([*tokens, gold]), points=points, wins_ties=bool(ties))
+
+
+MEASURES = Measures(
+    metrics={
+        "margin": Metric("the winning margin", " prestige points", lambda r: r["margin"][:, 0]),
+        "shared_wins": Metric(
+            "the rate of shared wins", " points", lambda r: r["winners"][:, 0] > 1
+        ),
+        "nobles": Metric("nobles' visits", " a game", lambda r: sum(r["nobles"].T.astype("i8"))),
+        "comebacks": Metric("the rate of comebacks", " points", lambda r: r["comeback"][:, 0]),
+    },
+    of_player=("cards", "nobles", "takes", "pair_takes", "reserves", "blind_reserves"),
+    of_winner=(*_TIERS, "nobles"),
+    actions={
+        "buys": ["cards"],
+        "takes of different colours": ["takes"],
+        "takes of two alike": ["pair_takes"],
+        "reservations": ["reserves", "blind_reserves"],
+    },
+    traits={
+        **{name: itemgetter(name) for name in ("points", "cards", *_TIERS, "nobles")},
+        "has_noble": lambda results: results["nobles"] > 0,
+        "reservations": lambda results: results["reserves"] + results["blind_reserves"],
+    },
+    card_groups={"bonus": COLOURS, "tier": (1, 2, 3)},
+    usage=_usage,
+    restrictions=_RESTRICTIONS,
+    advice=_ADVICE,
+    handicap_limits=(math.inf, math.inf, math.inf, 1),
+    handicap=_handicap,
+)

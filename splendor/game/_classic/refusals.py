@@ -1,0 +1,54 @@
+"""Words for the engine's reasons for refusing a move."""
+
+from splendor._engine.classic.enums import Refusal
+from splendor._native import classic
+from splendor._native.loader import core
+from splendor._util.words import listing
+from splendor.decks._gems import KINDS, unpack
+from splendor.game._moves import Move
+from splendor.game._spec import Compiled
+
+_DUE = {
+    "action": "an action is due: take, reserve or buy",
+    "return": "the player is over the token limit and must first return a token",
+    "noble": "the player must first choose a noble",
+    "over": "the game is over",
+}
+_PRICE = "{price} is due after bonuses, and the player holds {tokens}"
+_WORDS: dict[int, str] = {
+    Refusal.WRONG_PHASE: "{due}",
+    Refusal.RESTRICTED: "this seat's restriction forbids it",
+    Refusal.GOLD_TAKEN: "gold comes only with a reservation",
+    Refusal.NO_SUCH_TAKE: "take three different colours, or two of one",
+    Refusal.STACK_TOO_SMALL: (
+        "two of a colour needs {rules.take_two_stack} in the stack, "
+        "and the bank has {stack} {colour}"
+    ),
+    Refusal.STACK_EMPTY: "the bank has no {colour}",
+    Refusal.TOO_FEW_COLOURS: "the bank offers more colours, so take {number} different ones",
+    Refusal.HAND_FULL: "the hand is full: it holds at most {rules.reserve_limit} reserved cards",
+    Refusal.DECK_EMPTY: "deck {move.tier} is empty",
+    Refusal.NOT_FACE_UP: "card {move.card} is not face up",
+    Refusal.NOT_IN_REACH: "card {move.card} is neither face up nor reserved by this player",
+    Refusal.CANNOT_AFFORD: f"the player cannot afford it: {_PRICE}",
+    Refusal.WRONG_PAYMENT: f"{{move.gems}} is not a way to pay: {_PRICE}",
+    Refusal.MAY_NOT_PASS: "passing is legal only when nothing else is",
+    Refusal.NOT_OFFERED: "the choices are {choices}",
+}
+
+
+def in_words(compiled: Compiled, position: core.Position, move: Move) -> str:
+    code, detail = compiled.encode(move)
+    number, refusal = divmod(position.why_illegal(code, detail), 256)
+    is_priced = refusal in (Refusal.CANNOT_AFFORD, Refusal.WRONG_PAYMENT)
+    return _WORDS[refusal].format(
+        move=move,
+        rules=compiled.rules,
+        number=number,
+        colour=KINDS[number],
+        stack=compiled.bank(position)[number],
+        due=_DUE[compiled.phase(position)],
+        price=is_priced and unpack(classic.amount_due(position, code % 256)),
+        tokens=unpack(classic.holdings(position, position.seat)[0]),
+        choices=listing(repr(str(legal)) for legal in position.legal_moves()),
+    )
