@@ -103,6 +103,7 @@ def random_rules(seed):
         },
         cards=cards,
         noble_tiles=nobles,
+        gold_per_reserve=rng.randint(0, 2),
     )
 
 

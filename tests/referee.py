@@ -127,8 +127,7 @@ class Referee:
             card = self.card(int(words[0]))
             self.lift(card)
         self.mover.hand.append(card)
-        if self.bank["gold"]:
-            self.to_player(["gold"])
+        self.to_player(["gold"] * min(self.rules.gold_per_reserve, self.bank["gold"]))
 
     def buy(self, words):
         seat, card = self.mover, self.card(int(words[0]))

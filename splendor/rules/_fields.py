@@ -90,6 +90,9 @@ class RuleFields:
         True, Flag(), "Whether the round is played out once a player has the target.", [False]
     )
     max_rounds: int = _rule(200, Whole(1, 10_000), "The rounds after which a game is stopped.")
+    gold_per_reserve: int = _rule(
+        1, Whole(0, 2), "The gold that a reservation gives, as far as the bank has it.", [0, 2]
+    )
     handicaps: tuple[Handicap, ...] = _rule((), BySeat(Handicap), "Head starts, by seat.")
     restrictions: tuple[Restriction, ...] = _rule(
         (), BySeat(Restriction), "What a seat may not do, by seat."

@@ -74,8 +74,8 @@ cdef inline bint hand_has_room(const Ruleset* rules, const Table* table, int sea
 
 
 cdef inline int gold_for_reserving(const Ruleset* rules, const Table* table) noexcept nogil:
-    """A gold comes with a reservation, if one is left."""
-    return min(1, count_of(table.bank, GOLD))
+    """A gold comes with a reservation, or what the house says, as far as any is left."""
+    return min(rules.options.gold_per_reserve, count_of(table.bank, GOLD))
 
 
 cdef inline uint32_t banned_lanes(

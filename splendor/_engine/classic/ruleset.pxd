@@ -41,6 +41,7 @@ cdef struct Options:
     int market_width
     int noble_count  # dealt
     int max_rounds
+    int gold_per_reserve
     bint short_takes
     bint finish_round
     int tie_break  # a TieBreak
