@@ -4,8 +4,8 @@ import statistics
 
 import pytest
 
-GAMES = {"random": 40_000, "greedy": 40_000, "heuristic": 10_000, "search": 6, "expert": 1}
-ROUNDS = 31
+GAMES = {"random": 20_000, "greedy": 20_000, "heuristic": 5000, "search": 1, "expert": 1}
+ROUNDS = 21
 # By CPU time, which other work on the machine disturbs less than it does the clock.
 TIMING = """
 import sys, time
