@@ -77,7 +77,7 @@ def random_rules(seed):
         noble_count=rng.choice((None, rng.randint(0, min(16, len(nobles))))),
         noble_points=rng.choice((None, None, 0, 5)),
         short_takes=rng.random() < 0.5,
-        tie_break=rng.choice(("fewest_cards", "most_cards", "later_seat", "shared")),
+        tie_break=rng.choice(("fewest_cards", "most_cards", "later_seat", "shared", "most_tokens")),
         finish_round=not rarely(),
         max_rounds=rng.choice((8, 40, 60)),
         handicaps={

@@ -191,6 +191,7 @@ class Referee:
                 "most_cards": len(seat.cards),
                 "later_seat": number,
                 "shared": 0,
+                "most_tokens": seat.tokens.total(),
             }
             return seat.points, seat.wins_ties, tie_break[self.rules.tie_break]
 

@@ -1,6 +1,9 @@
 from libc.stdint cimport uint32_t
 
-from splendor._engine.classic.enums cimport ACTING, FEWEST_CARDS, LATER_SEAT, MOST_CARDS, OVER
+from splendor._engine.classic.enums cimport (
+    ACTING, FEWEST_CARDS, LATER_SEAT, MOST_CARDS, MOST_TOKENS, OVER,
+)
+from splendor._engine.classic.gems cimport total
 from splendor._engine.classic.ruleset cimport Ruleset
 from splendor._engine.classic.state cimport Seat, Table
 from splendor._engine.seam.enums cimport (
@@ -61,6 +64,8 @@ cdef inline int standing(const Ruleset* rules, int index, const Seat* seat) noex
         tie_break = seat.cards
     elif rules.options.tie_break == LATER_SEAT:
         tie_break = index
+    elif rules.options.tie_break == MOST_TOKENS:
+        tie_break = total(seat.tokens)
     return (seat.points * 2 + rules.seats[index].wins_ties) * 256 + tie_break
 
 

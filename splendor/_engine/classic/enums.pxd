@@ -26,6 +26,7 @@ cpdef enum TieBreak:
     MOST_CARDS
     LATER_SEAT
     SHARED
+    MOST_TOKENS
 
 cpdef enum Ban:  # first bits of Card.bans; the seat is added
     MAY_NOT_BUY = 0

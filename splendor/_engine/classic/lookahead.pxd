@@ -3,16 +3,19 @@
 from libc.stdint cimport uint32_t
 
 from splendor._engine.classic.ending cimport last_to_move, points_of, standing
-from splendor._engine.classic.enums cimport MAY_NOT_BUY
+from splendor._engine.classic.enums cimport MAY_NOT_BUY, MOST_TOKENS
+from splendor._engine.classic.gems cimport GOLD, one, total
 from splendor._engine.classic.hidden cimport holds_in_slot
-from splendor._engine.classic.moves cimport open_buys
+from splendor._engine.classic.moves cimport gold_for_reserving, open_buys, open_reserves, open_takes
 from splendor._engine.classic.nobles cimport distance_with, noble_distance, nobles_met
 from splendor._engine.classic.payment cimport can_spare, least_gold_payment
 from splendor._engine.classic.ruleset cimport BLOCK, Card, Ruleset
 from splendor._engine.classic.state cimport CardLanes, Seat, Table, card_at, card_in, points_in
 from splendor._engine.classic.turn cimport gain_card
 from splendor._engine.seam.enums cimport NOTHING
-from splendor._engine.support.machine cimport bit, is_single, lowest_bit, only_if, without_lowest
+from splendor._engine.support.machine cimport (
+    bit, is_single, lowest_bit, only_if, rarely, without_lowest,
+)
 from splendor._engine.support.simd8 cimport Lanes, at_most, every, to_bits
 
 # The ways in which a seat can end its next turn on the target and above some standing.
@@ -30,6 +33,18 @@ cdef inline int most_noble_points(const Table* table, uint32_t places) noexcept 
     return points
 
 
+cdef inline int most_tokens_gained(
+    const Ruleset* rules, const Table* table, int seat
+) noexcept nogil:
+    """By a take or a reservation, after any returns."""
+    cdef uint32_t takes = open_takes(rules, table, seat)
+    cdef int most = gold_for_reserving(rules, table) if open_reserves(rules, table, seat) else 0
+    while takes:
+        most = max(most, total(rules.take_gems[lowest_bit(takes)]))
+        takes = without_lowest(takes)
+    return max(0, min(most, rules.options.token_limit - total(table.seats[seat].tokens)))
+
+
 cdef inline int standing_after(
     const Ruleset* rules, const Table* table, int seat, int index, uint32_t nobles
 ) noexcept nogil:
@@ -41,6 +56,8 @@ cdef inline int standing_after(
         card = &rules.cards[index]
         distance = distance_with(table, seat, card.colour)
         gain_card(&player, card, least_gold_payment(&player, card.cost))
+    elif rarely(rules.options.tie_break == MOST_TOKENS):
+        player.tokens += most_tokens_gained(rules, table, seat) * one(GOLD)
     player.points += most_noble_points(table, nobles_met(&player, distance) & nobles)
     return standing(rules, seat, &player)
 
