@@ -43,7 +43,7 @@ def decode(path: Path, content: bytes, encoding: str | None = None, *, advice: s
             content,
             cp_isolation=_ENCODINGS,
             steps=1,
-            chunk_size=32,
+            chunk_size=48,
             threshold=math.inf,
             preemptive_behaviour=False,
         ).best()

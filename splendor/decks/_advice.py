@@ -2,6 +2,7 @@
 
 import difflib
 import shlex
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -57,6 +58,8 @@ def _mentions(heading: object, word: str) -> bool:
 def _guess_columns(table: Table, missing: Sequence[str]) -> dict[str, int]:
     cells = table.header.cells
     free = [at for at in table.unread() if tidy(cells[at]) and at not in table.header.headings]
+    repeats = Counter(map(key, cells))  # which `names` cannot tell apart
+    free = [at for at in free if repeats[key(cells[at])] == 1]
     found: dict[str, int] = {}
 
     def assign(fields: Iterable[str], columns: Iterable[int]) -> None:

@@ -58,7 +58,7 @@ def _check_header(schema: Schema[Item], table: Table) -> None:
             )
     if missing := table.missing(schema):
         found = [checks.show(cell) for cell in cells if not is_blank(cell)][:20]
-        way_out = advice(schema, table) or "; add what is missing"
+        way_out = advice(schema, table) or "; add a column, or rename one"
         if "tier" in missing and "'tier'" not in way_out:
             way_out += ". A sheet or file that holds one tier may instead be named as in 'tier 1'"
         raise InvalidValueError(
@@ -171,11 +171,9 @@ def _refuse_sums(entries: list[Entry]) -> None:
     """A row of totals has no bonus of its own, and stands first or last."""
     fields = ("points", *COLOURS)
     rows = [[whole(entry.cells.cells.get(field)) or 0 for field in fields] for entry in entries]
+    totals = list(map(sum, zip(*rows, strict=True)))
     for at in (-1, 0) if len(rows) > 2 else ():
-        entry, is_sum = (
-            entries[at],
-            [2 * n for n in rows[at]] == list(map(sum, zip(*rows, strict=True))),
-        )
+        entry, is_sum = entries[at], [2 * number for number in rows[at]] == totals
         if is_sum and any(rows[at][1:]) and (entry.is_noble or "bonus" in entry.filled):
             raise InvalidValueError(
                 f"{entry.cells.place}: it is the sum of the other rows; remove it if it is their "
@@ -198,11 +196,10 @@ def _warn_of_columns(reader: _Reader[Item]) -> None:
             found.append((title, repr(title) if title else f"number {at + 1}"))
     if found:
         quiet = {**table.words.names, **{title: IGNORE for title, _ in found if title}}
+        way_out = f"; if that is intended, add {as_argument(quiet)}" if quiet else ""
         warnings.warn(
             f"{table.source}: the game is played without the column{'s' * (len(found) > 1)} "
-            f"{listing((shown for _, shown in found), 'and')}, which may hold a rule"
-            + f"; if that is intended, add {as_argument(quiet)}"
-            * bool(quiet),
+            f"{listing((shown for _, shown in found), 'and')}, which may hold a rule{way_out}",
             stacklevel=2,
         )
 
@@ -217,6 +214,10 @@ def _warn_of_rows(table: Table, entries: list[Entry]) -> None:
     if notes:
         rows = f"row{'s' * (len(notes) > 1)} {listing(notes[:10], 'and')}"
         warnings.warn(f"{table.source}, {rows}: skipped, as text with no numbers", stacklevel=2)
+    pointless = [one for one in entries if one.is_noble and is_blank(one.cells.cells.get("points"))]
+    if 0 < len(pointless) < len(entries):
+        problem = "it is empty, so this noble is worth 0"
+        warnings.warn(str(pointless[0].cells.error("points", problem)), stacklevel=2)
     filled = [(entry, field) for entry in entries for field in entry.filled]
     if len(filled) == 1:  # too few to tell a layout from a slip
         entry, field = filled[0]

@@ -56,7 +56,7 @@ def _split(text: str, delimiter: str) -> Grid:
 def from_csv(text: str) -> list[Grid]:
     """Every way to split it. The caller picks the one with its header."""
     text = re.sub(r"\Asep=.\n", "\n", text)
-    return [_split(text, one) for one in [one for one in DELIMITERS if one in text] or ","]
+    return [_split(text, one) for one in [one for one in DELIMITERS if one in text] or ", "]
 
 
 def _flat(value: object) -> object:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from splendor.decks._gems import COLOURS
-from splendor.decks._grids import Row
+from splendor.decks._grids import MAX_COLUMNS, Row
 from splendor.decks._words import (
     BLUE_OR_BLACK,
     FIELDS,
@@ -19,8 +19,8 @@ from splendor.decks._words import (
     whole,
 )
 
-_WIDEST = 500
-_LOWEST = 100  # the rows in which a faulty header is looked for
+_LOWEST = 100  # the rows in which the first header is looked for
+_SAMPLE = 300  # the rows under a faulty header that are enough to say what is wrong
 
 
 class Header:
@@ -31,7 +31,9 @@ class Header:
         self.columns: dict[str, int] = {}
         self.marks: dict[str, int] = {}
         self.clashes: list[tuple[str, int, int]] = []
-        found = {at: one for at, cell in enumerate(cells[:_WIDEST]) if (one := words.heading(cell))}
+        found = {
+            at: one for at, cell in enumerate(cells[:MAX_COLUMNS]) if (one := words.heading(cell))
+        }
         self.set_aside = {at for at, one in found.items() if one.field == IGNORE}
         self.headings = _believed(found)
         has_costs = any(
@@ -101,22 +103,32 @@ class Section(NamedTuple):
     above: list[Row]
 
 
+def _colour_groups(cells: Sequence[object], words: Words) -> Iterator[list[int]]:
+    """The runs of neighbouring columns that each name another colour."""
+    run: dict[str, int] = {}
+    for at, cell in enumerate([*cells, None]):
+        found = words.heading(cell)
+        colour = found.field if found and found.field not in FIELDS else None
+        if run and (colour is None or colour in run):
+            yield list(run.values())
+            run = {}
+        if colour:
+            run[colour] = at
+
+
 def _joined(upper: Row, lower: Row, words: Words) -> Header:
-    """A header of two rows. The upper names groups, each of which runs on to the next."""
-    cells: list[object] = []
-    group = ""
-    for top, bottom in itertools.zip_longest(upper.cells[:_WIDEST], lower.cells[:_WIDEST]):
-        group = tidy(top) or group
-        found = words.heading(bottom)
-        is_grouped = found is not None and found.field not in FIELDS
-        cells.append(
-            top if is_blank(bottom) else f"{group} {bottom}".strip() if is_grouped else bottom
-        )
+    """A header of two rows. The upper names each group of colours, above any one of them."""
+    pairs = list(itertools.zip_longest(upper.cells[:MAX_COLUMNS], lower.cells[:MAX_COLUMNS]))
+    cells = [top if is_blank(bottom) else bottom for top, bottom in pairs]
+    for group in _colour_groups([bottom for _, bottom in pairs], words):
+        title = " ".join(dict.fromkeys(tidy(pairs[at][0]) for at in group))
+        for at in group:
+            cells[at] = tidy(f"{title} {cells[at]}")
     return Header(cells, words)
 
 
 def _is_wordy(row: Row) -> bool:
-    cells = [cell for cell in row.cells[:_WIDEST] if not is_blank(cell)]
+    cells = [cell for cell in row.cells[:MAX_COLUMNS] if not is_blank(cell)]
     return 2 * sum(whole(cell) is not None for cell in cells) < len(cells)
 
 
@@ -135,11 +147,11 @@ def _candidates(rows: Sequence[Row], words: Words) -> Iterator[tuple[range, Head
 
 def sections(rows: Sequence[Row], words: Words) -> list[Section]:
     """One for each header that gives the costs. With none, one for the likeliest header."""
-    found = list(_candidates(rows, words))
-    heads = [(span, header) for span, header in found if header.gives_costs]
-    if not heads:
-        early = [pair for pair in found if pair[0].start < _LOWEST]
-        heads = sorted(early, key=lambda pair: pair[1].rank)[:1]
+    found = list(_candidates(rows[:_LOWEST], words))
+    if any(header.gives_costs for _, header in found):
+        heads = [pair for pair in _candidates(rows, words) if pair[1].gives_costs]
+    else:
+        heads, rows = sorted(found, key=lambda pair: pair[1].rank)[:1], rows[: _LOWEST + _SAMPLE]
     by_start = {span.start: (span, header) for span, header in heads}  # a joined one comes later
     ends = [*list(by_start)[1:], len(rows)]
     return [

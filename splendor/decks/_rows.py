@@ -1,6 +1,7 @@
 """From one row's cells to a checked card or noble."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Generic, TypeVar
@@ -76,6 +77,7 @@ class Cells:
     def name(self) -> str:
         value = self.cells.get("name")
         name = "" if is_blank(value) else str(value).strip().encode(errors="replace").decode()
+        name = unicodedata.normalize("NFC", name).replace("\u00a0", " ")  # which look the same
         if len(name) > MAX_NAME:
             raise self.error("name", f"it is longer than {MAX_NAME} characters")
         return name

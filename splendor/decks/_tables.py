@@ -1,5 +1,6 @@
 """Which rows under a header are cards and which are nobles, and what they leave unsaid."""
 
+import itertools
 import re
 from dataclasses import dataclass
 
@@ -12,7 +13,7 @@ from splendor.decks._words import Words, is_blank, is_nothing, is_total, key, ti
 _NO_BONUS = ("none", "null", "n/a", "na")
 _UNMARKED = ("0", "false", "no", "n")
 _BOOKKEEPING = (
-    r"^(#|n[or°]\.?|num|number|unnamed.*)$|(\b|_)(id|idx|no|art|row)(\b|_)"
+    r"(\b|_)(id|idx|art|row)(\b|_)"
     "|index|image|img|picture|illustration|sprite|page|version|total|order"
 )
 # The official nobles need four of two colours, or three of three. No official card costs that.
@@ -61,6 +62,8 @@ class Table:
             entry.cells.cells = {field: entry.cell(at) for field, at in self.columns.items()}
         self.entries = [entry for entry in self.entries if self._has_content(entry)]
         self._fills = {field: self._is_filled_down(field) for field in ("tier", "bonus")}
+        last = itertools.takewhile(lambda entry: not self._has_bonus(entry), self.entries[::-1])
+        self._after_the_cards = {entry.row.number for entry in last}
         for above, entry in zip([None, *self.entries], self.entries, strict=False):
             self._complete(entry, above)
 
@@ -120,7 +123,8 @@ class Table:
 
     def _has_content(self, entry: Entry) -> bool:
         cells = entry.cells.cells
-        if any(map(is_total, entry.row.cells)):
+        first = next(cell for cell in entry.row.cells if not is_blank(cell))
+        if any(map(is_total, [first, *cells.values()])):
             return bool(self.words.colour(cells.get("bonus"))) or len(self.marked(entry)) == 1
         return not cells or not all(map(is_blank, cells.values()))
 
@@ -131,28 +135,31 @@ class Table:
         """
         if field not in self.columns:
             return False
-        runs: list[object] = []
+        runs: set[object] = set()
+        last = None
         tier = above = ""
         for entry in self.entries:
             tier = key(entry.cells.cells.get("tier")) or tier
             value = key(entry.cells.cells[field])
             run = (tier, entry.label, value)
             if value and not self._says_noble(entry):
-                if run in runs and (above or run != runs[-1]):
+                if run in runs and (above or run != last):
                     return False
-                runs.append(run)
+                runs.add(run)
+                last = run
             above = value
         return True
 
     def _says_noble(self, entry: Entry) -> bool:
         tier = entry.cells.cells.get("tier")
-        if self.words.is_noble(tier):
+        is_off_scale = key(tier) in ("0", "4", "-1", "iv", "n") and not self.words.tier(tier)
+        is_gold = self.words.colour(entry.cells.cells.get("bonus")) == "gold"
+        if self.words.is_noble(tier) or (is_off_scale and is_gold):
             return True
         if self._has_bonus(entry):
             return False
         if any(map(self.words.is_noble, entry.row.cells)):
             return True
-        is_off_scale = key(tier) in ("0", "4", "-1", "iv", "n") and not self.words.tier(tier)
         return is_off_scale or (entry.label == "noble" and is_nothing(tier))
 
     def _is_noble(self, entry: Entry, above: Entry | None) -> bool:
@@ -166,15 +173,16 @@ class Table:
             return not (self.words.tier(cells["tier"]) if is_tier else entry.label)
         if not is_nothing(cells.get("tier")):
             return False
+        # With no tier and no bonus, it is a noble, a card that fills down, or a mistake.
         if above is not None and above.is_noble:
             return True
+        points = whole(cells.get("points"))
         needs = sorted(filter(None, (whole(cells.get(colour)) for colour in COLOURS)))
-        is_dashed = not is_blank(cells.get("bonus"))
-        could_fill = above is not None and self._fills["bonus"] and not is_dashed
-        is_worth = is_nothing(cells.get("points")) or whole(cells["points"]) == NOBLE_POINTS
-        if could_fill or ("tier" not in self.columns and entry.label):
-            return is_worth and needs in _NOBLE_NEEDS
-        return is_worth and ("tier" in self.columns or needs in _NOBLE_NEEDS)
+        if needs in _NOBLE_NEEDS and points in (None, NOBLE_POINTS):
+            return True
+        could_fill = above is not None and self._fills["bonus"] and is_blank(cells.get("bonus"))
+        is_apart = above is None or entry.row.number in self._after_the_cards
+        return points == NOBLE_POINTS and "tier" in self.columns and is_apart and not could_fill
 
     def _complete(self, entry: Entry, above: Entry | None) -> None:
         entry.is_noble = self._is_noble(entry, above)
@@ -195,24 +203,22 @@ class Table:
     def missing(self, schema: Schema[Item]) -> list[str]:
         entries = self.entries_of(schema)
         given = set(self.columns)
-        if entries and all("tier" in entry.cells.cells for entry in entries):
+        if all(isinstance(label, int) for label in [one.label for one in entries] or [self.label]):
             given.add("tier")
         if "bonus" not in schema.required and not any(map(self.is_counts, self.unread())):
             given.add("points")  # no other column could be a noble's points
         return [field for field in self.header.missing(schema.required) if field not in given]
 
     def is_counts(self, at: int) -> bool:
-        """Whether a column holds small numbers that are no numbering of the rows."""
+        """Whether a column holds small numbers that neither number the rows nor total the cost."""
         numbers = [whole(value) for value in self.values(at)]
         if not any(numbers) or not all(one is not None and 0 <= one <= 20 for one in numbers):
             return False
         if re.search(_BOOKKEEPING, tidy(self.header.cells[at]).casefold()):
             return False
-        if numbers == [
-            sum(whole(one.cells.cells.get(k)) or 0 for k in KINDS) for one in self.entries
-        ]:
-            return False
-        counting = [list(range(first, first + len(self.entries))) for first in (0, 1)]
-        return len(numbers) < 2 or (
-            numbers not in counting and not 4 < len(numbers) == len(set(numbers))
+        costs = [[whole(one.cells.cells.get(kind)) or 0 for kind in KINDS] for one in self.entries]
+        counting = [list(range(first, first + len(costs))) for first in (0, 1)]
+        is_serial = (numbers in counting and len(numbers) > 1) or 4 < len(numbers) == len(
+            set(numbers)
         )
+        return not is_serial and numbers != list(map(sum, costs))

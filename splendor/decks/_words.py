@@ -51,7 +51,7 @@ _SYNONYMS = [
     ("bonus", 1, f"(?:{_THING})*(?:{_GIVING})+(?:{_THING}|type)*"),
     ("bonus", 2, "(?:gem(?:stone)?|jewel|stone|token|resource|colou?r|suit)+(?:type|kind)?"),
     ("copies", 1, "(?:(?:num|number|no|n)(?:of)?)?cop(?:y|ies)|quantity|qty"),
-    ("copies", 2, "count"),
+    ("copies", 2, "count|amount|(?:num|number)(?:of)?cards"),
     ("name", 1, "name|title"),
     ("id", 1, "id"),
 ]
@@ -142,7 +142,8 @@ def _colour_heading(words: list[str]) -> Heading | None:
     colours = tuple(dict.fromkeys(_COLOUR_WORDS[word] for word in found))
     is_known = re.fullmatch(f"{_AFFIX}*|c|n|is|[wubgrk]", affix)
     if len(colours) > 1:
-        return Heading("cost", order=colours) if len(colours) >= 5 and is_known else None
+        is_list = len(colours) >= 5 and is_known and re.search(_COSTING, affix)
+        return Heading("cost", order=colours) if is_list else None
     is_plain = found[0] in KIND_BY_NAME and affix in ("", "cost")
     return Heading(colours[0], 0 if is_plain else 1 if is_known else 3, affix)
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -137,7 +138,13 @@ def _parse(text: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError:
-        return tomllib.loads(text.translate(_TYPOGRAPHY))
+        text = text.translate(_TYPOGRAPHY)
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        place = re.search(r"at line (\d+)", str(error))
+        line = text.split("\n")[int(place[1]) - 1 if place else -1]
+        raise InvalidValueError(f"it is not valid TOML: {error}: {checks.show(line)}") from None
 
 
 def load(kind: type[Loaded], path: Path, reading: Mapping[str, Any] | None = None) -> Loaded:

@@ -143,6 +143,25 @@ def test_unicode_is_recognised(tmp_path, name, encoding):
     assert sp.read_cards(tmp_path / "mine.csv", encoding=encoding).name[0] == name
 
 
+@pytest.mark.parametrize(
+    "header",
+    [
+        "编号,等级,颜色,分数,白,蓝,绿,红,黑",
+        "番号,レベル,ボーナス,点,白,青,緑,赤,黒",
+        "번호,레벨,보석,점수,흰색,파랑,초록,빨강,검정",
+        "Номер,Уровень,Цвет,Очки,Белый,Синий,Зелёный,Красный,Чёрный",
+    ],
+)
+def test_a_header_may_be_in_any_script(tmp_path, header):
+    names = dict(zip(header.split(","), HEADER.strip().split(","), strict=True))
+    (tmp_path / "mine.csv").write_bytes(CLEAN.replace(HEADER.strip(), header).encode())
+    assert sp.read_cards(tmp_path / "mine.csv", names=names).equals(sp.cards())
+
+
+def test_names_that_look_the_same_are_the_same(tmp_path):
+    assert read(tmp_path, f"name,{HEADER}ne\u0301\u00a02,0,1,red,0,1,0,0,0,0").name[0] == "né 2"
+
+
 def test_a_wrong_encoding_is_named(tmp_path):
     (tmp_path / "mine.csv").write_bytes(f"Шахта\n{CLEAN}".encode("cp1251"))
     with pytest.raises(sp.FileFormatError, match=r"mine\.csv is not in the encoding utf-8"):

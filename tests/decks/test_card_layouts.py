@@ -83,6 +83,10 @@ SPELLINGS = {
             f"tier,bonus,points,cost,,,,\n,,,{COLOURS}",
         )
     },
+    "groups named at their ends": "\n".join(
+        ",".join(line.split(",")[::-1]) for line in sample("two-header-rows").splitlines()
+    ),
+    "a word for total elsewhere": sample("fill-down").replace("\n", ",average\n"),
     "abbreviations": respelt(CLEAN, COLOURS, "Wht,Blu,Grn,Rd,Blk"),
     "b beside u": respelt(CLEAN, COLOURS, "W,U,G,R,B"),
     "Level 1": with_cells("tier", [f"Level {tier}" for tier in CARDS.tier]),
@@ -103,6 +107,7 @@ SPELLINGS = {
         for tier, rows in CARDS.groupby("tier")
     ),
     "markdown": "```\n" + CLEAN.replace("\n", "\n---|---\n", 1).replace(",", " | ") + "```",
+    "spaces": CLEAN.replace(",", " "),
     "a total": CLEAN + "Total,,13,5,9,7,12,9",
 }
 
@@ -117,13 +122,13 @@ def test_other_spellings_read_unaided(read, name):
     [
         sample("cards-and-nobles"),
         sample("cards-and-nobles-tier-4"),
-        *(CLEAN + NOBLE_ROWS.format(mark) for mark in ("0,none", "N,-", ",noble", ",")),
+        *(CLEAN + NOBLE_ROWS.format(mark) for mark in ("0,none", "4,gold", "N,-", ",noble", ",")),
         CLEAN + "Nobles\n" + NOBLE_ROWS.format(","),
         sample("fill-down") + "Nobles,,3,5,,2,,\n,,3,,2,,2,4",
         sample("expected-nobles") + "\n" + CLEAN,
         CLEAN + "\nNobles\n" + sample("nobles-no-points"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_one_file_gives_its_cards_and_its_nobles(read, text):
     assert read(text).equals(CARDS)
@@ -137,6 +142,10 @@ def test_a_run_of_letters_is_no_abbreviation(read):
         [0, 1, 0, 1, 1],
         [0, 0, 2, 0, 0],
     ]
+
+
+def test_a_cost_of_every_colour_is_no_header(read):
+    assert len(read("name,tier,bonus,points,cost\nMine,I,W,,WUGRB\nPit,I,U,,WW")) == 2
 
 
 def test_an_official_noble_is_not_filled_down_into_a_card(read):
@@ -195,6 +204,8 @@ def test_names_outrank_our_words_and_leave_other_cells_alone(read):
         (with_cells("tier", [1, 1, None, 2, 3, 3]), "row 4, column 'tier': it is empty"),
         (with_cells("tier", [1, 2, 3, 1, None, 3]), "row 6, column 'tier': it is empty"),
         (CLEAN.replace("green,2", ",2"), "row 5, column 'bonus': it is empty"),
+        (CLEAN.replace("2,green,2", ",,3"), "row 5, column 'tier': it is empty"),
+        (CLEAN + ",,,1,,,,2", "row 8, column 'tier': it is empty"),
         (with_cells("bonus", "2 red"), "unknown colour '2 red'"),
         (with_cells("id", [1, 2, 3, "4O", 5, 6]), "row 5, column 'id'"),
         (with_cells("copies", -1), "column 'copies'"),
@@ -240,10 +251,11 @@ def test_small_samples():
         (with_cells("Special effect", [*[""] * 5, "draw"]), "'Special effect'"),
         (with_cells("amber", [0, 2, 0, 0, 1, 0]), "'amber'"),
         (with_cells("price", "1 red"), "'price'"),
+        (with_cells("number", 2), "'number'"),
         (CLEAN.replace("1,red,1", "1,,1"), "row 3, column 'bonus': .*taken from the row above"),
         (CLEAN + "Checked in March", "row 8: skipped"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_what_is_passed_over_or_assumed_gets_a_warning(read, text, warning):
     with pytest.warns(UserWarning, match=warning) as caught:
@@ -264,6 +276,8 @@ def test_no_note_total_or_card_becomes_a_noble(read):
     assert read(total, sp.read_nobles).drop(columns="name").equals(sp.nobles().drop(columns="id"))
     with pytest.warns(UserWarning, match="row 13: skipped"):
         assert len(read(sample("nobles-footnote"), sp.read_nobles)) == 10
+    with pytest.warns(UserWarning, match="row 2, column 'points'.*worth 0"):
+        read(sample("expected-nobles").replace("3,5", ",5"), sp.read_nobles)
     for text, cause in [
         (total.replace("Total", "Summe"), "row 12: it is the sum"),
         (sample("expected-nobles") + "3,,,,,", "row 4: it gives no gems"),

@@ -90,6 +90,7 @@ def test_a_rule_file_written_by_hand_finds_its_cards_beside_it(tmp_path):
     [
         ("tokenlimit = 9", "did you mean 'token_limit'"),
         ("gold = ", "Invalid value"),
+        ("```toml\ngold = 1\n```", "not valid TOML.*line 1.*```toml"),
         ("\n", "it is empty"),
         ("format_version = 2", "format version 2.*upgrade"),
     ],
