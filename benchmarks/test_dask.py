@@ -7,8 +7,20 @@ import pytest
 from distributed import Client, LocalCluster
 
 import splendor as sp
-from splendor.batch import _dispatch
-from splendor.studies import _lab
+from splendor.batch import _dask, _dispatch
+
+VARIANTS = {f"to {points}": sp.Rules(target_points=points) for points in range(5, 45)}
+LINEUP = ["random", "greedy", "heuristic"]
+JOBS = {
+    "first_player_advantage": functools.partial(sp.first_player_advantage, 2),
+    "tournament of 3 bots": functools.partial(sp.tournament, LINEUP),
+    "compare of 40 variants": functools.partial(sp.compare, VARIANTS),
+    "card_effects": sp.card_effects,
+    "simulate": sp.simulate,
+    "simulate with turns": functools.partial(sp.simulate, tables="turns"),
+}
+CHUNKS = 150
+GROWING_CHUNKS, FULL_CHUNKS = 12, 2
 
 
 @pytest.fixture(scope="module")
@@ -29,13 +41,57 @@ def test_two_workers_beside_two_threads(against, rate_of, client):
     against(name, lambda: work(executor=client), lambda: rate_of(work), 5)
 
 
-def test_cost_of_a_chunk(benchmark, report, client, monkeypatch):
-    """The scheduler and the client share this process, so its CPU time is the sum of theirs."""
-    chunks = 1000
-    monkeypatch.setattr(_lab._TallyJob, "largest_chunk", 1)
-    games_tallied(10, executor=client)
-    started = time.process_time()
-    benchmark.pedantic(games_tallied, (chunks,), {"executor": client})
-    cost = (time.process_time() - started) / chunks
-    report("scheduler's and client's CPU time for a chunk", f"{cost * 1e3:.1f} ms")
-    report("cores that this could feed (an estimate)", f"{_dispatch._REMOTE_SECONDS / cost:.0f}")
+class EnoughError(Exception):
+    """The chunks that were wanted have come."""
+
+
+def chunks_of(call, client, is_enough, shortened):
+    """For each chunk: its games, its seconds on a worker, and this process's CPU time so far."""
+    seen, result, submit = [], _dask.DaskPool.result, _dask.DaskPool.submit
+    sizes = {}
+
+    def submitting(pool, chunk):
+        future = submit(pool, chunk[:1] if shortened else chunk)
+        sizes[future] = len(chunk)
+        return future
+
+    def receiving(pool, future):
+        outcome = result(pool, future)
+        seen.append((sizes.pop(future), outcome[1], time.process_time()))
+        if is_enough(seen):
+            raise EnoughError
+        return outcome
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(_dask.DaskPool, "submit", submitting)
+        patch.setattr(_dask.DaskPool, "result", receiving)
+        if shortened:
+            patch.setattr(_dispatch, "_CLUSTER_SECONDS", 1e-9)
+        with pytest.raises(EnoughError):
+            call(executor=client, seed=1, progress=False)
+    return seen
+
+
+@pytest.mark.filterwarnings("ignore:.*at this speed")
+@pytest.mark.parametrize("name", JOBS)
+def test_cores_that_one_scheduler_feeds(benchmark, report, client, name):
+    """A chunk's time on a worker, over the CPU time that it costs the scheduler and the client.
+
+    Those two share this process. A tally's size does not depend on its games, so a study's cost
+    comes from many chunks of one deal, which leave the process no time to idle.
+    """
+    is_study = not name.startswith("simulate")
+    games = 10**10 if is_study else 200_000 if "turns" in name else 10**6
+    call = functools.partial(JOBS[name], games=games)
+    if is_study:
+        full = chunks_of(
+            call, client, lambda seen: len(seen) >= GROWING_CHUNKS + FULL_CHUNKS, False
+        )
+        client.gather(client.map(time.sleep, [0.1] * 6, pure=False))  # until the workers are free
+    count = CHUNKS if is_study else 40
+    arguments = call, client, lambda seen: len(seen) >= count, is_study
+    costly = benchmark.pedantic(chunks_of, arguments)[10:]
+    cost = (costly[-1][2] - costly[0][2]) / (len(costly) - 1)
+    lasting = full[-FULL_CHUNKS:] if is_study else costly
+    seconds = sum(chunk[1] for chunk in lasting) / len(lasting)
+    report(name, f"{seconds:.2f} s a chunk, {cost * 1e3:.1f} ms of CPU: {seconds / cost:.3g} cores")

@@ -28,7 +28,7 @@ def lengths(ax: Axes | None, shares: Mapping[str, "pd.Series[float]"]) -> Axes:
 
 
 def points(ax: Axes | None, game: Game) -> Axes:
-    ax, turns = axes.own_or_new(ax), list(story.turns(game))
+    ax, turns = axes.own_or_new(ax), story.turns(game)
     for seat in range(len(game.players)):
         own = [turn for turn in turns if turn.seat == seat]
         style = axes.series_style(seat, ORDINALS[seat], joined=True)

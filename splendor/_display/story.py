@@ -1,6 +1,5 @@
 """A game told a turn at a time."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from splendor._display.summary import Grid
@@ -36,19 +35,35 @@ def _in_words(board: Board, move: Move) -> str:
     return {"take": f"takes {rest}", "return": f"returns {rest}", "pass": "passes"}.get(verb, "")
 
 
-def turns(game: Game) -> Iterator[Turn]:
-    board, moves, phrases = game._opening(), list[Move](), list[str]()
-    history = game.history
-    for number, move in enumerate(history, 1):
-        round_, seat, visited = board.round, board.seat, len(board.players[board.seat].nobles)
-        moves.append(move)
-        phrases.append(_in_words(board, move))
+class Narrator:
+    """Follows a game from its opening, at a cost for each move that does not grow."""
+
+    def __init__(self, game: Game) -> None:
+        self._board = game._opening()
+        self._is_midturn = False
+        self.turns: list[Turn] = []  # the last may be unfinished
+        for move in game.history:
+            self.follow(move)
+
+    def follow(self, move: Move) -> None:
+        board = self._board
+        turn = self.turns.pop() if self._is_midturn else Turn(board.round, board.seat, (), "", 0)
+        phrases, waiting = [turn.words, _in_words(board, move)], board.nobles
         board.play(move)
-        player = board.players[seat]
-        phrases += [f"receives noble {label(noble)}" for noble in player.nobles[visited:]]
-        if board.phase in ("action", "over") or number == len(history):
-            yield Turn(round_, seat, tuple(moves), ", ".join(filter(None, phrases)), player.points)
-            moves, phrases = [], []
+        left = board.nobles  # not from `players`, which reads the game's whole log
+        phrases += [f"receives noble {label(noble)}" for noble in waiting if noble not in left]
+        words = ", ".join(filter(None, phrases))
+        points = board._compiled.points(board._position, turn.seat)
+        self.turns.append(turn._replace(moves=(*turn.moves, move), words=words, points=points))
+        self._is_midturn = board.phase not in ("action", "over")
+
+    @property
+    def finished_turns(self) -> int:
+        return len(self.turns) - self._is_midturn
+
+
+def turns(game: Game) -> list[Turn]:
+    return Narrator(game).turns
 
 
 def grid(game: Game) -> Grid:

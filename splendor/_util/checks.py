@@ -125,6 +125,10 @@ def file_path(name: str, value: object) -> Path:
     text = os.fspath(value) if isinstance(value, str | os.PathLike) else None
     if not isinstance(text, str) or not text or "\0" in text:
         raise InvalidValueError(f"{name} must be a path, not {show(value)}")
+    try:
+        os.fsencode(text)
+    except UnicodeEncodeError:  # a locale such as ASCII, beside files that are named in UTF-8
+        text = os.fsdecode(text.encode(errors="surrogatepass"))
     return Path(os.path.expanduser(text))
 
 

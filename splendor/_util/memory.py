@@ -1,23 +1,18 @@
 """Refusing work that cannot fit in memory, before it starts."""
 
-import contextlib
-from pathlib import Path
-
 from splendor.errors import InvalidValueError
 
 _SURELY_FITS = 2**26
-# A container's limit is lower than the machine's memory, which is all that psutil reports.
-_CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
 def available_bytes() -> int:
+    """The least that the machine, a container and a limit on address space leave free."""
+    import proclimits
     import psutil
 
-    room = [psutil.virtual_memory().available]
-    process = psutil.Process()
-    for path in _CONTAINER_LIMITS:
-        with contextlib.suppress(OSError, ValueError):
-            room.append(int(Path(path).read_text()) - process.memory_info().rss)
+    room, process = [psutil.virtual_memory().available], psutil.Process()
+    if container := proclimits.get_memory_budget():
+        room.append(container.available)
     if hasattr(psutil, "RLIMIT_AS") and (limit := process.rlimit(psutil.RLIMIT_AS)[0]) > 0:
         room.append(limit - process.memory_info().vms)
     return int(min(room))

@@ -2,89 +2,39 @@
 
 import contextlib
 import functools
-import os
 import pickle
-import secrets
-import sys
-import time
-from collections import deque
-from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor, wait
-from typing import Any, Protocol, TypeVar
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from typing import Any
 
 from splendor._native.loader import core
-from splendor._util import checks, data
-from splendor._version import ENGINE_VERSION, __version__
-from splendor.errors import InvalidValueError, WorkerError
+from splendor._util import checks
+from splendor.batch import _remote
+from splendor.batch._chunks import Job, Pool, Summed, in_order, result_of, timed
+from splendor.batch._dask import DaskPool, client_of
+from splendor.batch._pools import ExecutorPool
+from splendor.batch._progress import Forecast, has_audience
+from splendor.batch._remote import run_remotely
+from splendor.errors import InvalidValueError
 
-Played = TypeVar("Played", covariant=True)
-Value = TypeVar("Value")
-
-Pending = Future[tuple[Any, float]]  # what a chunk gave, and the seconds that it took
+__all__ = ["AbandonedError", "Job", "Runner", "result_of", "run_remotely", "usable_cores"]
 
 MAX_WORKERS = 100_000
-# Long enough to hide the cost of a hand-over, short enough for progress and for Ctrl-C.
-_LOCAL_SECONDS = 0.1
-_REMOTE_SECONDS = 0.5
-_CHUNKS_PER_WORKER = 3
-
-
-class Job(Protocol[Played]):
-    """Picklable work on any range of games. What it gives for a game depends on no other."""
-
-    @property
-    def first_chunk(self) -> int: ...
-
-    @property
-    def largest_chunk(self) -> int: ...
-
-    @property
-    def calls_python(self) -> bool: ...
-
-    def __call__(self, games: range, cancelled: core.Flag, /) -> Played: ...
+# A chunk is long enough to hide the cost of a hand-over, and short enough for progress and Ctrl-C.
+_THREAD_SECONDS = 0.1
+_PROCESS_SECONDS = 0.5
+_CLUSTER_SECONDS = 4.0
 
 
 class AbandonedError(Exception):
     """A chunk was cancelled, and nobody is waiting for it."""
 
 
-@functools.cache
-def engine_identity() -> str:
-    """The same in two installations only if they play the same games."""
-    return f"splendor {__version__}, engine {ENGINE_VERSION}, data {data.digest()}"
-
-
-def _timed(work: Callable[..., Any], *arguments: object) -> tuple[Any, float]:
-    started = time.perf_counter()
-    return work(*arguments), time.perf_counter() - started
-
-
-_unpickle_job = functools.lru_cache(maxsize=4)(pickle.loads)
-
-
-def run_remotely(identity: str, pickled_job: bytes, games: range) -> tuple[Any, float]:
-    """What a worker runs. Keep its name and arguments, or other versions cannot refuse politely."""
-    if identity != engine_identity():
-        raise WorkerError(
-            f"a worker runs {engine_identity()}, but this process runs {identity}; "
-            "install the same version on every worker"
-        )
-    try:
-        _, job = _unpickle_job(pickled_job)
-    except (ImportError, AttributeError) as error:
-        raise WorkerError(f"a worker cannot import one of the bots: {error}") from None
-    return _timed(job, games, core.Flag())
-
-
 def usable_cores() -> int:
-    if sys.platform == "linux":
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    """Within the process's affinity and its container's quota."""
+    import loky
 
-
-def _has_audience() -> bool:
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    return hasattr(shell, "kernel") or (sys.stderr is not None and sys.stderr.isatty())
+    return int(loky.cpu_count())
 
 
 class Runner:
@@ -97,14 +47,16 @@ class Runner:
         self._progress = None if progress is None else checks.boolean("progress", progress)
         if isinstance(executor, type):
             raise InvalidValueError(f"executor must be an instance, as in {executor.__name__}()")
-        if hasattr(executor, "get_executor"):  # a Dask client
-            executor = executor.get_executor(pure=False)
         if executor is not None and not callable(getattr(executor, "submit", None)):
             raise InvalidValueError(
                 "executor must be a concurrent.futures.Executor or a Dask Client, "
                 f"not {checks.show(executor)}"
             )
+        if getattr(client_of(executor), "asynchronous", False):
+            raise InvalidValueError("executor must be a Dask Client without asynchronous=True")
         self._executor = executor
+        self._uses_threads = executor is None or isinstance(executor, ThreadPoolExecutor)
+        self._forewarned: set[str] = set()
 
     def threads(self, *, calls_python: bool = False) -> int:
         # Python bots hold the GIL, so more threads would only slow them.
@@ -113,18 +65,18 @@ class Runner:
     def _size(self, job: Job[Any]) -> int:
         if self._executor is None:
             return self.threads(calls_python=job.calls_python)
-        if self._workers is not None:
-            return self._workers
-        if (client := getattr(self._executor, "_client", None)) is not None:
-            return max(1, sum(client.nthreads().values()))
-        return getattr(self._executor, "_max_workers", None) or usable_cores()
+        return self._workers or getattr(self._executor, "_max_workers", None) or usable_cores()
+
+    @property
+    def _chunk_seconds(self) -> float:
+        if self._uses_threads:
+            return _THREAD_SECONDS
+        is_nearby = isinstance(self._executor, ProcessPoolExecutor)
+        return _PROCESS_SECONDS if is_nearby else _CLUSTER_SECONDS
 
     @contextlib.contextmanager
-    def watching(
-        self, total: int, label: str, unit: str = "games"
-    ) -> Iterator[Callable[[float], object]]:
-        """A function to call with each number of games played."""
-        if not (_has_audience() if self._progress is None else self._progress):
+    def _bar(self, total: int, label: str, unit: str) -> Iterator[Callable[[float], object]]:
+        if not (has_audience() if self._progress is None else self._progress):
             yield lambda played: None
             return
         from tqdm import tqdm
@@ -136,89 +88,72 @@ class Runner:
             yield bar.update
 
     @contextlib.contextmanager
+    def watching(
+        self,
+        total: int,
+        label: str,
+        unit: str = "games",
+        *,
+        beyond: Callable[[], float] = lambda: 0,
+    ) -> Iterator[Callable[[float], object]]:
+        """A function to call with each number of games played.
+
+        `beyond` estimates the games that will be needed after these.
+        """
+        patience = max(2.0, 2 * self._chunk_seconds)
+        forecast = Forecast(label, unit, lambda done: total - done + beyond(), patience)
+        with self._bar(total, label, unit) as update:
+
+            def advance(played: float) -> None:
+                update(played)
+                if label not in self._forewarned and forecast.warns(played):
+                    self._forewarned.add(label)
+
+            yield advance
+
+    @contextlib.contextmanager
+    def _threads(self, size: int, work: Callable[[range, core.Flag], Any]) -> Iterator[Pool]:
+        cancelled, threads = core.Flag(), self._executor or ThreadPoolExecutor(size, "splendor")
+        try:
+            yield ExecutorPool(lambda chunk: threads.submit(timed, work, chunk, cancelled), size)
+        finally:
+            cancelled.set()
+            if threads is not self._executor:
+                threads.shutdown(wait=False, cancel_futures=True)
+
+    def _elsewhere(self, job: Job[Any]) -> Pool:
+        executor, order = self._executor, functools.partial(_remote.order, _remote.pickled(job))
+        if client_of(executor) is not None:
+            return DaskPool(executor, order, self._workers)
+        size = self._size(job)
+        return ExecutorPool(lambda chunk: executor.submit(pickle.loads, order(chunk)), size)
+
+    @contextlib.contextmanager
     def playing(
         self,
         job: Job[Any],
         games: range,
         digest: Callable[[range, Any], Any] = lambda games, played: played,
+        *,
+        adds_up: bool = False,
     ) -> Iterator[Iterator[tuple[range, Any]]]:
         """Chunks in order, each with `digest` of what it gave. Leaving cancels the rest.
 
-        On threads `digest` runs in the worker, so it must be safe for disjoint chunks.
+        On threads `digest` runs in the worker, so it must be safe for disjoint chunks. If what the
+        job gives `adds_up` with `+`, a worker elsewhere sums many pieces before it answers.
         """
-        size = self._size(job)
-        with contextlib.ExitStack() as stack:
-            if self._executor is None or isinstance(self._executor, ThreadPoolExecutor):
-                cancelled, pool = core.Flag(), self._executor
-                if pool is None:
-                    pool = ThreadPoolExecutor(size, "splendor")
-                    stack.callback(pool.shutdown, wait=False, cancel_futures=True)
-                stack.callback(cancelled.set)
-                submit = functools.partial(
-                    pool.submit, _timed, lambda chunk: digest(chunk, job(chunk, cancelled))
-                )
-                chunks = _in_order(submit, job, games, size, _LOCAL_SECONDS)
-                yield stack.enter_context(contextlib.closing(chunks))
-            else:
-                submit = functools.partial(
-                    self._executor.submit, run_remotely, engine_identity(), _pickled(job)
-                )
-                chunks = _in_order(submit, job, games, size, _REMOTE_SECONDS)
-                stack.enter_context(contextlib.closing(chunks))
-                yield ((chunk, digest(chunk, played)) for chunk, played in chunks)
+        if self._uses_threads:
 
+            def work(chunk: range, cancelled: core.Flag) -> Any:
+                return digest(chunk, job(chunk, cancelled))
 
-def _pickled(job: Job[Any]) -> bytes:
-    import cloudpickle  # so that lambdas, and functions from a notebook, can travel
-
-    try:
-        # The token keeps a worker from reusing its copy of a bot that has since been edited.
-        return bytes(cloudpickle.dumps((secrets.token_hex(8), job)))
-    except Exception as error:
-        raise InvalidValueError(
-            f"a bot cannot be sent to the executor's workers: {error}"
-        ) from None
-
-
-def _submitted(submit: Callable[[range], Pending], chunk: range) -> Pending:
-    try:
-        return submit(chunk)
-    except BrokenExecutor:
-        raise
-    except Exception as error:
-        raise WorkerError(f"the executor takes no work: {error}") from error
-
-
-def result_of(future: Future[Value]) -> Value:
-    while not future.done():
-        wait([future], timeout=0.2)  # an endless wait is deaf to Ctrl-C on Windows
-    return future.result()
-
-
-def _in_order(
-    submit: Callable[[range], Pending],
-    job: Job[Any],
-    games: range,
-    workers: int,
-    seconds: float,
-) -> Generator[tuple[range, Any], None, None]:
-    """Keep a few chunks in flight for each worker, sized by the time that earlier ones took."""
-    in_flight: deque[tuple[range, Pending]] = deque()
-    size = job.first_chunk
-    try:
-        while games or in_flight:
-            while games and len(in_flight) < _CHUNKS_PER_WORKER * workers:
-                # Chunks shrink towards the end, so that the workers finish together.
-                share = max(job.first_chunk, len(games) // (2 * workers - 1))
-                count = min(size, share, job.largest_chunk)
-                chunk, games = games[:count], games[count:]
-                in_flight.append((chunk, _submitted(submit, chunk)))
-            played, elapsed = result_of(in_flight[0][1])
-            chunk = in_flight.popleft()[0]
-            size = max(1, min(16 * len(chunk), int(len(chunk) * seconds / max(elapsed, 1e-6))))
-            yield chunk, played
-    except BrokenExecutor as error:
-        raise WorkerError(f"the executor lost a worker: {error}") from error
-    finally:
-        for _, future in in_flight:
-            future.cancel()
+            with (
+                self._threads(self._size(job), work) as pool,
+                contextlib.closing(in_order(pool, job, games, self._chunk_seconds)) as chunks,
+            ):
+                yield chunks
+        else:
+            job = Summed(job) if adds_up else job
+            chunks = in_order(self._elsewhere(job), job, games, self._chunk_seconds)
+            with contextlib.closing(chunks):
+                yield ((chunk, digest(chunk, played)) for chunk, played in _remote.checked(chunks))

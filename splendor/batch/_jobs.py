@@ -1,5 +1,6 @@
 """Playing a range of games, as raw records."""
 
+import functools
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -46,9 +47,13 @@ class Setup:
     def players(self) -> int:
         return len(self.bots)
 
-    @property
+    @functools.cached_property
     def compiled(self) -> Compiled:
+        """Kept here, since a study may have more rules than the shared cache holds."""
         return compile_rules(self.rules, self.players)
+
+    def __getstate__(self) -> dict[str, object]:
+        return {"rules": self.rules, "bots": self.bots}
 
     @property
     def calls_python(self) -> bool:

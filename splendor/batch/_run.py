@@ -130,7 +130,7 @@ class Run:
                 "code, so give your own bots again: replay(game, bots=[...])"
             ) from None
         for bot, name, version in zip(seats, self.bots, self.bot_versions, strict=True):
-            if (str(bot), bot.version) != (name, version):
+            if name not in (str(bot), bot._stored_name()) or bot.version != version:
                 raise SplendorError(
                     f"this run was played by {name} version {version} (splendor {self.version}); "
                     f"{bot} version {bot.version} would play other games"

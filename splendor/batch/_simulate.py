@@ -12,7 +12,7 @@ from splendor.batch import _tables
 from splendor.batch._dispatch import Runner
 from splendor.batch._jobs import GamesJob, Played, Setup
 from splendor.batch._run import Origin, Run
-from splendor.bots._seating import BotLike, to_seats
+from splendor.bots._seating import BotLike, resumable, to_seats
 from splendor.rules._rules import Rules, rules_or_official
 
 if TYPE_CHECKING:
@@ -65,7 +65,8 @@ def simulate(
     from splendor.batch._storage.runs import play_to_folder
 
     folder = checks.file_path("out", out)
-    return play_to_folder(folder, origin, setup, runner, keep_seed=seed is not None)
+    with resumable(seats):
+        return play_to_folder(folder, origin, setup, runner, keep_seed=seed is not None)
 
 
 def load(folder: checks.PathLike) -> Run:

@@ -32,6 +32,10 @@ class Bot:
         ]
         return f"{self._family}:{','.join(options)}" if options else self._family
 
+    def _stored_name(self) -> str:
+        """The name by which a folder knows it, wherever its file lies."""
+        return str(self)
+
     def _native(self, players: int) -> dict[str, Any]:
         """The fields that `core.Lineup` takes."""
         raise InvalidValueError("a bot of your own is a function, or a PythonBot made from one")

@@ -1,17 +1,19 @@
 """Users' own bots."""
 
-import functools
-import hashlib
+import copy
+import inspect
+import os
 import random
-import types
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from splendor._util import checks
 from splendor._util.frozen import freeze
 from splendor.bots._base import Bot
 from splendor.bots._builtin import EXTERNAL_SEAT, FAMILIES
+from splendor.bots._versions import code_of, default_version
 from splendor.errors import InvalidValueError
 
 if TYPE_CHECKING:
@@ -21,18 +23,18 @@ if TYPE_CHECKING:
 Chooser = Callable[["View", list["Move"], random.Random], "Move | str"]
 
 
-def _outline(code: object) -> object:
-    """A function's instructions and constants, without its file and line numbers."""
-    if isinstance(code, types.CodeType):
-        return code.co_code, code.co_names, [_outline(item) for item in code.co_consts]
-    return sorted(map(repr, code)) if isinstance(code, frozenset) else code
+class _Version:
+    """A field whose default is worked out when first read, since a bot may carry a large model."""
 
+    def __get__(self, bot: "PythonBot | None", owner: type) -> str:
+        if bot is None:
+            return ""
+        if not vars(bot)["version"]:
+            vars(bot)["version"] = default_version(bot.choose)
+        return str(vars(bot)["version"])
 
-def _code_version(choose: Any) -> str:
-    while isinstance(choose, functools.partial):
-        choose = choose.func
-    code = getattr(choose, "__code__", None) or getattr(choose.__call__, "__code__", None)
-    return "code-" + hashlib.sha256(repr(_outline(code)).encode()).hexdigest()[:8]
+    def __set__(self, bot: "PythonBot", version: str) -> None:
+        vars(bot)["version"] = str(version)
 
 
 @dataclass(frozen=True)
@@ -40,13 +42,18 @@ class PythonBot(Bot):
     """A function `choose(view, moves, rng)` that returns a move, with a name and a version.
 
     A bare function works as a bot too. A stored run resumes only with the same name and version.
-    They default to the function's name and a digest of its own code, which does not cover what
-    it calls or reads; if that changes, give a version of your own.
+    They default to the function's name, and a digest of its own code and of the values that a
+    closure, a `partial` or an object carries. That does not cover the globals that it calls or
+    reads; if they change, give a version of your own.
     """
 
     choose: Chooser
-    name: str = field(default="", kw_only=True)
-    version: str = field(default="", kw_only=True)
+    _: KW_ONLY
+    name: str = ""
+    version: _Version = _Version()
+
+    _file = ""  # where it came from, if that is not the file of its code
+    _label = ""  # what tables call it, if a bot from another file has the same name
 
     def __post_init__(self) -> None:
         if not callable(self.choose):
@@ -54,10 +61,24 @@ class PythonBot(Bot):
         name = str(self.name or getattr(self.choose, "__name__", type(self.choose).__name__))
         if name.partition(":")[0].strip().lower() in FAMILIES:
             name = f"my {name}"  # or results and folders would take it for the native bot
-        freeze(self, {"name": name, "version": str(self.version) or _code_version(self.choose)})
+        freeze(self, {"name": name})
 
     def __str__(self) -> str:
+        return self._label or self.name
+
+    def _stored_name(self) -> str:
         return self.name
+
+    def _with(self, **attributes: str) -> "PythonBot":
+        twin = copy.copy(self)
+        freeze(twin, attributes)
+        return twin
+
+    def _source(self) -> Path | None:
+        """None for a bot that was typed at a prompt or in a notebook."""
+        code = code_of(inspect.unwrap(self.choose))
+        file = self._file or (code.co_filename if code else "")
+        return Path(file).absolute() if os.path.isfile(file) else None
 
     def _native(self, players: int) -> dict[str, Any]:
         return EXTERNAL_SEAT

@@ -1,22 +1,22 @@
 """From what users give, such as a name or a function, to a bot in each seat."""
 
-import dataclasses
+import contextlib
+import itertools
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from splendor._native.loader import core
 from splendor._util import checks
-from splendor._util.words import listing
+from splendor._util.words import listing, numbered, printable
 from splendor.bots._base import Bot, options_of
 from splendor.bots._builtin import FAMILIES, ExpertBot
 from splendor.bots._python import Chooser, PythonBot
+from splendor.bots._versions import noting_scratch
 from splendor.errors import InvalidValueError
 
 if TYPE_CHECKING:
     from splendor.game._spec import Compiled
-
-    pass
 
 BotLike = Bot | str | Chooser
 
@@ -69,18 +69,29 @@ def to_expert(name: str, value: object) -> ExpertBot:
     return bot
 
 
+def _file_labels(bots: Sequence[PythonBot]) -> list[str]:
+    """FILE:NAME, with as few folders as tell the files apart; nothing if they are not apart."""
+    paths = [path.parts for bot in bots if (path := bot._source())]
+    if len(paths) < len(bots) or len(set(paths)) == 1:
+        return [""] * len(bots)
+    depth = next(n for n in itertools.count(1) if len({p[-n:] for p in paths}) == len(set(paths)))
+    files = [printable("/".join(path[-depth:])) for path in paths]
+    return numbered(f"{file}:{bot.name}" for file, bot in zip(files, bots, strict=True))
+
+
 def to_bots(values: Iterable[object]) -> list[Bot]:
-    """Different functions of one name, such as two lambdas, get a number each."""
-    bots, named = [], dict[str, PythonBot]()
-    for bot in map(to_bot, values):
-        if isinstance(bot, PythonBot):
-            name, copy = bot.name, 1
-            while named.setdefault(name, bot) != bot:
-                copy += 1
-                name = f"{bot.name} #{copy}"
-            bot = dataclasses.replace(bot, name=name)
-        bots.append(bot)
-    return bots
+    """Different functions of one name get a number each, and show their files if those differ."""
+    bots = list(map(to_bot, values))
+    own: list[PythonBot] = []
+    for bot in bots:
+        if isinstance(bot, PythonBot) and bot not in own:
+            own.append(bot)
+    renamed = []
+    for bot, name in zip(own, numbered(bot.name for bot in own), strict=True):
+        namesakes = [other for other in own if other.name == bot.name]
+        label = _file_labels(namesakes)[namesakes.index(bot)] if namesakes[1:] else bot._label
+        renamed.append(bot._with(name=name, _label=label))
+    return [renamed[own.index(bot)] if isinstance(bot, PythonBot) else bot for bot in bots]
 
 
 def to_seats(value: object, players: int) -> tuple[Bot, ...]:
@@ -93,6 +104,16 @@ def to_seats(value: object, players: int) -> tuple[Bot, ...]:
             f"{players} players need one bot for all or a list of {players}, not of {len(bots)}"
         )
     return bots
+
+
+@contextlib.contextmanager
+def resumable(bots: Iterable[Bot]) -> Iterator[None]:
+    """Around play into a folder, so that bots keep their versions whatever they note meanwhile."""
+    functions = {id(bot.choose): bot.choose for bot in bots if isinstance(bot, PythonBot)}
+    with contextlib.ExitStack() as stack:
+        for choose in functions.values():
+            stack.enter_context(noting_scratch(choose))
+        yield
 
 
 def lineup(compiled: "Compiled", bots: Sequence[Bot], cancelled: core.Flag) -> core.Lineup:

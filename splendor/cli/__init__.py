@@ -1,16 +1,18 @@
 """The command line. A command imports what it needs when it runs, so that `--help` is instant."""
 
+import contextlib
+import os
 import re
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import click
 
 from splendor._version import __version__
 from splendor.cli import _games, _studies, _tools
 from splendor.cli._options import examples
-from splendor.cli._streams import complain, discard_stdout, forgive_encodings
+from splendor.cli._streams import complain, discard_stdout, use_utf8
 from splendor.errors import SplendorError
 
 __all__ = ["main"]
@@ -55,6 +57,17 @@ def _run(arguments: Sequence[str] | None) -> int:
     return 0
 
 
+@contextlib.contextmanager
+def _without_plot_backend() -> Iterator[None]:
+    """Commands draw only to files, and Jupyter names a backend that may not be installed here."""
+    backend = os.environ.pop("MPLBACKEND", None)
+    try:
+        yield
+    finally:
+        if backend is not None:
+            os.environ["MPLBACKEND"] = backend
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and give its exit status. A mistake gets one line and status 2."""
     said: set[str] = set()
@@ -67,7 +80,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             said.add(text)
             complain(f"warning: {text}")
 
-    forgive_encodings()
-    with warnings.catch_warnings():
+    use_utf8()
+    with warnings.catch_warnings(), _without_plot_backend():
         warnings.showwarning = say_once
         return _run(sys.argv[1:] if arguments is None else arguments)

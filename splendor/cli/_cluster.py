@@ -2,7 +2,6 @@
 
 import contextlib
 import logging
-import sys
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,6 +9,7 @@ from splendor._util.extras import missing_extra
 from splendor.errors import InvalidValueError, WorkerError
 
 _CONNECTING_SECONDS = 10
+_CLOSING_SECONDS = 3
 
 
 @contextlib.contextmanager
@@ -20,12 +20,14 @@ def connected(address: str) -> Iterator[Any]:
         from distributed import Client
     except ImportError as error:
         raise missing_extra("--scheduler needs Dask", "dask", error) from error
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for logger in ("distributed", "distributed.client"):  # each has a level of its own
+        logging.getLogger(logger).setLevel(logging.CRITICAL)
     try:
         client = Client(address, timeout=_CONNECTING_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call, unused-ignore]
     except (OSError, ValueError, RuntimeError) as error:
         raise WorkerError(f"cannot reach a Dask scheduler at {address}: {error}") from None
-    with client:
-        if not client.nthreads():  # type: ignore[no-untyped-call, unused-ignore]
-            print(f"splendor: waiting for a worker to join {address}", file=sys.stderr)
+    try:
         yield client
+    finally:
+        with contextlib.suppress(OSError):  # a lost scheduler must not hide the result or the cause
+            client.close(timeout=_CLOSING_SECONDS)  # type: ignore[no-untyped-call, unused-ignore]

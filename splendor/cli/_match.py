@@ -15,7 +15,9 @@ from splendor.cli._bot_flags import bot_named
 from splendor.cli._inputs import record_to_write
 from splendor.cli._output import say, show_board, write
 from splendor.errors import InvalidValueError, SplendorError
+from splendor.game import _records
 from splendor.game._game import Game
+from splendor.game._moves import Move
 
 _HELP = """\
 Type a move, or its number in the list:
@@ -40,9 +42,10 @@ class Match:
         bots = [bot_named(text) for text in rivals]
         self._rivals = {other: bots[at % len(bots)] for at, other in enumerate(others)}
         self._flags = ["--seat", ORDINALS[seat], "--bot", *rivals]
-        self._game, self._seat = game, seat
+        self._seat = seat
+        self._take_up(game)
         self._autosave, self._file = autosave, autosave or record
-        self._saved, self._has_moved = game.history, False
+        self._saved, self._has_moved = list(self._moves), False
         self._seed = checks.seed_or_fresh(game.seed)
         for bot in bots:
             bot._prepare_for(game._compiled)
@@ -51,28 +54,41 @@ class Match:
             if path.exists() and Game.load(path).history != game.history:
                 raise InvalidValueError(f"{path} exists; go on with it: {self._resuming(autosave)}")
 
+    def _take_up(self, game: Game) -> None:
+        """Reading a game's past takes longer as it grows, so it is read once and then followed."""
+        self._game, self._narrator = game, story.Narrator(game)
+        self._record = _records.record_of(game)
+        self._moves: list[str] = self._record["moves"]
+        self._told = self._narrator.finished_turns
+
+    def _play(self, move: Move) -> None:
+        self._game.play(move)
+        self._narrator.follow(move)
+        self._moves.append(str(move))
+
     def _resuming(self, file: str) -> str:
         return printable(shlex.join(["splendor", "play", file, *self._flags]))
 
     def _seed_for_now(self) -> int:
         """The same position gets the same reply, so that undoing is no way to reroll."""
-        return (self._seed + len(self._game.history)) % (checks.MAX_SEED + 1)
+        return (self._seed + len(self._moves)) % (checks.MAX_SEED + 1)
 
-    def _let_rivals_move(self, told: int) -> None:
-        """Then tell the turns after the first `told`."""
+    def _let_rivals_move(self) -> None:
+        """Then show the board, and tell the turns that are new."""
         game = self._game
         while game.outcome is None and game.seat != self._seat:
-            game.play(game.suggest(self._rivals[game.seat], seed=self._seed_for_now()))
+            self._play(game.suggest(self._rivals[game.seat], seed=self._seed_for_now()))
         if self._autosave is not None:
-            game.save(self._autosave)
-            self._saved = game.history
+            _records.write(self._record, checks.file_path("--save", self._autosave))
+            self._saved = list(self._moves)
         if game.phase in ("return", "noble"):
             self._list_moves()
             return
         say()
         self._show_board()
-        for turn in list(story.turns(game))[told:]:
+        for turn in self._narrator.turns[self._told :]:
             say(printable(f"{self._name(turn.seat)} {turn.words}."))
+        self._told = self._narrator.finished_turns
 
     def _name(self, seat: int) -> str:
         return f"The {ORDINALS[seat]} player ({self._rivals.get(seat, 'you')})"
@@ -94,40 +110,38 @@ class Match:
             say(f"  {row.win_rate:>4.0%}  {row.move}")
 
     def _undo(self) -> None:
-        game, before = self._game._opening(), None
-        for move in self._game.history:
-            if game.seat == self._seat and game.phase == "action":
-                before = game.copy()
-            game.play(move)
-        if before is None:
+        turns, game = self._narrator.turns, self._game._opening()
+        own = [at for at, turn in enumerate(turns) if turn.seat == self._seat]
+        if not own:
             raise InvalidValueError("there is no turn of yours to undo")
-        self._game = before
-        self._let_rivals_move(told=len(before.history))
+        for turn in turns[: own[-1]]:
+            for move in turn.moves:
+                game.play(move)
+        self._take_up(game)
+        self._let_rivals_move()
 
     def _save(self, file: str) -> None:
         name = file.strip("\"'") or self._file
         if name is None:
             raise InvalidValueError("give a name, as in: save game.json")
         self._game.save(record_to_write(name, self._game))
-        self._file, self._saved = name, self._game.history
+        self._file, self._saved = name, list(self._moves)
         say(f"Saved. Go on with: {self._resuming(name)}")
 
     def _rescue(self) -> None:
         """However the match ends, moves of the person's that were not saved are kept."""
         game = self._game
-        if game.outcome is None and self._has_moved and game.history != self._saved:
+        if game.outcome is None and self._has_moved and self._moves != self._saved:
             file = os.path.join(tempfile.mkdtemp(prefix="splendor-"), "game.json")
             game.save(file)
             print(f"The game was not saved, so it is kept: {self._resuming(file)}", file=sys.stderr)
 
-    def _move(self, text: str) -> int:
-        """Gives the number of turns so far, this one included."""
+    def _move(self, text: str) -> None:
         moves = self._game.legal_moves()
         if text.isdecimal() and moves:
             text = str(moves[checks.whole_number("the number", int(text[:9]), 1, len(moves)) - 1])
-        self._game.play(text)
+        self._play(Move(text))
         self._has_moved = True
-        return len(list(story.turns(self._game)))
 
     def _obey(self, line: str) -> None:
         word, _, rest = line.partition(" ")
@@ -144,14 +158,14 @@ class Match:
             if word.lower() in orders:
                 orders[word.lower()]()
                 return
-            turns = self._move(line)
+            self._move(line)
         except SplendorError as error:
             say(printable(f"{error}. Type help for help."))
             return
         except KeyboardInterrupt:  # it ends a slow hint, and not the game
             say()
             return
-        self._let_rivals_move(told=turns - 1)
+        self._let_rivals_move()
 
     def _ask(self) -> str:
         prompt = _PROMPTS.get(self._game.phase, "The game is over: undo, save or quit") + "> "
@@ -169,7 +183,7 @@ class Match:
     def run(self) -> None:
         origin = "" if self._game.seed is None else f" Seed {self._game.seed}."
         say(f"You are the {ORDINALS[self._seat]} player.{origin}\n{_HELP}")
-        self._let_rivals_move(told=len(list(story.turns(self._game))))
+        self._let_rivals_move()
         try:
             while (line := self._ask()).lower() not in ("quit", "exit", "q"):
                 if line:

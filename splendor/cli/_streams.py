@@ -1,6 +1,7 @@
 """The standard streams, whatever state they are in."""
 
 import contextlib
+import io
 import os
 import sys
 
@@ -9,11 +10,12 @@ import click
 from splendor._util.words import printable
 
 
-def forgive_encodings() -> None:
-    """A name that the terminal cannot spell should not cost the user a result."""
-    for stream in (sys.stdin, sys.stdout):
-        if hasattr(stream, "reconfigure") and getattr(stream, "errors", None) == "strict":
-            stream.reconfigure(errors="replace")
+def use_utf8() -> None:
+    """Whatever the locale, since no other encoding can spell every name."""
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            with contextlib.suppress(ValueError):  # it is closed, or was already read from
+                stream.reconfigure(encoding="utf-8", errors="surrogateescape")
 
 
 def discard_stdout() -> None:

@@ -18,9 +18,9 @@ FORMAT_VERSION = 1
 MAX_RECORD_BYTES = 20_000_000
 
 
-def save(game: "Game", path: Path) -> None:
+def record_of(game: "Game") -> dict[str, Any]:
     decks, nobles = game._deal()
-    record = {
+    return {
         "format": FORMAT,
         "format_version": FORMAT_VERSION,
         "package_version": __version__,
@@ -32,8 +32,15 @@ def save(game: "Game", path: Path) -> None:
         "nobles": nobles,
         "moves": [str(move) for move in game.history],
     }
+
+
+def write(record: dict[str, Any], path: Path) -> None:
     lines = [f" {json.dumps(name)}: {json.dumps(value)}" for name, value in record.items()]
     files.write_text(path, "{\n" + ",\n".join(lines) + "\n}\n")
+
+
+def save(game: "Game", path: Path) -> None:
+    write(record_of(game), path)
 
 
 def _replay(kind: type["Game"], record: Any) -> "Game":

@@ -38,7 +38,9 @@ def reproduction(plan: Plan, file_name: str) -> Reproduction:
     changes = rule_files.changes(plan.rules)
     needs_file = any(name in changes for name in rule_files.COMPONENTS)
     bots = [plan.bot, *plan.skill]
-    names = [f"FILE.py:{bot}" if isinstance(bot, PythonBot) else str(bot) for bot in bots]
+    names = [
+        (bot._label or f"FILE.py:{bot}") if isinstance(bot, PythonBot) else str(bot) for bot in bots
+    ]
     words = ["splendor", "report", "--games", str(plan.games), "--bot", names[0]]
     words += ["--skill", *names[1:]] if plan.skill else []
     words += ["--players", *map(str, plan.players), "--seed", str(plan.seed)]

@@ -21,6 +21,7 @@ from splendor.batch._jobs import Played, Setup
 from splendor.batch._storage import folder as folders
 from splendor.batch._storage import tallies
 from splendor.bots._base import Bot
+from splendor.bots._seating import resumable
 from splendor.errors import InvalidValueError
 from splendor.game._registry import spec_of
 from splendor.rules import _files as rule_files
@@ -30,7 +31,10 @@ from splendor.studies._statistics import NOTHING_YET, Tally
 from splendor.studies.study import Study
 
 _FIRST_LOOK = 256  # deals; enough to judge how many a precision needs
+_ENOUGH_TO_GUESS = 8  # deals, for a warning that it needs very many
 _RESULTS_IN_A_CHUNK = 2**19
+# Each set-up has a fixed cost in each chunk, so chunks must not shrink as set-ups are added.
+_FEWEST_DEALS = 128
 
 
 class Measure(Protocol):
@@ -53,7 +57,10 @@ class Experiment:
 
     def fingerprint(self) -> str:
         setups = [
-            [rule_files.changes(setup.rules), [[str(bot), bot.version] for bot in setup.bots]]
+            [
+                rule_files.changes(setup.rules),
+                [[bot._stored_name(), bot.version] for bot in setup.bots],
+            ]
             for setup in self.setups
         ]
         measure = self.measure.key
@@ -68,13 +75,15 @@ class _TallyJob:
     @property
     def first_chunk(self) -> int:
         setups = self.experiment.setups
-        return max(1, _jobs.first_chunk(setups) // len(setups))
+        alone = _jobs.first_chunk(setups)
+        return max(min(alone, _FEWEST_DEALS), alone // len(setups))
 
     @property
     def largest_chunk(self) -> int:
         setups = self.experiment.setups
         each = min(_jobs.largest_chunk(setup, log=self.experiment.log) for setup in setups)
-        return max(1, min(each, _RESULTS_IN_A_CHUNK // sum(setup.players for setup in setups)))
+        together = _RESULTS_IN_A_CHUNK // sum(setup.players for setup in setups)
+        return min(each, max(_FEWEST_DEALS, together))
 
     @property
     def calls_python(self) -> bool:
@@ -123,6 +132,7 @@ class Lab:
         self.rules = rules_or_official(rules)
         self.spec = spec_of(self.rules)
         self._name = name
+        self._entrants = bots
         self._bots = {str(bot): bot.version for bot in bots}
         self._seed, self._keeps_seed = checks.seed_or_fresh(seed), seed is not None
         self._runner = Runner(workers, executor, progress)
@@ -141,12 +151,13 @@ class Lab:
             settings = {
                 "study": self._name,
                 "seed": self._seed,
-                "bots": list(self._bots),
+                "bots": list(dict.fromkeys(bot._stored_name() for bot in self._entrants)),
                 "bot_versions": list(self._bots.values()),
                 "rules": rule_files.to_data(self.rules),
             }
             self._store = tallies.TallyStore(self._folder, manifest, settings)
             stack.callback(self._store.save)
+            stack.enter_context(resumable(self._entrants))
             self._cleanup = stack.pop_all()
         return self
 
@@ -156,8 +167,17 @@ class Lab:
     def self_play(self, bot: Bot, players: int, rules: Rules | None = None) -> Setup:
         return Setup(rules or self.rules, (bot,) * players)
 
-    def extend(self, experiment: Experiment, tally: Tally, deals: int) -> Tally:
-        """The tally of the experiment's first so many deals, going on from an earlier one."""
+    def extend(
+        self,
+        experiment: Experiment,
+        tally: Tally,
+        deals: int,
+        needed: Callable[[Tally], float] = lambda tally: 0,
+    ) -> Tally:
+        """The tally of the experiment's first so many deals, going on from an earlier one.
+
+        `needed` estimates the deals that will be played in the end, if this is only a step.
+        """
         key = "" if self._store is None else experiment.fingerprint()
         stored = None if self._store is None else self._store.furthest(key, deals)
         if stored is not None and stored[0] > tally.deals:
@@ -165,9 +185,13 @@ class Lab:
         job, per_deal = _TallyJob(experiment, self._seed), len(experiment.setups)
         remaining = range(tally.deals, deals)
         label = f"{self._name}, {experiment.setups[0].players} players"
+
+        def beyond() -> float:
+            return max(0, needed(tally) - deals) * per_deal
+
         with (
-            self._runner.watching(len(remaining) * per_deal, label) as advance,
-            self._runner.playing(job, remaining) as chunks,
+            self._runner.watching(len(remaining) * per_deal, label, beyond=beyond) as advance,
+            self._runner.playing(job, remaining, adds_up=True) as chunks,
         ):
             for chunk, part in chunks:
                 tally += part
@@ -193,11 +217,17 @@ class Lab:
         """Play to a size. A precision stops on the `widest` half-width, never on a result."""
         if size.precision is None:
             return self.extend(experiment, NOTHING_YET, math.ceil(size.games / games_per_deal))
-        tally = self.extend(experiment, NOTHING_YET, _FIRST_LOOK)
-        while (width := widest(tally)) > size.precision:
+        precision = size.precision
+
+        def needed(tally: Tally) -> float:
+            can_tell = tally.deals >= _ENOUGH_TO_GUESS
+            return tally.deals * (widest(tally) / precision) ** 2 if can_tell else 0
+
+        tally = self.extend(experiment, NOTHING_YET, _FIRST_LOOK, needed)
+        while (width := widest(tally)) > precision:
             # Early guesses are rough, so approach a distant goal in steps.
-            growth = min(8.0, 1.02 * (width / size.precision) ** 2)
-            tally = self.extend(experiment, tally, math.ceil(tally.deals * growth))
+            growth = min(8.0, 1.02 * (width / precision) ** 2)
+            tally = self.extend(experiment, tally, math.ceil(tally.deals * growth), needed)
         return tally
 
     def report(

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from splendor._util.words import counted
+from splendor._util.words import counted, decoded, numbered
 from splendor.bots._base import Bot
 from splendor.errors import InvalidValueError
 
@@ -21,19 +21,13 @@ def tidy(rows: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
 
 
 def distinct_names(bots: Iterable[Bot]) -> list[str]:
-    names: list[str] = []
-    for bot in bots:
-        copies = (f"{bot} #{copy}" for copy in range(2, 10_000))
-        names.append(
-            str(bot) if str(bot) not in names else next(c for c in copies if c not in names)
-        )
-    return names
+    return numbered(map(str, bots))
 
 
 def named(what: str, value: object, example: str) -> dict[str, Any]:
     if not isinstance(value, Mapping) or not value:
         raise InvalidValueError(f"{what} must be a mapping with at least one name, as in {example}")
-    by_name = {str(name): item for name, item in value.items()}
+    by_name = {decoded(str(name)): item for name, item in value.items()}
     if len(by_name) < len(value):
         raise InvalidValueError(f"two of the {what} have the same name")
     return by_name

@@ -156,7 +156,8 @@ def _table(
         tally = lab.tally(Experiment(setups[count], _AgainstBase(lab.spec)), size, widest)
         rows += _rows(lab.spec, tally, count, same[count], comparisons)
     table = _wording.tidy(rows)
-    groups = table.groupby(["players", "variant"], observed=True, sort=False)
+    # As text, since each row of a categorical column would carry the list of all the variants.
+    groups = table.astype({"variant": object}).groupby(["players", "variant"], sort=False)
     saved = table.loc[table["metric"] == _SEAT_METRICS[0], "pairing_saved"].fillna(0).mean()
     return table, [
         *(

@@ -1,13 +1,17 @@
+import importlib
 import multiprocessing
 import os
+import pickletools
+import sys
 import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
+import cloudpickle
 import pytest
 from helpers import assert_same_rows
 
 import splendor as sp
-from splendor.batch import _dispatch
+from splendor.batch import _remote
 
 STUDIES = [
     lambda **how: sp.first_player_advantage(3, bot="greedy", precision=0.02, **how),
@@ -65,7 +69,7 @@ def test_a_bots_error_comes_back_whole(executor):
 
 
 def test_a_worker_with_another_engine_is_refused(executor, monkeypatch):
-    monkeypatch.setattr(_dispatch, "engine_identity", lambda: "splendor 0.0.1")
+    monkeypatch.setattr(_remote, "engine_identity", lambda: "splendor 0.0.1")
     with pytest.raises(
         sp.WorkerError, match=r"a worker runs .* this process runs splendor 0\.0\.1"
     ):
@@ -109,7 +113,7 @@ def test_an_executor_that_is_shut_down_is_our_error():
 
 
 def test_a_worker_never_reuses_the_job_of_an_earlier_call():
-    assert _dispatch._pickled(print) != _dispatch._pickled(print)
+    assert _remote.pickled(print) != _remote.pickled(print)
 
 
 def test_a_bot_that_cannot_travel_is_refused(processes):
@@ -132,3 +136,67 @@ def test_few_chunks_are_in_flight_and_studies_get_back_tallies():
     assert len(futures) > 10
     assert max(waiting) <= 3
     assert {len(future.result()[0].sums) for future in futures} == {4}
+
+
+def test_a_bot_that_was_edited_and_reloaded_plays_as_edited(executor, tmp_path, monkeypatch):
+    """The edit is in a neighbour's cached function, and the bot's lock cannot be pickled."""
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    name, paths = f"edited_{tmp_path.name}", list(sys.path)
+    (tmp_path / f"{name}.py").write_text(
+        f"import threading, {name}_taste as taste\n"
+        "LOCKS = [threading.Lock()]\n"
+        "def bot(view, moves, rng):\n"
+        "    with LOCKS[0]: return moves[taste.index()]"
+    )
+    if isinstance(executor, ProcessPoolExecutor):  # new workers inherit the path
+        executor = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
+    else:
+        executor._client.run(lambda: sys.path.extend(paths))
+    for index in (0, -1):
+        (tmp_path / f"{name}_taste.py").write_text(
+            f"import functools\n@functools.cache\ndef index(): return {index}"
+        )
+        importlib.invalidate_caches()
+        importlib.reload(importlib.import_module(f"{name}_taste"))
+        call = {"games": 6, "bots": [importlib.import_module(name).bot, "greedy"], "seed": 1}
+        assert_same_rows(sp.simulate(executor=executor, **call), sp.simulate(**call))
+    executor.shutdown()
+
+
+def test_a_bot_travels_from_a_file_that_the_workers_lack(executor, tmp_path, monkeypatch):
+    name = f"only_here_{tmp_path.name}"
+    (tmp_path / f"{name}.py").write_text("def bot(view, moves, rng): return moves[-1]")
+    sp.simulate(4000, executor=executor)  # the workers start before the path is known
+    monkeypatch.syspath_prepend(tmp_path)
+    call = {"games": 2, "bots": importlib.import_module(name).bot, "seed": 1}
+    assert_same_rows(sp.simulate(executor=executor, **call), sp.simulate(**call))
+    assert not cloudpickle.list_registry_pickle_by_value()
+
+
+def test_this_version_and_the_first_release_can_refuse_each_other():
+    order = _remote.order(b"", range(1))
+    names = [argument for _, argument, _ in pickletools.genops(order)]
+    assert [name for name in names if str(name).startswith(("splendor.", "run_"))] == [
+        "splendor._dispatch",
+        "run_remotely",
+    ]
+    released = _remote.engine_identity().partition(", protocol")[0]
+    with pytest.raises(sp.WorkerError, match="install the same version"):
+        importlib.import_module("splendor._dispatch").run_remotely(released, b"", range(1))
+
+
+def test_chunks_that_finished_are_kept_when_the_executor_takes_no_more(tmp_path):
+    class Closing(ThreadPoolExecutor):
+        left = 4
+
+        def submit(self, *call):
+            self.left -= 1
+            if self.left < 0:
+                self.shutdown()
+            return super().submit(*call)
+
+    with Closing(2) as pool, pytest.raises(sp.WorkerError, match="takes no work"):
+        sp.simulate(10**6, bots="greedy", executor=pool, out=tmp_path)
+    with pytest.warns(UserWarning):  # noqa: PT030 - that it is unfinished
+        assert len(sp.load(tmp_path)) == 4 * 1024

@@ -157,6 +157,19 @@ def test_a_bot_comes_from_a_file(run, tmp_path):
     assert "SyntaxError" in run("tournament broken.py:f random", status=2).err
 
 
+def test_bots_of_one_name_show_their_files_and_keep_their_own_neighbours(run, tmp_path):
+    for folder, at in (("old", 0), ("new", -1)):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "taste.py").write_text(f"AT = {at}")
+        source = "import taste\ndef choose(view, moves, rng): return moves[taste.AT]"
+        (tmp_path / folder / "bot.py").write_text(source)
+    line = "simulate --games 3 --seed 1 --format csv --bot old/bot.py:choose new/bot.py:choose"
+    seats = pd.read_csv(io.StringIO(run(line).out))
+    assert list(seats["bot"][:2]) == ["old/bot.py:choose", "new/bot.py:choose"]
+    bots = [lambda view, moves, rng: moves[0], lambda view, moves, rng: moves[-1]]
+    assert list(seats["cards"]) == list(sp.simulate(3, bots=bots, seed=1).seats["cards"])
+
+
 def test_replay_gives_the_same_game_from_a_seed_a_folder_and_a_record(run):
     played = "--seed 5 --bot greedy heuristic random"
     run(f"simulate --games 9 {played} --out run")

@@ -178,6 +178,9 @@ def play_to_folder(
     ) as manifest:
         parts: list[Part] = []
         if manifest is not None:
+            numbered = tuple(bot._stored_name() for bot in setup.bots)
+            if _understand(folder, manifest)[0].bots == numbered:  # namesakes, without their files
+                origin = dataclasses.replace(origin, bots=numbered)
             origin, parts = _resumed(folder, manifest, origin, keep_seed=keep_seed)
         writer = _Writer(folder, origin, setup, parts)
         writer.commit(parts)

@@ -1,0 +1,119 @@
+"""Cutting a range of games into chunks that keep a pool of workers busy."""
+
+import functools
+import operator
+import time
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import Future, wait
+from dataclasses import dataclass
+from typing import Any, Protocol, TypeVar
+
+from splendor._native.loader import core
+from splendor._util import checks
+from splendor.errors import WorkerError
+
+Played = TypeVar("Played", covariant=True)
+Value = TypeVar("Value")
+
+Timed = tuple[Any, float]  # what a chunk gave, and the seconds that it took
+Pending = Future[Timed]
+
+TICK_SECONDS = 0.2  # an endless wait is deaf to Ctrl-C on Windows
+_CHUNKS_PER_WORKER = 3
+
+
+class Job(Protocol[Played]):
+    """Picklable work on any range of games. What it gives for a game depends on no other."""
+
+    @property
+    def first_chunk(self) -> int:
+        """Games that are surely quick, and the fewest that are worth a chunk."""
+
+    @property
+    def largest_chunk(self) -> int: ...
+
+    @property
+    def calls_python(self) -> bool: ...
+
+    def __call__(self, games: range, cancelled: core.Flag, /) -> Played: ...
+
+
+@dataclass(frozen=True)
+class Summed:
+    """A job whose results add up, so that a chunk of any length fits in a worker's memory."""
+
+    job: Job[Any]
+    largest_chunk = checks.MAX_GAMES
+
+    @property
+    def first_chunk(self) -> int:
+        return self.job.first_chunk
+
+    @property
+    def calls_python(self) -> bool:
+        return self.job.calls_python
+
+    def __call__(self, games: range, cancelled: core.Flag) -> Any:
+        step = self.job.largest_chunk
+        pieces = (games[at : at + step] for at in range(0, len(games), step))
+        return functools.reduce(operator.add, (self.job(piece, cancelled) for piece in pieces))
+
+
+class Pool(Protocol):
+    """Workers that play the chunks of one job."""
+
+    @property
+    def size(self) -> int:
+        """The workers that there are now."""
+
+    def submit(self, chunk: range) -> Pending: ...
+
+    def wait(self, future: Pending) -> bool:
+        """For a tick at most. Gives whether the chunk is done."""
+
+    def result(self, future: Pending) -> Timed: ...
+
+    def cancel(self, futures: Iterable[Pending]) -> None: ...
+
+
+def timed(work: Callable[..., Any], *arguments: object) -> Timed:
+    started = time.perf_counter()
+    return work(*arguments), time.perf_counter() - started
+
+
+def result_of(future: Future[Value]) -> Value:
+    while not future.done():
+        wait([future], timeout=TICK_SECONDS)
+    return future.result()
+
+
+def in_order(
+    pool: Pool, job: Job[Any], games: range, seconds: float
+) -> Generator[tuple[range, Any], None, None]:
+    """Keep a few chunks in flight for each worker, sized by the time that earlier ones took."""
+    in_flight: deque[tuple[range, Pending]] = deque()
+    first = size = smallest = job.first_chunk
+    largest, played, spent = job.largest_chunk, 0, 1e-6
+    refusal = None
+    try:
+        while games or in_flight:
+            while games and len(in_flight) < _CHUNKS_PER_WORKER * pool.size:
+                # Chunks shrink towards the end, so that the workers finish together.
+                count = min(size, largest, max(smallest, len(games) // (2 * pool.size - 1)))
+                chunk, games = games[:count], games[count:]
+                try:
+                    in_flight.append((chunk, pool.submit(chunk)))
+                except WorkerError as error:  # it waits, so that finished chunks are kept
+                    refusal, games = error, range(0)
+            if in_flight and pool.wait(in_flight[0][1]):
+                result, elapsed = pool.result(in_flight[0][1])
+                chunk = in_flight.popleft()[0]
+                played, spent = played + len(chunk), spent + elapsed
+                size = max(first, min(16 * played, int(played * seconds / spent)))
+                smallest = max(smallest, size // 8)
+                yield chunk, result
+    finally:
+        pool.cancel(future for _, future in in_flight)
+    if refusal is not None:
+        raise refusal
