@@ -12,6 +12,7 @@ import sys
 import sysconfig
 import threading
 from collections.abc import Callable, Iterator, Set
+from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
@@ -21,17 +22,25 @@ _CACHED = type(functools.cache(abs))
 _REGISTRY_LOCK = threading.Lock()  # cloudpickle has one registry for the whole process
 
 
+@functools.cache
+def _is_installed(name: str, file: str) -> bool:
+    """Whether it lies where an installer put it, which may be any folder on the path."""
+    path = Path(file)
+    if {"site-packages", "dist-packages"} & set(path.parts):
+        return True
+    root = path.joinpath(*[".."] * (1 + name.count(".") + (path.stem == "__init__"))).resolve()
+    return file.startswith(sysconfig.get_path("stdlib")) or any(root.glob("*.dist-info"))
+
+
 def _own_modules() -> list[ModuleType]:
     """Those that are not installed, and whose packages are all Python source."""
-    standard = sysconfig.get_path("stdlib")
-    own, others = [], {"splendor", *sys.stdlib_module_names}
+    own, others = [], {"splendor", "cloudpickle", *sys.stdlib_module_names}
     for name, module in sys.modules.copy().items():
         package = name.partition(".")[0]
         if package in others or type(module) is not ModuleType or module.__name__ != name:
             continue
         if file := vars(module).get("__file__"):
-            is_installed = "site-packages" in file or "dist-packages" in file
-            if is_installed or file.startswith(standard) or not file.endswith(".py"):
+            if not file.endswith(".py") or _is_installed(name, file):
                 others.add(package)
             else:
                 own.append((package, module))

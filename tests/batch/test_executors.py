@@ -174,6 +174,14 @@ def test_a_bot_travels_from_a_file_that_the_workers_lack(executor, tmp_path, mon
     assert not cloudpickle.list_registry_pickle_by_value()
 
 
+def test_a_package_that_is_installed_in_any_folder_travels_by_name(tmp_path, monkeypatch):
+    for folder in ("a_library", "a_library-1.0.dist-info"):
+        (tmp_path / folder).mkdir()
+    (tmp_path / "a_library" / "__init__.py").write_text("def work(): return 'its code'")
+    monkeypatch.syspath_prepend(tmp_path)
+    assert b"its code" not in _remote.pickled(importlib.import_module("a_library").work)
+
+
 def test_this_version_and_the_first_release_can_refuse_each_other():
     order = _remote.order(b"", range(1))
     names = [argument for _, argument, _ in pickletools.genops(order)]
