@@ -94,4 +94,4 @@ def test_cores_that_one_scheduler_feeds(benchmark, report, client, name):
     cost = (costly[-1][2] - costly[0][2]) / (len(costly) - 1)
     lasting = full[-FULL_CHUNKS:] if is_study else costly
     seconds = sum(chunk[1] for chunk in lasting) / len(lasting)
-    report(name, f"{seconds:.2f} s a chunk, {cost * 1e3:.1f} ms of CPU: {seconds / cost:.3g} cores")
+    report(name, f"{seconds:.2f} s a chunk, {cost * 1e3:.1f} ms of CPU: {seconds / cost:.1f} cores")

@@ -24,9 +24,11 @@ def growth(benchmark, report):
 
         def each_once():
             for at, work in enumerate(works):
-                started = time.process_time()
-                work()
-                best[at] = min(best[at], time.process_time() - started)
+                # As long as the next size, or the best of a few short runs would be too lucky.
+                repeats, started = 10 if sizes[at] <= usual else 1, time.process_time()
+                for _ in range(repeats):
+                    work()
+                best[at] = min(best[at], (time.process_time() - started) / repeats)
 
         benchmark.pedantic(each_once, rounds=3)
         base, *larger = ((t - best[0]) / (n - 1) for t, n in zip(best[1:], sizes[1:], strict=True))
@@ -80,7 +82,7 @@ def test_compare(growth):
         variants = {f"variant {n}": sp.Rules(max_rounds=100 + n) for n in range(count)}
         return lambda: sp.compare(variants, bot="greedy", games=2000, seed=1, workers=1)
 
-    growth("compare, for each variant", prepare, USUAL_VARIANTS, (10, 60))
+    growth("compare, for each variant", prepare, USUAL_VARIANTS, (10,))
 
 
 @pytest.mark.parametrize("line", ["advantage", "advantage --bot search", "cards"])
