@@ -34,7 +34,7 @@ class _Version:
         return str(vars(bot)["version"])
 
     def __set__(self, bot: "PythonBot", version: str) -> None:
-        vars(bot)["version"] = str(version)
+        vars(bot).update(version=str(version), _has_default_version=not str(version))
 
 
 @dataclass(frozen=True)
@@ -43,8 +43,8 @@ class PythonBot(Bot):
 
     A bare function works as a bot too. A stored run resumes only with the same name and version.
     They default to the function's name, and a digest of its own code and of the values that a
-    closure, a `partial` or an object carries. That does not cover the globals that it calls or
-    reads; if they change, give a version of your own.
+    closure, a `partial` or an object carries. Unless you give a version, a folder also refuses to
+    resume after a change to its default arguments, or to globals of yours that it uses.
     """
 
     choose: Chooser
@@ -52,6 +52,7 @@ class PythonBot(Bot):
     name: str = ""
     version: _Version = _Version()
 
+    _has_default_version = False
     _file = ""  # where it came from, if that is not the file of its code
     _label = ""  # what tables call it, if a bot from another file has the same name
 

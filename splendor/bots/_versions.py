@@ -75,10 +75,10 @@ def _parts(value: Any) -> list[object]:
     if type(value) in (dict, types.MappingProxyType):
         return [part for item in value.items() for part in item]
     reducer = copyreg.dispatch_table.get(type(value))
-    recipe = reducer(value) if reducer else value.__reduce_ex__(4)
-    if isinstance(recipe, str):  # a global's name, such as that of a cached function
-        return [recipe, getattr(value, "__wrapped__", None)]
-    return [list(part) if isinstance(part, Iterator) else part for part in recipe]
+    reduced = reducer(value) if reducer else value.__reduce_ex__(4)
+    if isinstance(reduced, str):  # a global's name, such as that of a cached function
+        return [reduced, getattr(value, "__wrapped__", None)]
+    return [list(part) if isinstance(part, Iterator) else part for part in reduced]
 
 
 class _State(NamedTuple):

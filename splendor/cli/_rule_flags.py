@@ -38,12 +38,12 @@ def _value(text: str) -> object:
     return text
 
 
-def _recipe(data: dict[str, Any], rule: str) -> dict[str, Any]:
+def _deck_spec(data: dict[str, Any], rule: str) -> dict[str, Any]:
     """The cards or nobles so far, in the form that takes further parts."""
     if not isinstance(data.get(rule), dict):
         data[rule] = {"from": data.get(rule)}
-    recipe: dict[str, Any] = data[rule]
-    return recipe
+    spec: dict[str, Any] = data[rule]
+    return spec
 
 
 def _apply(data: dict[str, Any], setting: str) -> None:
@@ -53,7 +53,7 @@ def _apply(data: dict[str, Any], setting: str) -> None:
     rule, *inner = (part.strip().replace("-", "_") for part in path.split("."))
     *parents, last = rule_named(rule), *inner
     if inner and parents[0] in rule_files.COMPONENTS:
-        _recipe(data, parents[0])
+        _deck_spec(data, parents[0])
     for name in parents:
         data = data.setdefault(name, {})
         if not isinstance(data, dict):
@@ -100,7 +100,7 @@ def house_rules(flags: Flags) -> Rules:
     data = {} if flags["rules"] is None else rule_files.changes(rules_in(flags["rules"], flags))
     for flag, (rule, part) in _FILE_FLAGS.items():
         if flags[flag]:
-            _recipe(data, rule)[part] = list(flags[flag])
+            _deck_spec(data, rule)[part] = list(flags[flag])
     for setting in flags["set"]:
         _apply(data, setting)
     return Rules(**rule_files.to_fields(data, Path(), _reading(flags)))

@@ -1,6 +1,7 @@
 """The `names` that would mend a table which uses words of its own."""
 
 import difflib
+import re
 import shlex
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -12,6 +13,7 @@ from splendor.decks._rows import Item, Schema
 from splendor.decks._tables import Table
 from splendor.decks._words import (
     BLUE_OR_BLACK,
+    Words,
     as_number,
     is_nothing,
     key,
@@ -45,6 +47,27 @@ def _likely(cell: object, options: Iterable[str]) -> str | None:
     spellings |= {option: option for option in options}
     near = difflib.get_close_matches("".join(words), spellings, n=1, cutoff=0.82)
     return spellings[near[0]] if near else None
+
+
+def _colours_in(cell: object, words: Words) -> list[str]:
+    """The parts of a text that are colours, as in `red+blue`, `redblue` or `R/G`."""
+    text = tidy(cell)[:100]
+    name = "|".join(sorted(KIND_BY_NAME, key=len, reverse=True))
+    if re.fullmatch(f"(?:{name})+", text.casefold()):
+        return re.findall(name, text.casefold())
+    parts = list(text) if re.fullmatch("[WUBGRK]{2}", text) else words_of(text)
+    foreign = " ".join(_GLOSSARY[colour] for colour in COLOURS).casefold().split()
+    found = [one for one in parts if not one.isdecimal() and (words.colour(one) or one in foreign)]
+    # Beside other words, a letter is as likely to be a label, as in `type b`.
+    is_bare = all(one in found or one.isdecimal() for one in parts)
+    return [one for one in found if is_bare or not (one.isascii() and len(one) == 1)]
+
+
+def is_several_gems(cell: object, words: Words) -> bool:
+    """As in `red+blue` or `2 red`. No one colour could be its meaning."""
+    colours = _colours_in(cell, words)
+    is_counted = any((whole(word) or 0) > 1 for word in words_of(tidy(cell)[:100]))
+    return len(colours) > 1 or (bool(colours) and is_counted)
 
 
 def _distinct(cells: Iterable[object]) -> list[str]:
@@ -101,6 +124,7 @@ def _guess_columns(table: Table, missing: Sequence[str]) -> dict[str, int]:
 def _guess_colours(table: Table, columns: dict[str, int], used: list[str]) -> dict[str, object]:
     words, cells = table.words, table.header.cells
     unknown = [word for word in used if words.colour(word) in (None, BLUE_OR_BLACK)]
+    unknown = [word for word in unknown if not is_several_gems(word, words)]
     order = sorted((field for field in columns if field in COLOURS), key=columns.__getitem__)
     if len(unknown) > _MOST_WORDS:
         return {}
@@ -115,7 +139,8 @@ def _guess_colours(table: Table, columns: dict[str, int], used: list[str]) -> di
         if colour := next(iter(heading), None) or _likely(word, options):
             found[word] = colour
     spare = [colour for colour in COLOURS if colour not in (*known, *found.values())]
-    return found | dict(zip([word for word in unknown if word not in found], spare, strict=False))
+    strange = [word for word in unknown if word not in found and not _colours_in(word, words)]
+    return found | dict(zip(strange, spare, strict=False))
 
 
 def _guess_tiers(table: Table, used: list[str]) -> dict[str, object]:

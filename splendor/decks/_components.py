@@ -59,6 +59,10 @@ class Noble(NamedTuple):
         return f"noble {label(self)}: {counted(self.points, 'point')}, for {self.needs}"
 
 
+def gems_of(item: Card | Noble) -> Gems:
+    return item.cost if isinstance(item, Card) else item.needs
+
+
 def refuse_repeats(what: str, ids: Sequence[object]) -> None:
     for repeated, times in Counter(ids).items():
         if times > 1:

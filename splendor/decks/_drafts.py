@@ -11,9 +11,11 @@ from typing import Generic, TypeVar
 from splendor._util import checks
 from splendor._util.words import listing
 from splendor.decks import _costs
-from splendor.decks._advice import advice, as_argument
+from splendor.decks._advice import advice, as_argument, is_several_gems
+from splendor.decks._components import gems_of
 from splendor.decks._gems import COLOURS, KINDS, kind_named
 from splendor.decks._rows import NO_ID, Cells, Draft, Item, Schema, UnsavedFormula
+from splendor.decks._summaries import check_summaries
 from splendor.decks._tables import Entry, Table
 from splendor.decks._words import (
     BLUE_OR_BLACK,
@@ -99,6 +101,13 @@ class _Reader(Generic[Item]):
             raise InvalidValueError(f"{tidy(word)!r} could be blue or black")
         return colour if colour in allowed else kind_named(colour, gold=False)
 
+    def _bonus(self, cell: object) -> str:
+        if not self.words.colour(cell) and is_several_gems(cell, self.words):
+            raise InvalidValueError(
+                f"unknown colour {checks.show(cell)}; a card has one bonus, so give one colour"
+            )
+        return self._colour(cell, COLOURS)
+
     def _cost(self, cell: object) -> Counter[str]:
         return _costs.parse(cell, self.table.header.order, self.words, self._colour)
 
@@ -151,7 +160,7 @@ class _Reader(Generic[Item]):
             if "bonus" not in cells:
                 cells["bonus"] = self._marked_bonus(entry)
             elif not is_nothing(cells["bonus"]):
-                cells["bonus"] = self._translated(row, "bonus", lambda w: self._colour(w, COLOURS))
+                cells["bonus"] = self._translated(row, "bonus", self._bonus)
         if self.table.header.has_cost_text:
             cells |= dict.fromkeys(COLOURS, 0) | self._translated(row, "cost", self._cost)
         return self.schema.build(row)
@@ -167,18 +176,21 @@ class _Reader(Generic[Item]):
         return False
 
 
-def _refuse_sums(entries: list[Entry]) -> None:
-    """A row of totals has no bonus of its own, and stands first or last."""
-    fields = ("points", *COLOURS)
-    rows = [[whole(entry.cells.cells.get(field)) or 0 for field in fields] for entry in entries]
-    totals = list(map(sum, zip(*rows, strict=True)))
-    for at in (-1, 0) if len(rows) > 2 else ():
-        entry, is_sum = entries[at], [2 * number for number in rows[at]] == totals
-        if is_sum and any(rows[at][1:]) and (entry.is_noble or "bonus" in entry.filled):
-            raise InvalidValueError(
-                f"{entry.cells.place}: it is the sum of the other rows; remove it if it is their "
-                "total, or else move it between them"
-            )
+def _warn_of_copies(table: Table, prices: list[tuple[Entry, int]]) -> None:
+    """A heading such as `count` may as well count a card's gems."""
+    at = table.columns.get("copies")
+    if at is None or table.header.headings[at].rank < 0 or "cop" in key(table.header.cells[at]):
+        return
+    is_price = all(whole(entry.cell(at)) == price for entry, price in prices)
+    if is_price and any(price != 1 for _, price in prices):
+        title, names = tidy(table.header.cells[at]), table.words.names
+        warnings.warn(
+            f"{table.source}: the column {title!r} is read as the number of copies, but in every "
+            f"row it equals the total of the gems; if it is that total, add "
+            f"{as_argument({**names, title: IGNORE})}, or else "
+            f"{as_argument({**names, title: 'copies'})}",
+            stacklevel=2,
+        )
 
 
 def _warn_of_columns(reader: _Reader[Item]) -> None:
@@ -229,14 +241,17 @@ def drafts_in(schema: Schema[Item], table: Table) -> list[Draft[Item]]:
     _check_header(schema, table)
     reader = _Reader(schema, table)
     drafts: list[Draft[Item]] = []
-    for entry in reader.entries:
-        draft = Draft(table.source, entry.row.number, reader.item(entry))
+    items = [(entry, reader.item(entry)) for entry in reader.entries]
+    gems = [(entry, gems_of(item)) for entry, item in items]
+    _warn_of_copies(table, [(entry, sum(counts)) for entry, counts in gems])
+    for entry, item in items:
+        draft = Draft(table.source, entry.row.number, item)
         copies = entry.cells.whole("copies", 0, schema.most, blank=1)
         drafts += [draft] * min(copies, 1)
         drafts += [dataclasses.replace(draft, item=draft.item._replace(id=NO_ID))] * (copies - 1)
         if len(drafts) > schema.most:
             raise InvalidValueError(f"{draft.place}: the limit is {schema.most} {schema.what}")
-    _refuse_sums(reader.entries)
+    check_summaries(table, gems)
     _warn_of_columns(reader)
     _warn_of_rows(table, reader.entries)
     return drafts

@@ -24,7 +24,7 @@ __all__ = ["cards", "nobles", "read_cards", "read_nobles"]
 
 # The keys of a mapping that says how to put a deck together.
 SOURCES = ("from", "replace", "add")
-_RECIPE = (*SOURCES, "remove", "sheet", "names", "encoding")
+_SPEC_KEYS = (*SOURCES, "remove", "sheet", "names", "encoding")
 
 
 class Checked(tuple[Item, ...]):
@@ -57,10 +57,10 @@ def as_frame(schema: Schema[Item], items: Iterable[Item]) -> "pd.DataFrame":
     return pd.DataFrame(rows, columns=["id", *schema.required, *named])
 
 
-def _options(recipe: Mapping[str, Any]) -> "Options":
+def _options(spec: Mapping[str, Any]) -> "Options":
     from splendor.decks._files import checked_options  # the official game needs no reader
 
-    return checked_options(recipe.get("sheet"), recipe.get("names"), recipe.get("encoding"))
+    return checked_options(spec.get("sheet"), spec.get("names"), spec.get("encoding"))
 
 
 def _from_paths(
@@ -124,24 +124,24 @@ def _listed(field: str, value: Any, most: int) -> Any:
 
 
 def _drafts(
-    schema: Schema[Item], field: str, value: Any, recipe: Mapping[str, Any]
+    schema: Schema[Item], field: str, value: Any, spec: Mapping[str, Any]
 ) -> list[Draft[Item]]:
     if not isinstance(value, list):
-        return _from_frame(schema, field, value, _options(recipe))
+        return _from_frame(schema, field, value, _options(spec))
     if value and all(map(_is_path, value)):
-        return _from_paths(schema, field, value, _options(recipe))
+        return _from_paths(schema, field, value, _options(spec))
     return [_from_item(schema, field, at, item) for at, item in enumerate(value, 1)]
 
 
 def _step(
-    schema: Schema[Item], field: str, step: str, deck: Sequence[Item], recipe: Mapping[str, Any]
+    schema: Schema[Item], field: str, step: str, deck: Sequence[Item], spec: Mapping[str, Any]
 ) -> Sequence[Item]:
-    value = _listed(field, recipe[step], schema.most)
+    value = _listed(field, spec[step], schema.most)
     is_files = isinstance(value, list) and any(map(_is_path, value))
     if is_files:
-        _options(recipe)  # a bad option is no fault of the file's
+        _options(spec)  # a bad option is no fault of the file's
     try:
-        drafts = _drafts(schema, field, value, recipe)
+        drafts = _drafts(schema, field, value, spec)
         if step == "from":
             return _numbering.numbered(drafts, official(schema))
         if step == "replace":
@@ -151,8 +151,8 @@ def _step(
         raise (FileFormatError(str(error)) if is_files else error) from None
 
 
-def is_recipe(value: object) -> bool:
-    return isinstance(value, Mapping) and any(name in value for name in _RECIPE)
+def is_deck_spec(value: object) -> bool:
+    return isinstance(value, Mapping) and any(name in value for name in _SPEC_KEYS)
 
 
 def _is_checked(schema: Schema[Item], value: object) -> bool:
@@ -170,21 +170,21 @@ def checked_items(schema: Schema[Item], field: str, value: Any) -> tuple[Item, .
         return official(schema)
     if _is_checked(schema, value):
         return value  # type: ignore[no-any-return]
-    recipe = value if is_recipe(value) else {"from": value}
-    recipe = {checks.one_of(f"part of {field}", name, _RECIPE): recipe[name] for name in recipe}
+    spec = value if is_deck_spec(value) else {"from": value}
+    spec = {checks.one_of(f"part of {field}", name, _SPEC_KEYS): spec[name] for name in spec}
     deck: Sequence[Item] = official(schema)
-    if _is_checked(schema, recipe.get("from")):
-        deck = recipe["from"]
-    elif recipe.get("from") is not None:
-        deck = _step(schema, field, "from", deck, recipe)
-    gone = checks.one_or_several(f"{field}.remove", recipe.get("remove", ()))
+    if _is_checked(schema, spec.get("from")):
+        deck = spec["from"]
+    elif spec.get("from") is not None:
+        deck = _step(schema, field, "from", deck, spec)
+    gone = checks.one_or_several(f"{field}.remove", spec.get("remove", ()))
     ids = {checks.whole_number(f"an id in {field}.remove", one, 0, MAX_ID) for one in gone}
     if unknown := ids - {item.id for item in deck}:
         raise InvalidValueError(f"{field} has no id {min(unknown)} to remove")
     deck = [item for item in deck if item.id not in ids]
     for step in ("replace", "add"):
-        if recipe.get(step) is not None:
-            deck = _step(schema, field, step, deck, recipe)
+        if spec.get(step) is not None:
+            deck = _step(schema, field, step, deck, spec)
     return Checked(_numbering.in_order(schema, field, deck))
 
 

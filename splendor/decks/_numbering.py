@@ -3,9 +3,11 @@
 import itertools
 from collections.abc import Collection, Iterator, Sequence
 
-from splendor.decks._components import Card, Noble
+from splendor.decks._components import Card, Noble, gems_of
 from splendor.decks._rows import NO_ID, Draft, Item, Schema
 from splendor.errors import InvalidValueError
+
+_SMALL_EDIT = 2  # gems or points, or another bonus
 
 
 def _content(item: Card | Noble) -> tuple[object, ...]:
@@ -19,8 +21,7 @@ def _distance(new: Card | Noble, old: Card | Noble) -> int | None:
         edits += 2 * (new.bonus != old.bonus)
         if new.tier != old.tier:
             return None if edits or new.cost != old.cost else 1
-    gems = [item.cost if isinstance(item, Card) else item.needs for item in (new, old)]
-    return edits + sum(abs(one - other) for one, other in zip(*gems, strict=True))
+    return edits + sum(abs(a - b) for a, b in zip(gems_of(new), gems_of(old), strict=True))
 
 
 def same_as(items: Sequence[Item], base: Sequence[Item]) -> dict[int, Item]:
@@ -54,6 +55,24 @@ def counterparts(items: Sequence[Item], base: Sequence[Item]) -> dict[int, Item]
         if at not in found and old_id in free:
             found[at] = free.pop(old_id)
     return found
+
+
+def originals(items: Sequence[Item], base: Sequence[Item]) -> dict[int, Item]:
+    """Those `counterparts` that are more than a shared id, or the nearest of many strangers."""
+    same = same_as(items, base)
+    if 2 * len(same) < len(items):  # a deck of the user's own
+        return same
+    keeps_most = 2 * len(same) > len(base)
+    keeps_ids = all(items[at].id == old.id for at, old in same.items())
+
+    def is_edit(new: Item, old: Item) -> bool:
+        distance = _distance(new, old)
+        if distance is not None and distance <= _SMALL_EDIT:
+            return True
+        has_its_bonus = getattr(new, "bonus", None) == getattr(old, "bonus", None)
+        return keeps_most and (keeps_ids or has_its_bonus)
+
+    return {at: old for at, old in counterparts(items, base).items() if is_edit(items[at], old)}
 
 
 def _new_ids(base: Sequence[Item], taken: Collection[int]) -> Iterator[int]:

@@ -9,7 +9,7 @@ from splendor._util.frozen import changed_fields
 from splendor._util.words import ORDINALS, counted, listing
 from splendor.bots._python import PythonBot
 from splendor.decks._components import Card
-from splendor.decks._numbering import counterparts, same_as
+from splendor.decks._numbering import originals, same_as
 from splendor.reporting._measurements import Plan
 from splendor.rules import _files as rule_files
 from splendor.rules._rules import Rules, effective_changes
@@ -55,11 +55,11 @@ def reproduction(plan: Plan, file_name: str) -> Reproduction:
     )
 
 
-def changed_items(rules: Rules, field: str) -> list[Any]:
-    """The cards or nobles that play like no official one, or are further copies of one."""
-    items = getattr(rules, field)
-    same = same_as(items, getattr(Rules(), field))
-    return [item for at, item in enumerate(items) if at not in same]
+def changed_cards(rules: Rules) -> list[tuple[Card, Card | None]]:
+    """Those that are new, edited or further copies, each with any official card that it was."""
+    cards, official = rules.cards, Rules().cards
+    same, sources = same_as(cards, official), originals(cards, official)
+    return [(card, sources.get(at)) for at, card in enumerate(cards) if at not in same]
 
 
 def _spoken(value: object) -> str:
@@ -70,7 +70,7 @@ def _spoken(value: object) -> str:
 
 def _component_changes(rules: Rules, field: str, noun: str) -> list[str]:
     items, official = getattr(rules, field), getattr(Rules(), field)
-    same, sources, lines = same_as(items, official), counterparts(items, official), []
+    same, sources, lines = same_as(items, official), originals(items, official), []
     for at, item in enumerate(items):
         if at not in same:
             tier = f"tier {item.tier} " if isinstance(item, Card) else ""

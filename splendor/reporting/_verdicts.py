@@ -1,14 +1,14 @@
 """The findings in plain words."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pandas as pd
 
 from splendor._util.words import listing
-from splendor.decks._components import label
+from splendor.decks._components import Card, label
 from splendor.reporting._measurements import Measurements, RulesResults
-from splendor.reporting._reproduction import changed_items
+from splendor.reporting._reproduction import changed_cards
 from splendor.studies import _wording
 from splendor.studies.study import Study
 
@@ -67,7 +67,9 @@ def _winners(results: RulesResults) -> list[str]:
     ]
 
 
-def _changed_card(card: Any, own: pd.DataFrame, official: pd.DataFrame) -> str:
+def _changed_card(
+    card: Card, original: Card | None, own: pd.DataFrame, official: pd.DataFrame
+) -> str:
     """Two estimates are told apart only if their intervals do not overlap."""
     row, others = own[own["card"] == card.id].iloc[0], own[own["card"] != card.id]
     best = 1 + (others["low"] > row["high"]).sum()
@@ -78,20 +80,22 @@ def _changed_card(card: Any, own: pd.DataFrame, official: pd.DataFrame) -> str:
         else f"a rank from {best} to {worst} of {len(own)}"
     )
     line = f"Your card {label(card)} is worth {_wording.with_interval(row, 'effect')}: {rank}."
-    for _, printed in official[official["card"] == card.id].iterrows():
-        change = int(row["low"] > printed["high"]) - int(row["high"] < printed["low"])
-        line += (
-            f" That is {('not clearly different from', 'more than', 'less than')[change]} its "
-            f"{_wording.with_interval(printed, 'effect')} in the official game."
-        )
-    return line
+    if original is None:
+        return line
+    printed = official[official["card"] == original.id].iloc[0]
+    change = int(row["low"] > printed["high"]) - int(row["high"] < printed["low"])
+    return (
+        f"{line} That is {('not clearly different from', 'more than', 'less than')[change]} its "
+        f"{_wording.with_interval(printed, 'effect')} in the official game"
+        f"{'' if original.id == card.id else f', where it is card {original.id}'}."
+    )
 
 
 def _cards(measurements: Measurements) -> list[str]:
     own, official = measurements.results_by_rules[0].cards, measurements.results_by_rules[-1].cards
-    changed = changed_items(measurements.plan.rules, "cards")
+    changed = changed_cards(measurements.plan.rules)
     named = changed if len(changed) <= _MOST_NAMED else []
-    lines = [_changed_card(card, own.table, official.table) for card in named]
+    lines = [_changed_card(card, was, own.table, official.table) for card, was in named]
     return [*lines, *own.verdict.split("\n")]
 
 

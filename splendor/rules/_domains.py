@@ -8,7 +8,7 @@ from typing import Any
 
 from splendor._util import checks
 from splendor._util.words import listing
-from splendor.decks._items import checked_items, is_recipe
+from splendor.decks._items import checked_items, is_deck_spec
 from splendor.decks._rows import Schema
 from splendor.errors import InvalidValueError
 
@@ -171,7 +171,7 @@ class Components(Domain):
         return checked_items(self.schema, name, value)
 
     def changed(self, old: Any, new: Any) -> Any:
-        return {"from": old, **new} if is_recipe(new) else new
+        return {"from": old, **new} if is_deck_spec(new) else new
 
     def range(self) -> str:
         return f"{self.schema.fewest} to {self.schema.most}"

@@ -12,7 +12,7 @@ from splendor._util import checks, files
 from splendor._util.checks import check_version
 from splendor._util.frozen import changed_fields
 from splendor.decks._gems import Gems
-from splendor.decks._items import SOURCES, as_row, is_recipe
+from splendor.decks._items import SOURCES, as_row, is_deck_spec
 from splendor.errors import FileFormatError, InvalidValueError
 from splendor.rules._domains import BySeat, Components
 from splendor.rules._fields import FIELDS, RuleFields, fields_of, rule_named
@@ -80,13 +80,13 @@ def _located(name: str, value: Any, folder: Path | None) -> Any:
 
 
 def _with_files(name: str, value: Any, folder: Path | None, reading: Mapping[str, Any]) -> Any:
-    recipe = (
+    spec = (
         {"from": value}
-        if not is_recipe(value)
+        if not is_deck_spec(value)
         else {str(k).strip().lower(): v for k, v in value.items()}
     )
-    located = {part: _located(name, recipe[part], folder) for part in SOURCES if part in recipe}
-    return {**reading, **recipe, **located}
+    located = {part: _located(name, spec[part], folder) for part in SOURCES if part in spec}
+    return {**reading, **spec, **located}
 
 
 def to_fields(

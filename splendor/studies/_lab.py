@@ -155,8 +155,8 @@ class Lab:
                 "bot_versions": list(self._bots.values()),
                 "rules": rule_files.to_data(self.rules),
             }
-            self._store = tallies.TallyStore(self._folder, manifest, settings)
-            stack.callback(self._store.save)
+            self._store = tallies.TallyStore(self._folder, manifest, settings, self._entrants)
+            stack.callback(self._store.save, is_last=True)
             stack.enter_context(resumable(self._entrants))
             self._cleanup = stack.pop_all()
         return self

@@ -287,3 +287,83 @@ def test_no_note_total_or_card_becomes_a_noble(read):
     ]:
         with pytest.raises(sp.FileFormatError, match=cause):
             read(text, sp.read_nobles)
+
+
+TEN_NOBLES = sample("nobles-total-row").rpartition("Total")[0]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        *(
+            f"{label},{points},17,17,17,17,17"
+            for label in ("Gesamt", "", "Gems needed", "Yhteensä")
+            for points in ("-", 3, 10, "")
+        ),
+        "Gesamt,30,17,17,17,17,17\nSchnitt,3,2,2,2,2,2",
+        *("Schnitt,3,2,2,2,2,2", "Max,3,4,4,4,4,4", "Min,3,0,0,0,0,0"),
+        *("Count,10,5,5,5,5,5", "Count,10,10,10,10,10,10", ",10,5,5,5,5,5"),
+    ],
+)
+def test_a_summary_of_the_nobles_is_refused_by_its_row(read, rows):
+    with pytest.raises(sp.FileFormatError, match="row 12: it is the"):
+        read(TEN_NOBLES + rows, sp.read_nobles)
+    with pytest.raises(sp.FileFormatError, match="row 2: it is the"):
+        read(TEN_NOBLES.replace("\n", f"\n{rows}\n", 1), sp.read_nobles)
+
+
+def test_a_noble_that_could_be_a_summary_is_read_with_a_warning(read):
+    with pytest.warns(UserWarning, match="row 12: .*looks like the maximum"):
+        assert len(read(TEN_NOBLES + "Emperor,3,4,4,4,4,4", sp.read_nobles)) == 11
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "A,3,4,4,0,0,0\nB,3,0,0,4,4,0\nC,3,4,4,4,4,0",
+        "A,1,2,0,0,0,0\nB,2,3,0,0,0,0\nC,4,5,0,0,0,0",
+        "A,3,3,3,3,0,0\nB,3,3,3,3,0,0\nC,3,3,3,3,0,0",
+        "Count,3,4,4,0,0,0\nB,3,0,4,4,0,0\nMax,3,0,0,4,4,0",
+        TEN_NOBLES.partition("\n")[2] + "Emperor,6,4,4,4,4,4",
+    ],
+    ids=range(5),
+)
+def test_fair_nobles_are_no_summaries(read, rows):
+    assert len(read(f"name,points,{COLOURS}\n{rows}", sp.read_nobles)) == rows.count("\n") + 1
+
+
+@pytest.mark.parametrize(("label", "how"), [("", "sum"), ("Gesamt", "sum"), ("Max", "max")])
+def test_a_summary_of_the_cards_takes_no_bonus_from_above(read, label, how):
+    cards = sp.cards().drop(columns="id").sort_values(["tier", "bonus"], kind="stable")
+    written = cards.assign(bonus=cards["bonus"].mask(cards.duplicated(["tier", "bonus"])), name="")
+    lines = written.to_csv(index=False).splitlines()
+    assert len(read("\n".join(lines))) == 90
+    gems = ",".join(map(str, cards[COLOURS.split(",")][:40].agg(how)))
+    for rest in ([], lines[41:]):
+        with pytest.raises(sp.FileFormatError, match="row 42: it is the"):
+            read("\n".join([*lines[:41], f"1,,,{gems},{label}", *rest]))
+
+
+@pytest.mark.parametrize(
+    "bonus", ["red+blue", "Ruby / Onyx", "redblue", "R+G", "RG", "red red", "2 red", "rot+blau"]
+)
+def test_several_bonuses_are_not_taken_for_a_word_of_the_users(read, bonus):
+    with pytest.raises(sp.FileFormatError, match=r"row 2.*a card has one bonus") as caught:
+        read(f"{HEADER}\n1,{bonus},0,1,0,0,0,0")
+    assert "names" not in str(caught.value).partition("row 2")[2]
+
+
+def test_a_word_with_a_colour_in_it_is_offered_no_other_colour(read):
+    with pytest.raises(sp.FileFormatError) as caught:
+        read(f"{HEADER}\n1,dark red,0,1,0,0,0,0")
+    assert "': 'white'" not in str(caught.value)
+
+
+@pytest.mark.parametrize("title", ["count", "Amount", "qty"])
+def test_copies_that_equal_the_price_get_a_warning(read, title):
+    prices = CARDS[COLOURS.split(",")].sum(axis=1)
+    with pytest.warns(UserWarning, match=f"'{title}' is read as the number of copies"):
+        read(with_cells(title, prices))
+    assert read(with_cells(title, prices), names={title: "ignore"}).equals(CARDS)
+    assert len(read(with_cells(title, prices), names={title: "copies"})) == prices.sum()
+    assert len(read(with_cells(title, 2))) == 2 * len(CARDS)

@@ -8,7 +8,8 @@ import pytest
 
 import splendor as sp
 from splendor.cli import main
-from splendor.reporting._reproduction import differences
+from splendor.reporting._reproduction import changed_cards, differences
+from splendor.reporting._verdicts import _changed_card
 
 OFFICIAL = sp.Rules().cards
 NEW = {"tier": 1, "bonus": "red", "points": 2, "white": 6}
@@ -126,3 +127,24 @@ def test_compare_reads_its_files_with_the_names(capsys):
 def test_wrong_flags(capsys, flags, cause):
     assert main(f"simulate --games 1 {flags}".split()) == 2
     assert cause in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("shift", [0, 1, 100])
+def test_an_edited_card_is_compared_with_the_card_that_it_was(shift):
+    cards = [card._replace(id=card.id + shift) for card in OFFICIAL]
+    cards[71] = cards[71]._replace(cost=sp.Gems(black=3))
+    assert changed_cards(sp.Rules(cards=cards)) == [(cards[71], OFFICIAL[71])]
+    ids = pd.Series(range(200))
+    table = pd.DataFrame({"card": ids, "effect": ids / 1000, "low": ids / 1000, "high": ids / 1000})
+    line = _changed_card(cards[71], OFFICIAL[71], table, table)
+    assert "7.1" in line.partition("That is")[2]
+    assert "official" not in _changed_card(cards[71], None, table, table)
+
+
+def test_a_new_card_is_compared_with_no_official_one():
+    alone = sp.Rules(cards=[NEW])
+    assert changed_cards(alone) == [(NEW_CARD._replace(id=0), None)]
+    assert "(new)" in differences(alone)[0]
+    renumbered = [card._replace(id=card.id + 1) for card in OFFICIAL]
+    first = NEW_CARD._replace(id=0)
+    assert changed_cards(sp.Rules(cards=[first, *renumbered])) == [(first, None)]

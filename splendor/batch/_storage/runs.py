@@ -16,6 +16,7 @@ from splendor.batch._jobs import GamesJob, Played, Setup
 from splendor.batch._run import Origin, Run
 from splendor.batch._storage import folder as folders
 from splendor.batch._storage import parts as part_files
+from splendor.batch._storage.bot_globals import BotGlobals
 from splendor.batch._storage.parts import Part
 from splendor.bots._base import Bot
 from splendor.errors import StorageError
@@ -89,17 +90,21 @@ def _gaps(games: range, parts: Sequence[Part]) -> Iterator[range]:
 class _Writer:
     """Gathers chunks into parts. A part counts once the manifest lists it."""
 
-    def __init__(self, folder: Path, origin: Origin, setup: Setup, parts: list[Part]) -> None:
+    def __init__(
+        self, folder: Path, origin: Origin, setup: Setup, parts: list[Part], bot_globals: BotGlobals
+    ) -> None:
+        self.bot_globals = bot_globals
         self.folder, self.origin, self.setup, self.parts = folder, origin, setup, parts
         self.pending: list[tuple[range, Played]] = []
         self.rows = 0
         self.opened = time.monotonic()
 
-    def commit(self, parts: list[Part]) -> None:
+    def commit(self, parts: list[Part], *, is_last: bool = False) -> None:
         ordered = sorted(parts, key=lambda part: part.first_game)
         listed = {"games": len(self.origin.games), "parts": [part._asdict() for part in ordered]}
         began = {"package_version": self.origin.version}
-        folders.write_manifest(self.folder, KIND, began | _settings(self.origin) | listed)
+        settings = _settings(self.origin) | self.bot_globals.for_manifest(is_last=is_last)
+        folders.write_manifest(self.folder, KIND, began | settings | listed)
         self.parts = ordered
 
     def add(self, games: range, played: Played) -> None:
@@ -108,9 +113,11 @@ class _Writer:
         if self.rows >= PART_ROWS or time.monotonic() - self.opened >= PART_SECONDS:
             self.flush()
 
-    def flush(self) -> None:
+    def flush(self, *, is_last: bool = False) -> None:
         chunks, self.pending, self.rows, self.opened = self.pending, [], 0, time.monotonic()
         if not chunks:
+            if is_last and self.bot_globals.for_manifest():
+                self.commit(self.parts, is_last=True)
             return
         games = range(chunks[0][0].start, chunks[-1][0].stop)
         layout = _tables.Tables(self.origin.rules, self.origin.bots)
@@ -119,7 +126,8 @@ class _Writer:
             layout.fill_basic(tables, chunk, played.results, chunk.start - games.start)
         for name in set(self.origin.tables) - set(tables):
             tables[name] = _tables.joined([layout.logged(name, *chunk) for chunk in chunks])
-        self.commit([*self.parts, part_files.write_part(self.folder, games, tables, layout)])
+        part = part_files.write_part(self.folder, games, tables, layout)
+        self.commit([*self.parts, part], is_last=is_last)
 
     def play(self, gap: range, runner: Runner, advance: Callable[[int], object]) -> None:
         log = self.origin.tables != _tables.BASIC_TABLES
@@ -129,7 +137,7 @@ class _Writer:
                     self.add(games, played)
                     advance(len(games))
         finally:
-            self.flush()  # after Ctrl-C or a bot's error too
+            self.flush(is_last=True)  # after Ctrl-C or a bot's error too
 
 
 def _remove_unlisted(folder: Path, tables: Sequence[str], parts: Sequence[Part]) -> None:
@@ -177,12 +185,15 @@ def play_to_folder(
         folder, KIND, _tables.Tables(origin.rules, origin.bots).schemas
     ) as manifest:
         parts: list[Part] = []
+        bot_globals = BotGlobals(setup.bots)
         if manifest is not None:
             numbered = tuple(bot._stored_name() for bot in setup.bots)
             if _understand(folder, manifest)[0].bots == numbered:  # namesakes, without their files
                 origin = dataclasses.replace(origin, bots=numbered)
             origin, parts = _resumed(folder, manifest, origin, keep_seed=keep_seed)
-        writer = _Writer(folder, origin, setup, parts)
+            if manifest["parts"]:
+                bot_globals.resume(folder, manifest)
+        writer = _Writer(folder, origin, setup, parts, bot_globals)
         writer.commit(parts)
         for table in origin.tables:
             (folder / table).mkdir(exist_ok=True)

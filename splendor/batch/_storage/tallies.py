@@ -3,12 +3,14 @@
 import hashlib
 import json
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from splendor._util import checks
 from splendor.batch._storage import folder as folders
+from splendor.batch._storage.bot_globals import BotGlobals
+from splendor.bots._base import Bot
 from splendor.rules import _files as rule_files
 from splendor.rules._rules import rules_from_data
 
@@ -26,9 +28,14 @@ class TallyStore:
     """For each experiment, by its fingerprint, the totals over its first so many deals."""
 
     def __init__(
-        self, folder: Path, manifest: Mapping[str, Any] | None, settings: dict[str, Any]
+        self,
+        folder: Path,
+        manifest: Mapping[str, Any] | None,
+        settings: dict[str, Any],
+        bots: Iterable[Bot],
     ) -> None:
         self._folder, self._settings = folder, settings
+        self._bot_globals = BotGlobals(bots)
         self._totals: dict[str, dict[int, Totals]] = {}
         self._passing: tuple[str, int] | None = None
         if manifest is not None and manifest.get("tallies") != {}:
@@ -50,6 +57,7 @@ class TallyStore:
                         )
                         for deals, (sums, squares) in stored.items()
                     }
+            self._bot_globals.resume(folder, manifest)
         self.save()
 
     def furthest(self, key: str, most: int) -> tuple[int, Totals] | None:
@@ -66,11 +74,12 @@ class TallyStore:
         if time.monotonic() - self._saved >= SAVE_SECONDS:
             self.save()
 
-    def save(self) -> None:
+    def save(self, *, is_last: bool = False) -> None:
         tallies = {
             key: {n: [" ".join(map(str, part)) for part in totals] for n, totals in known.items()}
             for key, known in self._totals.items()
         }
         content = {"settings": self._settings, "tallies": tallies, "sha256": _digest(tallies)}
+        content |= self._bot_globals.for_manifest(is_last=is_last)
         folders.write_manifest(self._folder, KIND, content)
         self._saved = time.monotonic()
