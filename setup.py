@@ -12,21 +12,26 @@ from setuptools import Extension, setup
 CHECKED = os.environ.get("SPLENDOR_CHECKED") == "1"
 PLAIN_C = os.environ.get("SPLENDOR_PLAIN_C") == "1"
 MSVC = sys.platform == "win32" and "mingw" not in sysconfig.get_platform()
-X86_64 = sysconfig.get_platform().endswith("x86_64")
+X86_64 = sysconfig.get_platform().endswith(("x86_64", "amd64"))
 
 # Each has a folder in splendor/_engine, whose game.pxd the kernels are compiled with.
 GAMES = ("classic",)
 KERNELS: dict[str, list[str]] = {"baseline": []}
-if X86_64 and not MSVC and not PLAIN_C:
+if X86_64 and MSVC and not PLAIN_C:
+    KERNELS["avx2"] = ["/arch:AVX2"]
+elif X86_64 and not PLAIN_C:
     # The tuning only orders and picks among these instructions; the code runs on any AVX2 CPU.
-    KERNELS["avx2"] = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
-    KERNELS["avx2"] += ["-mtune=znver1", "-mprefer-vector-width=256"]
-    KERNELS["avx2"] += ["-mno-avx256-split-unaligned-store"]
+    KERNELS["avx2"] = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt", "-mtune=znver2"]
+    KERNELS["avx2"] += ["-mprefer-vector-width=256"]
+    KERNELS["vnni"] = [*KERNELS["avx2"], "-mavx512bw", "-mavx512vl", "-mavx512vnni"]
 
 ENGINE = Path("splendor/_engine")
 CORES = os.cpu_count() or 1
 # Changed flags alone trigger no rebuild, so each kind of build has a folder of its own.
 BUILD = "build/" + ("checked" if CHECKED else "fast") + ("-plain" if PLAIN_C else "")
+# Python's own flags include -fwrapv, which would hide signed overflow. Fused multiplications would
+# round the search's sums differently on different CPUs.
+EXACT = ["-fno-wrapv", "-ffp-contract=off"]
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if CHECKED else []
 
 
@@ -34,13 +39,12 @@ def compiler_flags() -> list[str]:
     if MSVC:
         return ["/O2"]
     if CHECKED:
-        # Python's own flags include -fwrapv, which would hide signed overflow.
-        return ["-O1", "-g1", "-fno-wrapv", "-fno-omit-frame-pointer", *SANITIZERS]
+        return ["-O1", "-g1", *EXACT, "-fno-omit-frame-pointer", *SANITIZERS]
     # Packing neighbouring scalars into vectors measured slower; whole loops are still vectorised.
     return [
         "-O3",
         "-g0",
-        "-fno-wrapv",
+        *EXACT,
         "-fno-math-errno",
         "-fno-trapping-math",
         "-fno-tree-slp-vectorize",

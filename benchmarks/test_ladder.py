@@ -11,9 +11,9 @@ RUNGS = [
     ("heuristic", "greedy", 20_000),
     ("search", "heuristic", 2000),
     ("search:budget=2000", "search", 1000),
-    ("expert:budget=1", "search", 600),
-    ("expert", "search", 600),
-    ("expert:budget=40000", "expert", 400),
+    ("strong", "search", 2000),
+    ("expert", "strong", 600),
+    ("expert:budget=40000", "expert", 300),
 ]
 
 
@@ -24,10 +24,8 @@ def test_rung(benchmark, report, bot, below, games, players):
         pytest.skip("other budgets are measured with two players")
     games //= 1 if players == 2 else 2
     options = {"players": players, "seed": 1, "progress": False}
-    if (bot, players) == ("expert", 4):  # its lead is smallest here
-        games, options["seed"] = 1200, 2
     row = sp.tournament([bot], field=below, games=games, **options).table.set_index("bot").loc[bot]
-    timed = games if games >= 10_000 else max(2, games // 200)
+    timed = games if games >= 10_000 or bot == "strong" else max(2, games // 200)
     options |= {"bots": bot, "workers": 1}
     run = benchmark.pedantic(sp.simulate, (timed,), options, rounds=5)
     seconds = benchmark.stats.stats.median

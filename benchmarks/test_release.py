@@ -1,8 +1,13 @@
-"""Each bot's speed beside release 0.1.0's. Both run in processes of their own, on one core."""
+"""Beside release 0.1.0, which runs in a process of its own: each bot's speed, and the expert."""
 
 import statistics
+import time
 
+import numpy as np
 import pytest
+
+import splendor as sp
+from splendor.studies._statistics import Estimate
 
 GAMES = {"random": 20_000, "greedy": 20_000, "heuristic": 5000, "search": 1, "expert": 1}
 ROUNDS = 21
@@ -28,3 +33,55 @@ def test_speed(report, benchmark, one_core, serve, released_python, bot, players
     )
     low, median, high = statistics.quantiles(ratios)
     report(f"{bot}, {players} players / 0.1.0", f"{median:.3f} (quartiles {low:.3f}, {high:.3f})")
+
+
+# A line is a new game or nothing, then the moves made since. The answer is its move and its time.
+PLAYING = """
+import sys, time
+import splendor as sp
+for line in sys.stdin:
+    start, *moves = line.strip().split("|")
+    if start:
+        players, seed, number = map(int, start.split())
+        game = sp.Game(players, seed=seed, number=number)
+    for move in moves:
+        game.play(move)
+    started = time.process_time()
+    move = game.suggest("expert", seed=1000 * number + game.round)
+    print(move, time.process_time() - started, sep="|", flush=True)
+    game.play(move)
+"""
+
+
+def game_among_old_experts(ask, players, number, seat, seconds):
+    """The new expert's share. Each side's time is added to `seconds`."""
+    game, message = sp.Game(players, seed=101, number=number), [f"{players} 101 {number}"]
+    while game.outcome is None:
+        if game.seat == seat:
+            started = time.process_time()
+            move = game.suggest("expert", seed=1000 * number + game.round)
+            seconds["new"] += time.process_time() - started
+            message.append(str(move))
+        else:
+            move, taken = ask("|".join(message)).split("|")
+            seconds["old"] += float(taken) / (players - 1)
+            message = [""]
+        game.play(move)
+    return (seat in game.outcome.winners) / len(game.outcome.winners)
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_the_expert_among_old_experts(report, benchmark, serve, released_python, players):
+    ask, seconds, games = serve(PLAYING, released_python), {"new": 0, "old": 0}, 600
+
+    def deal(number):
+        seats = range(players)
+        return np.mean([game_among_old_experts(ask, players, number, s, seconds) for s in seats])
+
+    shares = np.array(benchmark.pedantic(lambda: list(map(deal, range(games // players)))))
+    low, high = Estimate(shares.mean(), shares.var(ddof=1), len(shares)).share_bounds()
+    report(
+        f"expert at a table of 0.1.0's, {players} players, {games} games",
+        f"{shares.mean():.1%} ({low:.1%} to {high:.1%}), "
+        f"in {seconds['new'] / seconds['old']:.2f} of the time a turn",
+    )

@@ -13,6 +13,7 @@ from .bots import HeuristicBot as HeuristicBot
 from .bots import PythonBot as PythonBot
 from .bots import RandomBot as RandomBot
 from .bots import SearchBot as SearchBot
+from .bots import StrongBot as StrongBot
 from .decks import Card as Card
 from .decks import Gems as Gems
 from .decks import HiddenCard as HiddenCard

@@ -16,6 +16,7 @@ _GAMES = {
     "greedy": 300,
     "heuristic": 200,
     "search:budget=30": 2,
+    "strong": 20,
     "expert:budget=300": 2,
 }
 

@@ -7,6 +7,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import matplotlib.pyplot as plt
@@ -97,3 +98,19 @@ def test_links_in_the_manual_lead_somewhere():
                 headings = re.findall(r"^#+ (.*)", file.read_text().lower(), re.MULTILINE)
                 anchors = {re.sub(r"[^\w -]", "", one).replace(" ", "-") for one in headings}
                 assert anchor in anchors, (page.name, anchor)
+
+
+def test_the_table_of_rules_is_the_one_that_their_declarations_give():
+    tool = runpy.run_path(str(ROOT / "tools" / "rules_table.py"))
+    page = tool["PAGE"].read_text()
+    assert tool["updated"](page) == page, "run tools/rules_table.py"
+    assert "| `gold_per_reserve` | `1` | 0 to 2 |" in page
+
+
+def test_the_architecture_names_every_layer():
+    page = (ROOT / "docs" / "architecture.md").read_text()
+    with (ROOT / "pyproject.toml").open("rb") as file:
+        layers = tomllib.load(file)["tool"]["importlinter"]["contracts"][0]["layers"]
+    for name in " | ".join(layers).split(" | "):
+        assert re.search(rf"\b{name}\b", page), name
+    assert len(list(Path(sp.__file__).parent.glob("*.py"))) <= 8

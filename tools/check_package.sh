@@ -33,7 +33,7 @@ for need in project["dependencies"] + project["optional-dependencies"]["parquet"
     print(need.replace(">=", "==") + ".*")
 PYTHON
     env/bin/pip install -q -c oldest.txt "$package[test]"
-    cp -r "$root"/{tests,docs,examples,README.md,pyproject.toml} .
+    cp -r "$root"/{tests,tools,docs,examples,README.md,pyproject.toml} .
     env/bin/pytest
 else
     env/bin/pip install -q --no-compile "$package"

@@ -4,8 +4,8 @@ Cards and nobles are indexes here, not ids. The Python layer checks input and wo
 the checks here keep memory safe.
 """
 
-from splendor._core.batch import play_games, play_logged_games
-from splendor._core.engine import CHECKED, Buffer, Engine, Ruleset, cpu_has_avx2
+from splendor._core.batch import measure_luck, play_games, play_logged_games
+from splendor._core.engine import CHECKED, Buffer, Engine, Ruleset, cpu_kernels
 from splendor._core.lineup import Flag, Lineup
 from splendor._core.position import Position
 from splendor._engine.seam.enums import (
@@ -37,7 +37,8 @@ __all__ = [
     "Lineup",
     "Position",
     "Ruleset",
-    "cpu_has_avx2",
+    "cpu_kernels",
+    "measure_luck",
     "play_games",
     "play_logged_games",
 ]

@@ -1,9 +1,9 @@
 """A range of games, played without the GIL."""
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
-from libc.stdint cimport uint64_t
+from libc.stdint cimport int32_t, uint64_t
 from libc.stdlib cimport free
 
-from splendor._core.engine cimport Buffer, Ruleset, blank_buffer
+from splendor._core.engine cimport Buffer, Ruleset, blank_buffer, insist
 from splendor._core.lineup cimport Lineup
 from splendor._core.log cimport Log, log_bytes, log_deal, play_into
 from splendor._engine.seam.table cimport GameTable
@@ -54,3 +54,27 @@ def play_logged_games(
         return results, log_bytes(&log), boundaries
     finally:
         free(log.events)
+
+
+def measure_luck(
+    Ruleset rules not None, Buffer network not None, uint64_t seed, uint64_t first,
+    bytes events not None, bytes boundaries not None,
+):
+    """Each seat's luck, as 32-bit integers out of CERTAIN, in the logs of a range of games."""
+    cdef const GameTable* table = rules.engine.table
+    cdef const uint64_t* ends = <const uint64_t*>PyBytes_AS_STRING(boundaries)
+    cdef const char* log = PyBytes_AS_STRING(events)
+    cdef Py_ssize_t game, count = len(boundaries) // 8
+    cdef bytes luck = PyBytes_FromStringAndSize(NULL, count * rules.players * sizeof(int32_t))
+    cdef int32_t* rows = <int32_t*>PyBytes_AS_STRING(luck)
+    cdef uint64_t start = 0
+    insist(network.size == table.sizes.network, "weights of another shape")
+    insist(count and ends[count - 1] * table.sizes.event == <size_t>len(events), "another log")
+    with nogil:
+        for game in range(count):
+            table.measure_luck(
+                network.data, rules.rules.data, rules.initial.data, game_key(seed, first + game),
+                log + start * table.sizes.event, ends[game] - start, rows + game * rules.players,
+            )
+            start = ends[game]
+    return luck

@@ -4,7 +4,7 @@ __test__: dict[str, str]  # Cython adds it to every module
 __pyx_capi__: dict[str, object]  # what the .pxd shares
 CHECKED: bool
 
-def cpu_has_avx2() -> bool: ...
+def cpu_kernels() -> list[str]: ...
 
 @final
 class Buffer:

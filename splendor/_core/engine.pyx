@@ -14,8 +14,10 @@ cdef enum:
 CHECKED = machine.SPLENDOR_CHECKED
 
 
-def cpu_has_avx2():
-    return machine.cpu_has_avx2()
+def cpu_kernels():
+    """The kinds of kernel that this CPU can run, the fastest first."""
+    runs = {"vnni": machine.cpu_has_vnni(), "avx2": machine.cpu_has_avx2(), "baseline": True}
+    return [name for name in runs if runs[name]]
 
 
 cdef void insist(bint condition, str what) except *:

@@ -3,7 +3,8 @@ cimport cython
 
 from splendor._core.engine cimport Buffer, Engine, Ruleset, blank_buffer, insist
 from splendor._engine.seam.enums cimport (
-    EXPERT, EXTERNAL, HEURISTIC, MAX_EXPERT_BUDGET, MAX_SEATS, RIVAL_MODELS, SEARCH, BotKind,
+    EXPERT, EXTERNAL, HEURISTIC, MAX_EXPERT_BUDGET, MAX_SEATS, RIVAL_MODELS, SEARCH, STRONG,
+    BotKind,
 )
 from splendor._engine.seam.table cimport Sizes
 from splendor._engine.seam.types cimport Bot
@@ -36,14 +37,17 @@ cdef class Lineup:
             bot.budget = fields.get("budget", 0)
             bot.style_bonus = fields.get("style_bonus", 0)
             bot.cancelled = &cancelled.is_set
-            if bot.kind in (HEURISTIC, SEARCH, EXPERT):
+            if bot.kind in (HEURISTIC, SEARCH, STRONG, EXPERT):
                 bot.params = self.keep(fields["params"], sizes.params)
             if bot.kind == SEARCH:
                 for index in range(RIVAL_MODELS):
                     bot.rival_params[index] = self.keep(fields["rival_params"][index], sizes.params)
-            if bot.kind == EXPERT:
+            if bot.kind in (STRONG, EXPERT):
                 insist(0 < bot.budget <= MAX_EXPERT_BUDGET, "too large a budget or none")
                 bot.network = self.keep(fields["network"], sizes.network)
+                bot.has_policy = fields["has_policy"]
+                bot.search = fields["search"]
+            if bot.kind == EXPERT:
                 workspace = engine.table.workspace_bytes(bot.budget)
                 bot.workspace = self.keep(blank_buffer(workspace), workspace)
             self.has_external |= bot.kind == EXTERNAL

@@ -3,8 +3,10 @@
 import importlib
 import importlib.util
 import os
+import pkgutil
 from pathlib import Path
 
+from splendor import _kernels
 from splendor._util import checks
 from splendor.errors import InvalidValueError
 
@@ -16,7 +18,7 @@ except ModuleNotFoundError as error:
         f'python -m pip install -e "{Path(__file__).parents[2]}"'
     ) from error
 
-__all__ = ["core", "engine", "kernel", "kernels", "use_kernel"]
+__all__ = ["core", "engine", "games", "kernel", "kernels", "use_kernel"]
 
 _current = ""
 _engines: dict[str, core.Engine] = {}
@@ -28,7 +30,7 @@ def _module(game: str, name: str) -> str:
 
 def kernels() -> tuple[str, ...]:
     """The kernels that this build can run on this CPU, the preferred one first."""
-    names = ["avx2", "baseline"] if core.cpu_has_avx2() else ["baseline"]
+    names = core.cpu_kernels()
     return tuple(name for name in names if importlib.util.find_spec(_module("classic", name)))
 
 
@@ -44,6 +46,14 @@ def use_kernel(name: str) -> None:
     for game, loaded in list(_engines.items()):
         loaded.use_kernel(importlib.import_module(_module(game, name)).capsule)
     _current = name
+
+
+def games() -> list[str]:
+    """Those that this build has an engine for."""
+    modules = pkgutil.iter_modules(_kernels.__path__)
+    return [
+        module.name.removesuffix("_baseline") for module in modules if "_baseline" in module.name
+    ]
 
 
 def engine(game: str) -> core.Engine:

@@ -23,7 +23,7 @@ _REGISTRY_LOCK = threading.Lock()  # cloudpickle has one registry for the whole 
 
 
 @functools.cache
-def _is_installed(name: str, file: str) -> bool:
+def is_installed(name: str, file: str) -> bool:
     """Whether it lies where an installer put it, which may be any folder on the path."""
     path = Path(file)
     if {"site-packages", "dist-packages"} & set(path.parts):
@@ -40,7 +40,7 @@ def _own_modules() -> list[ModuleType]:
         if package in others or type(module) is not ModuleType or module.__name__ != name:
             continue
         if file := vars(module).get("__file__"):
-            if not file.endswith(".py") or _is_installed(name, file):
+            if not file.endswith(".py") or is_installed(name, file):
                 others.add(package)
             else:
                 own.append((package, module))

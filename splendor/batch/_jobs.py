@@ -24,6 +24,12 @@ class Played(NamedTuple):
     results: Array  # of the game's Results, by game and seat
     events: Array  # of all the games in order; empty unless they were logged
     event_ends: Array  # by game
+    luck: Array | None = None  # in twelfths of a win, by game and seat, if it was measured
+
+    def wins(self) -> Array:
+        """Each seat's twelfths of the win, less any luck."""
+        twelfths = self.results["twelfths"]
+        return twelfths if self.luck is None else twelfths - self.luck
 
     def game_of_each_event(self) -> Array:
         """As positions in the chunk."""
@@ -99,7 +105,8 @@ class Setup:
 
 def first_chunk(setups: Iterable[Setup]) -> int:
     """Games that are surely quick, before any have been timed."""
-    return 1 if any(bot._is_slow() for setup in setups for bot in setup.bots) else 1024
+    bots = [bot for setup in setups for bot in setup.bots]
+    return 1 if any(bot._is_slow() for bot in bots) else min(bot._first_chunk for bot in bots)
 
 
 def largest_chunk(setup: Setup, *, log: bool) -> int:

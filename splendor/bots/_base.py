@@ -19,6 +19,7 @@ class Bot:
 
     _family: ClassVar[str]
     _version: ClassVar[str] = "1"
+    _first_chunk: ClassVar[int] = 1024  # games that take a few hundredths of a second at most
 
     @property
     def version(self) -> str:
@@ -54,3 +55,7 @@ class Bot:
 
 def options_of(kind: type[Bot]) -> list[dataclasses.Field[Any]]:
     return [option for option in dataclasses.fields(kind) if option.init]
+
+
+def noise_level(chance: float) -> int:
+    return round(chance * 2**16)

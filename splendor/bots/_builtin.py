@@ -1,19 +1,17 @@
 """The bots that play natively."""
 
-import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from splendor._native.loader import core
-from splendor._util import checks, files
+from splendor._util import checks
 from splendor._util.frozen import freeze
-from splendor.bots._base import Bot
-from splendor.bots._coverage import warn_outside
+from splendor.bots._base import Bot, noise_level
 from splendor.bots._eval_weights import HABITS, STYLES, Tweaks, rival_params, tuned_params
+from splendor.bots._learned import ExpertBot, StrongBot
 
 if TYPE_CHECKING:
-    from splendor.bots._networks import Weights
-    from splendor.game._spec import Compiled
+    pass
 
 # A search leaves its style's move only for a gain of a point, or it would wash the style out.
 _STYLE_BONUS = 16
@@ -57,7 +55,7 @@ class _Styled(Bot):
         return {
             "kind": core.BotKind.HEURISTIC,
             "params": params,
-            "noise": round(self.noise * 2**16),
+            "noise": noise_level(self.noise),
         }
 
 
@@ -109,57 +107,7 @@ class SearchBot(_Styled):
         return self.budget
 
 
-def expert_fields(network: core.Buffer, budget: int, players: int) -> dict[str, Any]:
-    """The heuristic is for breaking a deadlock."""
-    params = tuned_params(players, STYLES["balanced"])
-    return {"kind": core.BotKind.EXPERT, "network": network, "budget": budget, "params": params}
-
-
-@dataclass(frozen=True, kw_only=True)
-class ExpertBot(Bot):
-    """Searches with a learned evaluation, about `budget` positions at most for each turn.
-
-    A position of three or four seats takes longer, so it counts as 1.5 or 2.
-    `weights` is a file from `train_expert`, in the place of the shipped one. It is read at once,
-    and travels with the bot.
-    """
-
-    _family = "expert"
-
-    budget: int = 4000
-    weights: checks.PathLike | None = None
-    _file: bytes = field(default=b"", init=False, repr=False)
-
-    def __post_init__(self) -> None:
-        budget = checks.whole_number("budget", self.budget, 1, core.MAX_EXPERT_BUDGET)
-        freeze(self, {"budget": budget})
-        if self.weights is not None:
-            path = checks.file_path("weights", self.weights)
-            freeze(self, {"weights": str(path), "_file": files.read_bytes(path)})
-            self._loaded()
-
-    @property
-    def version(self) -> str:
-        return f"{self._version}-{self._loaded().digest}"
-
-    def _loaded(self) -> "Weights":
-        from splendor.bots import _networks
-
-        if self.weights is None:
-            return _networks.shipped()
-        return _networks.parse(self._file, str(self.weights))
-
-    def _native(self, players: int) -> dict[str, Any]:
-        evaluations = math.ceil(2 * self.budget / players)
-        return expert_fields(self._loaded().for_players(players).native, evaluations, players)
-
-    def _effort(self) -> int:
-        return 1 + self.budget // 10
-
-    def _prepare_for(self, compiled: "Compiled") -> None:
-        warn_outside(self._loaded().for_players(compiled.players).coverage, compiled, str(self))
-
-
 FAMILIES: dict[str, type[Bot]] = {
-    kind._family: kind for kind in (RandomBot, GreedyBot, HeuristicBot, SearchBot, ExpertBot)
+    kind._family: kind
+    for kind in (RandomBot, GreedyBot, HeuristicBot, SearchBot, StrongBot, ExpertBot)
 }

@@ -33,7 +33,10 @@ def warn_outside(trained: Coverage, compiled: "Compiled", bot: str) -> None:
     spec, players, causes = compiled.spec, compiled.players, []
     known = {**spec.coverage(None, players), **trained}
     for name, (least, most) in spec.coverage(compiled.rules, players).items():
-        if name not in known:
+        if " == " in name:  # one choice of a rule, as 1 if it is chosen
+            if most > known.get(name, (0, 0))[1]:
+                causes.append(f"{name.replace(' == ', ' is ')} (never trained on)")
+        elif name not in known:
             causes.append(f"{name} is {most:g} (never trained on)")
         elif least < known[name][0] or most > known[name][1]:
             low, high = known[name]

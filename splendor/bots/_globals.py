@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from splendor._util.by_value import _is_installed
+from splendor._util.by_value import is_installed
 from splendor.bots._python import PythonBot
 from splendor.bots._versions import _outline, _sha256, _State, _state, code_of
 
@@ -71,7 +71,7 @@ class _Search:
             return True
         if module.partition(".")[0] in ("splendor", *sys.stdlib_module_names):
             return False
-        return not (file and _is_installed(module, file))
+        return not (file and is_installed(module, file))
 
     def _is_own_code(self, value: object) -> bool:
         if isinstance(value, types.FunctionType | types.ModuleType):

@@ -1,4 +1,4 @@
-"""The expert's weights, and the file that holds them."""
+"""The learned bots' weights, and the file that holds them."""
 
 import functools
 import hashlib
@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from splendor._core import learning
-from splendor._native.loader import core, engine
+from splendor._native.loader import core, engine, games
 from splendor._util import checks, files
 from splendor._util.checks import check_version
 from splendor._util.data import BASE_DATA
@@ -27,35 +27,70 @@ from splendor.errors import FileFormatError, InvalidValueError
 
 Layers = dict[str, NDArray[Any]]
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _FORMAT = "splendor-weights"
 MAX_BYTES = 50_000_000
-SHAPES = learning.layer_shapes(engine("classic"))  # version 1 is of the base game
+_FIRST_GAME = "classic"  # the only one in version 1
+_USUAL_SHARPNESS = 1.1
+
+Shapes = Mapping[str, tuple[int, int]]
 
 
-def to_native(layers: Layers) -> core.Buffer:
-    arranged = dict(layers)
-    for name in ("seat_layer", "table_layer"):
-        inputs, units = layers[name].shape
-        arranged[name] = layers[name].reshape(inputs // 2, 2, units).transpose(0, 2, 1)
-    return core.Buffer(b"".join(arranged[name].astype("=i2").tobytes() for name in SHAPES))
+@functools.cache
+def shapes_of(game: str) -> Shapes:
+    return learning.layer_shapes(engine(game))
+
+
+def version_1_shapes() -> Shapes:
+    """Such a network has no policy, and fewer global features."""
+    shapes = {name: shape for name, shape in shapes_of(_FIRST_GAME).items() if "policy" not in name}
+    return shapes | {"traits": (1146, shapes["traits"][1])}
+
+
+def completed(game: str, layers: Layers) -> Layers:
+    """With zeros for what a network of version 1 lacks, which leaves its values as they were."""
+    whole = {
+        name: np.zeros(shape, layers["parts"].dtype) for name, shape in shapes_of(game).items()
+    }
+    for name, layer in layers.items():
+        whole[name][: len(layer)] = layer
+    return whole
+
+
+def to_native(game: str, layers: Layers) -> core.Buffer:
+    def arranged(name: str, layer: NDArray[Any]) -> NDArray[Any]:
+        is_paired = name.endswith("_layer")
+        return layer.reshape(-1, 2, layer.shape[1]).transpose(0, 2, 1) if is_paired else layer
+
+    pieces = (arranged(*item).astype("=i2").tobytes() for item in completed(game, layers).items())
+    return core.Buffer(b"".join(pieces))
 
 
 @dataclass(frozen=True, eq=False)
 class Network:
     """For one number of players."""
 
+    game: str
     layers: Layers
     coverage: Coverage
+    sharpness: float = _USUAL_SHARPNESS  # the power that calibrates the search's chances
+
+    @property
+    def has_policy(self) -> bool:
+        return "policy_parts" in self.layers
 
     @functools.cached_property
     def native(self) -> core.Buffer:
-        return to_native(self.layers)
+        return to_native(self.game, self.layers)
 
 
 @dataclass(frozen=True, eq=False)
 class Weights:
     networks: Mapping[int, Network]
+
+    @property
+    def game(self) -> str:
+        return next(iter(self.networks.values())).game
 
     def for_players(self, players: int) -> Network:
         if players not in self.networks:
@@ -70,8 +105,8 @@ class Weights:
         digest = hashlib.sha256()
         for players, network in sorted(self.networks.items()):
             digest.update(bytes([players]))
-            for name in SHAPES:
-                digest.update(network.layers[name].astype("<i2").tobytes())
+            for layer in network.layers.values():
+                digest.update(layer.astype("<i2").tobytes())
         return digest.hexdigest()[:8]
 
 
@@ -108,27 +143,38 @@ def pack(networks: Mapping[Any, Network], prefix: str = "") -> tuple[dict[str, A
         f"{prefix}{key}_{name}": layer.astype("<i2")
         for key, network in networks.items()
         for name, layer in network.layers.items()
-    }
+    } | {f"{prefix}{key}_sharpness": np.array(one.sharpness) for key, one in networks.items()}
 
 
-def unpack(coverages: Any, arrays: Mapping[str, Any], prefix: str = "") -> dict[int, Network]:
+def unpack(
+    game: str, coverages: Any, arrays: Mapping[str, Any], prefix: str = ""
+) -> dict[int, Network]:
     networks = {}
     for key, stored in coverages.items():
-        layers = {name: arrays[f"{prefix}{key}_{name}"] for name in SHAPES}
+        shapes = shapes_of(game) if f"{prefix}{key}_policy_parts" in arrays else version_1_shapes()
+        layers = {name: arrays[f"{prefix}{key}_{name}"] for name in shapes}
         for name, layer in layers.items():
-            if layer.shape != SHAPES[name] or layer.dtype != "<i2":
+            if layer.shape != shapes[name] or layer.dtype != "<i2":
                 raise InvalidValueError(f"its layer {name} has the wrong shape or type")
         coverage = {
             name: [checks.number(name, end, 0, math.inf) for end in (low, high)]
             for name, (low, high) in stored.items()
         }
-        networks[int(key)] = Network(layers, coverage)
+        sharpness = np.asarray(arrays.get(f"{prefix}{key}_sharpness", _USUAL_SHARPNESS)).item()
+        networks[int(key)] = Network(
+            game, layers, coverage, checks.number("sharpness", sharpness, 0.1, 10)
+        )
     return networks
 
 
 def save(weights: Weights, path: Path) -> None:
     coverages, arrays = pack(weights.networks)
-    about = {"format": _FORMAT, "format_version": FORMAT_VERSION, "coverage": coverages}
+    about = {
+        "format": _FORMAT,
+        "format_version": FORMAT_VERSION,
+        "game": weights.game,
+        "coverage": coverages,
+    }
     write_arrays(path, about, arrays)
 
 
@@ -138,7 +184,8 @@ def parse(content: bytes, name: str) -> Weights:
         if about["format"] != _FORMAT:
             raise InvalidValueError(f"it holds {checks.show(about['format'])}, not weights")
         check_version(about["format_version"], FORMAT_VERSION)
-        networks = unpack(about["coverage"], arrays)
+        game = checks.one_of("game", about.get("game", _FIRST_GAME), games())
+        networks = unpack(game, about["coverage"], arrays)
         return Weights({count: networks[count] for count in checks.player_counts(list(networks))})
 
 

@@ -10,7 +10,8 @@ from splendor._native.loader import core
 from splendor._util import checks
 from splendor._util.words import listing, numbered, printable
 from splendor.bots._base import Bot, options_of
-from splendor.bots._builtin import FAMILIES, ExpertBot
+from splendor.bots._builtin import FAMILIES
+from splendor.bots._learned import ExpertBot
 from splendor.bots._python import Chooser, PythonBot
 from splendor.bots._versions import noting_scratch
 from splendor.errors import InvalidValueError

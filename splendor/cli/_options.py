@@ -100,7 +100,7 @@ def size(meaning: str) -> Callable[[Function], Function]:
     )
 
 
-_BOTS = "random, greedy, heuristic, search or expert, or FILE.py:FUNCTION"
+_BOTS = "random, greedy, heuristic, search, strong or expert, or FILE.py:FUNCTION"
 bot = click.option(
     "--bot", default="heuristic", metavar="BOT", help=f"Who plays: {_BOTS}.  [default: heuristic]"
 )
@@ -116,6 +116,9 @@ def _files(flag: str, meaning: str) -> Callable[[Function], Function]:
     return click.option(flag, multiple=True, metavar="FILE", help=f"{meaning} Repeatable.")
 
 
+adjust_luck = click.option(
+    "--adjust-luck", is_flag=True, help="Take the luck of the cards out, for narrower intervals."
+)
 table_size = click.option("--players", type=NUMBER, help="2, 3 or 4.  [default: 2, or as --bot]")
 seed = click.option("--seed", type=NUMBER, help="Repeats the games.  [default: drawn and shown]")
 rules = _together(

@@ -22,7 +22,11 @@ def _answer(
     from splendor.cli import _inputs, _output
 
     _output.check_plot(flags)
-    own |= {name: flags[name] for name in ("players", "games", "precision")}
+    own |= {
+        name: flags[name]
+        for name in ("players", "games", "precision", "adjust_luck")
+        if name in flags
+    }
     with _inputs.playing(flags) as options:
         result = study(out=_inputs.folder(flags), **options | own)
     _output.show_study(result, flags, metric)
@@ -36,6 +40,7 @@ def _answer(
 @option.player_counts(2, 3, 4)
 @option.bots("Who plays, each in turn")
 @option.size("For each count and bot.  [default: 200000]")
+@option.adjust_luck
 @option.study
 def advantage(**flags: Any) -> None:
     """What each seat is worth."""
@@ -63,6 +68,7 @@ def _variant_in(file: str, flags: dict[str, Any]) -> "Rules":
 @option.player_counts(2)
 @option.bot
 @option.size("For each variant and count.  [default: 100000]")
+@option.adjust_luck
 @option.study
 @click.option("--metric", metavar="NAME", help="The one to plot.  [default: first_seat_win_rate]")
 def compare(files: tuple[str, ...], base: str | None, metric: str | None, **flags: Any) -> None:
@@ -116,6 +122,7 @@ def cards(only: list[int], **flags: Any) -> None:
 @click.option("--field", metavar="BOT", help="Each bot plays alone against a table of this one.")
 @option.player_counts(2)
 @option.size("For each bot, at least.  [default: 2000]")
+@option.adjust_luck
 @option.study
 def tournament(entrants: tuple[str, ...], field: str | None, **flags: Any) -> None:
     """Which bot is stronger, over every seating of each deal."""

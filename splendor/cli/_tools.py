@@ -47,7 +47,7 @@ def export(folder: str) -> None:
     "train --out afresh --seed 1",
 )
 @click.option("--out", required=True, metavar="FOLDER", help="The same command resumes from here.")
-@click.option("--start", metavar="BOT", help="The expert to fine-tune.  [default: from nothing]")
+@click.option("--start", metavar="BOT", help="The bot to fine-tune.  [default: from nothing]")
 @option.player_counts(2, 3, 4)
 @click.option("--generations", type=option.NUMBER, help="For each count.  [with --start: 2]")
 @click.option("--positions", type=option.NUMBER, help="In a generation.  [default: 5000000]")
@@ -55,7 +55,7 @@ def export(folder: str) -> None:
 @option.seed
 @option.threads
 def train(out: str, positions: int | None, **flags: Any) -> None:
-    """Train the expert, or fine-tune it for house rules."""
+    """Train strong and expert, or fine-tune them for house rules."""
     from splendor.cli import _output, _rule_flags
 
     names = ("players", "start", "generations", "seed", "workers", "progress")

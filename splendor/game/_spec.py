@@ -114,6 +114,10 @@ class GameSpec(ABC):
         """House rules for self-play."""
 
     @abstractmethod
+    def ample_rounds(self, rules: Rules) -> int:
+        """More than a game between sensible players lasts."""
+
+    @abstractmethod
     def coverage(self, rules: Rules | None, players: int) -> Coverage:
         """The quantities that a network must have met to play these rules, or the official ones."""
 

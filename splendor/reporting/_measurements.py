@@ -11,6 +11,7 @@ import pandas as pd
 from splendor.batch._jobs import Setup
 from splendor.bots._base import Bot
 from splendor.bots._builtin import FAMILIES, GreedyBot, HeuristicBot, RandomBot
+from splendor.bots._learned import LearnedBot
 from splendor.bots._python import PythonBot
 from splendor.game._game import Game
 from splendor.reporting._game_statistics import GameStatistics
@@ -60,8 +61,10 @@ class Plan:
 
     @property
     def card_bot(self) -> Bot:
-        """A hundred cards and nobles would take a slow bot days."""
-        return HeuristicBot() if self.bot._is_slow() else self.bot
+        """A hundred cards and nobles would take a slow bot days, and `strong` an hour."""
+        return (
+            HeuristicBot() if self.bot._is_slow() or isinstance(self.bot, LearnedBot) else self.bot
+        )
 
     @property
     def rule_sets(self) -> dict[str, Rules]:

@@ -47,38 +47,47 @@ def _usual_nobles(rules: "RuleFields") -> tuple[int, ...]:
 @dataclass(frozen=True, init=False, repr=False)
 class RuleFields:
     target_points: int = _rule(
-        15, Whole(1, MAX_TARGET), "The prestige points that end the game.", range(10, 26)
+        15, Whole(1, MAX_TARGET), "The prestige points that end the game.", range(5, 36)
     )
     gems: int | tuple[int, ...] = _rule(
         OFFICIAL_GEMS,
         ByPlayers(0, MAX_TOKENS, lambda rules: OFFICIAL_GEMS),
         "The tokens of each colour: one number, or three for 2, 3 and 4 players.",
-        [(3, 4, 6), (5, 6, 8), (6, 7, 9)],
+        [(2, 3, 5), (3, 4, 6), (5, 6, 8), (6, 7, 9), 4, 7, 10],
     )
-    gold: int = _rule(5, Whole(0, MAX_TOKENS), "The gold tokens.", [2, 3, 4, 6, 7])
+    gold: int = _rule(5, Whole(0, MAX_TOKENS), "The gold tokens.", [0, 1, 2, 3, 4, 6, 7, 10])
     token_limit: int = _rule(
-        10, Whole(1, 6 * MAX_TOKENS), "The tokens that a player may keep.", [8, 9, 11, 12]
+        10,
+        Whole(1, 6 * MAX_TOKENS),
+        "The tokens that a player may keep.",
+        [6, 7, 8, 9, 11, 12, 15, 20],
     )
     reserve_limit: int = _rule(
-        3, Whole(0, classic.MAX_RESERVES), "The reserved cards that a hand holds.", [0, 1, 2, 4]
+        3,
+        Whole(0, classic.MAX_RESERVES),
+        "The reserved cards that a hand holds.",
+        [0, 1, 2, 4, 5, 6],
     )
     take_two_stack: int = _rule(
-        4, Whole(2, MAX_TOKENS + 1), "The stack that is needed to take two of a colour.", [2, 3, 5]
+        4,
+        Whole(2, MAX_TOKENS + 1),
+        "The stack that is needed to take two of a colour.",
+        [2, 3, 5, 6, 7],
     )
     market_width: int = _rule(
-        4, Whole(1, classic.MAX_WIDTH), "The face-up cards in a tier.", [3, 5]
+        4, Whole(1, classic.MAX_WIDTH), "The face-up cards in a tier.", [1, 2, 2, 3, 3, 5, 6]
     )
     noble_count: int | tuple[int, ...] | None = _rule(
         None,
         ByPlayers(0, classic.MAX_NOBLES, _usual_nobles),
         "The nobles dealt, given like gems. Officially it is one more than the players.",
-        [0, 1, 2, (2, 3, 4), (4, 5, 6), (5, 6, 7)],
+        [0, 1, 2, (2, 3, 4), 10, (5, 6, 7), (4, 5, 6)],
     )
     noble_points: int | None = _rule(
         None,
         Override(Whole(0, MAX_POINTS), lambda rules: [tile.points for tile in rules.noble_tiles]),
         "What every noble is worth. Officially each tile has its own points.",
-        [1, 2, 4, 5],
+        [0, 1, 2, 10, 8, 6, 5, 4],
     )
     short_takes: bool = _rule(
         False, Flag(), "Whether a player may take fewer colours than the bank offers.", [True]

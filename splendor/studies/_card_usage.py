@@ -29,7 +29,7 @@ class _UsageMeasure:
         return f"_Fates(cards={self.cards}, nobles={self.nobles})"
 
     def __call__(self, played: Sequence[Played]) -> Array:
-        results, events, _ = played[0]
+        results, events = played[0][:2]
         games = played[0].game_of_each_event()
         facts = np.zeros((self.cards + self.nobles, len(_FACTS), len(results)), "i8")
         for own, usage in zip(

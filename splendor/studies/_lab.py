@@ -5,7 +5,7 @@ import hashlib
 import json
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Protocol
 
 import pandas as pd
@@ -21,12 +21,14 @@ from splendor.batch._jobs import Played, Setup
 from splendor.batch._storage import folder as folders
 from splendor.batch._storage import tallies
 from splendor.bots._base import Bot
+from splendor.bots._learned import LearnedBot
 from splendor.bots._seating import resumable
 from splendor.errors import InvalidValueError
 from splendor.game._registry import spec_of
 from splendor.rules import _files as rule_files
 from splendor.rules._rules import Rules, rules_or_official
 from splendor.studies._chart import Chart
+from splendor.studies._luck import luck_of
 from splendor.studies._statistics import NOTHING_YET, Tally
 from splendor.studies.study import Study
 
@@ -54,6 +56,11 @@ class Experiment:
     stage: int = 0  # each stage has deals of its own
     log: bool = False
     products: bool = False
+    luck_judge: LearnedBot | None = None
+
+    @property
+    def is_logged(self) -> bool:
+        return self.log or self.luck_judge is not None
 
     def fingerprint(self) -> str:
         setups = [
@@ -64,6 +71,8 @@ class Experiment:
             for setup in self.setups
         ]
         measure = self.measure.key
+        if self.luck_judge is not None:
+            measure += f", less luck by {self.luck_judge.version}"
         return hashlib.sha256(json.dumps([setups, measure, self.stage]).encode()).hexdigest()[:24]
 
 
@@ -75,13 +84,13 @@ class _TallyJob:
     @property
     def first_chunk(self) -> int:
         setups = self.experiment.setups
-        alone = _jobs.first_chunk(setups)
+        alone = _jobs.first_chunk(setups) if self.experiment.luck_judge is None else 1
         return max(min(alone, _FEWEST_DEALS), alone // len(setups))
 
     @property
     def largest_chunk(self) -> int:
         setups = self.experiment.setups
-        each = min(_jobs.largest_chunk(setup, log=self.experiment.log) for setup in setups)
+        each = min(_jobs.largest_chunk(setup, log=self.experiment.is_logged) for setup in setups)
         together = _RESULTS_IN_A_CHUNK // sum(setup.players for setup in setups)
         return min(each, max(_FEWEST_DEALS, together))
 
@@ -89,13 +98,19 @@ class _TallyJob:
     def calls_python(self) -> bool:
         return any(setup.calls_python for setup in self.experiment.setups)
 
+    def _play(self, setup: Setup, games: range, cancelled: core.Flag) -> Played:
+        judge = self.experiment.luck_judge
+        played = setup.play(self.seed, games, cancelled, log=self.experiment.is_logged)
+        if judge is None:
+            return played
+        luck = luck_of(judge, setup, self.seed, games, played)
+        return played._replace(luck=luck, events=played.events[:0].copy())
+
     def __call__(self, deals: range, cancelled: core.Flag) -> Tally:
         experiment = self.experiment
         offset = experiment.stage * 10**12
         games = range(deals.start + offset, deals.stop + offset)
-        played = [
-            s.play(self.seed, games, cancelled, log=experiment.log) for s in experiment.setups
-        ]
+        played = [self._play(setup, games, cancelled) for setup in experiment.setups]
         return Tally.of(experiment.measure(played), products=experiment.products)
 
 
@@ -199,7 +214,7 @@ class Lab:
                 if self._store is not None:
                     totals = list(tally.sums), list(tally.squares)
                     self._store.record(key, tally.deals, totals, milestone=tally.deals == deals)
-        return tally
+        return replace(tally, is_adjusted=experiment.luck_judge is not None)
 
     def growing(self, experiment: Experiment, sizes: Iterator[int]) -> Iterator[Tally]:
         tally = NOTHING_YET

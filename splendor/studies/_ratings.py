@@ -23,7 +23,7 @@ def ratings(
         signs[row, first], signs[row, second] = 1, -1
     # One pseudo-observation, a draw, for each pair keeps an unbeaten bot's rating finite.
     weights = meetings + 1
-    shares = (shares * meetings + 0.5) / weights
+    shares = (shares.clip(0, 1) * meetings + 0.5) / weights
     strength = np.zeros(signs.shape[1])
     for _ in range(200):  # Newton's method, with a short step so that it cannot overshoot
         expected = 1 / (1 + np.exp(-signs @ strength))

@@ -28,6 +28,7 @@ class Estimate(NamedTuple):
     value: float
     variance: float  # of one deal's observation
     deals: int
+    is_adjusted: bool = False  # for luck
 
     def share_bounds(self, alpha: float = ALPHA) -> Bounds:
         """Wilson's interval for a mean of shares from 0 to 1.
@@ -35,6 +36,9 @@ class Estimate(NamedTuple):
         Split wins, and games that share a deal, vary less than coin tosses do, so it uses the
         number of tosses that would vary as much.
         """
+        if self.is_adjusted:  # these are shares only on average, and may lie beyond 0 and 1
+            low, high = (min(max(end, 0.0), 1.0) for end in self.bounds(alpha))
+            return low, high
         share, z = self.value, NormalDist().inv_cdf(1 - alpha / 2)
         toss = share * (1 - share)
         # Two pseudo-observations keep a small sample's variance from being trusted too far.
@@ -87,6 +91,7 @@ class Tally:
     deals: int
     sums: Sequence[int]
     squares: Sequence[int]  # or, if `products` was asked for, the flattened matrix of them
+    is_adjusted: bool = False  # for luck
 
     @classmethod
     def of(cls, observations: Array, *, products: bool = False) -> "Tally":
@@ -112,7 +117,8 @@ class Tally:
         """The mean of an observation, divided by `per`."""
         stride = 1 if len(self.squares) == len(self.sums) else len(self.sums) + 1
         variance = self._covariance(index, index, self.squares[index * stride])
-        return Estimate(self.sums[index] / self.deals / per, variance / per**2, self.deals)
+        mean = self.sums[index] / self.deals / per
+        return Estimate(mean, variance / per**2, self.deals, self.is_adjusted)
 
     def covariances(self) -> Array:
         """Of one deal's observations. Needs `products`."""

@@ -15,7 +15,7 @@ from splendor._util.words import ORDINALS, listing
 from splendor.batch._jobs import Played
 from splendor.bots._seating import BotLike, to_bots
 from splendor.rules._rules import Rules
-from splendor.studies import _wording
+from splendor.studies import _luck, _wording
 from splendor.studies._chart import Chart
 from splendor.studies._lab import Experiment, Lab, study_size
 from splendor.studies._statistics import ALPHA, Tally, half_width, interval_columns
@@ -34,8 +34,8 @@ class SeatWins:
 
     def __call__(self, played: Sequence[Played]) -> Array:
         rows = []
-        for results, _, _ in played:
-            rows += [*results["twelfths"].T, is_unfinished(results), results["rounds"][:, 0]]
+        for one in played:
+            rows += [*one.wins().T, is_unfinished(one.results), one.results["rounds"][:, 0]]
         return np.array(rows, "i8")
 
 
@@ -96,6 +96,7 @@ def first_player_advantage(
     games: int | None = None,
     precision: float | None = None,
     margin: float = 0.01,
+    adjust_luck: bool = False,
     rules: Rules | None = None,
     seed: int | None = None,
     workers: int | None = None,
@@ -107,10 +108,12 @@ def first_player_advantage(
 
     It plays `games` (200,000) for each bot and number of players, or enough for every 95%
     interval to reach at most `precision` either way. The seats are called fair only if all their
-    intervals lie within `margin` of an equal share.
+    intervals lie within `margin` of an equal share. `adjust_luck` takes the luck of the cards out
+    of each game, which narrows the intervals of a slow, strong bot for little extra time.
     """
     counts, size = checks.player_counts(players), study_size(games, precision, USUAL_GAMES)
     bots = to_bots(checks.at_least_one("bot", bot))
+    adjust_luck = checks.boolean("adjust_luck", adjust_luck)
     margin = checks.number("margin", margin, 0, 0.5)
     comparisons = len(bots) * sum(1 if count == 2 else count for count in counts)
     groups = []
@@ -122,7 +125,13 @@ def first_player_advantage(
         ]
         for name, setup in setups:
             widest = functools.partial(widest_seat, setup.players)
-            tally = lab.tally(Experiment([setup], SeatWins()), size, widest)
+            tally = lab.tally(
+                Experiment(
+                    [setup], SeatWins(), luck_judge=_luck.luck_judge(adjust_luck, setup.bots)
+                ),
+                size,
+                widest,
+            )
             rows = seat_rows(tally, setup.players, comparisons)
             groups.append([{"bot": name} | row for row in rows])
     verdict = [_verdict(rows, margin) for rows in groups]
@@ -131,6 +140,6 @@ def first_player_advantage(
     return lab.report(
         "First-player advantage",
         _wording.tidy(row for rows in groups for row in rows),
-        [*verdict, _wording.correction(comparisons)],
+        [*verdict, _wording.correction(comparisons), _luck.NOTE if adjust_luck else ""],
         Chart("seats" if len(bots) == 1 else "ladder", "win_rate", "bot", _PRINTED),
     )

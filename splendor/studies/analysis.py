@@ -15,7 +15,7 @@ from splendor._version import __version__
 from splendor.batch._dispatch import Runner
 from splendor.batch._jobs import Setup
 from splendor.bots._base import Bot
-from splendor.bots._builtin import ExpertBot
+from splendor.bots._learned import ExpertBot
 from splendor.bots._python import PythonBot
 from splendor.bots._seating import BotLike, lineup, to_expert, to_seats
 from splendor.errors import InvalidValueError
@@ -28,13 +28,12 @@ __all__ = ["analyse", "win_chances"]
 
 _PLAYOUTS = 2000
 _GUESSES = 24
-# A network learns its chances from play without search, in which a lead is less safe. These powers
-# fit the games of benchmarks/test_expert.py best.
-_SHARPNESS = {2: 1.05, 3: 1.16, 4: 1.07}
 
 
-def _calibrated(chances: Sequence[int]) -> list[float]:
-    powers = [math.pow(chance, _SHARPNESS[len(chances)]) for chance in chances]
+def _calibrated(expert: ExpertBot, chances: Sequence[int]) -> list[float]:
+    """A network learns from play without search, in which a lead is less safe."""
+    sharpness = expert._network(len(chances)).sharpness
+    powers = [math.pow(chance, sharpness) for chance in chances]
     return [power / sum(powers) for power in powers]
 
 
@@ -94,7 +93,7 @@ class _JudgeMoves:
         for (row, move), world in itertools.product(enumerate(moves), worlds):
             position = view._position.determinized(view.seat, self.seed, world)
             make_move(view._compiled, position, move)
-            own = _calibrated(position.chances(experts, self.seed, world))[view.seat]
+            own = _calibrated(self.expert, position.chances(experts, self.seed, world))[view.seat]
             chances[row, world - worlds.start] = round(own * core.CERTAIN)
         return Tally.of(chances, products=True)
 
@@ -185,7 +184,8 @@ def win_chances(
         native = lineup(view._compiled, experts, cancelled)
         worlds = (view._position.determinized(view.viewer, first, guess) for guess in guesses)
         return [
-            _calibrated(world.chances(native, first, guess)) for guess, world in enumerate(worlds)
+            _calibrated(expert, world.chances(native, first, guess))
+            for guess, world in enumerate(worlds)
         ]
 
     return tuple(np.mean(interruptibly(expert._effort() * len(guesses), judge), axis=0).tolist())

@@ -17,12 +17,14 @@ from splendor._util.arrays import Array
 from splendor._util.words import ORDINALS, listing
 from splendor.batch._jobs import Played
 from splendor.bots._base import Bot
+from splendor.bots._learned import LearnedBot
 from splendor.bots._seating import BotLike, to_bot
 from splendor.errors import InvalidValueError
 from splendor.game._spec import GameSpec, Metric
+from splendor.rules import _files as rule_files
 from splendor.rules._fields import rule_named
 from splendor.rules._rules import Rules, rules_or_official
-from splendor.studies import _wording
+from splendor.studies import _luck, _wording
 from splendor.studies._chart import Chart, is_share
 from splendor.studies._lab import Experiment, Lab, Size, study_size
 from splendor.studies._statistics import Tally, effect_columns, half_width, pairing_saved
@@ -59,9 +61,12 @@ class _AgainstBase:
 
     def __call__(self, played: Sequence[Played]) -> Array:
         metrics = metrics_for(self.spec, played[0].results.shape[1]).values()
-        base, *variants = (
+        base, *variants = observed = [
             np.array([metric.of_game(one.results) for metric in metrics], "i8") for one in played
-        )
+        ]
+        for rows, one in zip(observed, played, strict=True):
+            if one.luck is not None:
+                rows[: one.luck.shape[1]] -= one.luck.T
         return np.concatenate([base, *(part for own in variants for part in (own, own - base))])
 
 
@@ -122,13 +127,24 @@ def _verdict(spec: GameSpec, rows: pd.DataFrame, bot: Bot, *, is_same: bool) -> 
 
 
 def _at_table(rules: Rules, players: int) -> Rules:
+    """Without what plays no part at that table: absent seats' rules, and names."""
+    unnamed = {
+        field: [item._replace(name="") for item in getattr(rules, field)]
+        for field in rule_files.COMPONENTS
+        if any(item.name for item in getattr(rules, field))
+    }
     return rules.replace(
-        handicaps=rules.handicaps[:players], restrictions=rules.restrictions[:players]
+        handicaps=rules.handicaps[:players], restrictions=rules.restrictions[:players], **unnamed
     )
 
 
 def _table(
-    lab: Lab, variants: Mapping[str, Rules], bot: Bot, counts: Sequence[int], size: Size
+    lab: Lab,
+    variants: Mapping[str, Rules],
+    bot: Bot,
+    counts: Sequence[int],
+    size: Size,
+    judge: LearnedBot | None = None,
 ) -> tuple[pd.DataFrame, list[str]]:
     same = {
         count: {
@@ -153,7 +169,9 @@ def _table(
             ]
             return max(half_width((row["low"], row["high"])) for row in seats)
 
-        tally = lab.tally(Experiment(setups[count], _AgainstBase(lab.spec)), size, widest)
+        tally = lab.tally(
+            Experiment(setups[count], _AgainstBase(lab.spec), luck_judge=judge), size, widest
+        )
         rows += _rows(lab.spec, tally, count, same[count], comparisons)
     table = _wording.tidy(rows)
     # As text, since each row of a categorical column would carry the list of all the variants.
@@ -166,6 +184,7 @@ def _table(
         ),
         f"Shared deals saved {max(saved, 0):.0%} of the games needed for the 1st seat's win rate.",
         _wording.correction(comparisons),
+        _luck.NOTE if judge else "",
     ]
 
 
@@ -176,6 +195,7 @@ def compare(
     bot: BotLike = "heuristic",
     games: int | None = None,
     precision: float | None = None,
+    adjust_luck: bool = False,
     rules: Rules | None = None,
     seed: int | None = None,
     workers: int | None = None,
@@ -186,14 +206,16 @@ def compare(
     """Named variants against the base `rules`, all on the same `games` (100,000) deals.
 
     A `difference` is the variant's figure less the base's. The metrics are each seat's win rate,
-    rounds, margin, shared_wins, nobles, comebacks and unfinished. `precision` is for win rates.
+    rounds, margin, shared_wins, nobles, comebacks and unfinished. `precision` is for win rates,
+    and so is `adjust_luck`, which takes the luck of the cards out of them.
     """
     named = _wording.named("variants", variants, "{'to 21': Rules(target_points=21)}")
     named = {name: rules_or_official(one, f"the variant {name!r}") for name, one in named.items()}
     counts, size = checks.player_counts(players), study_size(games, precision, USUAL_GAMES)
     player = to_bot(bot)
+    judge = _luck.luck_judge(adjust_luck, [player])
     with Lab("compare", [player], rules, seed, workers, progress, out, executor) as lab:
-        table, verdict = _table(lab, named, player, counts, size)
+        table, verdict = _table(lab, named, player, counts, size, judge)
     chart = Chart("intervals", "difference", "variant", (*_PRINTED, "pairing_saved"), "Change in")
     return lab.report("Variants against the base rules", table, verdict, chart)
 

@@ -31,7 +31,7 @@ _OF_THE_GAME = ("rounds", "unfinished", "long_games")
 @dataclass(frozen=True)
 class _ActionCounts:
     spec: GameSpec
-    key = "_conduct"
+    key = "_conduct"  # as study folders of 0.1.0 have it
 
     def __call__(self, played: Sequence[Played]) -> Array:
         results, measures = played[0].results, self.spec.measures

@@ -1,5 +1,6 @@
 """Which bot is stronger?"""
 
+import dataclasses
 import itertools
 import math
 from collections.abc import Iterable, Sequence
@@ -16,10 +17,11 @@ from splendor._util.arrays import Array
 from splendor._util.words import listing
 from splendor.batch._jobs import Played, Setup
 from splendor.bots._base import Bot
+from splendor.bots._learned import LearnedBot
 from splendor.bots._seating import BotLike, to_bots
 from splendor.errors import InvalidValueError
 from splendor.rules._rules import Rules
-from splendor.studies import _wording
+from splendor.studies import _luck, _wording
 from splendor.studies._chart import Chart
 from splendor.studies._lab import Experiment, Lab, Size, study_size
 from splendor.studies._ratings import ratings
@@ -49,6 +51,12 @@ class _Schedule:
     bot's unfinished games, then for each pair the half points of the first over the second."""
 
     seatings: tuple[tuple[int, ...], ...]
+    judge: LearnedBot | None = None  # of luck
+
+    @property
+    def half_point(self) -> int:
+        """Luck needs a finer unit."""
+        return 1 if self.judge is None else WHOLE_WIN
 
     @classmethod
     def all_play_all(cls, bots: int, players: int) -> "_Schedule":
@@ -91,23 +99,23 @@ class _Schedule:
 
     def experiment(self, rules: Rules, bots: Sequence[Bot]) -> Experiment:
         setups = [Setup(rules, tuple(bots[bot] for bot in one)) for one in self.seatings]
-        return Experiment(setups, self, products=True)
+        return Experiment(setups, self, products=True, luck_judge=self.judge)
 
     def __call__(self, played: Sequence[Played]) -> Array:
         bots = self.bots
         pair_row = {pair: row for row, pair in enumerate(self.pairs, 2 * bots)}
         rows = np.zeros((2 * bots + len(pair_row), len(played[0].results)), "i8")
-        for seating, (results, _, _) in zip(self.seatings, played, strict=True):
-            ahead = results["ahead"].astype("i8")
+        for seating, one in zip(self.seatings, played, strict=True):
+            ahead, wins = one.results["ahead"].astype("i8"), one.wins()
             for bot in set(seating):
-                rows[bots + bot] += is_unfinished(results)
+                rows[bots + bot] += is_unfinished(one.results)
             for seat, bot in enumerate(seating):
-                rows[bot] += results["twelfths"][:, seat]
-                for rival_seat, rival in enumerate(seating):
+                rows[bot] += wins[:, seat]
+                for other, rival in enumerate(seating):
                     if bot < rival:
-                        rows[pair_row[bot, rival]] += 1 + np.sign(
-                            ahead[:, rival_seat] - ahead[:, seat]
-                        )
+                        row = rows[pair_row[bot, rival]]
+                        row += self.half_point * (1 + np.sign(ahead[:, other] - ahead[:, seat]))
+                        row -= 0 if one.luck is None else one.luck[:, seat] - one.luck[:, other]
         return rows
 
 
@@ -116,7 +124,8 @@ def _standings(
 ) -> tuple[Rows, Rows]:
     """A row for each bot, and one for each bot and opponent."""
     players, pairs, first_pair = len(schedule.seatings[0]), schedule.pairs, 2 * schedule.bots
-    halves = np.array([2 * schedule.meetings(*pair) for pair in pairs])
+    meetings = np.array([schedule.meetings(*pair) for pair in pairs])
+    halves = 2 * schedule.half_point * meetings
     above = [tally.estimate(first_pair + at, int(per)) for at, per in enumerate(halves)]
     covariance = tally.covariances()[first_pair:, first_pair:] / np.outer(halves, halves)
     pseudo_observations = (
@@ -126,7 +135,7 @@ def _standings(
         pairs,
         np.array([share.value for share in above]),
         (covariance + pseudo_observations) / tally.deals,
-        halves / 2 * tally.deals,
+        meetings * tally.deals,
     )
     reach, table = error * student(tally.deals, ALPHA), []
     for bot, name in enumerate(names):
@@ -196,6 +205,7 @@ def tournament(
     games: int | None = None,
     precision: float | None = None,
     field: BotLike | None = None,
+    adjust_luck: bool = False,
     rules: Rules | None = None,
     seed: int | None = None,
     workers: int | None = None,
@@ -208,13 +218,15 @@ def tournament(
     Each bot plays at least `games`; by default 2,000, on at least 100 deals. Its `win_rate` is per
     seat that it filled. With a `field`, each bot instead plays alone, in every seat, against a
     table of that bot.
-    `details["head_to_head"]` says how often each finished above each other.
+    `details["head_to_head"]` says how often each finished above each other. `adjust_luck` takes
+    the luck of the cards out, which helps between strong bots of about the same strength.
     """
     listed = checks.at_least_one("bots", bots, MAX_BOTS)
     entrants = to_bots(listed if field is None else [*listed, field])
     if len(entrants) < 2:
         raise InvalidValueError("a tournament needs at least two bots, or a bot and a field")
     counts = checks.player_counts(players)
+    judge = _luck.luck_judge(adjust_luck, entrants)
     names, results = _wording.distinct_names(entrants), []
     with Lab("tournament", entrants, rules, seed, workers, progress, out, executor) as lab:
         for count in counts:
@@ -222,11 +234,12 @@ def tournament(
                 schedule = _Schedule.all_play_all(len(entrants), count)
             else:
                 schedule = _Schedule.against_field(len(entrants) - 1, count)
+            schedule = dataclasses.replace(schedule, judge=judge)
             size = study_size(games, precision, max(USUAL_GAMES, FEWEST_DEALS * schedule.games(0)))
             tally = _play(lab, schedule, entrants, size)
             results.append(_standings(schedule, tally, names, len(counts)))
     correction = _wording.correction(len(schedule.pairs) * len(counts))
-    verdict = [*(_verdict(*result) for result in results), correction]
+    verdict = [*(_verdict(*result) for result in results), correction, _luck.NOTE if judge else ""]
     return _report(lab, "Tournament", results, verdict)
 
 

@@ -10,7 +10,9 @@ from splendor.bots._networks import Network, Weights
 from splendor.training._learner import Learner
 
 KIND = "training"
-CHECKPOINT, WEIGHTS, HISTORY = FILES = ("checkpoint.npz", "weights.npz", "history.csv")
+FILES = ("checkpoint.npz", "weights.npz", "history.csv", "verdict.txt")
+CHECKPOINT, WEIGHTS, HISTORY, VERDICT = FILES
+_POOL, _POOL_PREFIX = "elders", "elder_"  # as checkpoints of version 1 have them
 _COLUMNS = ("players", "generation", "against_heuristic", "against_previous")
 
 
@@ -29,9 +31,11 @@ def save(progress: Progress, folder: Path) -> None:
     """The checkpoint alone is read back, so a stop between the files loses nothing."""
     assert progress.learner is not None
     coverages, arrays = _networks.pack(progress.networks)
-    opponent_pool, pool_arrays = _networks.pack(dict(enumerate(progress.opponent_pool)), "elder_")
+    opponent_pool, pool_arrays = _networks.pack(
+        dict(enumerate(progress.opponent_pool)), _POOL_PREFIX
+    )
     about: dict[str, Any] = {"format": "a checkpoint", "history": progress.history}
-    about |= {"coverage": coverages, "elders": opponent_pool}
+    about |= {"coverage": coverages, _POOL: opponent_pool}
     arrays |= pool_arrays | progress.learner.state()
     _networks.write_arrays(folder / CHECKPOINT, about, arrays)
     publish(progress, folder)
@@ -43,7 +47,7 @@ def publish(progress: Progress, folder: Path) -> None:
     files.write_text(folder / HISTORY, "".join(",".join(map(str, row)) + "\n" for row in rows))
 
 
-def load(folder: Path) -> Progress | None:
+def load(folder: Path, game: str) -> Progress | None:
     path = folder / CHECKPOINT
     if not path.exists():
         return None
@@ -52,8 +56,8 @@ def load(folder: Path) -> Progress | None:
         arrays,
     ):
         return Progress(
-            _networks.unpack(about["coverage"], arrays),
+            _networks.unpack(game, about["coverage"], arrays),
             [{column: row[column] for column in _COLUMNS} for row in about["history"]],
-            Learner.restored(arrays),
-            list(_networks.unpack(about["elders"], arrays, "elder_").values()),
+            Learner.restored(game, arrays),
+            list(_networks.unpack(game, about[_POOL], arrays, _POOL_PREFIX).values()),
         )

@@ -10,21 +10,21 @@ import numpy as np
 
 from splendor._core import learning
 from splendor._native.loader import core
-from splendor._util.arrays import Array
 from splendor.batch._dispatch import result_of
 from splendor.bots import _coverage
-from splendor.bots._builtin import EXTERNAL_SEAT, expert_fields
+from splendor.bots._builtin import EXTERNAL_SEAT
+from splendor.bots._learned import strong_fields
 from splendor.bots._networks import Network
 from splendor.game._registry import spec_of
 from splendor.rules._rules import Rules
-from splendor.training._learner import Learner
+from splendor.training._learner import Batch, Learner, Replay
 
 _TABLES = 12  # in a round; each has its own rules and rivals
 _TABLE_POSITIONS = 4096
-_REPLAY_ROUNDS = 10  # the rounds whose positions are kept
-_REUSE = 2  # how often a position is learnt from, on average
+_REPLAY_ROUNDS = 8  # the rounds whose positions are kept
+_REUSE = 2  # how often the value head learns from a position, on average
 _BATCH = 2048
-_VARIED = 0.35  # the share of tables with house rules
+_VARIED = 0.3  # the share of tables with house rules
 _FROM_POOL, _STYLED = 0.08, 0.06  # the shares with an older generation, and with a heuristic
 _EPSILON = 60  # in a thousand decisions
 
@@ -39,6 +39,7 @@ class GenerationConfig:
     opponent_pool: Sequence[Network]
     learning_rate: Callable[[float], float]
     td_lambda: Callable[[float], float]
+    full_width: Callable[[float], bool]
 
 
 class Generation:
@@ -54,9 +55,14 @@ class Generation:
         self._rounds = math.ceil(config.positions / (_TABLES * _TABLE_POSITIONS))
         each = math.ceil(config.positions / (_TABLES * self._rounds))
         self._room = each + learning.MAX_SAMPLES
-        rows = (min(self._rounds, _REPLAY_ROUNDS + 1) * _TABLES * self._room, config.players)
-        self._features = np.zeros((*rows, learning.feature_bytes(self._spec.engine)), np.uint8)
-        self._targets = np.zeros(rows, np.float32)
+        self._decision_room = each * 6 // 10 + learning.MAX_SAMPLES
+        tables, engine = min(self._rounds, _REPLAY_ROUNDS + 1) * _TABLES, self._spec.engine
+        rows = (tables * self._room, config.players)
+        self._replay = Replay(
+            np.zeros((*rows, learning.feature_bytes(engine)), np.uint8),
+            np.zeros(rows, np.float32),
+            np.zeros((tables * self._decision_room, learning.decision_bytes(engine)), np.uint8),
+        )
 
     def _rivals(self) -> core.Lineup:
         players, opponent_pool = self._config.players, self._config.opponent_pool
@@ -65,53 +71,67 @@ class Generation:
         if draw < _STYLED:
             seats[seat] = self._rng.choice(self._spec.sparring_bots)._native(players)
         elif draw < _STYLED + _FROM_POOL and opponent_pool:
-            seats[seat] = expert_fields(self._rng.choice(opponent_pool).native, 1, players)
+            seats[seat] = strong_fields(self._rng.choice(opponent_pool), players)
         return core.Lineup(self._spec.engine, seats, self._cancelled)
 
-    def _table(self, network: core.Buffer, start: int, done: float) -> Callable[[], Array]:
-        """A task that fills the rows from `start`, and gives their numbers."""
-        config, rows = self._config, slice(start, start + self._room)
+    def _table(self, network: Network, slot: int, done: float) -> Callable[[], Batch]:
+        """A task that fills one table's slot of the replay memory, and gives the rows."""
+        config, replay = self._config, self._replay
+        values = slice(slot * self._room, (slot + 1) * self._room)
+        policies = slice(slot * self._decision_room, (slot + 1) * self._decision_room)
         is_varied = self._rng.random() < _VARIED
         rules = self._spec.varied_rules(self._rng, config.players) if is_varied else config.rules
         self.coverage = _coverage.joined(self.coverage, self._spec.coverage(rules, config.players))
         # A learner that knows nothing yet would wander for the whole of the usual limit.
-        rules = rules.replace(max_rounds=min(rules.max_rounds, 30 + 2 * rules.target_points))
+        rules = rules.replace(max_rounds=min(rules.max_rounds, self._spec.ample_rounds(rules)))
         order = (
             self._spec.compile(rules, config.players).ruleset,
             core.Lineup(
-                self._spec.engine, [expert_fields(network, 1, config.players)], self._cancelled
+                self._spec.engine, [strong_fields(network, config.players)], self._cancelled
             ),
             self._rivals(),
-            {"td_lambda": config.td_lambda(done), "epsilon": _EPSILON},
+            {
+                "td_lambda": config.td_lambda(done),
+                "epsilon": _EPSILON,
+                "full_width": config.full_width(done),
+            },
             self._rng.getrandbits(64),
-            self._features[rows],
-            self._targets[rows],
+            replay.features[values],
+            replay.targets[values],
+            replay.decisions[policies],
         )
-        return lambda: np.arange(start, start + learning.self_play(*order), dtype=np.uint32)
 
-    def _learn(self, rounds: Sequence[Array], done: float) -> None:
-        chosen = self._shuffler.permutation(np.concatenate(rounds))[: _REUSE * len(rounds[-1])]
-        for batch in np.array_split(chosen, math.ceil(len(chosen) / _BATCH)):
-            self._learner.step(
-                self._spec.engine,
-                self._features,
-                self._targets,
-                batch,
-                self._config.learning_rate(done),
-            )
+        def play() -> Batch:
+            filled = zip((values, policies), learning.self_play(*order), strict=True)
+            return Batch(*(np.arange(rows.start, rows.start + n, dtype="u4") for rows, n in filled))
+
+        return play
+
+    def _learn(self, rounds: Sequence[Batch], done: float) -> None:
+        values, policies = (
+            self._shuffler.permutation(np.concatenate(kind))[: reuse * len(kind[-1])]
+            for kind, reuse in zip(zip(*rounds, strict=True), (_REUSE, 1), strict=True)
+        )
+        steps, rate = len(values) // _BATCH + 1, self._config.learning_rate(done)
+        for batch in map(Batch, np.array_split(values, steps), np.array_split(policies, steps)):
+            self._learner.step(self._spec.engine, self._replay, batch, rate)
 
     def run(self, pool: Executor, advance: Callable[[float], object]) -> None:
-        played: list[Array] = []
+        played: list[Batch] = []
         try:
             for number in range(self._rounds):
-                done, network = number / self._rounds, self._learner.network()
+                done, network = (
+                    number / self._rounds,
+                    self._learner.network({}),
+                )
                 tasks = [pool.submit(self._learn, played, done)] if played else []
                 first = number % (_REPLAY_ROUNDS + 1) * _TABLES
                 tables = [
-                    pool.submit(self._table(network, (first + table) * self._room, done))
+                    pool.submit(self._table(network, first + table, done))
                     for table in range(_TABLES)
                 ]
-                rows = np.concatenate([result_of(table) for table in tables])
+                batches = [result_of(table) for table in tables]
+                rows = Batch(*map(np.concatenate, zip(*batches, strict=True)))
                 for task in tasks:
                     result_of(task)
                 played = [*played, rows][-_REPLAY_ROUNDS:]

@@ -16,6 +16,7 @@ FINISHERS = [
     "search:budget=1",
     "search",
     "search:style=nobles",
+    "strong",
     "expert:budget=1",
     "expert",
 ]
@@ -82,7 +83,7 @@ def test_the_heuristic_beats_greedy_and_finishes_promptly():
 
 
 @pytest.mark.parametrize(
-    "bot", ["random", "greedy", "heuristic", "search:budget=40", "expert:budget=600"]
+    "bot", ["random", "greedy", "heuristic", "search:budget=40", "strong", "expert:budget=600"]
 )
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_what_a_seat_cannot_see_does_not_change_its_move(bot, players):
@@ -106,6 +107,7 @@ def test_native_bots_play_only_legal_moves_under_any_rules(seed):
         "heuristic",
         "greedy",
     ]
+    bots[seed % 2] = "strong" if seed % 5 == 1 else bots[seed % 2]
     bots[seed % 2] = f"expert:budget={1 + 20 * seed}" if seed % 4 > 1 else bots[seed % 2]
     players = 2 + seed % 3
     start = sp.Game(players, seed=seed, rules=random_rules(100 + seed))
@@ -164,6 +166,7 @@ def test_a_restricted_bot_does_not_save_for_a_card_that_it_may_not_buy():
         ("heuristic:", sp.HeuristicBot()),
         ("heuristic:noise=0.25, STYLE=Rusher", sp.HeuristicBot(style="rusher", noise=0.25)),
         ("search:budget=1e3", sp.SearchBot(budget=1000)),
+        ("strong:noise=0.1", sp.StrongBot(noise=0.1)),
         ("Expert:budget=50", sp.ExpertBot(budget=50)),
     ],
 )

@@ -1,22 +1,13 @@
-"""The expert's play, and the native side of its training."""
+"""The learned bots' play."""
 
 import warnings
 
-import numpy as np
 import pytest
-from helpers import card, midgame, noble, random_rules, staged
+from helpers import card, midgame, noble, staged
 
 import splendor as sp
-from splendor._core import learning
-from splendor._native.loader import core, engine
 from splendor._util.data import BASE_DATA
-from splendor.bots import _networks
-from splendor.bots._builtin import EXTERNAL_SEAT
-from splendor.bots._seating import lineup
-from splendor.game._registry import compile_rules
-from splendor.training._learner import to_floats
 
-ENGINE = engine("classic")
 QUICK = "expert:budget=1"
 
 
@@ -59,8 +50,8 @@ def test_analysis_by_the_expert_finds_the_win_and_knows_the_end():
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [
-        ({"target_points": 40}, r"target_points is 40 \(trained on 10 to 25\)"),
-        ({"market_width": 6}, "market_width is 6"),
+        ({"target_points": 40}, r"target_points is 40 \(trained on 5 to 35\)"),
+        ({"token_limit": 4}, "token_limit is 4"),
         ({"max_rounds": 20}, "max_rounds is 20"),
         (
             {"cards": sp.cards().assign(points=lambda deck: deck.points * 3)},
@@ -75,6 +66,7 @@ def test_it_warns_outside_its_training(changes, cause):
         lambda: sp.simulate(1, bots=QUICK, rules=game.rules),
         lambda: game.suggest(QUICK),
         lambda: game.playout(QUICK),
+        lambda: game.playout("strong"),
         lambda: sp.win_chances(game, bot=QUICK),
     ):
         with pytest.warns(sp.UntrainedRulesWarning, match=cause) as caught:
@@ -88,63 +80,13 @@ def test_ordinary_house_rules_get_no_warning(players):
     handicaps = {1: sp.Handicap(tokens="gold", points=1, wins_ties=True)}
     with warnings.catch_warnings():
         warnings.simplefilter("error")
-        for changes in ({}, {"target_points": 21}, {"cards": cheaper}, {"handicaps": handicaps}):
+        for changes in (
+            *({}, {"target_points": 21}, {"cards": cheaper}, {"handicaps": handicaps}),
+            *({"market_width": 2}, {"noble_points": 10}, {"target_points": 30}),
+            *({"gold_per_reserve": 2}, {"tie_break": "most_tokens"}, {"gold": 0}),
+        ):
             assert len(sp.simulate(1, players=players, bots=QUICK, rules=sp.Rules(**changes))) == 1
 
 
 def test_the_weights_are_small():
     assert (BASE_DATA / "expert.npz").stat().st_size < 1_000_000
-
-
-def samples(rules, players, td_lambda=0.5):
-    rows = (learning.MAX_SAMPLES + 1, players)
-    features = np.zeros((*rows, learning.feature_bytes(ENGINE)), np.uint8)
-    targets = np.zeros(rows, np.float32)
-    count = learning.self_play(
-        compile_rules(rules, players).ruleset,
-        lineup(compile_rules(rules, players), [sp.ExpertBot(budget=1)] * players, core.Flag()),
-        core.Lineup(ENGINE, [EXTERNAL_SEAT] * players, core.Flag()),
-        {"td_lambda": td_lambda, "epsilon": 0},
-        1,
-        features,
-        targets,
-    )
-    return features[:count], targets[:count]
-
-
-@pytest.mark.parametrize("players", [2, 3, 4])
-def test_the_gradients_are_those_of_the_loss(each_kernel, players):
-    features, targets = samples(random_rules(players), players)
-    model = to_floats(_networks.shipped().for_players(players).layers)
-    chosen, gradients = np.arange(len(targets), dtype=np.uint32), np.zeros_like(model)
-    targets = np.ascontiguousarray(np.roll(targets, 1, axis=1))
-    learning.backpropagate(ENGINE, model, features, targets, chosen, gradients)
-    start = 0
-    for rows, width in _networks.SHAPES.values():
-        layer = slice(start, start := start + rows * width)
-        step = np.zeros_like(model)
-        step[layer] = 1e-3 * gradients[layer] / np.linalg.norm(gradients[layer])
-        up, down = (
-            learning.backpropagate(
-                ENGINE, model + sign * step, features, targets, chosen, gradients.copy()
-            )
-            for sign in (1, -1)
-        )
-        assert (up - down) / 2 == pytest.approx(step @ gradients, rel=0.03)
-
-
-@pytest.mark.parametrize("players", [2, 3, 4])
-def test_the_integers_that_play_agree_with_the_floats_that_learn(players):
-    """Without td_lambda, a sample's target is the integer value of the next sample's position."""
-    features, targets = samples(sp.Rules(), players, td_lambda=0)
-    model = to_floats(_networks.shipped().for_players(players).layers)
-    certain, gradients = np.zeros_like(targets), np.zeros_like(model)
-    certain[:, -1] = 1
-    floats = [
-        2
-        ** -learning.backpropagate(
-            ENGINE, model, features, certain, np.array([row], np.uint32), gradients
-        )
-        for row in range(1, len(targets))
-    ]
-    assert np.median(abs(floats - targets[:-1, 0])) < 0.004

@@ -9,9 +9,10 @@ QUICK = "expert:budget=1"
 
 
 @pytest.mark.parametrize(("players", "least"), [(2, 0.9), (3, 0.7), (4, 0.45)])
-def test_even_without_search_it_beats_the_heuristic(players, least):
-    table = sp.tournament([QUICK], field="heuristic", players=players, games=600, seed=1).table
-    assert table.set_index("bot").low[QUICK] > least
+@pytest.mark.parametrize("bot", ["strong", QUICK])
+def test_even_without_search_it_beats_the_heuristic(bot, players, least):
+    table = sp.tournament([bot], field="heuristic", players=players, games=1800, seed=1).table
+    assert table.set_index("bot").low[bot] > least
 
 
 def test_search_makes_it_stronger():
@@ -20,8 +21,9 @@ def test_search_makes_it_stronger():
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])
-def test_it_finishes_promptly(players):
-    games = sp.simulate(300, players=players, bots=QUICK, seed=1).games
+@pytest.mark.parametrize("bot", ["strong", QUICK])
+def test_it_finishes_promptly(bot, players):
+    games = sp.simulate(300, players=players, bots=bot, seed=1).games
     assert (games.ending == "target").all()
     assert games.rounds.max() <= 45
 
@@ -40,3 +42,17 @@ def test_chances_are_calibrated():
     assert likely.sum() > 100
     assert won[likely].mean() == pytest.approx(said[likely].mean(), abs=0.1)
     assert won[said > 0.9].mean() > 0.85
+
+
+@pytest.mark.parametrize("bot", ["strong:", f"{QUICK},"])
+def test_noise_weakens_it(bot):
+    table = sp.tournament([f"{bot}noise=0.2", bot], games=200, seed=1).table
+    assert ("noise" in table.bot[0], table.low[0] > 0.7) == (False, True)
+
+
+def test_strong_keeps_to_a_restriction_and_still_plays_well():
+    rules = sp.Rules(restrictions={0: sp.Restriction(no_reserve=True, colours="red")})
+    run = sp.simulate(300, bots=["strong", "random"], rules=rules, seed=1, tables="purchases")
+    bought = run.purchases.query("seat == 0")
+    assert not (bought.reserved | (bought.bonus == "red")).any()
+    assert run.seats.win[::2].mean() > 0.9

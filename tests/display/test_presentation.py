@@ -57,6 +57,7 @@ def test_the_report_leads_with_verdicts_and_ends_with_a_command_that_repeats_it(
     tmp_path, monkeypatch
 ):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("secrets.randbits", lambda bits: 4711)  # the seed that it draws
     rules = sp.Rules(
         target_points=21, gems=(5, 6, 8), handicaps={1: sp.Handicap(tokens="gold red")}
     )

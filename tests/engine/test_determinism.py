@@ -11,7 +11,7 @@ from splendor._signature import bench_signature
 
 WORD = 2**64 - 1
 # Speed-only changes keep this. A change of play takes a new bot version and ENGINE_VERSION.
-BENCH_SIGNATURE = "17a02ce08649f972"
+BENCH_SIGNATURE = "dd62db86fc9cde2d"
 
 
 def splitmix(state, number):

@@ -81,7 +81,7 @@ def test_a_rival_whose_noble_waits_is_expected_to_take_tokens():
     ("changes", "cause"),
     [
         ({"gold_per_reserve": 2}, r"gold_per_reserve is 2 \(trained on 1 to 1\)"),
-        ({"tie_break": "most_tokens"}, "tie_break == 'most_tokens' is 1"),
+        ({"tie_break": "most_tokens"}, r"tie_break is 'most_tokens' \(never trained on\)"),
     ],
 )
 def test_a_rule_that_a_network_has_never_heard_of_counts_as_untrained(changes, cause):

@@ -302,3 +302,10 @@ def test_a_verdict_on_cards_claims_only_what_the_games_show():
     assert "Card 71 is clearly worth more" in sp.card_effects(games=2000, **options).verdict
     assert "do not tell the cards apart" in sp.card_effects(games=4, **options).verdict
     assert "least" not in sp.card_effects(cards=[71], games=4, seed=1).verdict
+
+
+def test_a_deck_that_differs_only_in_names_is_the_same_game():
+    named = sp.Rules(cards=sp.cards().assign(name="Mine").drop(columns="id").iloc[::-1])
+    study = sp.compare({"named": named}, games=50, seed=1)
+    assert "the same game" in study.verdict
+    assert not study.table[["low", "high"]].to_numpy().any()

@@ -1,3 +1,4 @@
+import functools
 import json
 import pickle
 import shutil
@@ -9,6 +10,7 @@ import pytest
 from helpers import assert_same_rows
 
 import splendor as sp
+from splendor._util.data import BASE_DATA
 from splendor.training import _checkpoints
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "training-v1"
@@ -45,10 +47,14 @@ def test_other_settings_are_refused_and_lose_nothing(trained):
         sp.simulate(1, players=4, bots=trained)
 
 
-def test_fine_tuning_learns_a_rule_that_the_expert_gets_wrong(tmp_path):
+def test_fine_tuning_learns_a_rule_that_the_expert_gets_wrong(tmp_path, capsys):
     rules = sp.Rules(target_points=3, noble_count=0)
     options = {"players": 2, "generations": 1, "positions": 300_000, "seed": 1}
     tuned = sp.train_expert(tmp_path, start="expert", rules=rules, **options)
+    verdict = (tmp_path / "verdict.txt").read_text()
+    assert "With 2 players the trained network beats its start" in verdict
+    assert capsys.readouterr().err == verdict
+    assert tuned._network(2).sharpness != sp.ExpertBot()._network(2).sharpness
     bots = [f"expert:budget=1,weights={tuned.weights}", "expert:budget=1"]
     with pytest.warns(sp.UntrainedRulesWarning) as caught:
         table = sp.tournament(bots, games=3000, rules=rules, seed=1).table
@@ -78,7 +84,10 @@ def rewritten(source, target, change):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda about, arrays: about.update(format_version=2), "upgrade splendor"),
+        (lambda about, arrays: about.update(format_version=3), "upgrade splendor"),
+        (lambda about, arrays: about.update(game="chess"), "unknown game"),
+        (lambda about, arrays: arrays.pop("2_policy_traits"), "damaged"),
+        (lambda about, arrays: arrays.update({"2_sharpness": np.array(0.0)}), "sharpness"),
         (lambda about, arrays: about.update(format="x"), "not weights"),
         (lambda about, arrays: about.update(coverage=[]), "damaged"),
         (lambda about, arrays: arrays.pop("2_parts"), "damaged"),
@@ -111,3 +120,41 @@ def test_a_folder_of_version_1_opens_and_resumes(tmp_path):
     resumed = sp.train_expert(folder, players=2, generations=2, positions=1)
     assert resumed.version != stored.version
     assert (folder / "history.csv").read_text().startswith((SAMPLE / "history.csv").read_text())
+    assert json.loads((folder / "manifest.json").read_text())["format_version"] == 2
+    assert (stored._network(2).has_policy, resumed._network(2).has_policy) == (False, True)
+
+
+def test_a_fine_tuning_of_version_1_resumes_though_the_shipped_weights_have_changed(tmp_path):
+    folder = shutil.copytree(SAMPLE, tmp_path / "training")
+    manifest = json.loads((folder / "manifest.json").read_text())
+    manifest["settings"]["start"] = "1-9db297e8"
+    (folder / "manifest.json").write_text(json.dumps(manifest))
+    options = {"players": 2, "generations": 2, "positions": 1}
+    with pytest.raises(sp.StorageError, match="start = "):
+        sp.train_expert(folder, start=sp.ExpertBot(weights=SAMPLE / "weights.npz"), **options)
+    versions = {sp.train_expert(folder, start="expert", **options).version for _ in range(2)}
+    assert len(versions) == 1
+
+
+def test_a_folder_of_version_2_opens_and_resumes(tmp_path):
+    sample = SAMPLE.with_name("training-v2")
+    folder = shutil.copytree(sample, tmp_path / "training")
+    stored = sp.StrongBot(weights=folder / "weights.npz")
+    assert stored.version.endswith("-03cb8b9f")
+    resumed = sp.train_expert(folder, players=2, generations=2, positions=1)
+    assert sp.StrongBot(weights=resumed.weights).version != stored.version
+    assert (folder / "history.csv").read_text().startswith((sample / "history.csv").read_text())
+
+
+@pytest.mark.filterwarnings("ignore::splendor.UntrainedRulesWarning")
+@pytest.mark.parametrize("kind", [sp.StrongBot, functools.partial(sp.ExpertBot, budget=200)])
+def test_a_network_without_a_policy_plays_well(tmp_path, kind):
+    def as_version_1(about, arrays):
+        about.update(format_version=1)
+        for name in [name for name in arrays if "policy" in name or "sharpness" in name]:
+            del arrays[name]
+        arrays.update({f"{n}_traits": arrays[f"{n}_traits"][:1146] for n in (2, 3, 4)})
+
+    rewritten(BASE_DATA / "expert.npz", tmp_path / "old.npz", as_version_1)
+    run = sp.simulate(60, bots=["heuristic", kind(weights=tmp_path / "old.npz")], seed=1)
+    assert run.seats.win[1::2].mean() > 0.8

@@ -1,11 +1,11 @@
 # The one place where a bot is handed what its seat may see.
 from game cimport (
-    Observation, Ruleset, State, greedy_move, heuristic_move, is_main_action, observe, random_move,
-    to_move,
+    Observation, Ruleset, State, greedy_move, heuristic_move, is_main_action, observe_as,
+    random_move, to_move,
 )
 
-from splendor._engine.bots.expert cimport expert_move
-from splendor._engine.seam.enums cimport EXPERT, GREEDY, HEURISTIC, SEARCH
+from splendor._engine.bots.learned cimport learned_move
+from splendor._engine.seam.enums cimport EXPERT, GREEDY, HEURISTIC, SEARCH, STRONG
 from splendor._engine.seam.types cimport Bot, Move
 from splendor._engine.search.halving cimport search_move
 from splendor._engine.search.policy cimport Policy
@@ -13,10 +13,7 @@ from splendor._engine.support.machine cimport out_of_line, rarely
 from splendor._engine.support.rng cimport Rng, next_word
 
 
-cdef inline Move decide(const Ruleset* rules, State* state, const Bot* bots) noexcept nogil:
-    cdef const Bot* bot = &bots[to_move(state)]
-    cdef Rng* rng = &state.bot_streams[to_move(state)]
-    cdef Observation seen = observe(state)
+cdef inline Policy policy_of(const Bot* bot) noexcept nogil:
     cdef void* policy = <void*>random_move
     if bot.kind == HEURISTIC:
         policy = <void*>heuristic_move
@@ -24,8 +21,22 @@ cdef inline Move decide(const Ruleset* rules, State* state, const Bot* bots) noe
         policy = <void*>greedy_move
     elif bot.kind == SEARCH:
         policy = <void*>search_move
-    elif bot.kind == EXPERT:
-        policy = <void*>expert_move
+    elif bot.kind == STRONG or bot.kind == EXPERT:
+        policy = <void*>learned_move
+    return <Policy>out_of_line(policy)
+
+
+cdef inline Move decide_by(
+    Policy policy, const Bot* bot, const Ruleset* rules, State* state, int seat
+) noexcept nogil:
+    """A batch knows the policy and the seat for all its games, which saves looking them up."""
+    cdef Rng* rng = &state.bot_streams[seat]
+    cdef Observation seen = observe_as(state, seat)
     if rarely(bot.noise != 0) and is_main_action(seen) and next_word(rng) >> 48 < bot.noise:
-        policy = <void*>random_move
-    return (<Policy>out_of_line(policy))(bot, rules, seen, rng)
+        policy = <Policy>out_of_line(<void*>random_move)
+    return policy(bot, rules, seen, rng)
+
+
+cdef inline Move decide(const Ruleset* rules, State* state, const Bot* bots) noexcept nogil:
+    cdef int seat = to_move(state)
+    return decide_by(policy_of(&bots[seat]), &bots[seat], rules, state, seat)

@@ -6,12 +6,12 @@ from splendor._engine.classic.enums cimport (
     BUY, DEALT, MAX_NOBLES, MAX_WIDTH, RESERVE, RETURN, TAKE, TIERS,
 )
 from splendor._engine.classic.gems cimport Gems, one
-from splendor._engine.classic.moves cimport index_of, kind_of
+from splendor._engine.classic.moves cimport index_of, kind_of, move_of
 from splendor._engine.classic.ruleset cimport Ruleset
 from splendor._engine.classic.state cimport Seat, State, Table, card_at, card_in
 from splendor._engine.classic.turn cimport play_paying, usual_payment
 from splendor._engine.seam.enums cimport NOTHING
-from splendor._engine.seam.types cimport Move
+from splendor._engine.seam.types cimport NO_MOVE, Move
 from splendor._engine.support.machine cimport has_bit, lowest_bit, without_lowest
 
 cdef enum:
@@ -107,3 +107,11 @@ cdef inline void rewrite_log(
             lanes = without_lowest(lanes)
     for index in range(count):
         events[index].card = stand_in[events[index].card]
+
+
+cdef inline Move logged_move(const Event* event) noexcept nogil:
+    return NO_MOVE if event.kind == DEALT else move_of(event.kind, event.choice)
+
+
+cdef inline void replay(const Ruleset* rules, State* state, const Event* event) noexcept nogil:
+    play_paying(rules, state, logged_move(event), &event.gems)

@@ -6,20 +6,19 @@ from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from splendor._engine.classic.ending cimport (
     last_to_move, points_of, standing_now, target_reached, tie_break_of,
 )
-from splendor._engine.classic.enums cimport MAX_NOBLES, MAX_RESERVES, RETURNING
+from splendor._engine.classic.enums cimport MAX_NOBLES, MAX_RESERVES, MAX_WIDTH, RETURNING
 from splendor._engine.classic.gems cimport COLOURS, GOLD, count_of, total
 from splendor._engine.classic.hidden cimport unknown_lanes
 from splendor._engine.classic.moves cimport cards_for_sale, colours_in_bank, pairs_in_bank
 from splendor._engine.classic.nobles cimport noble_distance, nobles_open_to
 from splendor._engine.classic.ruleset cimport BLOCK, MAX_BLOCKS, Ruleset
 from splendor._engine.classic.state cimport Block, Seat, State, Table
-from splendor._engine.seam.enums cimport MAX_SEATS
+from splendor._engine.seam.enums cimport MAX_SEATS, NOTHING
 from splendor._engine.seam.types cimport Links, Perspective, seat_after
-from splendor._engine.support.machine cimport count_bits, lowest_bit, without_lowest
+from splendor._engine.support.machine cimport count_bits, lowest_bit, rarely, without_lowest
 from splendor._engine.support.simd8 cimport (
     Lanes, add, at_most, equal, every, every_largest, five_sums, from_bits, from_word, is_zero,
-    larger, load, merge, pick, quarter, repeat, smaller, store, sub, times, to_bits, to_word,
-    unless, where,
+    larger, load, merge, pick, quarter, repeat, smaller, store, sub, times, to_word, unless, where,
 )
 
 cdef enum:  # the tables of parts. The first six describe a card, the rest a colour.
@@ -51,22 +50,24 @@ cdef enum:  # the first row of each table of global features, which describe a w
     NEW_CARD = BLIND_CARD + 3 * 12  # an unseen market card: tier, turns until it moves, cards owned
     NOBLE_RACE = NEW_CARD + 3 * 4 * 6  # a noble: distance, the nearest rival's
     NOBLE_VALUE = NOBLE_RACE + 10 * 10  # a noble: points, distance, points needed
-    GLOBAL_ROWS = NOBLE_VALUE + 6 * 6 * 5
+    # Weights of version 1 end here, and read as zeros beyond.
+    HOUSE = NOBLE_VALUE + 6 * 6 * 5  # gold for reserving, short takes, the market's width
+    DECKS = HOUSE + 3 * 2 * MAX_WIDTH  # the cards left in tier 1 and in tier 2, cards owned
+    GREAT_NOBLE = DECKS + 8 * 4 * 4  # one worth over 5: points, distance, points needed
+    GLOBAL_ROWS = GREAT_NOBLE + 4 * 8 * 5
 
 cdef enum:
     LANES = BLOCK * MAX_BLOCKS
     MAX_ITEMS = LANES  # a network's items are the cards, and its groups the colours
     GROUPS = COLOURS
     GROUP_LINKS = PART_TABLES - ITEM_TABLES
-    MAX_GLOBALS = 8 + MAX_RESERVES + 2 * MAX_NOBLES
+    MAX_GLOBALS = 10 + MAX_RESERVES + 3 * MAX_NOBLES
     FAR = 4  # turns
 
 cdef struct Features:
     uint32_t items  # the lanes that the seat could buy from
     uint32_t held
-    uint32_t card_needs[COLOURS]  # lanes
-    uint32_t offers[COLOURS]  # lanes
-    uint16_t noble_needs[COLOURS]  # noble places
+    uint16_t nobles  # the places open to it
     uint16_t global_count
     uint16_t globals[MAX_GLOBALS]
     uint8_t holding[BLOCK]  # by colour
@@ -74,6 +75,7 @@ cdef struct Features:
     uint8_t item[ITEM_TABLES][LANES]
     uint8_t card_need[COLOURS][LANES]
     uint8_t offer[LANES]
+    uint8_t colour[LANES]
     uint8_t noble_need[COLOURS][MAX_NOBLES]
 
 # What one seat's description needs of the others'.
@@ -136,7 +138,7 @@ cdef inline void price_cards(
     cdef Lanes demands[COLOURS]
     cdef Lanes all_due = every(0), widest = every(0), short = every(0)
     cdef Lanes bottleneck = every(0), scarce = every(0)
-    cdef Lanes rest, demand, turns
+    cdef Lanes rest, demand, offer, turns
     cdef int colour
     for colour in range(COLOURS):
         due[colour] = merge(load(market.cost[colour]), load(hand.cost[colour]))
@@ -146,24 +148,21 @@ cdef inline void price_cards(
         short, bottleneck = add(short, lacking[colour]), larger(bottleneck, lacking[colour])
         scarce = add(scarce, sub(lacking[colour], repeat(bank, colour)))
     short, scarce = sub(short, gold), sub(scarce, gold)
+    offer = add(add(digit(short, 5, 40), digit(all_due, 7, 5)), digit(points, 4, 1))
+    store(&features.offer[start], offer)
+    store(&features.colour[start], colours)
     demand = sub(add(add(digit(points, 5, 3), times(held, 4)), every(4)), all_due)
     for colour in range(COLOURS):
         rest = sub(short, lacking[colour])
         rest = add(smaller(rest, every(3)), add(exceeds(rest, 4), exceeds(rest, 6)))
         rest = add(digit(sub(due[colour], every(1)), 6, 36), add(digit(points, 5, 6), rest))
-        store(&features.card_need[colour][start], rest)
+        store(&features.card_need[colour][start], merge(rest, is_zero(due[colour])))
         demands[colour] = unless(demand, is_zero(due[colour]))
-        features.card_needs[colour] |= (to_bits(is_zero(due[colour])) ^ 0xffff) << start
-        features.offers[colour] |= to_bits(where(equal(colours, every(colour)), present)) << start
     store(&features.item[POINTS][start], add(add(digit(points, 7, 24), digit(short, 11, 2)), held))
     store(&features.item[PRICE][start], add(add(digit(all_due, 14, 16), digit(widest, 7, 2)), held))
     store(
         &features.item[SHORTFALL][start],
         add(add(digit(short, 7, 28), digit(bottleneck, 6, 4)), digit(scarce, 3, 1)),
-    )
-    store(
-        &features.offer[start],
-        add(add(digit(short, 5, 40), digit(all_due, 7, 5)), digit(points, 4, 1)),
     )
     turns = turns_to_afford(short, sub(bottleneck, gold), scarce)
     summary.turns[block], summary.points[block], summary.colour[block] = turns, points, colours
@@ -187,18 +186,23 @@ cdef inline Lanes describe_nobles(
     cdef uint8_t race[MAX_NOBLES]
     cdef uint8_t value[MAX_NOBLES]
     cdef uint64_t nearest = 0
-    cdef Lanes lacking
-    cdef int colour
+    cdef Lanes lacking, needed
+    cdef int colour, worth
+    features.nobles = places
     for colour in range(COLOURS):
         lacking = sub(load(table.noble_needs[colour]), repeat(bonuses, colour))
-        features.noble_needs[colour] = ~to_bits(is_zero(lacking)) & places
-        store(features.noble_need[colour], add(digit(sub(lacking, every(1)), 4, 50), row))
+        needed = add(digit(sub(lacking, every(1)), 4, 50), row)
+        store(features.noble_need[colour], merge(needed, is_zero(lacking)))
         nearest |= (to_word(every_largest(unless(closeness, is_zero(lacking)))) & 255) << 8 * colour
     store(race, add(digit(distance, 9, 10), digit(rival, 9, 1)))
     store(value, add(digit(load(table.noble_points), 5, 30), digit(distance, 5, 5)))
     while places:
         add_global(features, NOBLE_RACE + race[lowest_bit(places)])
         add_global(features, NOBLE_VALUE + value[lowest_bit(places)] + need)
+        if rarely(table.noble_points[lowest_bit(places)] > 5):
+            worth = min(table.noble_points[lowest_bit(places)] // 2 - 3, 3) * 8
+            worth += min(table.noble_distance[seat][lowest_bit(places)], 7)
+            add_global(features, GREAT_NOBLE + worth * 5 + need)
         places = without_lowest(places)
     return from_word(nearest)
 
@@ -264,6 +268,10 @@ cdef inline void describe_seat(
     add_global(features, CARDS_OWNED + min(cards, 19) * 8 + clipped(need, 0, 23) // 3)
     places = clipped(rules.options.token_limit, 7, 14)
     add_global(features, LIMITS + places * 2 + rules.seats[index].may_take_two)
+    places = rules.options.gold_per_reserve * 2 + rules.options.short_takes
+    add_global(features, HOUSE + places * MAX_WIDTH + rules.options.market_width - 1)
+    places = min((table.deck_size[0] + 2) // 3, 7) * 4 + min((table.deck_size[1] + 5) // 6, 3)
+    add_global(features, DECKS + places * 4 + min(cards // 4, 3))
     while unknown:
         places = seat.known_tier[lowest_bit(unknown) - rules.market_lanes]
         add_global(features, BLIND_CARD + places * 12 + min(cards, 11))
@@ -274,7 +282,8 @@ cdef inline void describe_seat(
 
 
 cdef inline void describe_in_blocks(
-    const Ruleset* rules, const State* state, Perspective view, Features* by_seat, int blocks
+    const Ruleset* rules, const State* state, Perspective view, Features* by_seat, int only,
+    int blocks,
 ) noexcept nogil:
     cdef const Table* table = &state.table
     cdef int first = next_to_act(rules, state)
@@ -285,7 +294,7 @@ cdef inline void describe_in_blocks(
     cdef Lanes distance, means, nearest
     cdef Features* features
     cdef const Seat* rival
-    cdef int order, other, seat, block, colour, standing
+    cdef int order, other, seat, block, standing
     for order in range(rules.players):
         seat, features = seat_after(rules.players, first, order), &by_seat[order]
         unknown[order] = unknown_lanes(rules, table, view, seat)
@@ -293,8 +302,6 @@ cdef inline void describe_in_blocks(
         features.items = cards_for_sale(rules, table, &state.hands[seat], seat)
         features.items &= ~(new_card | unknown[order])
         features.global_count = 0
-        for colour in range(COLOURS):
-            features.card_needs[colour] = features.offers[colour] = 0
         summaries[order].demand = every(0)
         summaries[order].distance = merge(
             noble_distance(table, seat), from_bits(~nobles_open_to(table, &table.seats[seat]))
@@ -303,6 +310,8 @@ cdef inline void describe_in_blocks(
             price_cards(state, seat, order, block, features, &summaries[order])
     for order in range(rules.players):
         seat, features = seat_after(rules.players, first, order), &by_seat[order]
+        if only != NOTHING and seat != only:
+            continue
         distance = arrivals[0] = arrivals[1] = every(255)
         means, standing = every(0), 0
         for other in range(rules.players):
@@ -324,26 +333,28 @@ cdef inline void describe_in_blocks(
 
 
 cdef inline void extract_features(
-    const Ruleset* rules, const State* state, Perspective view, Features* by_seat
+    const Ruleset* rules, const State* state, Perspective view, Features* by_seat, int only
 ) noexcept nogil:
-    """Features for each seat, in turn order from the next to act."""
+    """Features for each seat, in turn order from the next to act.
+
+    Unless `only` is NOTHING, those of that seat alone are complete.
+    """
     if rules.blocks == 1:
-        describe_in_blocks(rules, state, view, by_seat, 1)
+        describe_in_blocks(rules, state, view, by_seat, only, 1)
     else:
-        describe_in_blocks(rules, state, view, by_seat, MAX_BLOCKS)
+        describe_in_blocks(rules, state, view, by_seat, only, MAX_BLOCKS)
 
 
-cdef inline Links group_links(const Features* features, int colour, int number) noexcept nogil:
+cdef inline Links group_links(const Features* features, int number) noexcept nogil:
     cdef int table = ITEM_TABLES + number
-    cdef uint32_t needing = features.card_needs[colour]
     if table == HOLDING:
-        return Links(table, &features.holding[colour], 1)
+        return Links(table, &features.holding[0], 1, NULL, 1)
     if table == SUPPLY:
-        return Links(table, &features.supply[colour], 1)
+        return Links(table, &features.supply[0], 1, NULL, 1)
     if table == CARD_NEED:
-        return Links(table, &features.card_need[colour][0], needing & ~features.held)
+        return Links(table, &features.card_need[0][0], LANES, NULL, features.items & ~features.held)
     if table == HELD_NEED:
-        return Links(table, &features.card_need[colour][0], needing & features.held)
+        return Links(table, &features.card_need[0][0], LANES, NULL, features.items & features.held)
     if table == OFFER:
-        return Links(table, &features.offer[0], features.offers[colour])
-    return Links(table, &features.noble_need[colour][0], features.noble_needs[colour])
+        return Links(table, &features.offer[0], 0, &features.colour[0], features.items)
+    return Links(table, &features.noble_need[0][0], MAX_NOBLES, NULL, features.nobles)

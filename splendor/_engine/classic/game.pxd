@@ -21,10 +21,12 @@ from splendor._engine.classic.refusals cimport why_illegal  # no-cython-lint
 from splendor._engine.classic.results cimport Result, summarise  # no-cython-lint
 from splendor._engine.classic.events cimport MAX_OPENING, Event, log_opening  # no-cython-lint
 from splendor._engine.classic.events cimport play_logged, rewrite_log  # no-cython-lint
+from splendor._engine.classic.events cimport logged_move, replay  # no-cython-lint
 
-# Hidden information.
+# Hidden information and chance.
 from splendor._engine.classic.hidden cimport determinize, gather_unseen  # no-cython-lint
 from splendor._engine.classic.hidden cimport has_secrets, reshuffle  # no-cython-lint
+from splendor._engine.classic.hidden cimport count_outcomes, fix_outcome  # no-cython-lint
 
 # Turns of many games at once, for speed.
 from splendor._engine.classic.in_step cimport choose_in_step, play_in_step  # no-cython-lint
@@ -42,6 +44,9 @@ from splendor._engine.classic.features cimport GLOBAL_ROWS, GROUP_LINKS, GROUPS 
 from splendor._engine.classic.features cimport ITEM_TABLES, MAX_ITEMS, PART_TABLES  # no-cython-lint
 from splendor._engine.classic.features cimport TABLE_ROWS, Features, group_links  # no-cython-lint
 from splendor._engine.classic.features cimport extract_features, next_to_act  # no-cython-lint
+from splendor._engine.classic.move_features cimport EffectBase, describe_move  # no-cython-lint
+from splendor._engine.classic.move_features cimport item_blocks, prepare_effects  # no-cython-lint
+from splendor._engine.classic.move_features cimport write_effects  # no-cython-lint
 
 
 cdef inline const char* game_name() noexcept nogil:

@@ -1,17 +1,19 @@
 # Guessing what a seat cannot see. Only the table and the seat's own hand come in, so a guess
 # cannot depend on the truth.
-from libc.stdint cimport uint32_t, uint64_t
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from splendor._engine.classic.decks cimport draw
-from splendor._engine.classic.enums cimport TIERS
+from splendor._engine.classic.enums cimport BUY, RESERVE, TIERS
+from splendor._engine.classic.moves cimport index_of, kind_of
 from splendor._engine.classic.ruleset cimport Ruleset
 from splendor._engine.classic.setup cimport seed_bots, seed_decks
 from splendor._engine.classic.state cimport (
     CardLanes, Observation, Seat, State, Table, card_at, is_marked, mark_card, put_card,
 )
+from splendor._engine.classic.turn cimport leaves_gap
 from splendor._engine.seam.enums cimport NOTHING
-from splendor._engine.seam.types cimport Perspective
+from splendor._engine.seam.types cimport Move, Perspective
 from splendor._engine.support.machine cimport has_bit, lowest_bit, without_lowest
 from splendor._engine.support.rng cimport branch
 
@@ -28,7 +30,8 @@ cdef inline void gather_unseen(
     cdef const CardLanes* hand = known.hand
     cdef uint64_t seen[4]
     cdef uint32_t lanes = table.shown | table.seats[viewer].held
-    cdef int rival, slot, card, tier
+    cdef uint8_t* deck
+    cdef int rival, slot, card, tier, size
     memset(unseen, 0, sizeof(State))
     memcpy(&unseen.table, table, sizeof(Table))
     memcpy(&unseen.hands[viewer], hand, sizeof(CardLanes))
@@ -43,11 +46,11 @@ cdef inline void gather_unseen(
                 mark_card(seen, card)
                 put_card(rules, &unseen.hands[rival], rules.market_lanes + slot, card)
     for tier in range(TIERS):
-        unseen.table.deck_size[tier] = 0
+        deck, size = &unseen.decks[rules.tier_start[tier]], 0
         for card in range(rules.tier_start[tier], rules.tier_start[tier + 1]):
-            if not is_marked(seen, card):
-                unseen.decks[rules.tier_start[tier] + unseen.table.deck_size[tier]] = card
-                unseen.table.deck_size[tier] += 1
+            deck[size] = card  # overwritten if it was seen, which saves a branch
+            size += not is_marked(seen, card)
+        unseen.table.deck_size[tier] = size
 
 
 cdef inline void determinize(
@@ -92,3 +95,27 @@ cdef inline bint has_secrets(const Ruleset* rules, const State* state, int viewe
 cdef inline void reshuffle(State* world, int outcome) noexcept nogil:
     """Another future from here, the same for the same number."""
     seed_decks(world, branch(world.deck_streams[0], outcome))
+
+
+cdef inline int deck_drawn(const Ruleset* rules, Move move) noexcept nogil:
+    """The tier of the deck that a move turns a card from, if it has one, or else TIERS."""
+    cdef int lane = index_of(move)
+    if (kind_of(move) == BUY or kind_of(move) == RESERVE) and leaves_gap(rules, lane):
+        return rules.lane_tier[lane]
+    return lane - rules.market_lanes if kind_of(move) == RESERVE else <int>TIERS
+
+
+cdef inline int count_outcomes(const Ruleset* rules, const State* state, Move move) noexcept nogil:
+    """How many equally likely things chance can do with a move; 0 if it has no part in it."""
+    cdef int tier = deck_drawn(rules, move)
+    return 0 if tier == TIERS else state.table.deck_size[tier]
+
+
+cdef inline void fix_outcome(
+    const Ruleset* rules, State* state, Move move, int outcome
+) noexcept nogil:
+    cdef int tier = deck_drawn(rules, move)
+    cdef uint8_t* deck = &state.decks[rules.tier_start[tier]]
+    cdef int top = state.table.deck_size[tier] - 1
+    deck[outcome], deck[top] = deck[top], deck[outcome]
+    state.stacked = True

@@ -7,9 +7,10 @@ from game cimport (
     Result, Ruleset, State, choose_in_step, deal, is_over, play_in_step, summarise, to_move,
 )
 
-from splendor._engine.bots.choose cimport decide
+from splendor._engine.bots.choose cimport decide_by, policy_of
 from splendor._engine.drivers.playout cimport play_move
 from splendor._engine.seam.types cimport IN_STEP, Bot, Games, Move, only_game
+from splendor._engine.search.policy cimport Policy
 from splendor._engine.support.machine cimport flag_is_set, pop_lowest
 from splendor._engine.support.rng cimport game_key
 
@@ -18,6 +19,7 @@ cdef inline Games play_turns(
     const Ruleset* rules, const Bot* bots, int seat, State* states, Games live, Move* moves
 ) noexcept nogil:
     """One seat's whole turn in each live game. Gives the games that are now over."""
+    cdef Policy policy = policy_of(&bots[seat])
     cdef Games games = live
     cdef Games over = 0
     cdef State* state
@@ -25,13 +27,13 @@ cdef inline Games play_turns(
     if not choose_in_step(rules, &bots[seat], seat, states, live, moves):
         while games:
             at = pop_lowest(&games)
-            moves[at] = decide(rules, &states[at], bots)
+            moves[at] = decide_by(policy, &bots[seat], rules, &states[at], seat)
     games = play_in_step(rules, &bots[seat], seat, states, live, moves)
     while games:
         at = pop_lowest(&games)
         state = &states[at]
         while to_move(state) == seat and not is_over(state):
-            play_move(rules, state, decide(rules, state, bots))
+            play_move(rules, state, decide_by(policy, &bots[seat], rules, state, seat))
         over |= <Games>is_over(state) << at
     return over
 

@@ -1,6 +1,6 @@
 # Fills in the GameTable for the game and the CPU that this is compiled for.
 from cpython.pycapsule cimport PyCapsule_New
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 
 from game cimport (
     GLOBAL_ROWS, MAX_MOVES, MAX_OPENING, PART_TABLES, TABLE_ROWS, Event, Features, HeuristicParams,
@@ -10,16 +10,20 @@ from game cimport (
 )
 
 from splendor._engine.bots.choose cimport decide
-from splendor._engine.bots.expert cimport search_all_moves
+from splendor._engine.bots.learned cimport search_values
 from splendor._engine.drivers.batch cimport play_batch
+from splendor._engine.drivers.luck cimport measure_luck
 from splendor._engine.drivers.perft cimport perft
 from splendor._engine.drivers.playout cimport play_on, try_move
 from splendor._engine.drivers.self_play cimport self_play
-from splendor._engine.nn.gradient cimport Model, backpropagate
-from splendor._engine.nn.network cimport Network
+from splendor._engine.nn.gradient cimport Model, value_gradient
+from splendor._engine.nn.network cimport Network, evaluate
+from splendor._engine.nn.policy_gradient cimport Decision, policy_gradient
 from splendor._engine.seam.table cimport GameTable, RulesIn, Sizes, StateIn, StateOut
-from splendor._engine.seam.types cimport MOVE_LIMIT, NO_MOVE, Bot, Move, SelfPlayOptions, Values
-from splendor._engine.search.tree cimport terminal_values, tree_bytes
+from splendor._engine.seam.types cimport (
+    MOVE_LIMIT, NO_MOVE, Bot, Move, Perspective, Samples, SelfPlayOptions, Values,
+)
+from splendor._engine.search.tree cimport tree_bytes
 from splendor._engine.support.machine cimport prepare_bit_table, require
 
 ctypedef const Ruleset* R
@@ -123,25 +127,40 @@ cdef inline uint64_t perft_entry(RulesIn r, StateIn s, int depth) noexcept nogil
 cdef inline Values search_values_entry(
     RulesIn r, StateIn s, const Bot* bot, uint64_t key
 ) noexcept nogil:
-    cdef Values values
-    if not is_over(<S>s):
-        return search_all_moves(bot, <R>r, observe(<S>s), &key).nodes[0].value
-    terminal_values(<R>r, <S>s, &values)
-    return values
+    if is_over(<S>s):
+        return evaluate(NULL, <R>r, <S>s, Perspective(0, 0, 0))
+    return search_values(bot, <R>r, observe(<S>s), &key)
 
 
-cdef inline int self_play_entry(
-    RulesIn r, StateIn initial, const Bot* learner, const Bot* rivals, SelfPlayOptions options,
-    uint64_t key, void* features, float* targets,
+cdef inline void measure_luck_entry(
+    const void* network, RulesIn r, StateIn initial, uint64_t key, const void* events, size_t count,
+    int32_t* by_seat,
 ) noexcept nogil:
-    return self_play(<R>r, <S>initial, learner, rivals, options, key, <Features*>features, targets)
+    measure_luck(
+        <const Network*>network, <R>r, <S>initial, key, <const Event*>events, count, by_seat
+    )
 
 
-cdef inline double backpropagate_entry(
+cdef inline void self_play_entry(
+    RulesIn r, StateIn initial, const Bot* learner, const Bot* rivals, SelfPlayOptions options,
+    uint64_t key, Samples* samples,
+) noexcept nogil:
+    self_play(<R>r, <S>initial, learner, rivals, options, key, samples)
+
+
+cdef inline double policy_gradient_entry(
+    const void* model, const void* decisions, const uint32_t* chosen, int count, void* gradients
+) noexcept nogil:
+    return policy_gradient(
+        <const Model*>model, <const Decision*>decisions, chosen, count, <Model*>gradients
+    )
+
+
+cdef inline double value_gradient_entry(
     const void* model, const void* features, int players, const float* targets,
     const uint32_t* chosen, int count, void* gradients,
 ) noexcept nogil:
-    return backpropagate(
+    return value_gradient(
         <const Model*>model, <const Features*>features, players, targets, chosen, count,
         <Model*>gradients,
     )
@@ -159,6 +178,7 @@ cdef inline object export(GameTable* table):
         event=sizeof(Event),
         result=sizeof(Result),
         features=sizeof(Features),
+        decision=sizeof(Decision),
         network=sizeof(Network),
         model=sizeof(Model),
         opening_events=MAX_OPENING,
@@ -183,6 +203,8 @@ cdef inline object export(GameTable* table):
     table.perft = perft_entry
     table.search_values = search_values_entry
     table.self_play = self_play_entry
-    table.backpropagate = backpropagate_entry
+    table.value_gradient = value_gradient_entry
+    table.policy_gradient = policy_gradient_entry
+    table.measure_luck = measure_luck_entry
     table.workspace_bytes = tree_bytes
     return PyCapsule_New(table, "splendor.game_table", NULL)

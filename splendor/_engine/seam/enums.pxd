@@ -18,5 +18,6 @@ cpdef enum BotKind:
     GREEDY
     HEURISTIC
     SEARCH
+    STRONG
     EXPERT
     EXTERNAL  # Python decides

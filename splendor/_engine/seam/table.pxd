@@ -1,8 +1,8 @@
 # All that the boundary knows of a game: one table, which each of its kernels fills in.
 # Rules, states, events, results, features and weights are memory of the sizes given here.
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 
-from splendor._engine.seam.types cimport Bot, SelfPlayOptions, Values
+from splendor._engine.seam.types cimport Bot, Samples, SelfPlayOptions, Values
 
 ctypedef const void* RulesIn
 ctypedef const void* StateIn
@@ -15,6 +15,7 @@ cdef struct Sizes:
     size_t event
     size_t result
     size_t features
+    size_t decision
     size_t network
     size_t model
     size_t opening_events  # at the most
@@ -57,11 +58,18 @@ cdef struct GameTable:
     uint64_t (*perft)(RulesIn, StateIn, int depth) noexcept nogil
     size_t (*workspace_bytes)(int budget) noexcept nogil
     Values (*search_values)(RulesIn, StateIn, const Bot*, uint64_t key) noexcept nogil
-    int (*self_play)(
-        RulesIn, StateIn initial, const Bot* learner, const Bot* rivals, SelfPlayOptions,
-        uint64_t key, void* features, float* targets,
+    void (*measure_luck)(
+        const void* network, RulesIn, StateIn initial, uint64_t key, const void* events,
+        size_t count, int32_t* by_seat,
     ) noexcept nogil
-    double (*backpropagate)(
+    void (*self_play)(
+        RulesIn, StateIn initial, const Bot* learner, const Bot* rivals, SelfPlayOptions,
+        uint64_t key, Samples*,
+    ) noexcept nogil
+    double (*value_gradient)(
         const void* model, const void* features, int players, const float* targets,
         const uint32_t* chosen, int count, void* gradients,
+    ) noexcept nogil
+    double (*policy_gradient)(
+        const void* model, const void* decisions, const uint32_t* chosen, int count, void* gradients
     ) noexcept nogil

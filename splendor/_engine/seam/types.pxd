@@ -31,27 +31,64 @@ cdef struct Perspective:
     uint32_t revealed  # a chance outcome to treat as not yet seen, as `advance` gave it, or 0
     int mover  # whose move revealed it
 
-# Rows of one table of a network's weights: rows[place] for each bit of `places`.
+# Rows of one table of a network's weights. For each bit of `places`, each group gets the row
+# rows[group * stride + place]. The row NOTHING is never trained, so it adds zeros: that is quicker
+# than a branch.
 cdef struct Links:
     int table
     const uint8_t* rows
+    size_t stride
+    const uint8_t* owners  # with a stride of 0, only the group owners[place] gets the row
     uint32_t places
+
+# A move, by the things that it touches.
+cdef struct MoveFeatures:
+    uint64_t effect_key  # moves with the same key have the same effects on the items
+    uint64_t roles  # a byte for each group: the channel that stands for its part in the move
+    uint8_t kind  # below MOVE_KINDS
+    uint8_t target  # an item's place, or NOTHING
+    uint8_t target_channel
+
+# The learned bots' constants, which tools/tune_search.py finds.
+cdef struct SearchParams:
+    float prior_sharpness  # halvings of a prior for each unit of log odds that a move trails
+    float exploration  # PUCT's constant
+    float gap_weight  # how far an untried move is taken to trail, as a share of the policy's gap
+    float first_play_reduction  # and further, in log odds
+    float own_weight  # in visits, of the network's value in a node's mean
+    float backup_sharpness  # how quickly a move's weight in that mean falls as it trails
+    float widening  # the visits before a second outcome of chance; n outcomes need n squared
+    float root_exploration  # times `exploration`
+    float caution  # against playing a move that was visited little
+    float close_margin  # in logits: `strong` evaluates the moves that trail by less
+    float policy_weight  # of the policy's logit, beside that evaluation
 
 cdef struct Bot:
     BotKind kind
     uint32_t noise  # the chance of a random action, out of 2**16
-    int budget  # playouts or evaluations for each decision
+    int budget  # playouts or evaluations for each decision, at the most
     int style_bonus  # what search must gain to overrule its policy, in payoff for each playout
     const void* params  # of the game's heuristic policy
     # How search expects the others to play. With one model it would learn to exploit that model.
     const void* rival_params[RIVAL_MODELS]
     const void* network
+    SearchParams search
+    bint has_policy  # weights of version 1 have only values
     void* workspace  # for its tree, so one Bot serves one thread
     const int* cancelled
 
 cdef struct SelfPlayOptions:
     float td_lambda
     uint32_t epsilon  # in a thousand decisions, those that go to a move other than the best
+    bint full_width  # whether to evaluate every move, since the policy is not yet to be trusted
+
+# Where self-play writes. There must be room for MAX_SAMPLES more of each kind.
+cdef struct Samples:
+    void* features  # of each seat, for each value sample
+    float* targets
+    size_t values
+    void* decisions  # the policy's samples
+    size_t policies
 
 
 cdef inline Games only_game(size_t at) noexcept nogil:

@@ -1,200 +1,203 @@
-# A best-first search. Opening a node evaluates all its moves, and each seat picks for itself.
+# Monte Carlo tree search with the policy as prior (PUCT, as in Silver et al., 2018). Each seat
+# picks for itself, and a leaf's value comes from the network.
 #
 # A move that draws a card is first evaluated with that card face down, which is the average over
 # all that might come. Below it the search turns up a few, and takes off each line the luck that
 # the network sees in its card. So no move looks good for a lucky draw.
+#
+# Floats are only added, multiplied, divided and rooted, which every CPU rounds alike.
+from libc.math cimport sqrtf
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from game cimport (
-    MAX_MOVES, Features, Ruleset, State, advance, copy_state, determinize, extract_features,
-    has_secrets, is_over, list_moves, next_to_act, observe, reshuffle, share, to_move,
+    MAX_MOVES, Ruleset, State, copy_state, determinize, has_secrets, is_over, list_moves, observe,
+    reshuffle, to_move,
 )
 
-from splendor._engine.nn.network cimport Network, forward
-from splendor._engine.seam.enums cimport CERTAIN, MAX_SEATS, WHOLE_WIN
-from splendor._engine.seam.types cimport Move, Perspective, Values, seat_after
-from splendor._engine.support.machine cimport flag_is_set, out_of_line, square_root
+from splendor._engine.nn.network cimport Network, evaluate, evaluate_move, halved, step
+from splendor._engine.nn.policy_head cimport (
+    LOGITS_PER_LOG_ODDS, bring_best_to, logits_from_values, score_moves, spread,
+)
+from splendor._engine.seam.enums cimport CERTAIN, MAX_SEATS
+from splendor._engine.seam.types cimport Bot, Move, Perspective, SearchParams, Values
+from splendor._engine.support.machine cimport flag_is_set
 from splendor._engine.support.rng cimport branch
 
 cdef enum:
-    MAX_DEPTH = 48
-    MAX_DRAWS = 32  # below one move
-    REVISIT = 8  # the evaluations charged for a visit that opens nothing
-    DISCOUNT_BITS = 10  # a lead loses 2**-10 with each decision, so that a win is not put off
-    SPARE = 2 * MAX_MOVES  # the last node may overrun the budget
-    PRIOR_SHARE = 4  # a move's first evaluation weighs one part in so many of a visit
+    MAX_DEPTH = 64
+    MAX_OUTCOMES = 32  # of chance, below one move
+    WIDTH = 14  # the moves of a node that can ever be tried
+    EXPANSION_COST = 1  # in evaluations, beyond the policy's
+    SPARE = 8  # the last simulation may overrun the budget
 
-cdef enum:  # what the uncertainty about an unvisited move counts for, in 1,024ths of the spread
-    EXPLORATION = 40  # in choosing what to explore; it grows with the fourth root of the visits
-    CAUTION_IN_VALUE = 10  # in valuing a position
-    CAUTION_IN_PLAY = 20  # in choosing the move to make
+cdef struct Means:
+    float seats[MAX_SEATS]
 
 cdef struct Edge:
-    Values value
-    Values prior_value
-    int32_t uncertainty  # 2**12 over the root of one more than the visits
+    Means value
+    Means afterstate  # the network's own value
+    float prior
     int32_t visits
-    int32_t nodes  # the newest of a list, one for each draw; 0 for none
+    int32_t sibling  # 0 for none
+    int32_t nodes  # the newest of a list, one for each outcome; 0 for none
     uint16_t move
-    uint8_t draws  # tried so far
-    uint8_t most_draws  # 0 if the game is over
+    uint8_t outcomes  # tried so far
+    uint8_t most_outcomes  # 0 if the game is over
 
 cdef struct Node:
-    Values value
-    Values luck
-    int32_t first_edge
-    int32_t edges
+    Means value
+    Means own  # the network's value
+    Means luck
     int32_t visits
+    int32_t edges  # the newest of a list
     int32_t older  # the next in its Edge's list
-    int32_t draw
-    int32_t mover
+    uint8_t outcome
+    uint8_t mover
+    uint8_t count  # of moves, the likeliest first
+    uint8_t tried
+    uint16_t moves[WIDTH]
+    float gaps[WIDTH]  # how far each is expected to fall short of the first, in log odds
+    float priors[WIDTH]
 
 cdef struct Tree:
-    const Network* network
+    const Bot* bot
     const Ruleset* rules
     int viewer
     int spent  # evaluations
     int node_count
     int edge_count
     Node* nodes  # the root first
-    Edge* edges
-
-ctypedef void (*Evaluator)(const Tree*, const State*, Perspective, Values*) noexcept nogil
-ctypedef uint32_t (*Stepper)(const Ruleset*, State*, Move) noexcept nogil
+    Edge* edges  # the first is unused
 
 
 cdef inline size_t tree_bytes(int budget) noexcept nogil:
-    return <size_t>(budget + SPARE) * (sizeof(Node) + sizeof(Edge))
+    return <size_t>(budget + SPARE + WIDTH) * (sizeof(Node) + sizeof(Edge))
 
 
-cdef inline uint32_t step(const Ruleset* rules, State* state, Move move) noexcept nogil:
-    return (<Stepper>out_of_line(<void*>advance))(rules, state, move)
-
-
-cdef inline void terminal_values(
-    const Ruleset* rules, const State* state, Values* values
-) noexcept nogil:
+cdef inline Means evaluate_leaf(Tree* tree, const State* state, Perspective view) noexcept nogil:
+    cdef Values values = evaluate(<const Network*>tree.bot.network, tree.rules, state, view)
+    cdef Means means
     cdef int seat
-    for seat in range(MAX_SEATS):
-        values.seats[seat] = share(rules, state, seat) * CERTAIN // WHOLE_WIN
-
-
-cdef inline void evaluate(
-    const Tree* tree, const State* state, Perspective view, Values* values
-) noexcept nogil:
-    cdef const Ruleset* rules = tree.rules
-    cdef Features by_seat[MAX_SEATS]
-    cdef int32_t in_order[MAX_SEATS]
-    cdef int first = next_to_act(rules, state)
-    cdef int order
-    extract_features(rules, state, view, by_seat)
-    forward(tree.network, by_seat, rules.players, in_order)
-    values.seats[2] = values.seats[3] = 0
-    for order in range(rules.players):
-        values.seats[seat_after(rules.players, first, order)] = in_order[order]
-
-
-cdef inline void evaluate_leaf(
-    Tree* tree, const State* state, Perspective view, Values* values
-) noexcept nogil:
     tree.spent += 1
-    if is_over(state):
-        terminal_values(tree.rules, state, values)
-    else:
-        (<Evaluator>out_of_line(<void*>evaluate))(tree, state, view, values)
-
-
-cdef inline Edge* best_edge(const Tree* tree, const Node* node, int64_t optimism) noexcept nogil:
-    """For the mover, with uncertainty as a bonus or, if `optimism` is negative, a penalty."""
-    cdef Edge* edges = &tree.edges[node.first_edge]
-    cdef int64_t best = -(<int64_t>1 << 62)
-    cdef int64_t merit
-    cdef int index, choice = 0
-    for index in range(node.edges):
-        merit = <int64_t>edges[index].value.seats[node.mover] * 4096
-        merit += optimism * edges[index].uncertainty
-        choice = index if merit > best else choice
-        best = max(best, merit)
-    return &edges[choice]
-
-
-cdef inline int64_t spread(const Node* node) noexcept nogil:
-    """How much moves differ: most when the game is open, and little once it is decided."""
-    cdef int64_t chance = min(max(node.value.seats[node.mover], 0), CERTAIN)
-    return (chance * (CERTAIN - chance) >> 18) + CERTAIN // 64
-
-
-cdef inline Edge* select_edge(const Tree* tree, const Node* node) noexcept nogil:
-    cdef int64_t growth = square_root(square_root(<uint64_t>node.visits << 32))
-    return best_edge(tree, node, spread(node) * EXPLORATION * growth >> 18)
-
-
-cdef inline Edge* best_move_edge(const Tree* tree, const Node* node) noexcept nogil:
-    return best_edge(tree, node, -(spread(node) * CAUTION_IN_PLAY >> 10))
-
-
-cdef inline void back_up_node(const Tree* tree, Node* node) noexcept nogil:
-    cdef const Edge* edge = best_edge(tree, node, -(spread(node) * CAUTION_IN_VALUE >> 10))
-    cdef int32_t fair = CERTAIN // tree.rules.players
-    cdef int32_t value
-    cdef int seat
-    node.visits += 1
     for seat in range(MAX_SEATS):
-        value = edge.value.seats[seat]
-        node.value.seats[seat] = value - (value - fair) // (1 << DISCOUNT_BITS)
-
-
-cdef inline void back_up_edge(const Tree* tree, Edge* edge) noexcept nogil:
-    cdef int64_t sums[MAX_SEATS]
-    cdef int64_t weights = 1
-    cdef int index = edge.nodes
-    cdef const Node* node
-    cdef int seat, weight
-    edge.visits += 1
-    edge.uncertainty = square_root((1 << 24) // (edge.visits + 1))
-    if not edge.nodes:
-        return
-    for seat in range(MAX_SEATS):
-        sums[seat] = edge.prior_value.seats[seat]
-    while index:
-        node = &tree.nodes[index]
-        weight = PRIOR_SHARE * node.visits
-        weights += weight
-        for seat in range(MAX_SEATS):
-            sums[seat] += <int64_t>weight * (node.value.seats[seat] - node.luck.seats[seat])
-        index = node.older
-    for seat in range(tree.rules.players):
-        edge.value.seats[seat] = sums[seat] // weights
+        means.seats[seat] = <float>values.seats[seat] / CERTAIN
+    return means
 
 
 cdef inline Node* new_node(
-    Tree* tree, const State* state, const Move* moves, int count
+    Tree* tree, int mover, Move* moves, int32_t* logits, int count
 ) noexcept nogil:
     cdef Node* node = &tree.nodes[tree.node_count]
-    cdef Perspective view = Perspective(tree.viewer, 0, to_move(state))
-    cdef State after
-    cdef Edge* edge
-    cdef int index
-    memset(node, 0, sizeof(Node))
-    node.first_edge, node.edges, node.mover = tree.edge_count, count, to_move(state)
+    cdef float all_odds = 0
+    cdef int at
     tree.node_count += 1
-    tree.edge_count += count
-    for index in range(count):
-        edge = &tree.edges[node.first_edge + index]
-        copy_state(tree.rules, state, &after)
-        view.revealed = step(tree.rules, &after, moves[index])
-        evaluate_leaf(tree, &after, view, &edge.prior_value)
-        edge.value, edge.move, edge.uncertainty = edge.prior_value, moves[index], 4096
-        edge.visits = edge.nodes = edge.draws = 0
-        edge.most_draws = 0 if is_over(&after) else MAX_DRAWS if view.revealed else 1
-    back_up_node(tree, node)
+    memset(node, 0, sizeof(Node))
+    node.mover, node.count = mover, min(count, <int>WIDTH)
+    for at in range(node.count):
+        bring_best_to(at, moves, logits, count)
+        node.moves[at] = moves[at]
+        node.gaps[at] = <float>(logits[0] - logits[at]) / LOGITS_PER_LOG_ODDS
+        node.priors[at] = halved(<int64_t>(node.gaps[at] * tree.bot.search.prior_sharpness * 65536))
+        all_odds += node.priors[at]
+    for at in range(node.count):
+        node.priors[at] /= all_odds
     return node
 
 
-cdef inline Node* least_visited(const Tree* tree, const Edge* edge) noexcept nogil:
+cdef inline Edge* try_next_move(Tree* tree, Node* node, State* world) noexcept nogil:
+    """Play the node's likeliest untried move, and evaluate its afterstate."""
+    cdef Edge* edge = &tree.edges[tree.edge_count]
+    cdef uint32_t revealed
+    edge.move, edge.prior = node.moves[node.tried], node.priors[node.tried]
+    edge.sibling, edge.visits, edge.nodes, edge.outcomes = node.edges, 1, 0, 0
+    node.edges, node.tried, tree.edge_count = tree.edge_count, node.tried + 1, tree.edge_count + 1
+    revealed = step(tree.rules, world, edge.move)
+    edge.afterstate = evaluate_leaf(tree, world, Perspective(tree.viewer, revealed, node.mover))
+    edge.value = edge.afterstate
+    edge.most_outcomes = 0 if is_over(world) else MAX_OUTCOMES if revealed else 1
+    return edge
+
+
+cdef inline Edge* select_edge(const Tree* tree, const Node* node) noexcept nogil:
+    """Null for the next untried move. The root has none."""
+    cdef float value = node.value.seats[node.mover]
+    cdef float unit = spread(value)
+    cdef float bonus = tree.bot.search.exploration * unit * sqrtf(node.visits)
+    cdef const SearchParams* params = &tree.bot.search
+    cdef float best = -2, merit
+    cdef int index = node.edges
+    cdef Edge* choice = NULL
+    cdef Edge* edge
+    if node == tree.nodes:
+        bonus *= params.root_exploration
+    if node.tried < node.count:
+        merit = node.gaps[node.tried] * params.gap_weight + params.first_play_reduction
+        best = value - unit * merit
+        best += bonus * node.priors[node.tried]
+    while index:
+        edge = &tree.edges[index]
+        merit = edge.value.seats[node.mover] + bonus * edge.prior / (1 + edge.visits)
+        if merit > best:
+            best, choice = merit, edge
+        index = edge.sibling
+    return choice
+
+
+cdef inline void back_up_node(const Tree* tree, Node* node) noexcept nogil:
+    """A mean over the visits, in which a move counts for less the further it is from the best."""
+    cdef float fair = <float>1 / tree.rules.players
+    cdef float best = -2, weights = tree.bot.search.own_weight, weight, scale
+    cdef const Edge* edge
+    cdef Means sums
+    cdef int seat, index = node.edges
+    while index:
+        best = max(best, tree.edges[index].value.seats[node.mover])
+        index = tree.edges[index].sibling
+    scale = tree.bot.search.backup_sharpness / spread(best)
+    for seat in range(MAX_SEATS):
+        sums.seats[seat] = weights * node.own.seats[seat]
+    index = node.edges
+    while index:
+        edge = &tree.edges[index]
+        weight = (best - edge.value.seats[node.mover]) * scale
+        weight = edge.visits / (1 + weight * weight)
+        weights += weight
+        for seat in range(MAX_SEATS):
+            sums.seats[seat] += weight * edge.value.seats[seat]
+        index = edge.sibling
+    node.visits += 1
+    for seat in range(MAX_SEATS):
+        # A lead shrinks a little with each decision, so that a sure win is not put off.
+        node.value.seats[seat] = sums.seats[seat] / weights * <float>0.999 + fair * <float>0.001
+
+
+cdef inline void back_up_edge(const Tree* tree, Edge* edge) noexcept nogil:
+    cdef float weights = 0
+    cdef int seat, index = edge.nodes
+    cdef const Node* node
+    cdef Means sums
+    edge.visits += 1
+    if not index:
+        return
+    memset(&sums, 0, sizeof(Means))
+    while index:
+        node = &tree.nodes[index]
+        weights += node.visits
+        for seat in range(MAX_SEATS):
+            sums.seats[seat] += node.visits * (node.value.seats[seat] - node.luck.seats[seat])
+        index = node.older
+    for seat in range(MAX_SEATS):
+        edge.value.seats[seat] = sums.seats[seat] / weights
+
+
+cdef inline Node* select_outcome(const Tree* tree, const Edge* edge) noexcept nogil:
+    """The least visited, or null once the visits allow another (progressive widening)."""
     cdef Node* node = &tree.nodes[edge.nodes]
     cdef Node* least = node
+    if edge.outcomes < edge.most_outcomes:
+        if edge.visits > tree.bot.search.widening * edge.outcomes * edge.outcomes:
+            return NULL
     while node.older:
         node = &tree.nodes[node.older]
         if node.visits <= least.visits:
@@ -202,92 +205,125 @@ cdef inline Node* least_visited(const Tree* tree, const Edge* edge) noexcept nog
     return least
 
 
-cdef inline bint wants_new_draw(const Edge* edge) noexcept nogil:
-    return edge.draws < edge.most_draws and edge.visits >= 2 * edge.draws * edge.draws
-
-
-cdef inline void expand(Tree* tree, Edge* edge, const State* world, bint drew) noexcept nogil:
-    """Open the node for the edge's next draw."""
+cdef inline void expand(Tree* tree, Edge* edge, State* world, bint drew) noexcept nogil:
+    """Add the node for the edge's next outcome, and try its likeliest move."""
     cdef Move moves[MAX_MOVES]
+    cdef int32_t logits[MAX_MOVES]
     cdef int count = list_moves(tree.rules, observe(world), moves)
-    cdef Node* node = new_node(tree, world, moves, count)
+    cdef Node* node
     cdef int seat
+    tree.spent += EXPANSION_COST
+    tree.spent += score_moves(tree.bot, tree.rules, world, tree.viewer, moves, count, logits)
+    node = new_node(tree, to_move(world), moves, logits, count)
+    node.own = edge.afterstate
     if drew:
-        evaluate_leaf(tree, world, Perspective(tree.viewer, 0, 0), &node.luck)
+        node.own = evaluate_leaf(tree, world, Perspective(tree.viewer, 0, 0))
         for seat in range(MAX_SEATS):
-            node.luck.seats[seat] -= edge.prior_value.seats[seat]
-    node.older, node.draw = edge.nodes, edge.draws
-    edge.nodes, edge.draws = node - tree.nodes, edge.draws + 1
+            node.luck.seats[seat] = node.own.seats[seat] - edge.afterstate.seats[seat]
+    node.older, node.outcome = edge.nodes, edge.outcomes
+    edge.nodes, edge.outcomes = node - tree.nodes, edge.outcomes + 1
+    try_next_move(tree, node, world)
+    back_up_node(tree, node)
 
 
 cdef inline void simulate(Tree* tree, const State* unseen, uint64_t key) noexcept nogil:
-    """Follow the most promising line, open one node at its end, and revise the line's values."""
+    """Follow the most promising line, add to the tree at its end, and revise the line's values."""
     cdef Node* nodes[MAX_DEPTH]
     cdef Edge* edges[MAX_DEPTH]
     cdef Node* node = tree.nodes
     cdef Edge* edge
     cdef State world
     cdef bint drew
-    cdef int draw, depth = 0
+    cdef int outcome, depth = 0
     while True:
         edge = select_edge(tree, node)
-        nodes[depth], edges[depth] = node, edge
-        if edge.most_draws == 0 or depth == MAX_DEPTH - 1:
-            tree.spent += REVISIT
+        if not edge:
+            try_next_move(tree, node, &world)
+            back_up_node(tree, node)
             break
-        node = NULL if wants_new_draw(edge) else least_visited(tree, edge)
-        draw = node.draw if node else edge.draws
+        nodes[depth], edges[depth], depth = node, edge, depth + 1
+        if edge.most_outcomes == 0 or depth == MAX_DEPTH:
+            tree.spent += 1
+            break
+        node = select_outcome(tree, edge)
+        outcome = node.outcome if node else edge.outcomes
         # Sister moves meet the same cards, so that they differ by less than their luck.
-        if depth == 0:
-            determinize(tree.rules, unseen, tree.viewer, branch(key, draw), &world)
-        elif draw:
-            reshuffle(&world, draw)
+        if depth == 1:
+            determinize(tree.rules, unseen, tree.viewer, branch(key, outcome), &world)
+        elif outcome:
+            reshuffle(&world, outcome)
         drew = step(tree.rules, &world, edge.move) != 0
         if not node:
             expand(tree, edge, &world, drew)
             break
-        depth += 1
-    while depth >= 0:
+    while depth:
+        depth -= 1
         back_up_edge(tree, edges[depth])
         back_up_node(tree, nodes[depth])
-        depth -= 1
+
+
+cdef inline const Edge* best_edge(const Tree* tree) noexcept nogil:
+    """The root's move with the best value, less a margin for having been visited little."""
+    cdef const Node* root = tree.nodes
+    cdef float caution = tree.bot.search.caution * spread(root.value.seats[root.mover])
+    cdef float best = -3, merit
+    cdef const Edge* choice = NULL
+    cdef int index
+    for index in range(1, 1 + root.count):
+        merit = tree.edges[index].value.seats[root.mover]
+        merit -= caution / sqrtf(tree.edges[index].visits)
+        if merit > best:
+            best, choice = merit, &tree.edges[index]
+    return choice
 
 
 cdef inline bint is_settled(const Tree* tree, int budget) noexcept nogil:
     """Whether the rest of the budget could hardly bring another move up to the leader's visits."""
-    cdef const Node* root = tree.nodes
-    cdef const Edge* leader = best_move_edge(tree, root)
+    cdef const Edge* leader = best_edge(tree)
     cdef int index, runner_up = 0
-    for index in range(root.edges):
+    for index in range(1, 1 + tree.nodes[0].count):
         if &tree.edges[index] != leader:
             runner_up = max(runner_up, tree.edges[index].visits)
     return (
         <int64_t>(leader.visits - runner_up) * tree.spent
-        > <int64_t>(budget - tree.spent) * root.visits
+        > <int64_t>(budget - tree.spent) * tree.nodes[0].visits
     )
 
 
 cdef inline void init_root(
-    Tree* tree, const State* unseen, uint64_t key, const Move* moves, int count
+    Tree* tree, const State* unseen, uint64_t key, Move* moves, int count
 ) noexcept nogil:
-    cdef bint hidden
-    cdef State world
-    cdef int index
-    determinize(tree.rules, unseen, tree.viewer, key, &world)
-    new_node(tree, &world, moves, count)
-    hidden = has_secrets(tree.rules, &world, tree.viewer)
-    for index in range(count):
-        # Each draw at the root is also a new guess at what the rivals hide.
-        if hidden and tree.edges[index].most_draws:
-            tree.edges[index].most_draws = MAX_DRAWS
+    """Here every move is evaluated, so the priors come from the values and not from the policy."""
+    cdef const Network* net = <const Network*>tree.bot.network
+    cdef int32_t logits[MAX_MOVES]
+    cdef State start, world
+    cdef Values values
+    cdef Edge* edge
+    cdef Node* root
+    cdef int at
+    determinize(tree.rules, unseen, tree.viewer, key, &start)
+    for at in range(count):
+        values = evaluate_move(net, tree.rules, &start, tree.viewer, moves[at])
+        logits[at] = values.seats[tree.viewer]
+    logits_from_values(logits, count, logits)
+    root = new_node(tree, tree.viewer, moves, logits, count)
+    while root.tried < root.count:
+        copy_state(tree.rules, &start, &world)
+        edge = try_next_move(tree, root, &world)
+        # Each outcome at the root is also a new guess at what the rivals hide.
+        if edge.most_outcomes and has_secrets(tree.rules, &start, tree.viewer):
+            edge.most_outcomes = MAX_OUTCOMES
+    root.own = tree.edges[1].afterstate
+    back_up_node(tree, root)
 
 
 cdef inline void search(
-    Tree* tree, const State* unseen, uint64_t key, const Move* moves, int count, int budget,
-    const int* cancelled,
+    Tree* tree, const State* unseen, uint64_t key, Move* moves, int count, int budget
 ) noexcept nogil:
-    """Among the given moves of the seat to move, each of which is evaluated at least once."""
-    tree.viewer, tree.spent, tree.node_count, tree.edge_count = to_move(unseen), 0, 0, 0
+    """Among the given moves of the seat to move."""
+    tree.viewer, tree.spent, tree.node_count, tree.edge_count = to_move(unseen), 0, 0, 1
     init_root(tree, unseen, key, moves, count)
-    while tree.spent < budget and not is_settled(tree, budget) and not flag_is_set(cancelled):
+    while tree.spent < budget and not flag_is_set(tree.bot.cancelled):
+        if tree.nodes[0].visits % 16 == 0 and is_settled(tree, budget):
+            break
         simulate(tree, unseen, key)

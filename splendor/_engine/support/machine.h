@@ -9,6 +9,23 @@
 #ifndef SPLENDOR_CHECKED
 #define SPLENDOR_CHECKED 0
 #endif
+#if !defined(SPLENDOR_PLAIN_C) && (defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC)))
+#define SPLENDOR_X86 1
+#include <immintrin.h>
+#else
+#define SPLENDOR_X86 0
+#endif
+#if SPLENDOR_X86 && defined(_MSC_VER)
+#define HAS_MSVC_INTRINSICS 1
+#include <intrin.h>
+#else
+#define HAS_MSVC_INTRINSICS 0
+#endif
+#if defined(__GNUC__) && !SPLENDOR_CHECKED
+#define FORCE_INLINE static inline __attribute__((always_inline))
+#else
+#define FORCE_INLINE static inline
+#endif
 #if defined(__GNUC__) && !defined(SPLENDOR_PLAIN_C)
 #define HAS_BUILTINS 1
 #define rarely(condition) __builtin_expect(!!(condition), 0)
@@ -20,6 +37,8 @@
 static inline int count_bits(uint32_t mask) {
 #if HAS_BUILTINS && (defined(__POPCNT__) || defined(__aarch64__))
     return __builtin_popcount(mask);
+#elif HAS_MSVC_INTRINSICS && defined(__AVX2__)
+    return (int)__popcnt(mask);
 #else
     mask -= mask >> 1 & 0x55555555u;
     mask = (mask & 0x33333333u) + (mask >> 2 & 0x33333333u);
@@ -30,6 +49,10 @@ static inline int count_bits(uint32_t mask) {
 static inline int lowest_bit(uint64_t mask) {
 #if HAS_BUILTINS
     return __builtin_ctzll(mask);
+#elif HAS_MSVC_INTRINSICS
+    unsigned long place;
+    _BitScanForward64(&place, mask);
+    return (int)place;
 #else
     mask = ~mask & (mask - 1);
     return count_bits((uint32_t)mask) + count_bits((uint32_t)(mask >> 32));
@@ -40,6 +63,8 @@ static inline int lowest_bit(uint64_t mask) {
 static inline uint64_t high_product(uint64_t a, uint64_t b) {
 #if HAS_BUILTINS && defined(__SIZEOF_INT128__)
     return (uint64_t)((unsigned __int128)a * b >> 64);
+#elif HAS_MSVC_INTRINSICS
+    return __umulh(a, b);
 #else
     uint64_t a_low = (uint32_t)a, b_low = (uint32_t)b, a_high = a >> 32, b_high = b >> 32;
     uint64_t middle = a_high * b_low + (a_low * b_low >> 32);
@@ -89,8 +114,22 @@ static inline int cpu_has_avx2(void) {
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi")
         && __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt");
 }
+static inline int cpu_has_vnni(void) {
+    return cpu_has_avx2() && __builtin_cpu_supports("avx512vnni")
+        && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl");
+}
+#elif HAS_MSVC_INTRINSICS
+static inline int cpu_has_avx2(void) {
+    enum { POPCNT_OSXSAVE_AVX = 1 << 23 | 1 << 27 | 1 << 28, BMI_AVX2_BMI2 = 1 << 3 | 1 << 5 | 1 << 8 };
+    int leaves[4], basic[4], extended[4];
+    __cpuid(leaves, 0), __cpuid(basic, 1), __cpuidex(extended, 7, 0);
+    return leaves[0] >= 7 && (basic[2] & POPCNT_OSXSAVE_AVX) == POPCNT_OSXSAVE_AVX
+        && (extended[1] & BMI_AVX2_BMI2) == BMI_AVX2_BMI2 && (_xgetbv(0) & 6) == 6;
+}
+#define cpu_has_vnni() 0
 #else
 #define cpu_has_avx2() 0
+#define cpu_has_vnni() 0
 #endif
 
 /* The engine is force-inlined; a call through this keeps one copy of a large function. */

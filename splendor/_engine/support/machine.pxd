@@ -14,6 +14,7 @@ cdef extern from "machine.h" nogil:
     int nth_bit(uint32_t mask, uint32_t n)
     int nth_bit_of_byte(uint32_t mask, uint32_t n)
     bint cpu_has_avx2()
+    bint cpu_has_vnni()  # as part of AVX-512
     void* out_of_line(void* function)
     bint flag_is_set(const int* flag)
     void require(bint holds, const char* claim)

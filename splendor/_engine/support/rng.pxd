@@ -11,6 +11,7 @@ cdef enum:  # a game's streams; number any further ones from 16
     NOBLE_STREAM = 3
     SEAT_STREAMS = 4  # one for each seat's bot
     SAMPLE_STREAM = 8  # guesses at hidden cards
+    LUCK_STREAM = 9  # deals to compare the real one with
 
 
 cdef inline uint64_t branch(uint64_t key, uint64_t number) noexcept nogil:

@@ -5,8 +5,9 @@
 #include <stdint.h>
 #include <string.h>
 
-#if !defined(SPLENDOR_PLAIN_C) && defined(__x86_64__) && defined(__GNUC__)
-#include <immintrin.h>
+#include "machine.h"
+
+#if SPLENDOR_X86
 typedef __m128i Lanes;
 #define lanes_load(bytes) _mm_loadu_si128((const __m128i *)(bytes))
 #define lanes_store(bytes, a) _mm_storeu_si128((__m128i *)(bytes), a)
@@ -45,7 +46,7 @@ static inline Lanes lanes_product(Lanes a, Lanes b) {
     odd = _mm_sub_epi16(odd, _mm_subs_epu16(odd, low));
     return _mm_or_si128(even, _mm_slli_epi16(odd, 8));
 }
-#ifdef __SSE4_1__
+#if defined(__SSE4_1__) || defined(__AVX2__)
 #define lanes_pick _mm_shuffle_epi8
 #define lanes_repeat(a, lane) _mm_shuffle_epi8(a, _mm_set1_epi8((char)(lane)))
 static inline Lanes lanes_every_largest(Lanes a) {
@@ -75,7 +76,7 @@ static inline Lanes lanes_every_largest(Lanes a) {
 static inline Lanes lanes_from_bits(uint32_t bits) {
     Lanes place = _mm_set1_epi64x((long long)0x8040201008040201ULL);
     Lanes spread = _mm_cvtsi32_si128((int)bits);
-#ifdef __SSE4_1__
+#if defined(__SSE4_1__) || defined(__AVX2__)
     spread = _mm_shuffle_epi8(spread, _mm_set_epi64x(0x0101010101010101LL, 0));
 #else
     spread = _mm_unpacklo_epi8(spread, spread);

@@ -14,7 +14,7 @@ from splendor.errors import StorageError
 
 MANIFEST = "manifest.json"
 LOCK = ".splendor-lock"
-FORMAT_VERSION = 1
+FORMAT_VERSIONS = {"run": 1, "study": 1, "training": 2}
 _MAX_MANIFEST_BYTES = 500_000_000
 _LITTER = {".DS_Store", "Thumbs.db", "desktop.ini", ".ipynb_checkpoints"}
 
@@ -29,7 +29,7 @@ def read_manifest(folder: Path, kind: str) -> dict[str, Any] | None:
         found = manifest.get("format") if isinstance(manifest, dict) else None
         if found != f"splendor-{kind}":
             raise ValueError(f"it describes {checks.show(found)}, not a splendor {kind}")
-        check_version(manifest.get("format_version"), FORMAT_VERSION)
+        check_version(manifest.get("format_version"), FORMAT_VERSIONS[kind])
     except (ValueError, RecursionError) as error:
         raise StorageError(f"cannot use {path}: {error}") from None
     return dict(manifest)
@@ -38,7 +38,7 @@ def read_manifest(folder: Path, kind: str) -> dict[str, Any] | None:
 def write_manifest(folder: Path, kind: str, content: Mapping[str, Any]) -> None:
     header = {
         "format": f"splendor-{kind}",
-        "format_version": FORMAT_VERSION,
+        "format_version": FORMAT_VERSIONS[kind],
         "package_version": __version__,
     }
     files.write_text(folder / MANIFEST, json.dumps(header | dict(content), indent=1) + "\n")

@@ -40,6 +40,9 @@ class Classic(GameSpec):
     def varied_rules(self, rng: random.Random, players: int) -> Rules:
         return training_rules.varied_rules(rng, players, self.rule_fields)
 
+    def ample_rounds(self, rules: Rules) -> int:
+        return 30 + 2 * rules.target_points
+
     def coverage(self, rules: Rules | None, players: int) -> Coverage:
         return coverage.coverage_of(rules_or_official(rules), players, self.rule_fields)
 

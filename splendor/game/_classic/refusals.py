@@ -4,7 +4,7 @@ from splendor._engine.classic.enums import Refusal
 from splendor._native import classic
 from splendor._native.loader import core
 from splendor._util.words import listing
-from splendor.decks._gems import KINDS, unpack
+from splendor.decks._gems import COLOURS, KINDS, unpack
 from splendor.game._moves import Move
 from splendor.game._spec import Compiled
 
@@ -25,7 +25,7 @@ _WORDS: dict[int, str] = {
         "and the bank has {stack} {colour}"
     ),
     Refusal.STACK_EMPTY: "the bank has no {colour}",
-    Refusal.TOO_FEW_COLOURS: "the bank offers more colours, so take {number} different ones",
+    Refusal.TOO_FEW_COLOURS: "the bank offers {offered} colours, so take {number} different ones",
     Refusal.HAND_FULL: "the hand is full: it holds at most {rules.reserve_limit} reserved cards",
     Refusal.DECK_EMPTY: "deck {move.tier} is empty",
     Refusal.NOT_FACE_UP: "card {move.card} is not face up",
@@ -47,6 +47,7 @@ def in_words(compiled: Compiled, position: core.Position, move: Move) -> str:
         number=number,
         colour=KINDS[number],
         stack=compiled.bank(position)[number],
+        offered=sum(map(bool, compiled.bank(position)[: len(COLOURS)])),
         due=_DUE[compiled.phase(position)],
         price=is_priced and unpack(classic.amount_due(position, code % 256)),
         tokens=unpack(classic.holdings(position, position.seat)[0]),

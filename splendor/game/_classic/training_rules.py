@@ -1,13 +1,15 @@
 """The house rules that self-play tries."""
 
+import contextlib
 import random
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from splendor.decks._components import Card
 from splendor.decks._gems import COLOURS, KINDS, Gems
+from splendor.errors import InvalidValueError
 from splendor.rules._fields import FIELDS
-from splendor.rules._rules import Rules, rules_or_official
+from splendor.rules._rules import Rules, rules_or_official, supply
 from splendor.rules._seats import Handicap, Restriction
 
 Change = Callable[[random.Random, int], dict[str, Any]]
@@ -33,6 +35,16 @@ def _cards(rng: random.Random, players: int) -> dict[str, Any]:
     return {"cards": [_altered(card, rng, chance) for card in rules_or_official(None).cards]}
 
 
+def _deck(rng: random.Random, players: int) -> dict[str, Any]:
+    """Some cards left out, or a designer's new ones added."""
+    cards = list(rules_or_official(None).cards)
+    if rng.random() < 0.4:
+        return {"cards": rng.sample(cards, rng.randint(55, 85))}
+    new = [_altered(_altered(card, rng, 0.8), rng, 0.8) for card in rng.choices(cards, k=30)]
+    added = [card._replace(id=100 + at) for at, card in enumerate(new[: rng.randint(5, 30)])]
+    return {"cards": cards + added}
+
+
 def _nobles(rng: random.Random, players: int) -> dict[str, Any]:
     tiles = rules_or_official(None).noble_tiles
     return {"noble_tiles": [tile._replace(needs=_nudged(tile.needs, rng, 0.5)) for tile in tiles]}
@@ -40,8 +52,8 @@ def _nobles(rng: random.Random, players: int) -> dict[str, Any]:
 
 def _handicap(rng: random.Random, players: int) -> dict[str, Any]:
     handicap = Handicap(
-        tokens=" ".join(rng.sample(KINDS, rng.randint(0, 3))),
-        points=rng.choice((0, 0, 1, 2, 3)),
+        tokens=" ".join(rng.sample(KINDS, rng.randint(0, 5))),
+        points=rng.choice((0, 0, 1, 2, 3, 4)),
         wins_ties=rng.random() < 0.3,
     )
     return {"handicaps": {rng.randrange(players): handicap}}
@@ -66,10 +78,14 @@ def _any_of(name: str) -> Change:
 
 def varied_rules(rng: random.Random, players: int, fields: Sequence[str]) -> Rules:
     """The official game with one to three things changed."""
-    odds: dict[Change, float] = {_cards: 5, _handicap: 2, _restriction: 2, _nobles: 1}
+    odds: dict[Change, float] = {_cards: 4, _deck: 2, _handicap: 2, _restriction: 4, _nobles: 1}
     # A rule with many values comes more often, so that each value is met.
     odds |= {_any_of(name): len(FIELDS[name].trained) ** 0.5 / 1.5 for name in fields}
-    changes: dict[str, Any] = {}
-    for change in rng.choices(list(odds), list(odds.values()), k=rng.randint(1, 3)):
-        changes |= change(rng, players)
-    return Rules(**changes)
+    while True:
+        changes: dict[str, Any] = {}
+        for change in rng.choices(list(odds), list(odds.values()), k=rng.randint(1, 3)):
+            changes |= change(rng, players)
+        with contextlib.suppress(InvalidValueError):  # changes may contradict each other
+            rules = Rules(**changes)
+            supply(rules, players)
+            return rules

@@ -1,0 +1,138 @@
+"""The bots that play by a network."""
+
+import math
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Self
+
+from splendor._native.loader import core
+from splendor._util import checks, files
+from splendor._util.frozen import freeze
+from splendor.bots._base import Bot, noise_level
+from splendor.bots._coverage import warn_outside
+from splendor.bots._eval_weights import tuned_params
+
+if TYPE_CHECKING:
+    from splendor.bots._networks import Network, Weights
+    from splendor.game._spec import Compiled
+
+_CLOSE_MOVES = 3  # the most that `strong` evaluates
+# The expert's come from tools/tune_search.py, at budgets of 400 and then 2,000. The last two are
+# `strong`'s, and trade its strength for its speed.
+SEARCH_PARAMS = {
+    "prior_sharpness": 6.2,
+    "exploration": 0.65,
+    "gap_weight": 0.18,
+    "first_play_reduction": 0.03,
+    "own_weight": 1.3,
+    "backup_sharpness": 4.4,
+    "widening": 9.2,
+    "root_exploration": 2.0,
+    "caution": 0.095,
+    "close_margin": 1.0,
+    "policy_weight": 0.5,
+}
+
+
+def strong_fields(network: "Network", players: int) -> dict[str, Any]:
+    """The heuristic is for breaking a deadlock."""
+    return {
+        "kind": core.BotKind.STRONG,
+        "network": network.native,
+        "has_policy": network.has_policy,
+        "budget": _CLOSE_MOVES,
+        "params": tuned_params(players),
+        "search": SEARCH_PARAMS,
+    }
+
+
+def expert_fields(network: "Network", budget: int, players: int) -> dict[str, Any]:
+    evaluations = math.ceil(2 * budget / players)
+    return strong_fields(network, players) | {"kind": core.BotKind.EXPERT, "budget": evaluations}
+
+
+class LearnedBot(Bot):
+    """Each subclass declares these as fields, in the order of its own signature."""
+
+    weights: checks.PathLike | None
+    noise: float
+    _file: bytes
+
+    def __post_init__(self) -> None:
+        freeze(self, {"noise": checks.number("noise", self.noise, 0, 1)})
+        if self.weights is not None:
+            path = checks.file_path("weights", self.weights)
+            freeze(self, {"weights": str(path), "_file": files.read_bytes(path)})
+            self._loaded()
+
+    @classmethod
+    def _sharing(cls, other: "LearnedBot") -> Self:
+        """With the weights that another bot has read, whatever has become of their file."""
+        bot = cls()
+        freeze(bot, {"weights": other.weights, "_file": other._file})
+        return bot
+
+    @property
+    def version(self) -> str:
+        return f"{self._version}-{self._loaded().digest}"
+
+    def _loaded(self) -> "Weights":
+        from splendor.bots import _networks
+
+        if self.weights is None:
+            return _networks.shipped()
+        return _networks.parse(self._file, str(self.weights))
+
+    def _network(self, players: int) -> "Network":
+        return self._loaded().for_players(players)
+
+    def _prepare_for(self, compiled: "Compiled") -> None:
+        warn_outside(self._network(compiled.players).coverage, compiled, str(self))
+
+
+@dataclass(frozen=True, kw_only=True)
+class StrongBot(LearnedBot):
+    """Follows a learned policy, and evaluates a few moves where the best are close.
+
+    It is fast enough for a million games. `weights` is a file from `train_expert`, in the place of
+    the shipped one; it is read at once, and travels with the bot. `noise` is the chance of a random
+    action in the place of its own.
+    """
+
+    _family = "strong"
+    _first_chunk = 64
+
+    weights: checks.PathLike | None = None
+    noise: float = 0.0
+    _file: bytes = field(default=b"", init=False, repr=False)
+
+    def _native(self, players: int) -> dict[str, Any]:
+        return strong_fields(self._network(players), players) | {"noise": noise_level(self.noise)}
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExpertBot(LearnedBot):
+    """Searches with the network of `StrongBot`, whose `weights` and `noise` it shares.
+
+    `budget` is how many positions it evaluates each turn, at the most. An evaluation costs more
+    with more players, so it counts as 1.5 with three and 2 with four.
+    """
+
+    _family = "expert"
+    _version = "2"
+
+    budget: int = 4000
+    weights: checks.PathLike | None = None
+    noise: float = 0.0
+    _file: bytes = field(default=b"", init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        budget = checks.whole_number("budget", self.budget, 1, core.MAX_EXPERT_BUDGET)
+        freeze(self, {"budget": budget})
+        super().__post_init__()
+
+    def _native(self, players: int) -> dict[str, Any]:
+        fields = expert_fields(self._network(players), self.budget, players)
+        return fields | {"noise": noise_level(self.noise)}
+
+    def _effort(self) -> int:
+        return 1 + self.budget // 10

@@ -1,0 +1,51 @@
+"""Fitting the power that turns the search's figures into true chances."""
+
+import functools
+from concurrent.futures import Executor
+
+import numpy as np
+
+from splendor._native.loader import core
+from splendor._util.arrays import Array
+from splendor.batch._dispatch import result_of
+from splendor.bots._learned import expert_fields
+from splendor.bots._networks import Network
+from splendor.game._spec import Compiled
+
+_STRIDE = 5  # decisions between forecasts
+_CHUNK = 20  # games
+
+
+def _forecasts(compiled: Compiled, network: Network, budget: int, seed: int, games: range) -> Array:
+    """At some decisions, each seat's chance by the search, and its share of the win."""
+    fields, pairs = expert_fields(network, budget, compiled.players), []
+    experts = core.Lineup(compiled.spec.engine, [fields], core.Flag())
+    for game in games:
+        position = core.Position(compiled.ruleset, seed, game)
+        finished = position.played_on(experts)
+        for at, move in enumerate(compiled.history(finished)):
+            if at % _STRIDE == game % _STRIDE:
+                pairs.append((position.chances(experts, seed, game), finished.shares()))
+            position.play(*compiled.encode(move))
+    return np.reshape(pairs, (-1, 2, compiled.players))
+
+
+def fitted_sharpness(
+    compiled: Compiled, network: Network, *, games: int, budget: int, seed: int, pool: Executor
+) -> float:
+    """By maximum likelihood, over so many games of the expert against itself."""
+    from scipy.optimize import minimize_scalar
+    from scipy.special import log_softmax
+
+    play = functools.partial(_forecasts, compiled, network, budget, seed)
+    tasks = [pool.submit(play, range(games)[at : at + _CHUNK]) for at in range(0, games, _CHUNK)]
+    try:
+        chances, shares = np.concatenate(list(map(result_of, tasks))).transpose(1, 0, 2)
+    finally:
+        for task in tasks:
+            task.cancel()
+    logs = np.log(chances / core.CERTAIN + 1e-4)
+    fit = minimize_scalar(
+        lambda power: -(shares * log_softmax(power * logs, axis=1)).sum(), bounds=(0.5, 2)
+    )
+    return round(float(fit.x), 3)
