@@ -48,6 +48,7 @@ def compiler_flags() -> list[str]:
         "-fno-math-errno",
         "-fno-trapping-math",
         "-fno-tree-slp-vectorize",
+        "-Wno-unused-function",
         "-DCYTHON_INLINE=inline __attribute__((always_inline))",
     ]
 

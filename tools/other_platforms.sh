@@ -1,12 +1,16 @@
 #!/usr/bin/env bash
-# Check that the plain C fallback, and an aarch64 build under qemu, give the bench signature.
+# Check that another build gives the bench signature, on each of its kernels.
 #
-#   tools/other_platforms.sh ROOT
+#   tools/other_platforms.sh plain            the plain C fallback
+#   tools/other_platforms.sh compiler CC      another compiler, such as clang
+#   tools/other_platforms.sh python PYTHON    another Python, in a fresh environment
+#   tools/other_platforms.sh aarch64 ROOT     cross-compiled, under qemu
 #
 # ROOT holds an unpacked aarch64 Python of this Python's minor version, with its headers and
 # libraries; docs/performance.md says how to make one. Needs gcc-aarch64-linux-gnu and qemu-user.
 set -euo pipefail
-root=$(realpath "$1")
+kind=${1:?give plain, compiler, python or aarch64}
+[ "$kind" != aarch64 ] || root=$(realpath "$2")
 cd "$(dirname "$0")/.."
 expected=$(sed -n 's/^BENCH_SIGNATURE = "\(.*\)"/\1/p' tests/engine/test_determinism.py)
 scratch=$(mktemp -d)
@@ -14,20 +18,33 @@ trap 'rm -rf "$scratch"' EXIT
 tar -c --exclude='*.so' splendor setup.py pyproject.toml README.md | tar -x -C "$scratch"
 cd "$scratch"
 
-check() {
-    found=$("${@:2}" -m splendor._signature)
-    echo "$1: $found"
-    [ "${found% *}" = "$expected" ]
-}
+python=(python)
+case $kind in
+plain) SPLENDOR_PLAIN_C=1 python setup.py -q build_ext --inplace ;;
+compiler) CC=$2 LDSHARED="$2 -shared" python setup.py -q build_ext --inplace ;;
+python)
+    "$2" -m venv env
+    env/bin/pip install -q -e .
+    python=(env/bin/python)
+    ;;
+aarch64)
+    SPLENDOR_PLAIN_C=1 python setup.py -q --version > /dev/null # only translates to C
+    name=python$(python -c 'import sysconfig; print(sysconfig.get_python_version())')
+    pip install -q --target . --platform manylinux_2_28_aarch64 --only-binary :all: \
+        numpy lazy-loader charset-normalizer
+    for source in $(find build/fast-plain -name '*.c'); do
+        module=splendor/${source#*/splendor/}
+        module=${module/_kernels\//_kernels/$(echo "$source" | cut -d/ -f3)_}
+        aarch64-linux-gnu-gcc -shared -fPIC -O2 -ffp-contract=off -Isplendor/_engine/support \
+            -I"$root/usr/include/$name" -idirafter "$root/usr/include" "$source" -lm -o "${module%.c}.so"
+    done
+    python=(qemu-aarch64 -L "$root" -E PYTHONHOME="$root/usr" "$root/usr/bin/$name")
+    ;;
+esac
 
-SPLENDOR_PLAIN_C=1 python setup.py -q build_ext --inplace
-check "plain C" python
-
-python=python$(python -c 'import sysconfig; print(sysconfig.get_python_version())')
-pip install -q --target . --platform manylinux_2_28_aarch64 --only-binary :all: numpy
-for module in _core _learning _kernels/baseline; do
-    rm splendor/$module.*.so
-    aarch64-linux-gnu-gcc -shared -fPIC -O3 -Isplendor/_engine -I"$root/usr/include/$python" \
-        -idirafter "$root/usr/include" build/fast-plain/c/splendor/$module.c -lm -o splendor/$module.so
+kernels=$("${python[@]}" -c 'import splendor; print(*splendor.kernels())')
+for kernel in $kernels; do
+    found=$(SPLENDOR_KERNEL=$kernel "${python[@]}" -m splendor._signature)
+    echo "$*: $found"
+    [ "$found" = "$expected $kernel" ]
 done
-check aarch64 qemu-aarch64 -L "$root" -E PYTHONHOME="$root/usr" "$root/usr/bin/$python"

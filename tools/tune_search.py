@@ -15,7 +15,7 @@ from splendor._native.loader import core
 from splendor.bots._learned import SEARCH_PARAMS
 from splendor.game._registry import compile_rules
 
-NAMES = [name for name in SEARCH_PARAMS if name not in ("close_margin", "policy_weight")]
+NAMES = [name for name in SEARCH_PARAMS if name != "policy_weight"]
 DEALS = 4  # in a step
 
 
@@ -23,7 +23,7 @@ def lead(fields, first, second, seed, step):
     """The first's wins less the second's."""
     compiled, wins = compile_rules(sp.Rules(), 2), 0
     bots = [
-        fields | {"search": SEARCH_PARAMS | dict(zip(NAMES, np.exp(logs), strict=True))}
+        fields | {"search": fields["search"] | dict(zip(NAMES, np.exp(logs), strict=True))}
         for logs in (first, second)
     ]
     for seat in range(2):

@@ -15,9 +15,10 @@ if TYPE_CHECKING:
     from splendor.bots._networks import Network, Weights
     from splendor.game._spec import Compiled
 
-_CLOSE_MOVES = 3  # the most that `strong` evaluates
-# The expert's come from tools/tune_search.py, at budgets of 400 and then 2,000. The last two are
-# `strong`'s, and trade its strength for its speed.
+# By the number of players, the most moves that `strong` evaluates, and how far they may trail in
+# the policy's logits. They trade its strength for its speed.
+_CLOSE_MOVES = {2: (4, 1.2), 3: (4, 1.5), 4: (4, 1.2)}
+# All but the last come from tools/tune_search.py, at budgets of 400 and then 2,000.
 SEARCH_PARAMS = {
     "prior_sharpness": 6.2,
     "exploration": 0.65,
@@ -28,20 +29,20 @@ SEARCH_PARAMS = {
     "widening": 9.2,
     "root_exploration": 2.0,
     "caution": 0.095,
-    "close_margin": 1.0,
     "policy_weight": 0.5,
 }
 
 
 def strong_fields(network: "Network", players: int) -> dict[str, Any]:
     """The heuristic is for breaking a deadlock."""
+    most, margin = _CLOSE_MOVES[players]
     return {
         "kind": core.BotKind.STRONG,
         "network": network.native,
         "has_policy": network.has_policy,
-        "budget": _CLOSE_MOVES,
+        "budget": most,
         "params": tuned_params(players),
-        "search": SEARCH_PARAMS,
+        "search": SEARCH_PARAMS | {"close_margin": margin},
     }
 
 
