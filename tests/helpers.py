@@ -114,7 +114,9 @@ def assert_same_rows(run, other, tables=("games", "seats")):
 
 def python(code, **options):
     """A Python process running some code, with `sp` imported."""
-    source = "import splendor as sp\n" + textwrap.dedent(code)
+    # A suite that a shell started in the background would pass on its ignoring of Ctrl-C.
+    source = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+    source += "import splendor as sp\n" + textwrap.dedent(code)
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     return subprocess.Popen([sys.executable, "-c", source], **pipes, **options)
 

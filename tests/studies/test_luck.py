@@ -52,7 +52,7 @@ def test_each_study_narrows_its_intervals_and_keeps_its_answer():
         options |= {"games": 500, "seed": 1}
         variant = {"head start": sp.Rules(handicaps={0: sp.Handicap(points=1)})}
         seats = sp.first_player_advantage(2, bot="strong", **options)
-        match = sp.tournament(["strong", "strong:noise=0.02"], **options)
+        match = sp.tournament(["strong", "expert:budget=1"], **options)
         duel = match.details["head_to_head"].iloc[0]
         change = sp.compare(variant, bot="strong", **options).table.iloc[0]
         rates = match.table.set_index("bot").win_rate
