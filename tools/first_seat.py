@@ -18,8 +18,8 @@ LADDER = {
     "random": {"games": 1_000_000},
     "greedy": {"games": 1_000_000},
     "heuristic": {"games": 1_000_000},
-    "strong": {"precision": 0.001},
-    "expert:budget=400": {"precision": 0.01, "adjust_luck": True},
+    "strong": {"precision": 0.002},
+    "expert:budget=400": {"precision": 0.015, "adjust_luck": True},
 }
 
 
