@@ -112,8 +112,8 @@ def serve():
 
         def start(code, python=sys.executable):
             pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-            # -P, or the checkout's package would hide the installed one.
-            process = stack.enter_context(subprocess.Popen([python, "-Pc", code], **pipes))
+            # -I, or the checkout or PYTHONPATH would hide the installed package.
+            process = stack.enter_context(subprocess.Popen([python, "-Ic", code], **pipes))
 
             def ask(line):
                 print(line, file=process.stdin, flush=True)
