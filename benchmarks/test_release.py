@@ -9,7 +9,7 @@ import pytest
 import splendor as sp
 from splendor.studies._statistics import Estimate
 
-GAMES = {"random": 20_000, "greedy": 20_000, "heuristic": 5000, "search": 1, "expert": 1}
+GAMES = {"random": 20_000, "greedy": 20_000, "heuristic": 5000, "search": 1, "expert": 8}
 ROUNDS = 21
 # By CPU time, which other work on the machine disturbs less than it does the clock.
 TIMING = """
