@@ -11,11 +11,13 @@ from setuptools import Extension, setup
 
 CHECKED = os.environ.get("SPLENDOR_CHECKED") == "1"
 PLAIN_C = os.environ.get("SPLENDOR_PLAIN_C") == "1"
+ONLY_BASELINE = os.environ.get("SPLENDOR_ONLY_BASELINE") == "1"
 MSVC = sys.platform == "win32" and "mingw" not in sysconfig.get_platform()
 X86_64 = sysconfig.get_platform().endswith(("x86_64", "amd64"))
 
-# Each has a folder in splendor/_engine, whose game.pxd the kernels are compiled with.
-GAMES = ("classic",)
+ENGINE = Path("splendor/_engine")
+# The kernels are compiled once with each game's game.pxd.
+GAMES = sorted(path.parent.name for path in ENGINE.glob("*/game.pxd"))
 KERNELS: dict[str, list[str]] = {"baseline": []}
 if X86_64 and MSVC and not PLAIN_C:
     KERNELS["avx2"] = ["/arch:AVX2"]
@@ -24,8 +26,9 @@ elif X86_64 and not PLAIN_C:
     KERNELS["avx2"] = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt", "-mtune=znver2"]
     KERNELS["avx2"] += ["-mprefer-vector-width=256"]
     KERNELS["vnni"] = [*KERNELS["avx2"], "-mavx512bw", "-mavx512vl", "-mavx512vnni"]
+if ONLY_BASELINE:
+    KERNELS = {"baseline": []}
 
-ENGINE = Path("splendor/_engine")
 CORES = os.cpu_count() or 1
 # Changed flags alone trigger no rebuild, so each kind of build has a folder of its own.
 BUILD = "build/" + ("checked" if CHECKED else "fast") + ("-plain" if PLAIN_C else "")
@@ -83,26 +86,39 @@ def translated(extensions: list[Extension], folder: str, **options: Any) -> list
     )
 
 
-def kernels_of(game: str) -> list[Extension]:
-    extensions = [
+def sources_of(game: str | None) -> list[Extension]:
+    """A game's kernels and its modules in _native, or with None all that games share."""
+
+    def owner(path: Path) -> str | None:
+        name = path.stem.partition("_")[0]
+        return name if path.parent.name == "_native" and name in GAMES else None
+
+    kernels = [
         extension(Path(f"splendor/_kernels/{name}.pyx"), flags, f"{game}_")
         for name, flags in KERNELS.items()
+        if game
     ]
+    # The boundary's time goes to Python's own calls, so it is optimised less, and compiles sooner.
+    return kernels + [
+        extension(path, [] if MSVC else ["-O1"])
+        for path in sorted(Path("splendor").rglob("*.pyx"))
+        if "_kernels" not in path.parts and owner(path) == game
+    ]
+
+
+def extensions_of(game: str) -> list[Extension]:
     # Cython tracks what `game` stands for only once in a process, so it can miss an edit.
     edited = max(source.stat().st_mtime for source in ENGINE.rglob("*.pxd"))
     is_stale = any(made.stat().st_mtime < edited for made in Path(BUILD, game).rglob("*.c"))
-    return translated(extensions, game, include_path=[".", str(ENGINE / game)], force=is_stale)
-
-
-def boundary() -> list[Extension]:
-    """Its time goes to Python's own calls, so it is optimised less, and compiles sooner."""
-    sources = [path for path in Path("splendor").rglob("*.pyx") if "_kernels" not in path.parts]
-    return translated([extension(path, [] if MSVC else ["-O1"]) for path in sorted(sources)], "c")
+    return translated(
+        sources_of(game), game, include_path=[".", str(ENGINE / game)], force=is_stale
+    )
 
 
 if __name__ == "__main__":  # Cython's worker processes may import this file
     setup(
         # The largest first, so that the cores finish together.
-        ext_modules=[kernel for game in GAMES for kernel in kernels_of(game)] + boundary(),
+        ext_modules=[one for game in GAMES for one in extensions_of(game)]
+        + translated(sources_of(None), "c"),
         options={"build": {"build_base": BUILD}, "build_ext": {"parallel": CORES}},
     )

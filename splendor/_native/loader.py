@@ -51,9 +51,7 @@ def use_kernel(name: str) -> None:
 def games() -> list[str]:
     """Those that this build has an engine for."""
     modules = pkgutil.iter_modules(_kernels.__path__)
-    return [
-        module.name.removesuffix("_baseline") for module in modules if "_baseline" in module.name
-    ]
+    return sorted({module.name.rpartition("_")[0] for module in modules} - {""})
 
 
 def engine(game: str) -> core.Engine:
