@@ -47,4 +47,4 @@ class Classic(GameSpec):
         return coverage.coverage_of(rules_or_official(rules), players, self.rule_fields)
 
 
-CLASSIC = Classic()
+SPEC = CLASSIC = Classic()
