@@ -29,6 +29,7 @@ elif X86_64 and not PLAIN_C:
 if ONLY_BASELINE:
     KERNELS = {"baseline": []}
 
+HOT_LOOPS = ("_env", "_tables", "vector")  # how the names of such boundary modules end
 CORES = os.cpu_count() or 1
 # Changed flags alone trigger no rebuild, so each kind of build has a folder of its own.
 BUILD = "build/" + ("checked" if CHECKED else "fast") + ("-plain" if PLAIN_C else "")
@@ -100,7 +101,7 @@ def sources_of(game: str | None) -> list[Extension]:
     ]
     # The boundary's time goes to Python's own calls, so it is optimised less, and compiles sooner.
     return kernels + [
-        extension(path, [] if MSVC else ["-O1"])
+        extension(path, [] if MSVC or path.stem.endswith(HOT_LOOPS) else ["-O1"])
         for path in sorted(Path("splendor").rglob("*.pyx"))
         if "_kernels" not in path.parts and owner(path) == game
     ]

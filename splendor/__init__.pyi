@@ -15,9 +15,18 @@ from .bots import RandomBot as RandomBot
 from .bots import SearchBot as SearchBot
 from .bots import StrongBot as StrongBot
 from .decks import Card as Card
+from .decks import City as City
+from .decks import Counterfeiter as Counterfeiter
+from .decks import DuelCard as DuelCard
+from .decks import DuelGems as DuelGems
 from .decks import Gems as Gems
 from .decks import HiddenCard as HiddenCard
+from .decks import Location as Location
+from .decks import MarvelCard as MarvelCard
 from .decks import Noble as Noble
+from .decks import OrientCard as OrientCard
+from .decks import Post as Post
+from .decks import Royal as Royal
 from .decks import cards as cards
 from .decks import nobles as nobles
 from .decks import read_cards as read_cards
@@ -42,6 +51,8 @@ from .reporting.report import report as report
 from .rules import Handicap as Handicap
 from .rules import Restriction as Restriction
 from .rules import Rules as Rules
+from .rules import preset as preset
+from .rules import presets as presets
 from .studies.advantage import first_player_advantage as first_player_advantage
 from .studies.advice import usual_advice as usual_advice
 from .studies.analysis import analyse as analyse

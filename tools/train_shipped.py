@@ -59,14 +59,14 @@ def coarser(name, layer):
 def ship(options):
     networks = dict(_networks.shipped().networks)
     for players in options.players:
+        compiled = compile_rules(sp.Rules(), players)
         files = [stage_folder(options, at, players) / "weights.npz" for at in range(len(STAGES))]
         network = sp.StrongBot(weights=[file for file in files if file.exists()][-1])._network(
-            players
+            compiled
         )
         layers = {name: coarser(name, layer) for name, layer in network.layers.items()}
         network = dataclasses.replace(network, layers=layers)
         with ThreadPoolExecutor(options.workers) as pool:
-            compiled = compile_rules(sp.Rules(), players)
             sharpness = fitted_sharpness(compiled, network, pool=pool, **CALIBRATION)
         networks[players] = dataclasses.replace(network, sharpness=sharpness)
         print(f"{players} players: sharpness {sharpness}")

@@ -50,7 +50,9 @@ def to_weights(names, vector):
 
 
 def native(weights, players):
-    return HeuristicBot()._native(players) | {"params": make_params(weights)}
+    return HeuristicBot()._native(compile_rules(Rules(), players)) | {
+        "params": make_params(weights)
+    }
 
 
 def match(bot, field, players, seed, games):
@@ -91,7 +93,7 @@ def tune(options):
             strategy.tell(candidates, list(pool.map(loss, candidates)))
             save(path, players, to_weights(names, strategy.mean))
             if generation % 10 == 0:
-                greedy = GreedyBot()._native(players)
+                greedy = GreedyBot()._native(compile_rules(Rules(), players))
                 print(
                     f"generation {generation}: "
                     f"{match(field, greedy, players, seed, 6000)[0]:.3f} against greedy, "

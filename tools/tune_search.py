@@ -34,7 +34,9 @@ def lead(fields, first, second, seed, step):
 
 
 def tune(options):
-    fields = sp.ExpertBot(budget=options.budget, weights=options.weights)._native(2)
+    fields = sp.ExpertBot(budget=options.budget, weights=options.weights)._native(
+        compile_rules(sp.Rules(), 2)
+    )
     logs, rng = np.log([SEARCH_PARAMS[name] for name in NAMES]), np.random.default_rng(options.seed)
     steps = options.games // (2 * DEALS)
     for step in range(steps):

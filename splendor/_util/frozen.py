@@ -11,8 +11,8 @@ def freeze(instance: object, values: Mapping[str, object]) -> None:
         object.__setattr__(instance, name, value)
 
 
-def changed_fields(instance: Any) -> dict[str, Any]:
-    """The fields of a dataclass that differ from those of one made with no arguments."""
-    usual = type(instance)()
+def changed_fields(instance: Any, usual: Any = None) -> dict[str, Any]:
+    """The fields of a dataclass that differ from `usual`, or from one made with no arguments."""
+    usual = usual or type(instance)()
     values = {field.name: getattr(instance, field.name) for field in fields(instance)}
     return {name: value for name, value in values.items() if value != getattr(usual, name)}

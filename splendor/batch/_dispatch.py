@@ -13,7 +13,7 @@ from splendor.batch import _remote
 from splendor.batch._chunks import Job, Pool, Summed, in_order, result_of, timed
 from splendor.batch._dask import DaskPool, client_of
 from splendor.batch._pools import ExecutorPool
-from splendor.batch._progress import Forecast, has_audience
+from splendor.batch._progress import Forecast, progress_bar
 from splendor.batch._remote import run_remotely
 from splendor.errors import InvalidValueError
 
@@ -75,19 +75,6 @@ class Runner:
         return _PROCESS_SECONDS if is_nearby else _CLUSTER_SECONDS
 
     @contextlib.contextmanager
-    def _bar(self, total: int, label: str, unit: str) -> Iterator[Callable[[float], object]]:
-        if not (has_audience() if self._progress is None else self._progress):
-            yield lambda played: None
-            return
-        from tqdm import tqdm
-
-        delay = 1.0 if self._progress is None else 0.0
-        with tqdm(
-            total=total, desc=label, unit=f" {unit}", unit_scale=True, delay=delay, leave=False
-        ) as bar:
-            yield bar.update
-
-    @contextlib.contextmanager
     def watching(
         self,
         total: int,
@@ -102,7 +89,7 @@ class Runner:
         """
         patience = max(2.0, 2 * self._chunk_seconds)
         forecast = Forecast(label, unit, lambda done: total - done + beyond(), patience)
-        with self._bar(total, label, unit) as update:
+        with progress_bar(self._progress, total, label, unit) as update:
 
             def advance(played: float) -> None:
                 update(played)

@@ -10,6 +10,7 @@ from splendor.bots._base import Bot
 from splendor.bots._seating import BotLike, to_seats
 from splendor.errors import InvalidValueError, SplendorError
 from splendor.game._game import Game
+from splendor.game._registry import compile_rules
 from splendor.rules._rules import Rules
 
 if TYPE_CHECKING:
@@ -129,11 +130,12 @@ class Run:
                 f"this run was played by {listing(self.bots, 'and')}; a folder holds no "
                 "code, so give your own bots again: replay(game, bots=[...])"
             ) from None
+        compiled = compile_rules(self.rules, len(seats))
         for bot, name, version in zip(seats, self.bots, self.bot_versions, strict=True):
-            if name not in (str(bot), bot._stored_name()) or bot.version != version:
+            if name not in (str(bot), bot._stored_name()) or bot._version_in(compiled) != version:
                 raise SplendorError(
                     f"this run was played by {name} version {version} (splendor {self.version}); "
-                    f"{bot} version {bot.version} would play other games"
+                    f"{bot} version {bot._version_in(compiled)} would play other games"
                 )
         return seats
 

@@ -13,6 +13,7 @@ from splendor.batch._dispatch import Runner
 from splendor.batch._jobs import GamesJob, Played, Setup
 from splendor.batch._run import Origin, Run
 from splendor.bots._seating import BotLike, resumable, to_seats
+from splendor.game._defaults import USUAL_BOT, bot_for
 from splendor.rules._rules import Rules, rules_or_official
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ def simulate(
     games: int,
     *,
     players: int | None = None,
-    bots: BotLike | Sequence[BotLike] = "heuristic",
+    bots: BotLike | Sequence[BotLike] = USUAL_BOT,
     rules: Rules | None = None,
     seed: int | None = None,
     first_game: int = 0,
@@ -38,6 +39,7 @@ def simulate(
     """Play games numbered from `first_game`. Each depends only on the seed and its number.
 
     `bots` is one for all seats or one for each; `players` defaults to their number, or 2.
+    The usual bot is `heuristic` in the base game, and `strong` in any other.
     `tables` adds "turns" or "purchases" to `games` and `seats`. `workers` defaults to all cores.
     `progress` defaults to a bar for long runs on a terminal or in a notebook. With `out`, the
     tables go to that folder as Parquet, and the same call resumes or extends the run.
@@ -45,6 +47,7 @@ def simulate(
     """
     count = checks.whole_number("games", games, 1, checks.MAX_GAMES)
     first = checks.whole_number("first_game", first_game, 0, checks.MAX_GAMES)
+    bots = bot_for(bots, rules)
     listed = checks.one_or_several("bots", bots) if checks.is_collection(bots) else None
     if players is None:
         players = 2 if listed is None else len(listed)
@@ -55,7 +58,7 @@ def simulate(
         version=__version__,
         rules=setup.rules,
         bots=tuple(map(str, seats)),
-        bot_versions=tuple(bot.version for bot in seats),
+        bot_versions=tuple(bot._version_in(setup.compiled) for bot in seats),
         seed=checks.seed_or_fresh(seed),
         games=range(first, first + count),
         tables=_tables.table_names(setup.rules, tables),

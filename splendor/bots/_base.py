@@ -4,8 +4,6 @@ import dataclasses
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from splendor.errors import InvalidValueError
-
 if TYPE_CHECKING:
     from splendor.game._spec import Compiled
 
@@ -25,6 +23,10 @@ class Bot:
     def version(self) -> str:
         return self._version
 
+    def _version_in(self, compiled: "Compiled") -> str:
+        """A learned bot has other weights in each game."""
+        return self.version
+
     def __str__(self) -> str:
         options = [
             f"{option.name}={getattr(self, option.name)}"
@@ -37,9 +39,9 @@ class Bot:
         """The name by which a folder knows it, wherever its file lies."""
         return str(self)
 
-    def _native(self, players: int) -> dict[str, Any]:
+    def _native(self, compiled: "Compiled") -> dict[str, Any]:
         """The fields that `core.Lineup` takes."""
-        raise InvalidValueError("a bot of your own is a function, or a PythonBot made from one")
+        raise NotImplementedError
 
     def _effort(self) -> int:
         """Roughly, the playouts behind one decision."""

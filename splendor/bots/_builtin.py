@@ -7,15 +7,24 @@ from splendor._native.loader import core
 from splendor._util import checks
 from splendor._util.frozen import freeze
 from splendor.bots._base import Bot, noise_level
-from splendor.bots._eval_weights import HABITS, STYLES, Tweaks, rival_params, tuned_params
+from splendor.bots._eval_weights import HABITS, STYLES, Tweaks, policy_params, rival_params
 from splendor.bots._learned import ExpertBot, StrongBot
+from splendor.errors import InvalidValueError
+from splendor.rules._presets import variant_of
 
 if TYPE_CHECKING:
-    pass
+    from splendor.game._spec import Compiled
 
 # A search leaves its style's move only for a gain of a point, or it would wash the style out.
 _STYLE_BONUS = 16
 EXTERNAL_SEAT = {"kind": core.BotKind.EXTERNAL}
+
+
+def _require_base_game(bot: str, compiled: "Compiled") -> None:
+    if variant_of(compiled.rules).engine != "classic":
+        raise InvalidValueError(
+            f"the bot {bot} knows only the base game, not {compiled.rules.preset!r}; use strong"
+        )
 
 
 @dataclass(frozen=True)
@@ -24,7 +33,7 @@ class RandomBot(Bot):
 
     _family = "random"
 
-    def _native(self, players: int) -> dict[str, Any]:
+    def _native(self, compiled: "Compiled") -> dict[str, Any]:
         return {"kind": core.BotKind.RANDOM}
 
 
@@ -34,7 +43,7 @@ class GreedyBot(Bot):
 
     _family = "greedy"
 
-    def _native(self, players: int) -> dict[str, Any]:
+    def _native(self, compiled: "Compiled") -> dict[str, Any]:
         return {"kind": core.BotKind.GREEDY}
 
 
@@ -50,8 +59,8 @@ class _Styled(Bot):
     def _tweaks(self) -> Tweaks:
         return STYLES[self.style]
 
-    def _native(self, players: int) -> dict[str, Any]:
-        params = tuned_params(players, self._tweaks())
+    def _native(self, compiled: "Compiled") -> dict[str, Any]:
+        params = policy_params(compiled, self._tweaks())
         return {
             "kind": core.BotKind.HEURISTIC,
             "params": params,
@@ -79,6 +88,9 @@ class HeuristicBot(_Styled):
     def _tweaks(self) -> Tweaks:
         return super()._tweaks() + HABITS[self.habit]
 
+    def _prepare_for(self, compiled: "Compiled") -> None:
+        _require_base_game("heuristic", compiled)
+
 
 @dataclass(frozen=True, kw_only=True)
 class SearchBot(_Styled):
@@ -95,16 +107,20 @@ class SearchBot(_Styled):
         super().__post_init__()
         freeze(self, {"budget": checks.whole_number("budget", self.budget, 1, 10**8)})
 
-    def _native(self, players: int) -> dict[str, Any]:
-        return super()._native(players) | {
+    def _native(self, compiled: "Compiled") -> dict[str, Any]:
+        return super()._native(compiled) | {
             "kind": core.BotKind.SEARCH,
             "budget": self.budget,
-            "rival_params": rival_params(players),
+            "rival_params": rival_params(compiled),
             "style_bonus": 0 if self.style == "balanced" else _STYLE_BONUS,
         }
 
     def _effort(self) -> int:
         return self.budget
+
+    def _prepare_for(self, compiled: "Compiled") -> None:
+        if self.style != "balanced":
+            _require_base_game(f"search with the style {self.style!r}", compiled)
 
 
 FAMILIES: dict[str, type[Bot]] = {

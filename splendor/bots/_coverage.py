@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from splendor._util.words import listing
 from splendor.errors import UntrainedRulesWarning
+from splendor.rules._rules import preset
 
 if TYPE_CHECKING:
     from splendor.game._spec import Compiled
@@ -31,7 +32,7 @@ def _depth_of_the_users_call() -> int:
 def warn_outside(trained: Coverage, compiled: "Compiled", bot: str) -> None:
     """Training older than a rule played its official value, and knows no other."""
     spec, players, causes = compiled.spec, compiled.players, []
-    known = {**spec.coverage(None, players), **trained}
+    known = {**spec.coverage(preset(compiled.rules.preset), players), **trained}
     for name, (least, most) in spec.coverage(compiled.rules, players).items():
         if " == " in name:  # one choice of a rule, as 1 if it is chosen
             if most > known.get(name, (0, 0))[1]:

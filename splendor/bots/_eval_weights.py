@@ -8,11 +8,15 @@ import functools
 import json
 import random
 from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from splendor._engine.classic.enums import STAGES, Motive
 from splendor._native import classic
 from splendor._native.loader import core
 from splendor._util.data import BASE_DATA
+
+if TYPE_CHECKING:
+    from splendor.game._spec import Compiled
 
 NEUTRAL_SCORE = 150
 
@@ -145,8 +149,20 @@ def tuned_params(players: int, tweaks: Tweaks = ()) -> core.Buffer:
     return make_params(tuned_weights(players), tweaks)
 
 
+def policy_params(compiled: "Compiled", tweaks: Tweaks = ()) -> core.Buffer:
+    """For the game's simple policy, which searches play out."""
+    own = compiled.spec.policy_params(compiled.players)
+    return tuned_params(compiled.players, tweaks) if own is None else core.Buffer(own)
+
+
+def rival_params(compiled: "Compiled") -> list[core.Buffer]:
+    if compiled.spec.policy_params(compiled.players) is None:
+        return _varied_params(compiled.players)
+    return [policy_params(compiled)] * core.RIVAL_MODELS
+
+
 @functools.cache
-def rival_params(players: int) -> list[core.Buffer]:
+def _varied_params(players: int) -> list[core.Buffer]:
     """The tuned weights, each up to 30% off, in several ways. None of them is a style."""
     rng, weights = random.Random(1), tuned_weights(players)  # `random()` is stable across Pythons
     return [

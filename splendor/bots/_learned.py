@@ -1,6 +1,7 @@
 """The bots that play by a network."""
 
 import math
+from abc import abstractmethod
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Self
 
@@ -9,7 +10,8 @@ from splendor._util import checks, files
 from splendor._util.frozen import freeze
 from splendor.bots._base import Bot, noise_level
 from splendor.bots._coverage import warn_outside
-from splendor.bots._eval_weights import tuned_params
+from splendor.bots._eval_weights import policy_params
+from splendor.errors import InvalidValueError
 
 if TYPE_CHECKING:
     from splendor.bots._networks import Network, Weights
@@ -33,22 +35,22 @@ SEARCH_PARAMS = {
 }
 
 
-def strong_fields(network: "Network", players: int) -> dict[str, Any]:
+def strong_fields(network: "Network", compiled: "Compiled") -> dict[str, Any]:
     """The heuristic is for breaking a deadlock."""
-    most, margin = _CLOSE_MOVES[players]
+    most, margin = _CLOSE_MOVES[compiled.players]
     return {
         "kind": core.BotKind.STRONG,
         "network": network.native,
         "has_policy": network.has_policy,
         "budget": most,
-        "params": tuned_params(players),
+        "params": policy_params(compiled),
         "search": SEARCH_PARAMS | {"close_margin": margin},
     }
 
 
-def expert_fields(network: "Network", budget: int, players: int) -> dict[str, Any]:
-    evaluations = math.ceil(2 * budget / players)
-    return strong_fields(network, players) | {"kind": core.BotKind.EXPERT, "budget": evaluations}
+def expert_fields(network: "Network", budget: int, compiled: "Compiled") -> dict[str, Any]:
+    evaluations = math.ceil(2 * budget / compiled.players)
+    return strong_fields(network, compiled) | {"kind": core.BotKind.EXPERT, "budget": evaluations}
 
 
 class LearnedBot(Bot):
@@ -76,18 +78,34 @@ class LearnedBot(Bot):
     def version(self) -> str:
         return f"{self._version}-{self._loaded().digest}"
 
-    def _loaded(self) -> "Weights":
+    def _version_in(self, compiled: "Compiled") -> str:
+        return f"{self._version}-{self._loaded(compiled).digest}"
+
+    def _loaded(self, compiled: "Compiled | None" = None) -> "Weights":
+        """Its own weights, or else the shipped ones: of that game, or of the base game."""
         from splendor.bots import _networks
 
         if self.weights is None:
-            return _networks.shipped()
+            return _networks.shipped(compiled)
         return _networks.parse(self._file, str(self.weights))
 
-    def _network(self, players: int) -> "Network":
-        return self._loaded().for_players(players)
+    def _network(self, compiled: "Compiled") -> "Network":
+        weights = self._loaded(compiled)
+        if weights.game != compiled.spec.name:
+            raise InvalidValueError(
+                f"the weights {self.weights} were trained for another game than "
+                f"{compiled.rules.preset!r}; train_expert can make some for it"
+            )
+        return weights.for_players(compiled.players)
+
+    @abstractmethod
+    def _fields(self, network: "Network", compiled: "Compiled") -> dict[str, Any]: ...
+
+    def _native(self, compiled: "Compiled") -> dict[str, Any]:
+        return self._fields(self._network(compiled), compiled) | {"noise": noise_level(self.noise)}
 
     def _prepare_for(self, compiled: "Compiled") -> None:
-        warn_outside(self._network(compiled.players).coverage, compiled, str(self))
+        warn_outside(self._network(compiled).coverage, compiled, str(self))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -106,8 +124,8 @@ class StrongBot(LearnedBot):
     noise: float = 0.0
     _file: bytes = field(default=b"", init=False, repr=False)
 
-    def _native(self, players: int) -> dict[str, Any]:
-        return strong_fields(self._network(players), players) | {"noise": noise_level(self.noise)}
+    def _fields(self, network: "Network", compiled: "Compiled") -> dict[str, Any]:
+        return strong_fields(network, compiled)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -131,9 +149,8 @@ class ExpertBot(LearnedBot):
         freeze(self, {"budget": budget})
         super().__post_init__()
 
-    def _native(self, players: int) -> dict[str, Any]:
-        fields = expert_fields(self._network(players), self.budget, players)
-        return fields | {"noise": noise_level(self.noise)}
+    def _fields(self, network: "Network", compiled: "Compiled") -> dict[str, Any]:
+        return expert_fields(network, self.budget, compiled)
 
     def _effort(self) -> int:
         return 1 + self.budget // 10

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,10 +20,13 @@ from splendor._core import learning
 from splendor._native.loader import core, engine, games
 from splendor._util import checks, files
 from splendor._util.checks import check_version
-from splendor._util.data import BASE_DATA
+from splendor._util.data import DATA, weights_file
 from splendor._util.words import listing
 from splendor.bots._coverage import Coverage
 from splendor.errors import FileFormatError, InvalidValueError
+
+if TYPE_CHECKING:
+    from splendor.game._spec import Compiled
 
 Layers = dict[str, NDArray[Any]]
 
@@ -190,6 +193,13 @@ def parse(content: bytes, name: str) -> Weights:
 
 
 @functools.cache
-def shipped() -> Weights:
-    path = BASE_DATA / "expert.npz"
+def _shipped_in(file: str) -> Weights:
+    path = DATA / file
     return parse(files.read_bytes(path), str(path))
+
+
+def shipped(compiled: "Compiled | None" = None) -> Weights:
+    """For a game, or else for the base game."""
+    if compiled is None:
+        return _shipped_in(weights_file(_FIRST_GAME))
+    return _shipped_in(compiled.spec.weights_file(compiled.rules))

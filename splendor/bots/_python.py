@@ -17,6 +17,9 @@ from splendor.bots._versions import code_of, default_version
 from splendor.errors import InvalidValueError
 
 if TYPE_CHECKING:
+    from splendor.game._spec import Compiled
+
+if TYPE_CHECKING:
     from splendor.game._game import View
     from splendor.game._moves import Move
 
@@ -81,7 +84,7 @@ class PythonBot(Bot):
         file = self._file or (code.co_filename if code else "")
         return Path(file).absolute() if os.path.isfile(file) else None
 
-    def _native(self, players: int) -> dict[str, Any]:
+    def _native(self, compiled: "Compiled") -> dict[str, Any]:
         return EXTERNAL_SEAT
 
     def _is_slow(self) -> bool:

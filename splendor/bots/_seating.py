@@ -51,7 +51,7 @@ def _from_text(text: str) -> Bot:
 def to_bot(value: object) -> Bot:
     if isinstance(value, Bot):
         if type(value)._native is Bot._native:
-            value._native(2)  # refuses the bare base class
+            raise InvalidValueError("a bot of your own is a function, or a PythonBot made from one")
         return value
     if isinstance(value, str):
         return _from_text(value)
@@ -118,4 +118,4 @@ def resumable(bots: Iterable[Bot]) -> Iterator[None]:
 
 
 def lineup(compiled: "Compiled", bots: Sequence[Bot], cancelled: core.Flag) -> core.Lineup:
-    return core.Lineup(compiled.spec.engine, [bot._native(len(bots)) for bot in bots], cancelled)
+    return core.Lineup(compiled.spec.engine, [bot._native(compiled) for bot in bots], cancelled)

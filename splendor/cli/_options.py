@@ -6,6 +6,8 @@ from typing import Any, TypeVar
 
 import click
 
+from splendor._util.usual import EVERY_COUNT, USUAL_BOT
+
 Flags = Mapping[str, Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
 Decorator = Callable[[Function], Function]
@@ -82,8 +84,7 @@ def player_counts(*usual: int) -> Callable[[Function], Function]:
         "--players",
         multiple=True,
         metavar="N...",
-        default=list(map(str, usual)),
-        callback=numbers,
+        callback=lambda *given: numbers(*given) or (EVERY_COUNT if usual == EVERY_COUNT else usual),
         help=f"Player counts.  [default: {' '.join(map(str, usual))}]",
     )
 
@@ -101,12 +102,16 @@ def size(meaning: str) -> Callable[[Function], Function]:
 
 
 _BOTS = "random, greedy, heuristic, search, strong or expert, or FILE.py:FUNCTION"
+_USUAL = "heuristic, or strong with a --preset"
 bot = click.option(
-    "--bot", default="heuristic", metavar="BOT", help=f"Who plays: {_BOTS}.  [default: heuristic]"
+    "--bot",
+    metavar="BOT",
+    callback=lambda context, flag, text: USUAL_BOT if text is None else text,
+    help=f"Who plays: {_BOTS}.  [default: {_USUAL}]",
 )
 
 
-def bots(meaning: str, usual: str = "heuristic") -> Callable[[Function], Function]:
+def bots(meaning: str, usual: str = _USUAL) -> Callable[[Function], Function]:
     return click.option(
         "--bot", multiple=True, metavar="BOT...", help=f"{meaning}: {_BOTS}.  [default: {usual}]"
     )
@@ -121,12 +126,16 @@ adjust_luck = click.option(
 )
 table_size = click.option("--players", type=NUMBER, help="2, 3 or 4.  [default: 2, or as --bot]")
 seed = click.option("--seed", type=NUMBER, help="Repeats the games.  [default: drawn and shown]")
+preset = click.option(
+    "--preset", metavar="GAME", help="Such as duel, marvel or cities+orient; `info` lists them."
+)
 rules = _together(
+    preset,
     click.option("--rules", metavar="FILE", help="House rules, in TOML."),
     _files("--cards", "Your own deck, in CSV, .xlsx or JSON."),
     _files("--replace-cards", "Cards that take the place of those with their ids."),
     _files("--add-cards", "Cards to add to the deck."),
-    _files("--nobles", "Your own nobles."),
+    _files("--nobles", "Your own nobles, or Marvel's locations."),
     click.option(
         "--names",
         multiple=True,

@@ -13,6 +13,7 @@ from splendor.decks._components import refuse_repeats
 from splendor.errors import InvalidValueError
 from splendor.rules import _files as rule_files
 from splendor.rules._fields import rule_named
+from splendor.rules._presets import BASE
 from splendor.rules._rules import Rules
 
 _FILE_FLAGS = {
@@ -21,7 +22,7 @@ _FILE_FLAGS = {
     "add_cards": ("cards", "add"),
     "nobles": ("noble_tiles", "from"),
 }
-RULE_FLAGS = ("rules", *_FILE_FLAGS, "set")
+RULE_FLAGS = ("preset", "rules", *_FILE_FLAGS, "set")
 _PAIR = "([^=]+)=([^=,]+)"  # a heading of yours may hold commas
 _WORDS = {"true": True, "yes": True, "false": False, "no": False, "none": None}
 
@@ -85,19 +86,20 @@ def _reading(flags: Flags) -> dict[str, Any]:
 
 
 def rules_in(file: str, flags: Flags) -> Rules:
-    """From a file of rules, or of cards."""
+    """From a file of rules, or of cards, on top of any --preset."""
     if is_sheet(file):
-        return Rules(cards={"from": file, **_reading(flags)})
-    return rule_files.load(Rules, checks.file_path("path", file), _reading(flags))
+        return Rules(preset=flags["preset"] or BASE, cards={"from": file, **_reading(flags)})
+    return rule_files.load(Rules, checks.file_path("path", file), _reading(flags), flags["preset"])
 
 
 def house_rules(flags: Flags) -> Rules:
-    """The file, then the cards and nobles, then each setting."""
+    """The preset, then the file, then the cards and nobles, then each setting."""
     if flags["rules"] is not None and is_sheet(flags["rules"]):
         raise InvalidValueError(f"--rules takes a TOML file; for {flags['rules']}, use --cards")
     refuse_repeats("--set", [setting.partition("=")[0].strip().lower() for setting in flags["set"]])
     _warn_of_empty_seats(flags)
     data = {} if flags["rules"] is None else rule_files.changes(rules_in(flags["rules"], flags))
+    data |= {} if flags["preset"] is None else {"preset": flags["preset"]}
     for flag, (rule, part) in _FILE_FLAGS.items():
         if flags[flag]:
             _deck_spec(data, rule)[part] = list(flags[flag])
@@ -108,4 +110,5 @@ def house_rules(flags: Flags) -> Rules:
 
 def house_rules_name(flags: Flags) -> str:
     files = [flags["rules"], *(file for flag in _FILE_FLAGS for file in flags[flag])]
-    return ", ".join([*(Path(file).name for file in files if file), *flags["set"]])
+    names = [flags["preset"], *(Path(file).name for file in files if file), *flags["set"]]
+    return ", ".join(filter(None, names))

@@ -12,24 +12,32 @@ from splendor.cli import _options as option
 from splendor.errors import StorageError
 
 
-@option.command("export ours", "compare --rules ours/rules.toml")
+@option.command(
+    "export ours", "export ours --preset cities+orient", "compare --rules ours/rules.toml"
+)
 @click.argument("folder", default=".")
-def export(folder: str) -> None:
-    """Write out the official cards, nobles and rules for editing.
+@option.preset
+def export(folder: str, preset: str | None) -> None:
+    """Write out a game's official cards, tiles and rules for editing.
 
-    rules.toml names cards.csv and nobles.csv, so --rules brings in your edits to all three.
+    rules.toml names the other files, so --rules brings in your edits to all of them.
     No file is overwritten.
     """
+    from splendor._display.export import csv_pieces
     from splendor._util import files
-    from splendor._util.data import BASE_DATA
     from splendor.cli._output import say
+    from splendor.decks._items import as_frame
     from splendor.rules import _files as rule_files
+    from splendor.rules._fields import schemas_of
+    from splendor.rules._rules import theme_of
 
-    home = checks.file_path("folder", folder)
-    texts = {home / name: files.read_text(BASE_DATA / name) for name in ("cards.csv", "nobles.csv")}
-    texts[home / "rules.toml"] = rule_files.template(
-        {"cards": "cards.csv", "noble_tiles": "nobles.csv"}
-    )
+    home, rules = checks.file_path("folder", folder), splendor.preset(preset or "base")
+    texts, names = {}, {}
+    for field, schema in schemas_of(rules).items():
+        names[field] = f"{schema.what.lower().replace(' ', '_')}.csv"
+        table = as_frame(schema, getattr(rules, field), theme_of(rules))
+        texts[home / names[field]] = "".join(csv_pieces(table))
+    texts[home / "rules.toml"] = rule_files.template(rules, names)
     try:
         if taken := [path for path in texts if path.exists()]:
             raise StorageError(f"{taken[0]} exists; move it, or give another folder")
@@ -67,7 +75,7 @@ def train(out: str, positions: int | None, **flags: Any) -> None:
 @option.command("info", "info --format json")
 @option.form
 def info(form: str) -> None:
-    """The version, the kernel and the bots."""
+    """The version, the kernel, the bots and the presets."""
     import csv
     import io
     import json
@@ -85,6 +93,7 @@ def info(form: str) -> None:
         "python": platform.python_version(),
         "bots": ", ".join(f"{name} {kind().version}" for name, kind in FAMILIES.items()),
         "extras": ", ".join(e for e in extras if importlib.util.find_spec(extras[e])) or "none",
+        "presets": ", ".join(splendor.presets()),
     }
     if form == "json":
         say(json.dumps({"format_version": 1} | facts))

@@ -1,22 +1,73 @@
-"""Cards and nobles, and the limits on users' own."""
+"""The cards and tiles of every game, and the limits on users' own."""
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple, Protocol, Self
 
 from splendor._util.words import counted, printable
-from splendor.decks._gems import Gems
+from splendor.decks._gems import AnyGems, DuelGems, Gems
+from splendor.decks._themes import MARVEL
 from splendor.errors import InvalidValueError
 
-__all__ = ["Card", "HiddenCard", "Noble"]
+__all__ = [
+    "Card",
+    "City",
+    "Counterfeiter",
+    "DuelCard",
+    "HiddenCard",
+    "Location",
+    "MarvelCard",
+    "Noble",
+    "OrientCard",
+    "Post",
+    "Royal",
+]
 
 MAX_COST = 50  # of one colour, so that five of them sum within a byte
 MAX_POINTS = 50
 MAX_ID = 999_999_999
 MAX_NAME = 200
 
+ORIENT_KINDS = ("gold", "copy", "double", "copy_free", "reserve_noble", "free", "sacrifice")
+POST_POWERS = (
+    *("gem_after_purchase", "third_gem_after_pair", "gold_counts_double", "five_points"),
+    *("point_per_post", "draw_two_keep_one"),
+)
+CARD_ABILITIES = ("extra_turn", "take_token", "privilege", "steal")
+ROYAL_ABILITIES = (
+    *("steal", "extra_turn", "privilege", "reserve_without_gold", "win_at_9_in_one_colour"),
+    *("win_at_9_crowns", "take_up_to_4_alike", "free_counterfeiter", "draw_2_from_bag"),
+    *("take_gold", "take_any_3"),
+)
+COUNTERFEITER_ABILITIES = (
+    *("cut_white", "cut_blue", "cut_green", "cut_red", "cut_black", "cut_one_colour_by_3"),
+    *("cut_pearl", "cut_any_by_1", "buy_royal", "buy_extra_turn", "buy_steal"),
+    *("glass_outside_limit", "privilege_takes_2", "two_crowns", "reserve_5_and_2"),
+    *("better_take_token", "look_3_reserve_1"),
+)
+WILD = "wild"
 
-def label(item: "Card | Noble") -> str:
+
+class Component(Protocol):
+    """Any of the named tuples below that has an id."""
+
+    @property
+    def id(self) -> int: ...
+
+    @property
+    def name(self) -> str: ...
+
+    def _asdict(self) -> dict[str, Any]: ...
+
+    def _replace(self, *args: Any, **kwargs: Any) -> Self: ...
+
+
+def _described(what: str, item: Component, *facts: object) -> str:
+    said = (str(fact).replace("_", " ") for fact in facts if fact)
+    return f"{what} {label(item)}: {', '.join(said)}"
+
+
+def label(item: Component) -> str:
     return f"{item.id} ({printable(item.name)})" if item.name else str(item.id)
 
 
@@ -59,8 +110,148 @@ class Noble(NamedTuple):
         return f"noble {label(self)}: {counted(self.points, 'point')}, for {self.needs}"
 
 
-def gems_of(item: Card | Noble) -> Gems:
-    return item.cost if isinstance(item, Card) else item.needs
+class OrientCard(NamedTuple):
+    """A card of the Orient expansion.
+
+    `kind` is "gold", "copy", "double", "copy_free", "reserve_noble", "free" or "sacrifice". Gold
+    and copy cards have no `bonus`. A sacrifice is paid with cards of the colour `discard`.
+    """
+
+    id: int
+    tier: int
+    bonus: str | None
+    points: int
+    cost: Gems
+    name: str = ""
+    kind: str = "double"
+    discard: str | None = None
+
+    def __str__(self) -> str:
+        price = f"for two {self.discard} cards" if self.discard else f"for {self.cost}"
+        return _described("card", self, self.kind, self.bonus, counted(self.points, "point"), price)
+
+
+class MarvelCard(NamedTuple):
+    """A character of Splendor Marvel. `tags` counts its Avengers tags.
+
+    Its `bonus` and `cost` go by the standard colours, in whose places Marvel's own stand.
+    """
+
+    id: int
+    tier: int
+    bonus: str
+    points: int
+    cost: Gems
+    name: str = ""
+    tags: int = 0
+
+    def __str__(self) -> str:
+        points, tags = counted(self.points, "point"), self.tags and counted(self.tags, "tag")
+        price = f"for {MARVEL.gems(self.cost)}"
+        return _described("card", self, MARVEL.word(self.bonus), points, tags, price)
+
+
+class Location(NamedTuple):
+    """Splendor Marvel's noble. Two with one `tile` are its faces, and are never dealt together."""
+
+    id: int
+    points: int
+    needs: Gems
+    name: str = ""
+    tile: int | None = None
+
+    def __str__(self) -> str:
+        return _described(
+            "location", self, counted(self.points, "point"), f"for {MARVEL.gems(self.needs)}"
+        )
+
+
+class City(NamedTuple):
+    """One face of a city tile, met with `points` prestige and the cards in `needs`.
+
+    It also needs `other_colour` cards of any one colour that it does not name. The faces of one
+    `tile` are never dealt together.
+    """
+
+    id: int
+    points: int
+    needs: Gems
+    name: str = ""
+    tile: int | None = None
+    other_colour: int = 0
+
+    def __str__(self) -> str:
+        other = self.other_colour and f"{self.other_colour} of another colour"
+        points = f"needs {counted(self.points, 'point')}"
+        return _described("city", self, points, any(self.needs) and self.needs, other)
+
+
+class Post(NamedTuple):
+    """A trading post. A player with the cards in `needs` and so many `nobles` gains its `power`."""
+
+    id: int
+    power: str
+    needs: Gems
+    name: str = ""
+    nobles: int = 0
+
+    def __str__(self) -> str:
+        nobles = self.nobles and counted(self.nobles, "noble")
+        return _described("post", self, self.power, f"for {self.needs}", nobles)
+
+
+class DuelCard(NamedTuple):
+    """A jewel card of Splendor Duel. `bonus` is a colour, "wild" or None."""
+
+    id: int
+    tier: int
+    bonus: str | None
+    points: int
+    cost: DuelGems
+    name: str = ""
+    bonus_count: int = 1
+    crowns: int = 0
+    ability: str | None = None
+
+    def __str__(self) -> str:
+        bonus = f"{self.bonus_count} {self.bonus}" if self.bonus_count > 1 else self.bonus
+        gives = counted(self.points, "point"), self.crowns and counted(self.crowns, "crown")
+        return _described("card", self, bonus, *gives, self.ability, f"for {self.cost}")
+
+
+class Royal(NamedTuple):
+    """A royal card of Splendor Duel."""
+
+    id: int
+    points: int
+    ability: str | None = None
+    name: str = ""
+
+    def __str__(self) -> str:
+        return _described("royal", self, counted(self.points, "point"), self.ability)
+
+
+class Counterfeiter(NamedTuple):
+    """A card of Duel's expansion, The Counterfeiters."""
+
+    id: int
+    ability: str
+    crowns: int
+    cost: DuelGems
+    name: str = ""
+
+    def __str__(self) -> str:
+        return _described("counterfeiter", self, self.ability, f"for {self.cost}")
+
+
+AnyCard = Card | OrientCard | MarvelCard | DuelCard
+AnyNoble = Noble | Location | Royal
+
+
+def gems_of(item: Component) -> AnyGems:
+    """What it costs or needs."""
+    gems: AnyGems = getattr(item, "cost", getattr(item, "needs", Gems()))
+    return gems
 
 
 def refuse_repeats(what: str, ids: Sequence[object]) -> None:

@@ -13,7 +13,7 @@ from splendor._util.words import listing
 from splendor.decks import _costs
 from splendor.decks._advice import advice, as_argument, is_several_gems
 from splendor.decks._components import gems_of
-from splendor.decks._gems import COLOURS, KINDS, kind_named
+from splendor.decks._gems import COLOURS, KINDS, DuelGems, kind_named
 from splendor.decks._rows import NO_ID, Cells, Draft, Item, Schema, UnsavedFormula
 from splendor.decks._summaries import check_summaries
 from splendor.decks._tables import Entry, Table
@@ -49,7 +49,7 @@ def _check_header(schema: Schema[Item], table: Table) -> None:
             "cards, or write 'noble' as the tier of each noble"
         )
     for field, first, second in table.header.clashes:
-        if field in ("id", "name", *schema.required) or (
+        if field in ("id", "name", *schema.columns) or (
             field == "cost" and table.header.has_cost_text
         ):
             both = f"{tidy(cells[first])!r} and {tidy(cells[second])!r}"
@@ -83,6 +83,7 @@ class _Reader(Generic[Item]):
             re.fullmatch(r"[-+']?[\d.,]+(e\+?\d+)?", one, re.I) for one in ids
         )
         self.has_points = self.is_cards or not all(map(is_nothing, self._column("points")))
+        self.tokens = (*KINDS, *(kind for kind in DuelGems._fields if kind in schema.optional))
 
     def _column(self, field: str) -> list[object]:
         return [entry.cells.cells.get(field) for entry in self.entries]
@@ -95,13 +96,21 @@ class _Reader(Generic[Item]):
         used += [word for cell in costs for word in _costs.words_in(cell, self.words)]
         return {self.words.colour(word) for word in set(used) if len(word) <= 3}
 
-    def _colour(self, word: object, allowed: Sequence[str] = KINDS) -> str:
+    def _token(self, word: str) -> str:
+        heading = self.words.heading(word)
+        if heading and heading.field in self.tokens and heading.field not in KINDS:
+            return heading.field
+        return self._colour(word, KINDS)
+
+    def _colour(self, word: object, allowed: Sequence[str]) -> str:
         colour = settle(self.words.colour(word) or tidy(word), self.beside_b)
         if colour == BLUE_OR_BLACK:
             raise InvalidValueError(f"{tidy(word)!r} could be blue or black")
         return colour if colour in allowed else kind_named(colour, gold=False)
 
-    def _bonus(self, cell: object) -> str:
+    def _bonus(self, cell: object) -> object:
+        if not self.schema.shares_tables and self.words.colour(cell) in (None, "gold"):
+            return self.words.meaning(cell)  # such as "wild", which its schema checks
         if not self.words.colour(cell) and is_several_gems(cell, self.words):
             raise InvalidValueError(
                 f"unknown colour {checks.show(cell)}; a card has one bonus, so give one colour"
@@ -109,7 +118,7 @@ class _Reader(Generic[Item]):
         return self._colour(cell, COLOURS)
 
     def _cost(self, cell: object) -> Counter[str]:
-        return _costs.parse(cell, self.table.header.order, self.words, self._colour)
+        return _costs.parse(cell, self.table.header.order, self.words, self._token)
 
     def _tier(self, cell: object) -> int:
         return self.words.tier(cell) or checks.whole_number("it", as_number(cell), 1, 3)
@@ -141,7 +150,7 @@ class _Reader(Generic[Item]):
             if table.columns.get(field, -1) >= len(cells):
                 raise row.error(field, "the row stops before it; is the file cut short?")
         has_no_cost = all(is_blank(row.cells.get(field)) for field in (*COLOURS, "cost"))
-        if has_no_cost and (entry.is_noble or entry.filled):
+        if has_no_cost and self.schema.shares_tables and (entry.is_noble or entry.filled):
             raise InvalidValueError(
                 f"{row.place}: it gives no gems; remove the row, or write 0 if it needs none"
             )
@@ -161,6 +170,11 @@ class _Reader(Generic[Item]):
                 cells["bonus"] = self._marked_bonus(entry)
             elif not is_nothing(cells["bonus"]):
                 cells["bonus"] = self._translated(row, "bonus", self._bonus)
+        for field in self.words.special:
+            if field == "discard" and row.has(field):
+                cells[field] = self._translated(row, field, self._bonus)
+            elif field in ("kind", "power", "ability"):
+                cells[field] = self.words.meaning(cells.get(field))
         if self.table.header.has_cost_text:
             cells |= dict.fromkeys(COLOURS, 0) | self._translated(row, "cost", self._cost)
         return self.schema.build(row)
@@ -251,7 +265,8 @@ def drafts_in(schema: Schema[Item], table: Table) -> list[Draft[Item]]:
         drafts += [dataclasses.replace(draft, item=draft.item._replace(id=NO_ID))] * (copies - 1)
         if len(drafts) > schema.most:
             raise InvalidValueError(f"{draft.place}: the limit is {schema.most} {schema.what}")
-    check_summaries(table, gems)
+    if schema.shares_tables:
+        check_summaries(table, gems)
     _warn_of_columns(reader)
     _warn_of_rows(table, reader.entries)
     return drafts

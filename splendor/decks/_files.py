@@ -13,6 +13,7 @@ from splendor.decks._grids import Grid, from_csv, from_json
 from splendor.decks._headers import Section, sections
 from splendor.decks._rows import Draft, Item, Schema
 from splendor.decks._tables import Table, label_in, lone_text
+from splendor.decks._themes import Theme
 from splendor.decks._words import Words
 from splendor.decks._workbooks import from_workbook
 from splendor.errors import FileFormatError, InvalidValueError
@@ -26,7 +27,9 @@ class Options(NamedTuple):
     encoding: str | None
 
 
-def checked_options(sheet: object = None, names: object = None, encoding: object = None) -> Options:
+def checked_options(
+    schema: Schema[Item], theme: Theme, sheet: object, names: object, encoding: object
+) -> Options:
     if encoding is not None:
         try:
             "".encode(encoding)  # type: ignore[arg-type]
@@ -35,7 +38,9 @@ def checked_options(sheet: object = None, names: object = None, encoding: object
                 f"unknown encoding {checks.show(encoding)}; give one such as 'utf-8' or 'cp1251'"
             ) from None
     sheets = [] if sheet is None else [str(one) for one in checks.at_least_one("sheet", sheet)]
-    return Options(Words(names), sheets, None if encoding is None else str(encoding))
+    return Options(
+        Words(names, schema.columns, theme), sheets, None if encoding is None else str(encoding)
+    )
 
 
 def _grids(path: Path, encoding: str | None) -> list[Grid]:
@@ -52,7 +57,7 @@ def _grids(path: Path, encoding: str | None) -> list[Grid]:
 class _Sheet:
     """The tables of one grid."""
 
-    def __init__(self, path: Path, grid: Grid, words: Words) -> None:
+    def __init__(self, schema: Schema[Item], path: Path, grid: Grid, words: Words) -> None:
         self.grid, self.words = grid, words
         self.source = str(path) if grid.sheet is None else f"{path}, sheet {grid.sheet!r}"
         self.own_label = label_in(grid.sheet, words)
@@ -62,7 +67,7 @@ class _Sheet:
         for header, rows, above in self.sections:
             titles = [label_in(lone_text(row), words) for row in above]
             label = next(filter(None, reversed(titles)), label)
-            self.tables.append(Table(self.source, header, rows, label, words))
+            self.tables.append(Table(schema, self.source, header, rows, label, words))
             label = self.tables[-1].label
 
     @property
@@ -89,7 +94,7 @@ class _Sheet:
                 f"a first row that names them, such as {','.join(schema.required)}"
             )
         for row in first.above:
-            if reads_as_item(schema, Table("", first.header, [row], None, self.words)):
+            if reads_as_item(schema, Table(schema, "", first.header, [row], None, self.words)):
                 raise InvalidValueError(
                     f"{self.source}, row {row.number}: it is above the header, but reads as one "
                     f"of the {schema.what}; move it below, or remove it"
@@ -143,7 +148,7 @@ def _find_sheets(schema: Schema[Item], path: Path, sheets: list[_Sheet]) -> list
                 f"{hidden[0].source} holds {schema.what} but is hidden; unhide it, or choose it "
                 f"with sheet={hidden[0].grid.sheet!r}"
             )
-        return [likeliest or _Sheet(path, Grid(None, []), Words())]
+        return [likeliest or _Sheet(schema, path, Grid(None, []), Words())]
     tiers = [tier for sheet in found for tier in sheet.tiers(schema)]
     if len(found) > 1 and (len(set(tiers)) < len(tiers) or "tier" not in schema.required):
         names = [sheet.grid.sheet for sheet in found]
@@ -164,7 +169,7 @@ def drafts_in_file(schema: Schema[Item], path: Path, options: Options) -> list[D
         present = listing(map(repr, named), "and")
         raise InvalidValueError(f"{path} has no sheet {absent[0]!r}; it has {present}")
     wanted = [named[name] for name in dict.fromkeys(options.sheets)]
-    sheets = [_Sheet(path, grid, options.words) for grid in wanted or grids]
+    sheets = [_Sheet(schema, path, grid, options.words) for grid in wanted or grids]
     if not wanted:
         is_text = sheets and not named
         sheets = (

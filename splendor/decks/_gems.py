@@ -7,7 +7,7 @@ from typing import NamedTuple
 from splendor._util import checks
 from splendor.errors import InvalidValueError
 
-__all__ = ["Gems"]
+__all__ = ["DuelGems", "Gems"]
 
 
 class Gems(NamedTuple):
@@ -21,10 +21,30 @@ class Gems(NamedTuple):
     gold: int = 0
 
     def __str__(self) -> str:
-        counts = [f"{count} {kind}" for kind, count in zip(KINDS, self, strict=True) if count]
-        return ", ".join(counts) or "nothing"
+        return in_words(self._asdict())
 
 
+class DuelGems(NamedTuple):
+    """How many there are of each kind of Splendor Duel's tokens."""
+
+    white: int = 0
+    blue: int = 0
+    green: int = 0
+    red: int = 0
+    black: int = 0
+    pearl: int = 0
+    glass: int = 0
+    gold: int = 0
+
+    def __str__(self) -> str:
+        return in_words(self._asdict())
+
+
+def in_words(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{count} {kind}" for kind, count in counts.items() if count) or "nothing"
+
+
+AnyGems = Gems | DuelGems
 KINDS = Gems._fields
 COLOURS = KINDS[:5]
 GEM_NAMES = ("diamond", "sapphire", "emerald", "ruby", "onyx")
@@ -62,12 +82,12 @@ def to_gems(name: str, value: object, most: int) -> Gems:
     return Gems(**counts)
 
 
-def spell(gems: Gems) -> str:
+def spell(gems: AnyGems) -> str:
     """One word for each token, in the standard order."""
-    return " ".join(kind for kind, count in zip(KINDS, gems, strict=True) for _ in range(count))
+    return " ".join(kind for kind, count in gems._asdict().items() for _ in range(count))
 
 
-def pack(gems: Gems) -> int:
+def pack(gems: AnyGems) -> int:
     return int.from_bytes(bytes(gems), "little")
 
 

@@ -27,7 +27,7 @@ class Header:
     """`columns` gives the position of each field, and `marks` that of each colour's bonus mark."""
 
     def __init__(self, cells: Sequence[object], words: Words) -> None:
-        self.cells = list(cells)
+        self.cells, self._special = list(cells), words.special
         self.columns: dict[str, int] = {}
         self.marks: dict[str, int] = {}
         self.clashes: list[tuple[str, int, int]] = []
@@ -67,7 +67,8 @@ class Header:
 
     @property
     def faults(self) -> int:
-        return len(self.missing(("tier", "bonus", "points", *COLOURS))) + len(self.clashes)
+        wanted = ("tier", "bonus", "points", *COLOURS, *self._special)
+        return len(self.missing(wanted)) + len(self.clashes)
 
     @property
     def rank(self) -> tuple[int, int]:

@@ -1,18 +1,23 @@
 """The official cards and nobles, users' own, and both as tables."""
 
-import csv
-import functools
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from splendor._util import checks
-from splendor._util.data import BASE_DATA
 from splendor.decks import _numbering
-from splendor.decks._components import MAX_ID, Card, Noble, refuse_repeats
-from splendor.decks._gems import COLOURS, KINDS, to_gems
-from splendor.decks._rows import CARDS, NOBLES, Cells, Draft, Item, Schema
-from splendor.decks._words import heading_of, tidy
+from splendor.decks._components import (
+    MAX_ID,
+    Card,
+    Component,
+    Counterfeiter,
+    DuelCard,
+    refuse_repeats,
+)
+from splendor.decks._gems import COLOURS, DuelGems, to_gems
+from splendor.decks._rows import CARDS, NOBLES, Cells, Checked, Draft, Item, Schema, official
+from splendor.decks._themes import STANDARD, Theme
+from splendor.decks._words import Words
 from splendor.errors import FileFormatError, InvalidValueError
 
 if TYPE_CHECKING:
@@ -24,43 +29,46 @@ __all__ = ["cards", "nobles", "read_cards", "read_nobles"]
 
 # The keys of a mapping that says how to put a deck together.
 SOURCES = ("from", "replace", "add")
+_COLOURED = ("bonus", "discard")
 _SPEC_KEYS = (*SOURCES, "remove", "sheet", "names", "encoding")
 
 
-class Checked(tuple[Item, ...]):
-    """Items that have passed the checks, so that variants of one `Rules` share them."""
-
-    __slots__ = ()
-
-
-@functools.cache
-def official(schema: Schema[Item]) -> tuple[Item, ...]:
-    with (BASE_DATA / f"{schema.what}.csv").open(encoding="utf-8") as file:
-        return Checked(schema.build(Cells(schema.what, row)) for row in csv.DictReader(file))
+def _counts(item: Component, gems: object) -> Mapping[str, object]:
+    if isinstance(gems, DuelGems):
+        return gems._asdict()
+    if isinstance(gems, Mapping) and isinstance(item, DuelCard | Counterfeiter):
+        return gems
+    return to_gems("cost", gems, 255)._asdict()
 
 
-def as_row(item: Card | Noble) -> dict[str, Any]:
-    if isinstance(item, Card):
-        row, gems = {"id": item.id, "tier": item.tier, "bonus": item.bonus}, item.cost
-    else:
-        row, gems = {"id": item.id}, item.needs
-    counts = zip(KINDS, to_gems("cost", gems, 255), strict=True)
-    row |= {"points": item.points} | {kind: n for kind, n in counts if n or kind in COLOURS}
+def as_row(item: Component) -> dict[str, Any]:
+    """Without what is empty, but with all five colours."""
+    row: dict[str, Any] = {}
+    for field, value in item._asdict().items():
+        if field in ("cost", "needs"):
+            row |= {kind: n for kind, n in _counts(item, value).items() if n or kind in COLOURS}
+        elif field != "name" and value is not None:
+            row[field] = value
     return row | {"name": item.name} if item.name else row
 
 
-def as_frame(schema: Schema[Item], items: Iterable[Item]) -> "pd.DataFrame":
+def as_frame(
+    schema: Schema[Item], items: Iterable[Item], theme: Theme = STANDARD
+) -> "pd.DataFrame":
     import pandas as pd
 
-    rows = [{"name": ""} | as_row(item) for item in items]
-    named: list[str] = ["name"] if any(row["name"] for row in rows) else []
-    return pd.DataFrame(rows, columns=["id", *schema.required, *named])
+    blank: dict[str, Any] = dict.fromkeys(DuelGems._fields, 0) | {"name": ""}
+    rows = [blank | as_row(item) for item in items]
+    for row in rows:
+        row |= {field: theme.word(row[field]) for field in _COLOURED if field in row}
+    columns = ["id", *schema.columns, *["name"] * any(row["name"] for row in rows)]
+    return pd.DataFrame(rows, columns=columns).rename(columns=theme.word)
 
 
-def _options(spec: Mapping[str, Any]) -> "Options":
+def _options(schema: Schema[Item], spec: Mapping[str, Any]) -> "Options":
     from splendor.decks._files import checked_options  # the official game needs no reader
 
-    return checked_options(spec.get("sheet"), spec.get("names"), spec.get("encoding"))
+    return checked_options(schema, spec["theme"], *map(spec.get, ("sheet", "names", "encoding")))
 
 
 def _from_paths(
@@ -88,26 +96,33 @@ def _from_frame(
     cells = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
     rows = [Row(number, row) for number, row in zip(frame.index, cells, strict=True)]
     header = Header(list(frame.columns), options.words)
-    return drafts_in(schema, Table(field, header, rows, None, options.words))
+    return drafts_in(schema, Table(schema, field, header, rows, None, options.words))
 
 
-def _from_item(schema: Schema[Item], field: str, number: int, item: object) -> Draft[Item]:
-    written = as_row(item) if isinstance(item, Card | Noble) else item
+def _is_item(value: object) -> bool:
+    return type(value).__module__ == Card.__module__
+
+
+def _from_item(
+    schema: Schema[Item], field: str, number: int, item: Any, theme: Theme
+) -> Draft[Item]:
+    written = as_row(item) if _is_item(item) else item
     if not isinstance(written, Mapping):
         raise InvalidValueError(
             f"{field} must be a DataFrame, the paths of files, or a list of {schema.what}, "
             f"not {checks.show(item)}"
         )
     row = Cells(f"{field}, row {number}", {})
-    fields: tuple[str, ...] = ("id", *schema.required, "name")
+    fields: tuple[str, ...] = ("id", *schema.columns, "name")
+    words = Words(None, fields, theme)
     for column, cell in written.items():
         # A colour may be left out here, so a misspelt one must not pass.
-        heading = heading_of(tidy(column))
-        if heading is None or heading.rank or heading.field not in (*fields, "gold"):
+        heading = words.heading(column)
+        if heading is None or heading.rank > 0 or heading.field not in (*fields, "gold"):
             name = checks.one_of(f"field of {field}", column, fields)
         elif (name := heading.field) in row.cells:
             raise row.error(name, "it is given twice")
-        row.cells[name] = cell
+        row.cells[name] = words.meaning(cell) if name in _COLOURED else cell
     return Draft(field, number, schema.build(row))
 
 
@@ -117,7 +132,7 @@ def _is_path(value: object) -> bool:
 
 def _listed(field: str, value: Any, most: int) -> Any:
     """A DataFrame as it is, and anything else as a list."""
-    if isinstance(value, Card | Noble):  # a tuple, but no list
+    if _is_item(value):  # a tuple, but no list
         return [value]
     is_frame = hasattr(value, "columns") and hasattr(value, "notna")
     return value if is_frame else checks.one_or_several(field, value, most)
@@ -127,10 +142,10 @@ def _drafts(
     schema: Schema[Item], field: str, value: Any, spec: Mapping[str, Any]
 ) -> list[Draft[Item]]:
     if not isinstance(value, list):
-        return _from_frame(schema, field, value, _options(spec))
+        return _from_frame(schema, field, value, _options(schema, spec))
     if value and all(map(_is_path, value)):
-        return _from_paths(schema, field, value, _options(spec))
-    return [_from_item(schema, field, at, item) for at, item in enumerate(value, 1)]
+        return _from_paths(schema, field, value, _options(schema, spec))
+    return [_from_item(schema, field, at, item, spec["theme"]) for at, item in enumerate(value, 1)]
 
 
 def _step(
@@ -139,14 +154,14 @@ def _step(
     value = _listed(field, spec[step], schema.most)
     is_files = isinstance(value, list) and any(map(_is_path, value))
     if is_files:
-        _options(spec)  # a bad option is no fault of the file's
+        _options(schema, spec)  # a bad option is no fault of the file's
     try:
         drafts = _drafts(schema, field, value, spec)
         if step == "from":
-            return _numbering.numbered(drafts, official(schema))
+            return _numbering.numbered(schema, drafts)
         if step == "replace":
             return _numbering.replaced(deck, drafts)
-        return _numbering.extended(deck, drafts, official(schema))
+        return _numbering.extended(schema, deck, drafts)
     except InvalidValueError as error:
         raise (FileFormatError(str(error)) if is_files else error) from None
 
@@ -161,7 +176,9 @@ def _is_checked(schema: Schema[Item], value: object) -> bool:
     )
 
 
-def checked_items(schema: Schema[Item], field: str, value: Any) -> tuple[Item, ...]:
+def checked_items(
+    schema: Schema[Item], field: str, value: Any, theme: Theme = STANDARD
+) -> tuple[Item, ...]:
     """From None for the official ones, paths, a DataFrame, or a list of items or mappings.
 
     A mapping with `from`, `remove`, `replace` or `add` starts from one of those and changes it.
@@ -172,6 +189,7 @@ def checked_items(schema: Schema[Item], field: str, value: Any) -> tuple[Item, .
         return value  # type: ignore[no-any-return]
     spec = value if is_deck_spec(value) else {"from": value}
     spec = {checks.one_of(f"part of {field}", name, _SPEC_KEYS): spec[name] for name in spec}
+    spec["theme"] = theme
     deck: Sequence[Item] = official(schema)
     if _is_checked(schema, spec.get("from")):
         deck = spec["from"]

@@ -3,24 +3,28 @@
 import itertools
 from collections.abc import Collection, Iterator, Sequence
 
-from splendor.decks._components import Card, Noble, gems_of
-from splendor.decks._rows import NO_ID, Draft, Item, Schema
+from splendor.decks._components import Component, gems_of
+from splendor.decks._rows import NO_ID, Draft, Item, Schema, official
 from splendor.errors import InvalidValueError
 
 _SMALL_EDIT = 2  # gems or points, or another bonus
 
 
-def _content(item: Card | Noble) -> tuple[object, ...]:
-    return item[1:-1]  # without the id and the name
+def _traits(item: Component, *but: str) -> dict[str, object]:
+    return {k: v for k, v in item._asdict().items() if k not in ("id", "name", *but)}
 
 
-def _distance(new: Card | Noble, old: Card | Noble) -> int | None:
+def _content(item: Component) -> tuple[object, ...]:
+    return tuple(_traits(item).values())
+
+
+def _distance(new: Component, old: Component) -> int | None:
     """How much was edited. A card of another tier is the same card only if nothing else differs."""
-    edits = abs(new.points - old.points)
-    if isinstance(new, Card) and isinstance(old, Card):
-        edits += 2 * (new.bonus != old.bonus)
-        if new.tier != old.tier:
-            return None if edits or new.cost != old.cost else 1
+    if getattr(new, "tier", None) != getattr(old, "tier", None):
+        return 1 if _traits(new, "tier") == _traits(old, "tier") else None
+    edits = abs(getattr(new, "points", 0) - getattr(old, "points", 0))
+    others = _traits(new, "points", "cost", "needs")
+    edits += 2 * sum(value != getattr(old, field) for field, value in others.items())
     return edits + sum(abs(a - b) for a, b in zip(gems_of(new), gems_of(old), strict=True))
 
 
@@ -75,9 +79,9 @@ def originals(items: Sequence[Item], base: Sequence[Item]) -> dict[int, Item]:
     return {at: old for at, old in counterparts(items, base).items() if is_edit(items[at], old)}
 
 
-def _new_ids(base: Sequence[Item], taken: Collection[int]) -> Iterator[int]:
-    first = 1 + max((old.id for old in base), default=-1)
-    return (number for number in itertools.count(first) if number not in taken)
+def _new_ids(schema: Schema[Item], taken: Collection[int]) -> Iterator[int]:
+    numbers = itertools.count(1 + max(old.id for old in official(schema)))
+    return (one for one in numbers if one not in taken and one not in schema.taken_ids)
 
 
 def _given_ids(drafts: Sequence[Draft[Item]]) -> set[int]:
@@ -93,8 +97,9 @@ def _given_ids(drafts: Sequence[Draft[Item]]) -> set[int]:
     return seen.keys() - {NO_ID}
 
 
-def numbered(drafts: Sequence[Draft[Item]], base: Sequence[Item]) -> list[Item]:
-    """Given ids are kept. Others follow `base` by content, so that the two share their deals."""
+def numbered(schema: Schema[Item], drafts: Sequence[Draft[Item]]) -> list[Item]:
+    """Given ids are kept. Others follow the official ones by content, to share their deals."""
+    base = official(schema)
     given, items = _given_ids(drafts), [draft.item for draft in drafts]
     if given:
         lacking = [item for item in items if item.id == NO_ID]
@@ -103,7 +108,7 @@ def numbered(drafts: Sequence[Draft[Item]], base: Sequence[Item]) -> list[Item]:
     else:
         lacking, items = [item._replace(id=at) for at, item in enumerate(items)], []
         found = counterparts(lacking, base)
-    fresh = _new_ids(base, given)
+    fresh = _new_ids(schema, given)
     for at, item in enumerate(lacking):
         items.append(item._replace(id=found[at].id if at in found else next(fresh)))
     return items
@@ -123,7 +128,7 @@ def replaced(deck: Sequence[Item], drafts: Sequence[Draft[Item]]) -> list[Item]:
 
 
 def extended(
-    deck: Sequence[Item], drafts: Sequence[Draft[Item]], base: Sequence[Item]
+    schema: Schema[Item], deck: Sequence[Item], drafts: Sequence[Draft[Item]]
 ) -> list[Item]:
     taken = {item.id for item in deck}
     for draft in drafts:
@@ -132,7 +137,7 @@ def extended(
                 f"{draft.place}: id {draft.item.id} is taken; to add it, give it a new id or none, "
                 "or else use 'replace' (--replace-cards)"
             )
-    fresh = _new_ids(base, taken | _given_ids(drafts))
+    fresh = _new_ids(schema, taken | _given_ids(drafts))
     items = list(deck)
     for draft in drafts:
         items.append(draft.item._replace(id=next(fresh)) if draft.item.id == NO_ID else draft.item)
@@ -146,4 +151,4 @@ def in_order(schema: Schema[Item], source: str, items: Sequence[Item]) -> list[I
         raise InvalidValueError(
             f"{source}: it comes to {len(items):,}, and the limit is {schema.most} {schema.what}"
         )
-    return sorted(items)
+    return sorted(items, key=lambda item: item.id)

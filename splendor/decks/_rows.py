@@ -1,19 +1,30 @@
-"""From one row's cells to a checked card or noble."""
+"""From one row's cells to a checked card or tile."""
 
+import csv
+import functools
 import re
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from splendor._native.loader import core
 from splendor._util import checks
-from splendor.decks._components import MAX_COST, MAX_ID, MAX_NAME, MAX_POINTS, Card, Noble
-from splendor.decks._gems import COLOURS, Gems, kind_named
-from splendor.decks._words import as_number, is_blank, is_nothing, tidy
+from splendor._util.data import DATA
+from splendor.decks._components import (
+    MAX_COST,
+    MAX_ID,
+    MAX_NAME,
+    MAX_POINTS,
+    Card,
+    Component,
+    Noble,
+)
+from splendor.decks._gems import COLOURS, DuelGems, Gems, kind_named
+from splendor.decks._words import as_number, is_blank, is_nothing, is_unstated, tidy, words_of
 from splendor.errors import InvalidValueError
 
-Item = TypeVar("Item", Card, Noble)
+Item = TypeVar("Item", bound=Component)
 
 NO_ID = -1  # until the whole deck is numbered
 NOBLE_POINTS = 3
@@ -65,6 +76,29 @@ class Cells:
             raise self.error("gold", "nothing can require gold")
         return Gems(*(self.whole(colour, 0, MAX_COST, blank=0) for colour in COLOURS))
 
+    def duel_gems(self, *others: str) -> DuelGems:
+        """`others` are the kinds that it may cost beside the colours."""
+        for kind in DuelGems._fields:
+            if kind not in (*COLOURS, *others) and self.whole(kind, 0, MAX_COST, blank=0):
+                raise self.error(kind, f"a card cannot cost {kind}")
+        return DuelGems(*(self.whole(kind, 0, MAX_COST, blank=0) for kind in DuelGems._fields))
+
+    def has(self, column: str) -> bool:
+        return not is_unstated(self.cells.get(column))
+
+    def word(self, column: str, options: Iterable[str]) -> str:
+        """`Extra turn` reads as `extra_turn`."""
+        if is_nothing(self.cells.get(column)):
+            raise self.error(column, "it is empty")
+        text = "_".join(words_of(tidy(self.cells[column])[:100])).replace("color", "colour")
+        try:
+            return checks.one_of(column, text, options)
+        except InvalidValueError as error:
+            raise self.error(column, error) from None
+
+    def points(self) -> int:
+        return self.whole("points", 0, MAX_POINTS, blank=0)
+
     def colour(self, column: str) -> str:
         value = self.cells.get(column)
         if is_nothing(value):
@@ -83,28 +117,55 @@ class Cells:
         return name
 
 
-def _card(row: Cells) -> Card:
-    tier = row.whole("tier", 1, 3)
-    points = row.whole("points", 0, MAX_POINTS, blank=0)
+def card_in(row: Cells) -> Card:
+    tier, points = row.whole("tier", 1, 3), row.points()
     return Card(row.id(), tier, row.colour("bonus"), points, row.gems(), row.name())
 
 
-def _noble(row: Cells) -> Noble:
-    points = row.whole("points", 0, MAX_POINTS, blank=0) if "points" in row.cells else NOBLE_POINTS
+def noble_in(row: Cells) -> Noble:
+    points = row.points() if "points" in row.cells else NOBLE_POINTS
     return Noble(row.id(), points, row.gems(), row.name())
 
 
 @dataclass(frozen=True)
 class Schema(Generic[Item]):
+    """One kind of card or tile, in one edition."""
+
     what: str
     required: tuple[str, ...]  # the columns of its table, beside id and name
     fewest: int
     most: int
     build: Callable[[Cells], Item]
+    files: tuple[str, ...]  # of the official ones, in the package's data
+    optional: tuple[str, ...] = ()  # further columns
+    # Whether it is told from the nobles or the cards in a table of both. If not, every row is one.
+    shares_tables: bool = True
+    taken_ids: Container[int] = ()  # by other cards of its game
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return *self.required, *self.optional
 
 
-CARDS = Schema("cards", ("tier", "bonus", "points", *COLOURS), 1, core.MAX_CARDS, _card)
-NOBLES = Schema("nobles", ("points", *COLOURS), 0, core.MAX_NOBLE_TILES, _noble)
+CARDS = Schema(
+    "cards", ("tier", "bonus", "points", *COLOURS), 1, core.MAX_CARDS, card_in, ("base/cards.csv",)
+)
+NOBLES = Schema(
+    "nobles", ("points", *COLOURS), 0, core.MAX_NOBLE_TILES, noble_in, ("base/nobles.csv",)
+)
+
+
+class Checked(tuple[Item, ...]):
+    """Items that have passed the checks, so that variants of one `Rules` share them."""
+
+    __slots__ = ()
+
+
+@functools.cache
+def official(schema: Schema[Item]) -> tuple[Item, ...]:
+    tables = [(DATA / name).read_text(encoding="utf-8").splitlines() for name in schema.files]
+    rows = [row for lines in tables for row in csv.DictReader(lines)]
+    return Checked(schema.build(Cells(schema.what, row)) for row in rows)
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import itertools
 import re
 from dataclasses import dataclass
+from typing import Any
 
 from splendor.decks._gems import COLOURS, KINDS
 from splendor.decks._grids import Row
@@ -49,19 +50,28 @@ class Table:
     """`label` is what the table's title says, and `notes` are the rows of text that are skipped."""
 
     def __init__(
-        self, source: str, header: Header, rows: list[Row], label: object, words: Words
+        self,
+        schema: Schema[Any],
+        source: str,
+        header: Header,
+        rows: list[Row],
+        label: object,
+        words: Words,
     ) -> None:
+        self._is_mixed = schema.shares_tables
         self.source, self.header, self.words, self.label = source, header, words, label
         self.columns = dict(header.columns)
         self.notes: list[Row] = []
         self.entries: list[Entry] = []
         for row in rows:
             self._take(row)
-        self._find_bonus_column()
+        if self._is_mixed or "bonus" in schema.required:
+            self._find_bonus_column()
         for entry in self.entries:
             entry.cells.cells = {field: entry.cell(at) for field, at in self.columns.items()}
         self.entries = [entry for entry in self.entries if self._has_content(entry)]
         self._fills = {field: self._is_filled_down(field) for field in ("tier", "bonus")}
+        self._fills["bonus"] &= self._is_mixed  # elsewhere a card may have no bonus
         last = itertools.takewhile(lambda entry: not self._has_bonus(entry), self.entries[::-1])
         self._after_the_cards = {entry.row.number for entry in last}
         for above, entry in zip([None, *self.entries], self.entries, strict=False):
@@ -185,7 +195,7 @@ class Table:
         return points == NOBLE_POINTS and "tier" in self.columns and is_apart and not could_fill
 
     def _complete(self, entry: Entry, above: Entry | None) -> None:
-        entry.is_noble = self._is_noble(entry, above)
+        entry.is_noble = self._is_mixed and self._is_noble(entry, above)
         if entry.is_noble:
             return
         cells = entry.cells.cells
@@ -198,6 +208,8 @@ class Table:
             cells["tier"] = f"tier {entry.label}"
 
     def entries_of(self, schema: Schema[Item]) -> list[Entry]:
+        if not schema.shares_tables:
+            return self.entries
         return [one for one in self.entries if one.is_noble != ("bonus" in schema.required)]
 
     def missing(self, schema: Schema[Item]) -> list[str]:
@@ -205,7 +217,8 @@ class Table:
         given = set(self.columns)
         if all(isinstance(label, int) for label in [one.label for one in entries] or [self.label]):
             given.add("tier")
-        if "bonus" not in schema.required and not any(map(self.is_counts, self.unread())):
+        is_nobles = schema.shares_tables and "bonus" not in schema.required
+        if is_nobles and not any(map(self.is_counts, self.unread())):
             given.add("points")  # no other column could be a noble's points
         return [field for field in self.header.missing(schema.required) if field not in given]
 

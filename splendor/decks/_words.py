@@ -8,10 +8,37 @@ from typing import NamedTuple
 
 from splendor._util import checks
 from splendor._util.words import listing
+from splendor.decks import _components as parts
 from splendor.decks._gems import COLOURS, KIND_BY_NAME
+from splendor.decks._themes import STANDARD, Theme
 from splendor.errors import InvalidValueError
 
-FIELDS = ("id", "name", "tier", "bonus", "points", "cost", "copies")
+COMMON_FIELDS = ("id", "name", "tier", "bonus", "points", "cost", "copies")
+# The headings of the columns that only some games have. They count only in those games' tables.
+_SPECIAL = {
+    "kind": "kind|type|effect|ability|power",
+    "discard": "(?:discards?|sacrifices?)(?:colou?r)?",
+    "other_colour": "(?:any|other|another|same)(?:one)?(?:colou?r)?",
+    "tile": "tile(?:no|number)?",
+    "power": "power|effect|ability",
+    "nobles": "nobles?(?:needed|required)?",
+    "tags": "(?:avengers?)?tags?|avengers?",
+    "pearl": "(?:cost)?pearls?(?:cost)?",
+    "glass": "(?:cost)?glass(?:ware)?(?:cost)?",
+    "bonus_count": "bonus(?:count|amount|number|size)|(?:num|number)(?:of)?bonuses",
+    "crowns": "crowns?",
+    "ability": "abilit(?:y|ies)|effect|power",
+}
+FIELDS = (*COMMON_FIELDS, *_SPECIAL)
+_SPECIAL_VALUES = (
+    *parts.ORIENT_KINDS,
+    *parts.POST_POWERS,
+    *parts.CARD_ABILITIES,
+    *parts.ROYAL_ABILITIES,
+    *parts.COUNTERFEITER_ABILITIES,
+    parts.WILD,
+    "none",
+)
 BLUE_OR_BLACK = "blue or black"
 IGNORE = "ignore"
 
@@ -97,6 +124,11 @@ def is_blank(cell: object) -> bool:
 def is_nothing(cell: object) -> bool:
     """A blank, or a dash that stands for one."""
     return is_blank(cell) or (isinstance(cell, str) and not cell.strip().strip("-‐–—−"))  # noqa: RUF001
+
+
+def is_unstated(cell: object) -> bool:
+    """Of a cell that may hold a word."""
+    return is_nothing(cell) or key(cell) in ("none", "null", "n/a", "na", "no", "0")
 
 
 def as_number(cell: object) -> object:
@@ -197,9 +229,15 @@ def is_total(cell: object) -> bool:
 
 
 class Words:
-    """Our words, and those that a user has explained with `names`."""
+    """Our words, and those that a user has explained with `names`.
 
-    def __init__(self, names: object = None) -> None:
+    `columns` are those of the table that is sought, and `theme` has its game's words for colours.
+    """
+
+    def __init__(
+        self, names: object = None, columns: Collection[str] = (), theme: Theme = STANDARD
+    ) -> None:
+        self.special = [field for field in _SPECIAL if field in columns]
         if not isinstance(names, Mapping | None):
             raise InvalidValueError(
                 "names must map your words to ours, as in {'Feuer': 'red'}, "
@@ -213,14 +251,27 @@ class Words:
             self._meanings
         ):
             raise InvalidValueError("names gives two meanings to one word; letter case is ignored")
+        known = *COMMON_FIELDS, *self.special, *COLOURS, 1, 2, 3, "noble", IGNORE
         for word, ours in self.names.items():
             text = tidy(ours)
-            if not (heading_of(text) or _tier_of(text) or re.fullmatch(_NOBLE, text.lower())):
+            is_ours = heading_of(text) or _tier_of(text) or re.fullmatch(_NOBLE, text.lower())
+            if not (is_ours or text in (*_SPECIAL, *_SPECIAL_VALUES, *theme.names)):
                 raise InvalidValueError(
                     f"names says that {checks.show(word)} means {checks.show(ours)}, which is no "
                     f"word of ours; yours comes first, and ours is "
-                    f"{listing((*FIELDS, *COLOURS, 1, 2, 3, 'noble', IGNORE))}"
+                    f"{listing(known)}"
                 )
+        self._meanings = theme.meanings | {k: theme.standard(v) for k, v in self._meanings.items()}
+
+    def meaning(self, cell: object) -> object:
+        return self._meanings.get(key(cell), cell)
+
+    def _special_heading(self, text: str) -> Heading | None:
+        joined = "".join(words_of(text[:100]))
+        for field in self.special:
+            if re.fullmatch(_SPECIAL[field], joined):
+                return Heading(field, int(joined != field.replace("_", "")))
+        return None
 
     def _readings(self, cell: object, column: str = "") -> list[str]:
         """The user's meanings come first. A word may mean one thing in each column."""
@@ -234,8 +285,10 @@ class Words:
 
     def heading(self, cell: object) -> Heading | None:
         readings = self._readings(cell)
-        found = next(filter(None, map(heading_of, readings)), None)
-        is_explained = heading_of(self._meanings.get(key(cell), ""))
+        headings = (self._special_heading(text) or heading_of(text) for text in readings)
+        found = next(filter(None, headings), None)
+        meaning = self._meanings.get(key(cell), "")
+        is_explained = self._special_heading(meaning) or heading_of(meaning)
         return found._replace(rank=-1) if found and is_explained else found
 
     def colour(self, cell: object) -> str | None:

@@ -1,9 +1,12 @@
 """What a game and a seat's view of it have in common: a position that can be read."""
 
+from typing import Any
+
 from splendor._native.loader import core
 from splendor._util import checks
-from splendor.decks._components import MAX_ID, Card, Noble
-from splendor.decks._gems import Gems
+from splendor.decks._components import MAX_ID, AnyCard, AnyNoble
+from splendor.decks._gems import AnyGems
+from splendor.decks._themes import STANDARD
 from splendor.errors import InvalidValueError
 from splendor.game._moves import Move
 from splendor.game._players import Outcome, Player
@@ -31,7 +34,7 @@ class Board:
 
     @property
     def phase(self) -> str:
-        """The decision that is due: "action", "return" or "noble"; or "over"."""
+        """The decision that is due, such as "action", "return" or "noble"; or "over"."""
         return self._compiled.phase(self._position)
 
     @property
@@ -40,11 +43,11 @@ class Board:
         return self._compiled.round(self._position)
 
     @property
-    def bank(self) -> Gems:
+    def bank(self) -> AnyGems:
         return self._compiled.bank(self._position)
 
     @property
-    def market(self) -> tuple[tuple[Card | None, ...], ...]:
+    def market(self) -> tuple[tuple[AnyCard | None, ...], ...]:
         """Three rows of cards, tier 1 first, with None in a gap."""
         return self._compiled.market(self._position)
 
@@ -53,13 +56,18 @@ class Board:
         return self._compiled.deck_sizes(self._position)
 
     @property
-    def nobles(self) -> tuple[Noble, ...]:
+    def nobles(self) -> tuple[AnyNoble, ...]:
         """Those that have not yet visited anyone."""
         return self._compiled.nobles_left(self._position)
 
     @property
     def players(self) -> tuple[Player, ...]:
         return tuple(map(self._player, range(self._compiled.players)))
+
+    @property
+    def extras(self) -> Any:
+        """What an expansion or a sequel adds to the table and the seats. None in the base game."""
+        return self._compiled.extras(self._position, self._sees_hand_of)
 
     def _player(self, seat: int) -> Player:
         return self._compiled.player(self._position, seat, sees_hand=self._sees_hand_of(seat))
@@ -80,13 +88,14 @@ class Board:
     @property
     def history(self) -> tuple[Move, ...]:
         """Every decision so far. Playing them on the same deal gives this position."""
-        return self._compiled.history(self._position)
+        return tuple(map(self._compiled.shown, self._compiled.history(self._position)))
 
     def legal_moves(self) -> list[Move]:
         """Each purchase is listed once, with the payment that spends the least gold."""
-        return self._position.legal_moves()
+        moves = self._position.legal_moves()
+        return moves if self._compiled.theme is STANDARD else list(map(self._compiled.shown, moves))
 
-    def payments(self, card: Card | int) -> list[Gems]:
+    def payments(self, card: AnyCard | int) -> list[AnyGems]:
         """Every way for the seat to move to pay for a card now, the least gold first.
 
         The list is empty if that seat cannot buy the card now.
@@ -96,7 +105,7 @@ class Board:
             if card_id not in (card.id for card in self._compiled.cards):
                 raise InvalidValueError(f"there is no card {card_id} in these rules")
             return []
-        return self._compiled.payments(self._position, card_id)
+        return list(self._compiled.payments(self._position, card_id))
 
     def __str__(self) -> str:
         return str(self._compiled.spec.display("text").describe(self))

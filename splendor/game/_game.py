@@ -7,11 +7,13 @@ from typing import Any
 
 from splendor._native.loader import core
 from splendor._util import checks
+from splendor._util.words import listing
 from splendor.bots._python import PythonBot
 from splendor.bots._seating import BotLike, lineup, to_bot, to_seats
-from splendor.errors import IllegalMoveError, SplendorError
+from splendor.errors import IllegalMoveError, InvalidValueError, SplendorError
 from splendor.game import _playing, _records
 from splendor.game._board import Board
+from splendor.game._defaults import USUAL_BOT, bot_for
 from splendor.game._moves import Move
 from splendor.game._players import Player
 from splendor.game._registry import compile_rules
@@ -49,13 +51,20 @@ class Game(Board):
         cls,
         players: int,
         decks: Sequence[Iterable[int]],
-        nobles: Iterable[int],
+        nobles: Iterable[int] = (),
         *,
         rules: Rules | None = None,
+        **more: Any,
     ) -> "Game":
-        """Start from three whole decks of card ids, in the order of drawing, and noble ids."""
+        """Start from three whole decks of card ids, in the order of drawing, and noble ids.
+
+        The expansions and sequels take `more`, under the names that their records use.
+        """
         compiled = compile_rules(rules_or_official(rules), checks.player_count(players))
-        return cls._at(compiled, compiled.stacked(decks, nobles))
+        for name in more.keys() - set(compiled.deal_keys):
+            parts = listing(("decks", "nobles", *compiled.deal_keys), "and")
+            raise InvalidValueError(f"this game's deal has {parts}, but no {name!r}")
+        return cls._at(compiled, compiled.stacked(decks, nobles, **more))
 
     @classmethod
     def _at(
@@ -81,18 +90,18 @@ class Game(Board):
         code = self._compiled.codes.get(text) if type(text) is str else None
         if code is not None and self._position.play(code):
             return
-        move = move if isinstance(move, Move) else Move(move)
+        move = move if isinstance(move, Move) else Move(move, rules=self.rules)
         if reason := _playing.make_move(self._compiled, self._position, move):
-            raise IllegalMoveError(f"cannot {move}: {reason}")
+            raise IllegalMoveError(f"cannot {self._compiled.shown(move)}: {reason}")
 
     def view(self, seat: int) -> "View":
         """This position as that seat knows it."""
         seat = checks.whole_number("seat", seat, 0, self._compiled.players - 1)
         return View(self._compiled, self._position, seat)
 
-    def suggest(self, bot: BotLike = "heuristic", seed: int | None = None) -> Move:
+    def suggest(self, bot: BotLike = USUAL_BOT, seed: int | None = None) -> Move:
         """The move that a bot would make, knowing only what the seat to move may know."""
-        chooser, bot_seed = to_bot(bot), checks.seed_or_fresh(seed)
+        chooser, bot_seed = to_bot(bot_for(bot, self.rules)), checks.seed_or_fresh(seed)
         position = self._position.copy()
         if position.is_over:
             raise IllegalMoveError("there is no move to suggest: the game is over")
@@ -108,13 +117,13 @@ class Game(Board):
             chooser._effort(),
             lambda cancelled: position.suggest(lineup(self._compiled, bots, cancelled), bot_seed),
         )
-        return move
+        return self._compiled.shown(move)
 
     def playout(
-        self, bots: BotLike | Sequence[BotLike] = "heuristic", *, seed: int | None = None
+        self, bots: BotLike | Sequence[BotLike] = USUAL_BOT, *, seed: int | None = None
     ) -> "Game":
         """A copy, played to the end by one bot for all seats or one for each."""
-        seats = to_seats(bots, self._compiled.players)
+        seats = to_seats(bot_for(bots, self.rules), self._compiled.players)
         bot_seed = checks.seed_or_fresh(seed)
         for bot in seats:
             bot._prepare_for(self._compiled)
@@ -140,14 +149,20 @@ class Game(Board):
     def __deepcopy__(self, memo: object) -> "Game":
         return self.copy()
 
-    def _deal(self) -> tuple[list[list[int]], list[int]]:
+    def _deal(self) -> dict[str, Any]:
         """The arguments of `from_deal`: the cards drawn so far, then those to come."""
-        return self._compiled.deal_of(self._position)
+        decks, nobles = self._compiled.deal_of(self._position)
+        return {"decks": decks, "nobles": nobles} | self._compiled.more_of_deal(self._position)
+
+    def _rebuilding(self, moves: list[str]) -> tuple[Any, ...]:
+        """The arguments of `_rebuild`."""
+        more = self._deal()
+        start = self.rules, self._compiled.players, more.pop("decks"), more.pop("nobles")
+        return *start, moves, self._seed, self._number, more
 
     def _opening(self) -> "Game":
         """Before the first move."""
-        players = self._compiled.players
-        return _rebuild(self.rules, players, *self._deal(), [], self._seed, self._number)
+        return _rebuild(*self._rebuilding([]))
 
     def _replayed(self) -> "Game":
         rebuild, arguments = self.__reduce__()
@@ -156,9 +171,7 @@ class Game(Board):
 
     def __reduce__(self) -> tuple[Any, ...]:
         now = self.copy()
-        moves = [str(move) for move in now.history]
-        players = self._compiled.players
-        return _rebuild, (self.rules, players, *now._deal(), moves, self._seed, self._number)
+        return _rebuild, now._rebuilding([move._text for move in now.history])
 
 
 def _rebuild(
@@ -169,8 +182,9 @@ def _rebuild(
     moves: list[str],
     seed: int | None,
     number: int,
+    more: dict[str, Any] | None = None,
 ) -> Game:
-    game = Game.from_deal(players, decks, nobles, rules=rules)
+    game = Game.from_deal(players, decks, nobles, rules=rules, **more or {})
     game._seed, game._number = seed, number
     for move in moves:
         game.play(move)

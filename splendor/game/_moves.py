@@ -1,57 +1,34 @@
 """Moves, as objects and as text."""
 
-import re
-from collections.abc import Sequence
+import functools
 from dataclasses import dataclass, field
 from typing import Any
 
 from splendor._util import checks
 from splendor._util.frozen import freeze
-from splendor.decks._gems import Gems, spell, to_gems
+from splendor.decks._gems import AnyGems
+from splendor.decks._themes import STANDARD, Theme
 from splendor.errors import InvalidValueError, MalformedMoveError
+from splendor.game._notation import classic, duel, modules
+from splendor.rules._rules import Rules, rules_or_official, theme_of
 
 __all__ = ["Move"]
 
-_FORMS = {
-    "take": "'take white blue red' or 'take red red'",
-    "reserve": "'reserve 57' or 'reserve deck 2'",
-    "buy": "'buy 12' or 'buy 12 with red red gold'",
-    "return": "'return gold', one token at a time",
-    "noble": "'noble 3'",
-    "pass": "'pass'",
-}
-
-
-def _is_id(word: str) -> bool:
-    return re.fullmatch("[0-9]{1,9}", word) is not None
-
-
-def _gems(words: Sequence[str]) -> Gems:
-    return to_gems("the count", " ".join(words), 255)
+_NOTATIONS = (modules, duel, classic)
+_BLANK = dict.fromkeys(("gems", "card", "tier", "noble")) | {"details": ()}
 
 
 def _parse(text: str) -> tuple[str, dict[str, Any]]:
     """The standard text, and the fields."""
     words = text.lower().replace(",", " ").split()
-    match words:
-        case ["take", *colours] if colours:
-            return f"take {spell(_gems(colours))}", {"kind": "take", "gems": _gems(colours)}
-        case ["reserve", "deck", "1" | "2" | "3" as tier]:
-            return f"reserve deck {tier}", {"kind": "reserve_deck", "tier": int(tier)}
-        case ["reserve" | "buy" as kind, card] if _is_id(card):
-            return f"{kind} {int(card)}", {"kind": kind, "card": int(card)}
-        case ["buy", card, "with", *paid] if _is_id(card) and paid:
-            gems = Gems() if paid == ["nothing"] else _gems(paid)
-            fields = {"kind": "buy", "card": int(card), "gems": gems}
-            return f"buy {int(card)} with {spell(gems) or 'nothing'}", fields
-        case ["return", colour]:
-            return f"return {spell(_gems([colour]))}", {"kind": "return", "gems": _gems([colour])}
-        case ["noble", noble] if _is_id(noble):
-            return f"noble {int(noble)}", {"kind": "noble", "noble": int(noble)}
-        case ["pass"]:
-            return "pass", {"kind": "pass"}
-    verb = checks.one_of("kind of move", words[0] if words else "", _FORMS)
-    raise InvalidValueError(f"write it as {_FORMS[verb]}")
+    for notation in _NOTATIONS:
+        parsed: tuple[str, dict[str, Any]] | None = notation.parse(words)
+        if parsed:
+            return parsed
+    verbs = {verb: None for notation in _NOTATIONS[::-1] for verb in notation.FORMS}
+    verb = checks.one_of("kind of move", words[0] if words else "", verbs)
+    forms = [notation.FORMS[verb] for notation in _NOTATIONS[::-1] if verb in notation.FORMS]
+    raise InvalidValueError(f"write it as {'; or as '.join(forms)}")
 
 
 @dataclass(frozen=True, init=False, repr=False, slots=True)
@@ -60,32 +37,44 @@ class Move:
 
     `kind` is "take", "reserve", "reserve_deck", "buy", "return", "noble" or "pass". `gems` are
     those taken, returned or named as a payment; `card` and `noble` are ids; `tier` is a deck's.
-    Fields that do not apply are None.
+    Fields that do not apply are None. The other games have further kinds, whose `details` hold the
+    rest, such as the cells of Duel's board. With `rules`, the text may use their `colour_names`.
     """
 
     kind: str
-    gems: Gems | None
+    gems: AnyGems | None
     card: int | None
     tier: int | None
     noble: int | None
-    _text: str = field(compare=False)
+    details: tuple[Any, ...]
+    _text: str = field(compare=False)  # in the standard words
+    _theme: Theme = field(compare=False)
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, *, rules: Rules | None = None) -> None:
+        theme = STANDARD if rules is None else theme_of(rules_or_official(rules))
         try:
             if not isinstance(text, str) or len(text) > 2000:
                 raise InvalidValueError("give a Move, or text such as 'take white blue red'")
-            standard, fields = _parse(text)
+            standard, fields = _parse(theme.standard(text))
         except InvalidValueError as error:
-            raise MalformedMoveError(f"{checks.show(text)} is not a move: {error}") from None
-        freeze(
-            self, dict.fromkeys(("gems", "card", "tier", "noble")) | fields | {"_text": standard}
-        )
+            reason = theme.text(str(error))
+            raise MalformedMoveError(f"{checks.show(text)} is not a move: {reason}") from None
+        freeze(self, _BLANK | fields | {"_text": standard, "_theme": theme})
 
     def __str__(self) -> str:
-        return self._text
+        return self._text if self._theme is STANDARD else self._theme.text(self._text)
 
     def __repr__(self) -> str:
-        return f"Move({self._text!r})"
+        return f"Move({str(self)!r})"
 
-    def __reduce__(self) -> tuple[type["Move"], tuple[str]]:
-        return Move, (self._text,)
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self._theme == STANDARD:
+            return Move, (self._text,)
+        return in_theme, (self._text, self._theme)
+
+
+@functools.lru_cache(maxsize=8192)
+def in_theme(standard_text: str, theme: Theme) -> Move:
+    move = Move(standard_text)
+    freeze(move, {"_theme": theme})
+    return move

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from splendor.decks._components import Card, HiddenCard, Noble
-from splendor.decks._gems import Gems
+from splendor.decks._components import AnyCard, AnyNoble, HiddenCard
+from splendor.decks._gems import AnyGems, Gems
 
 __all__ = ["Outcome", "Player"]
 
@@ -11,12 +11,12 @@ __all__ = ["Outcome", "Player"]
 class Player(NamedTuple):
     """What one seat has. Cards and nobles are in the order in which they came."""
 
-    tokens: Gems
+    tokens: AnyGems
     bonuses: Gems
     points: int
-    cards: tuple[Card, ...]
-    reserved: tuple[Card | HiddenCard, ...]
-    nobles: tuple[Noble, ...]
+    cards: tuple[AnyCard, ...]
+    reserved: tuple[AnyCard | HiddenCard, ...]
+    nobles: tuple[AnyNoble, ...]
 
 
 class Outcome(NamedTuple):

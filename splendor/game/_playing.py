@@ -12,8 +12,9 @@ from splendor._native.loader import core
 from splendor.bots._base import Bot
 from splendor.bots._python import PythonBot
 from splendor.bots._seating import lineup
+from splendor.decks._themes import STANDARD
 from splendor.errors import BotError, InvalidValueError
-from splendor.game._moves import Move
+from splendor.game._moves import Move, in_theme
 from splendor.game._spec import Compiled
 
 if TYPE_CHECKING:
@@ -39,11 +40,12 @@ def interruptibly(effort: int, work: Callable[[core.Flag], Result]) -> Result:
 
 def make_move(compiled: Compiled, position: core.Position, move: Move) -> str:
     """Gives the reason if the move is illegal, and then nothing has changed."""
-    code, detail = compiled.encode(move)
+    standard = move if move._theme is STANDARD else in_theme(move._text, STANDARD)
+    code, detail = compiled.encode(standard)
     while not position.play(code, detail):
         # On a copy, and once more if it is legal there, since another thread may have moved.
         if (now := position.copy()).why_illegal(code, detail):
-            return compiled.why_not(now, move)
+            return compiled.theme.text(compiled.why_not(now, standard))
     return ""
 
 
@@ -69,7 +71,7 @@ def play_python_move(bot: PythonBot, game: "Game", rng: random.Random, place: st
     except Exception as error:
         raise BotError(f"{who} {raised(error)}") from error
     try:
-        move = choice if isinstance(choice, Move) else Move(choice)
+        move = choice if isinstance(choice, Move) else Move(choice, rules=game.rules)
     except InvalidValueError as error:
         raise BotError(f"{who} returned no move: {error}") from None
     if reason := make_move(game._compiled, game._position, move):

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from splendor._util import checks, files
 from splendor._version import __version__
 from splendor.errors import FileFormatError, InvalidValueError
+from splendor.game._registry import compile_rules
 from splendor.rules import _files as rule_files
 from splendor.rules._rules import rules_from_data
 
@@ -14,22 +15,22 @@ if TYPE_CHECKING:
     from splendor.game._game import Game
 
 FORMAT = "splendor-game"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_RECORD_BYTES = 20_000_000
 
 
 def record_of(game: "Game") -> dict[str, Any]:
-    decks, nobles = game._deal()
+    deal = game._deal()
     return {
         "format": FORMAT,
-        "format_version": FORMAT_VERSION,
+        # A record that needs nothing of version 2 stays readable by release 0.1.0.
+        "format_version": FORMAT_VERSION if deal.keys() - {"decks", "nobles"} else 1,
         "package_version": __version__,
         "players": len(game.players),
         "seed": game.seed,
         "number": game.number,
         "rules": rule_files.to_data(game.rules),
-        "decks": decks,
-        "nobles": nobles,
+        **deal,
         "moves": [str(move) for move in game.history],
     }
 
@@ -51,7 +52,9 @@ def _replay(kind: type["Game"], record: Any) -> "Game":
         if name not in record:
             raise InvalidValueError(f"it has no {name!r}")
     rules = rules_from_data(record["rules"])
-    game = kind.from_deal(record["players"], record["decks"], record["nobles"], rules=rules)
+    players = checks.player_count(record["players"])
+    more = {key: record[key] for key in compile_rules(rules, players).deal_keys if key in record}
+    game = kind.from_deal(players, record["decks"], record["nobles"], rules=rules, **more)
     if record.get("seed") is not None:
         game._seed = checks.seed_or_fresh(record["seed"])
     game._number = checks.whole_number("number", record.get("number", 0), 0, 2 * checks.MAX_GAMES)
@@ -62,6 +65,7 @@ def _replay(kind: type["Game"], record: Any) -> "Game":
             game.play(move)
         except InvalidValueError as error:
             raise InvalidValueError(f"move {number}: {error}") from None
+    game._compiled.check_replay(game._position, more)
     return game
 
 

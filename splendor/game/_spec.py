@@ -12,19 +12,22 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 from splendor._native import loader
 from splendor._native.loader import core
 from splendor._native.records import Layout
+from splendor._util.data import weights_file
 from splendor.bots._base import Bot
 from splendor.bots._coverage import Coverage
-from splendor.decks._components import Card, Noble
-from splendor.decks._gems import Gems
-from splendor.game._moves import Move
+from splendor.decks._components import AnyCard, AnyNoble
+from splendor.decks._gems import AnyGems
+from splendor.decks._themes import STANDARD, Theme
+from splendor.game._moves import Move, in_theme
 from splendor.game._players import Player
-from splendor.rules._rules import Rules
+from splendor.rules._rules import Rules, theme_of
 from splendor.rules._seats import Handicap, Restriction
 
 if TYPE_CHECKING:
     from splendor._util.arrays import Array
 
 ABSENT = -1  # in an OPTIONAL column, until it reaches pandas or Parquet
+SHARE = " percentage points"  # the unit of a Metric that is a fraction of games
 
 
 class Column(Enum):
@@ -54,14 +57,30 @@ class Metric(NamedTuple):
     subject: str  # as a verdict calls it
     unit: str
     of_game: Callable[["Array"], Any]  # from Results by game and seat
+    most: Callable[[Rules, int], float] | None = None  # that is possible, with so many players
 
 
 class Usage(NamedTuple):
-    """For each event, the index of the card that it shows, reserves or gives, or NOTHING."""
+    """For each event, the index of the item that it shows, reserves or gives, or NOTHING.
 
-    seen: "Array"
+    An array may have a second axis, where one event concerns several items.
+    """
+
+    seen: "Array"  # turned face up, the opening included; never what is always on offer
     reserved: "Array"
-    gained: "Array"
+    gained: "Array"  # bought, taken free, or received
+
+
+class Component(NamedTuple):
+    """A kind of card or tile that some rules use."""
+
+    field: str  # of Rules
+    noun: str
+    ban: Callable[[Sequence[int]], Restriction]  # from ids, of which a seat may then have none
+    # By the index that `usage` gives. Two fields may share one list, as cards and Orient cards do.
+    items: Callable[["Compiled"], Sequence[Any]]
+    usage: Callable[["Array"], Usage]  # from events
+    points_are_needed: bool = False  # as by a city, which more points make harder
 
 
 class Measures(NamedTuple):
@@ -73,11 +92,13 @@ class Measures(NamedTuple):
     actions: Mapping[str, Sequence[str]]  # the fields that count each kind
     traits: Mapping[str, Callable[["Array"], "Array"]]  # by which a report tells winners apart
     card_groups: Mapping[str, Sequence[object]]  # the values of some of a card's fields
-    usage: Callable[["Array"], tuple[Usage, Usage]]  # of cards and of nobles, from events
     restrictions: Mapping[str, Restriction]
     advice: Mapping[str, tuple[Bot, Bot]]  # a bot that follows it, and one that does otherwise
     handicap_limits: Sequence[float]  # the most of each unit of handicap
     handicap: Callable[[Sequence[int], int], Handicap]  # of so many of each unit, for a seat
+    components: Sequence[Component] = ()  # the cards first, then any nobles
+    is_opening: Any = None  # for each event, whether it belongs to the deal
+    usage: Any = None
 
 
 class GameSpec(ABC):
@@ -106,6 +127,21 @@ class GameSpec(ABC):
     @abstractmethod
     def measures(self) -> Measures: ...
 
+    def tables_for(self, rules: Rules) -> TableSpec:
+        """Without the columns that these rules have no use for."""
+        return self.tables
+
+    def measures_for(self, rules: Rules) -> Measures:
+        return self.measures
+
+    def weights_file(self, rules: Rules) -> str:
+        """Of the shipped weights, within the package's data."""
+        return weights_file(self.name)
+
+    def policy_params(self, players: int) -> bytes | None:
+        """The game's HeuristicParams, or None if they are those of the base game's heuristic."""
+        return None
+
     @abstractmethod
     def compile(self, rules: Rules, players: int) -> "Compiled": ...
 
@@ -130,8 +166,17 @@ class Compiled(ABC):
     players: int
     ruleset: core.Ruleset
     codes: Mapping[str, int]  # by the text of each move that needs no detail
-    cards: Sequence[Card]  # by the engine's index
-    nobles: Sequence[Noble]
+    cards: Sequence[AnyCard]  # by the engine's index
+    nobles: Sequence[AnyNoble]
+    deal_keys: Sequence[str] = ()  # what a deal holds beside the decks and the nobles
+
+    @functools.cached_property
+    def theme(self) -> Theme:
+        return STANDARD if theme_of(self.rules) == STANDARD else theme_of(self.rules)
+
+    def shown(self, move: Move) -> Move:
+        """An engine's move, in these rules' words."""
+        return move if self.theme is STANDARD else in_theme(move._text, self.theme)
 
     @functools.cached_property
     def description(self) -> str:
@@ -149,12 +194,23 @@ class Compiled(ABC):
     def history(self, position: core.Position) -> tuple[Move, ...]: ...
 
     @abstractmethod
-    def stacked(self, decks: object, nobles: object) -> core.Position:
+    def stacked(self, decks: object, nobles: object, **more: Any) -> core.Position:
         """The start of a game whose deal is given."""
 
     @abstractmethod
     def deal_of(self, position: core.Position) -> tuple[list[list[int]], list[int]]:
         """The arguments of `stacked`: the cards drawn so far, then those to come."""
+
+    def more_of_deal(self, position: core.Position) -> dict[str, Any]:
+        """The further arguments of `stacked`, as JSON data."""
+        return {}
+
+    def check_replay(self, position: core.Position, more: Mapping[str, Any]) -> None:  # noqa: B027
+        """Refuse a record whose moves have been played, but disagree with the rest of its deal."""
+
+    def extras(self, position: core.Position, sees_hand_of: Callable[[int], bool]) -> Any:
+        """What is on the table or with the seats, beyond what the base game has."""
+        return None
 
     @abstractmethod
     def phase(self, position: core.Position) -> str: ...
@@ -166,16 +222,16 @@ class Compiled(ABC):
     def ending(self, position: core.Position) -> str: ...
 
     @abstractmethod
-    def bank(self, position: core.Position) -> Gems: ...
+    def bank(self, position: core.Position) -> AnyGems: ...
 
     @abstractmethod
-    def market(self, position: core.Position) -> tuple[tuple[Card | None, ...], ...]: ...
+    def market(self, position: core.Position) -> tuple[tuple[AnyCard | None, ...], ...]: ...
 
     @abstractmethod
     def deck_sizes(self, position: core.Position) -> tuple[int, ...]: ...
 
     @abstractmethod
-    def nobles_left(self, position: core.Position) -> tuple[Noble, ...]: ...
+    def nobles_left(self, position: core.Position) -> tuple[AnyNoble, ...]: ...
 
     @abstractmethod
     def points(self, position: core.Position, seat: int) -> int: ...
@@ -184,4 +240,4 @@ class Compiled(ABC):
     def player(self, position: core.Position, seat: int, *, sees_hand: bool) -> Player: ...
 
     @abstractmethod
-    def payments(self, position: core.Position, card_id: int) -> list[Gems]: ...
+    def payments(self, position: core.Position, card_id: int) -> Sequence[AnyGems]: ...

@@ -10,7 +10,9 @@ from splendor._util import checks
 from splendor._util.words import listing
 from splendor.decks._items import checked_items, is_deck_spec
 from splendor.decks._rows import Schema
+from splendor.decks._themes import Theme, checked_name, checked_theme
 from splendor.errors import InvalidValueError
+from splendor.rules._presets import checked_preset, variant_of
 
 
 def _as_number(key: object) -> object:
@@ -18,10 +20,28 @@ def _as_number(key: object) -> object:
     return int(key) if isinstance(key, str) and key.isdecimal() and len(key) < 9 else key
 
 
+def theme_of(rules: Any) -> Theme:
+    return Theme((*rules.colour_names, rules.gold_name))
+
+
+def _in_standard_words(value: Any, theme: Theme) -> Any:
+    if isinstance(value, Mapping):
+        return {_in_standard_words(word, theme): count for word, count in value.items()}
+    if type(value) in (list, tuple):
+        return [_in_standard_words(word, theme) for word in value]
+    return theme.standard(value) if isinstance(value, str) else value
+
+
+def for_preset(rules: Any, by_part: Mapping[str, Any], otherwise: Any) -> Any:
+    """The value for the last part of the preset that has one."""
+    found = [by_part[part] for part in variant_of(rules).parts if part in by_part]
+    return found[-1] if found else otherwise
+
+
 class Domain(ABC):
     @abstractmethod
     def checked(self, name: str, value: Any, rules: Any) -> Any:
-        """The value in its standard form. `rules` holds the components, but no other field yet."""
+        """The value in its standard form. `rules` has its preset, theme and components so far."""
 
     def range(self) -> str:
         return ""
@@ -130,6 +150,51 @@ class Choice(Scalar):
 
 
 @dataclass(frozen=True)
+class ByTier(Domain):
+    whole: Whole
+
+    def checked(self, name: str, value: Any, rules: Any) -> Any:
+        value = checks.by_label(name, value)
+        items = checks.one_or_several(name, value) if checks.is_collection(value) else [value] * 3
+        if len(items) != 3:
+            raise InvalidValueError(
+                f"{name} must be one number, or three for tiers 1, 2 and 3, "
+                f"not {checks.show(value)}"
+            )
+        return tuple(self.whole.checked(name, item, rules) for item in items)
+
+    def range(self) -> str:
+        return self.whole.range()
+
+
+class Preset(Domain):
+    def checked(self, name: str, value: Any, rules: Any) -> Any:
+        return checked_preset(value)
+
+    def range(self) -> str:
+        return "see `presets()`"
+
+
+class ColourNames(Domain):
+    def checked(self, name: str, value: Any, rules: Any) -> Any:
+        words = value.replace(",", " ").split() if isinstance(value, str) else value
+        return checked_theme(
+            checks.one_or_several(name, checks.by_label(name, words)), rules.gold_name
+        ).names[:-1]
+
+    def range(self) -> str:
+        return "five words"
+
+
+class GoldName(Domain):
+    def checked(self, name: str, value: Any, rules: Any) -> Any:
+        return checked_name(name, value, "gold")
+
+    def range(self) -> str:
+        return "a word"
+
+
+@dataclass(frozen=True)
 class BySeat(Domain):
     kind: type[Any]  # a dataclass
 
@@ -147,15 +212,16 @@ class BySeat(Domain):
         seats = [kind()] * 4
         for seat, item in pairs:
             at = checks.whole_number(f"a seat in {name}", _as_number(seat), 0, 3)
-            seats[at] = self._checked_item(name, {} if item is None else item)
+            seats[at] = self._checked_item(name, {} if item is None else item, theme_of(rules))
         return tuple(seats)
 
-    def _checked_item(self, name: str, item: object) -> Any:
+    def _checked_item(self, name: str, item: object, theme: Theme) -> Any:
         if isinstance(item, Mapping):
             names = [field.name for field in dataclasses.fields(self.kind)]
-            return self.kind(
-                **{checks.one_of(f"field of {name}", key, names): item[key] for key in item}
-            )
+            fields = {checks.one_of(f"field of {name}", key, names): item[key] for key in item}
+            for coloured in fields.keys() & {"tokens", "colours"}:
+                fields[coloured] = _in_standard_words(fields[coloured], theme)
+            return self.kind(**fields)
         if not isinstance(item, self.kind):
             raise InvalidValueError(
                 f"{name} must hold a {self.kind.__name__}, not {checks.show(item)}"
@@ -166,9 +232,14 @@ class BySeat(Domain):
 @dataclass(frozen=True)
 class Components(Domain):
     schema: Schema[Any]
+    editions: Mapping[str, Schema[Any]] = dataclasses.field(default_factory=dict)  # by preset
+
+    def schema_in(self, rules: Any) -> Schema[Any]:
+        schema: Schema[Any] = for_preset(rules, self.editions, self.schema)
+        return schema
 
     def checked(self, name: str, value: Any, rules: Any) -> Any:
-        return checked_items(self.schema, name, value)
+        return checked_items(self.schema_in(rules), name, value, theme_of(rules))
 
     def changed(self, old: Any, new: Any) -> Any:
         return {"from": old, **new} if is_deck_spec(new) else new

@@ -15,7 +15,8 @@ from splendor.decks._gems import Gems
 from splendor.decks._items import SOURCES, as_row, is_deck_spec
 from splendor.errors import FileFormatError, InvalidValueError
 from splendor.rules._domains import BySeat, Components
-from splendor.rules._fields import FIELDS, RuleFields, fields_of, rule_named
+from splendor.rules._fields import FIELDS, RuleFields, fields_for, fields_of, rule_named
+from splendor.rules._presets import checked_preset
 from splendor.rules._seats import seats_affected
 
 FORMAT_VERSION = 1
@@ -33,7 +34,6 @@ _SEAT_EXAMPLES = """
 # [handicaps.1]
 # tokens = "gold"
 # points = 1
-# wins_ties = true
 
 # [restrictions.0]
 # no_reserve = true
@@ -60,13 +60,13 @@ def _stored(name: str, value: Any) -> object:
 
 
 def to_data(rules: RuleFields) -> dict[str, Any]:
-    written = _ALWAYS_WRITTEN | changed_fields(rules).keys()
-    return {name: _stored(name, getattr(rules, name)) for name in FIELDS if name in written}
+    written = [name for name in fields_for(rules) if name in _ALWAYS_WRITTEN]
+    return {name: _stored(name, getattr(rules, name)) for name in written} | changes(rules)
 
 
 def changes(rules: RuleFields) -> dict[str, Any]:
     """Only what differs from the official game, which stays the same when a rule is added."""
-    return {name: _stored(name, value) for name, value in changed_fields(rules).items()}
+    return {name: _stored(name, value) for name, value in rules._changes().items()}
 
 
 def _located(name: str, value: Any, folder: Path | None) -> Any:
@@ -117,16 +117,17 @@ def save(rules: RuleFields, path: Path) -> None:
     files.write_text(path, to_toml(to_data(rules)))
 
 
-def template(component_files: Mapping[str, str]) -> str:
-    """The official rules for editing, each under its meaning, with the components in files."""
+def template(rules: RuleFields, component_files: Mapping[str, str]) -> str:
+    """A preset's rules for editing, each under its meaning, with the components in files."""
     import tomli_w
 
-    entries = [to_toml({})]
-    for name, field in FIELDS.items():
+    entries = [to_toml(changes(rules))]
+    for name in fields_for(rules):
+        field = FIELDS[name]
         if name in component_files:
             entries.append(tomli_w.dumps({name: component_files[name]}))
-        elif name not in (*COMPONENTS, *fields_of(BySeat)):
-            value = field.trained[-1] if field.default is None else field.default
+        elif name not in ("preset", *COMPONENTS, *fields_of(BySeat)):
+            value = field.trained[-1] if field.default is None else getattr(rules, name)
             line = f"{'# ' * (field.default is None)}{name} = {json.dumps(value)}"
             entries.append(f"# {field.help}\n# Range: {field.domain.range()}.\n{line}\n")
     return "\n".join(entries) + _SEAT_EXAMPLES
@@ -147,11 +148,22 @@ def _parse(text: str) -> dict[str, Any]:
         raise InvalidValueError(f"it is not valid TOML: {error}: {checks.show(line)}") from None
 
 
-def load(kind: type[Loaded], path: Path, reading: Mapping[str, Any] | None = None) -> Loaded:
+def load(
+    kind: type[Loaded],
+    path: Path,
+    reading: Mapping[str, Any] | None = None,
+    preset: str | None = None,
+) -> Loaded:
+    """`preset` is the game, if the file does not name it."""
     text = files.read_text(path)
     try:
         data = _parse(text)
         check_version(data.pop("format_version", 1), FORMAT_VERSION)
-        return kind(**to_fields(data, path.parent, reading))
+        fields = to_fields(data, path.parent, reading)
+        if preset is not None:
+            own = checked_preset(fields.setdefault("preset", preset))
+            if own != checked_preset(preset):
+                raise InvalidValueError(f"it is for the game {own!r}, and not for {preset!r}")
+        return kind(**fields)
     except (ValueError, RecursionError) as error:
         raise FileFormatError(f"{path}: {error}") from None

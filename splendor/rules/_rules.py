@@ -2,23 +2,34 @@
 
 import functools
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sized
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from splendor._util import checks
-from splendor._util.frozen import changed_fields, freeze
+from splendor._util.frozen import freeze
 from splendor.decks._gems import KINDS, Gems
 from splendor.errors import InvalidValueError
 from splendor.rules import _files as rule_files
-from splendor.rules._domains import BySeat, Components
-from splendor.rules._fields import FIELDS, RuleFields, as_number, fields_of, rule_named
+from splendor.rules._agreement import check_agreement, foreign
+from splendor.rules._domains import BySeat, Components, for_preset, theme_of
+from splendor.rules._fields import (
+    FIELDS,
+    RuleFields,
+    as_number,
+    fields_for,
+    fields_of,
+    rule_named,
+    schemas_of,
+)
+from splendor.rules._presets import BASE, PRESETS, checked_preset
 from splendor.rules._seats import seats_affected
 
-__all__ = ["Rules"]
+__all__ = ["Rules", "preset", "presets", "theme_of"]
 
-_COMPONENTS_FIRST = tuple(dict.fromkeys([*fields_of(Components), *FIELDS]))
+# The checks of later fields look at earlier ones.
+_ORDER = tuple(dict.fromkeys(["gold_name", "colour_names", *fields_of(Components), *FIELDS]))
 # Left as None, these follow from the components.
 _MAY_BE_UNSAID = tuple(
     name
@@ -29,46 +40,37 @@ _MAY_BE_UNSAID = tuple(
 
 @dataclass(frozen=True, init=False, repr=False, eq=False)
 class Rules(RuleFields):
-    """A checked, unchanging set of rules. `Rules()` is the official game."""
+    """A checked, unchanging set of rules. `Rules()` is the official base game."""
 
     def __init__(self, **fields: Any) -> None:
         for name in fields.keys() - FIELDS.keys():
             rule_named(name)
             raise InvalidValueError(f"unknown rule {name!r}; write it in lower case")
-        for name in _COMPONENTS_FIRST:
+        freeze(self, {"preset": checked_preset(fields.get("preset", BASE))})
+        for name in _ORDER:
             field = FIELDS[name]
-            value = field.domain.checked(name, fields.get(name, field.default), self)
-            freeze(self, {name: field.default if value is None else value})
-        self._check_agreement()
-
-    def _check_agreement(self) -> None:
-        for players in checks.PLAYER_COUNTS:
-            if (dealt := as_number(self, "noble_count", players)) > len(self.noble_tiles):
-                raise InvalidValueError(
-                    f"noble_count is {dealt}, but there are only "
-                    f"{len(self.noble_tiles)} noble tiles"
-                )
-        for seat, handicap in enumerate(self.handicaps):
-            if handicap.points >= self.target_points:
-                raise InvalidValueError(
-                    f"seat {seat}'s handicap of {handicap.points} points must be below "
-                    f"target_points, {self.target_points}"
-                )
-            if sum(handicap.tokens) > self.token_limit:
-                raise InvalidValueError(
-                    f"seat {seat}'s handicap of {sum(handicap.tokens)} tokens must be within "
-                    f"token_limit, {self.token_limit}"
-                )
-        for restriction in self.restrictions:
-            if unknown := set(restriction.cards) - {card.id for card in self.cards}:
-                raise InvalidValueError(f"restricted card {min(unknown)} is not in the deck")
-            if unknown := set(restriction.nobles) - {noble.id for noble in self.noble_tiles}:
-                raise InvalidValueError(f"restricted noble {min(unknown)} is not among the tiles")
+            default = for_preset(self, field.defaults, field.default)
+            if field.applies_to(self):
+                value = field.domain.checked(name, fields.get(name, default), self)
+            else:
+                value = () if isinstance(field.domain, Components) else default
+                # The unused value itself must pass, since dataclasses.replace gives every field.
+                if name in fields and (type(fields[name]), fields[name]) != (type(value), value):
+                    raise foreign(f"the rule {name}", self)
+            freeze(self, {name: default if value is None else value})
+        check_agreement(self)
 
     def replace(self, **changes: Any) -> "Rules":
-        """These rules with some fields changed. `cards={"add": ...}` adds to their own deck."""
+        """These rules with some fields changed. `cards={"add": ...}` adds to their own deck.
+
+        With another `preset`, the house rules so far go on top of that game.
+        """
+        if "preset" in changes:
+            return Rules(**self._changes() | {"preset": changes.pop("preset")}).replace(**changes)
         fields = self.__getstate__()
         for name in changes.keys() & FIELDS.keys():
+            if name not in fields:
+                raise foreign(f"the rule {name}", self)
             changes[name] = FIELDS[name].domain.changed(fields[name], changes[name])
         return Rules(**fields | changes)
 
@@ -83,8 +85,8 @@ class Rules(RuleFields):
 
     def __repr__(self) -> str:
         shown: dict[str, Callable[[Any], object]] = dict.fromkeys(fields_of(BySeat), seats_affected)
-        shown["cards"] = lambda cards: f"<{len(cards)} cards>"
-        shown["noble_tiles"] = lambda tiles: f"<{len(tiles)} nobles>"
+        for name, schema in schemas_of(self).items():
+            shown[name] = functools.partial(_summary, schema.what)
         changes = effective_changes(self).items()
         return f"Rules({', '.join(f'{k}={shown.get(k, repr)(v)}' for k, v in changes)})"
 
@@ -110,11 +112,15 @@ class Rules(RuleFields):
 
     def __getstate__(self) -> dict[str, object]:
         # Without the hash, which differs between processes.
-        return {name: getattr(self, name) for name in FIELDS}
+        return {name: getattr(self, name) for name in fields_for(self)}
 
     def __setstate__(self, fields: Mapping[str, object]) -> None:
         """A pickle from an earlier release lacks the rules added since."""
         Rules.__init__(self, **fields)
+
+
+def _summary(what: str, items: Sized) -> str:
+    return f"<{len(items)} {what}>"
 
 
 def _document(kind: Any) -> None:
@@ -134,11 +140,26 @@ def _document(kind: Any) -> None:
 _document(Rules)
 
 
+def preset(name: str) -> Rules:
+    """The official rules of a game, such as "duel" or "cities+orient". `presets` lists them."""
+    return _preset(checked_preset(name))
+
+
+@functools.cache
+def _preset(name: str) -> Rules:
+    return Rules(preset=name)
+
+
+def presets() -> list[str]:
+    """The names of the games. Those of the current modules and "extra-nobles" join with "+"."""
+    return list(PRESETS)
+
+
 def effective_changes(rules: Rules) -> dict[str, Any]:
     """The fields that differ from the official ones, less those that make no difference."""
     return {
         name: value
-        for name, value in changed_fields(rules).items()
+        for name, value in rules._changes().items()
         if name not in _MAY_BE_UNSAID
         or FIELDS[name].domain.effect(value, rules) != FIELDS[name].domain.effect(None, rules)
     }
@@ -157,14 +178,9 @@ def supply(rules: Rules, players: int) -> Gems:
     return tokens
 
 
-@functools.cache
-def _official() -> Rules:
-    return Rules()
-
-
 def rules_or_official(rules: object, name: str = "rules") -> Rules:
     if rules is None:
-        return _official()
+        return _preset(BASE)
     if not isinstance(rules, Rules):
         raise InvalidValueError(
             f"{name} must be a Rules, such as Rules(target_points=21) or Rules.load(path), "

@@ -2,19 +2,21 @@
 
 import operator
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any, TypeVar
 
 from splendor._util import checks
 from splendor._util.frozen import changed_fields, freeze
 from splendor._util.words import counted
-from splendor.decks._components import MAX_ID
+from splendor.decks._components import MAX_ID, ORIENT_KINDS
 from splendor.decks._gems import Gems, kind_named, spell, to_gems
 
 __all__ = ["Handicap", "Restriction"]
 
 MAX_TOKENS = 40  # of one kind, so that all six sum within a byte
 MAX_TARGET = 1000
+VICTORIES = ("points", "crowns", "colour")
+_COUNTED = ("pearls", "privileges", "crowns", "points")
 
 
 def _as_arguments(values: Mapping[str, object]) -> str:
@@ -26,12 +28,17 @@ class Handicap:
     """A head start for one seat.
 
     `tokens` come out of the bank, as {"red": 1}, "red gold" or `Gems`. With `wins_ties` the seat
-    beats any other on equal points, whatever the tie-break.
+    beats any other on equal points, whatever the tie-break. In Duel a seat may instead start with
+    `pearls`, `privileges` and `crowns`.
     """
 
     tokens: Gems
     points: int
     wins_ties: bool
+    # With defaults, since a pickle of release 0.1.0 lacks them.
+    pearls: int = 0
+    privileges: int = 0
+    crowns: int = 0
 
     def __init__(
         self,
@@ -39,11 +46,17 @@ class Handicap:
         tokens: Gems | Mapping[str, int] | str = "",
         points: int = 0,
         wins_ties: bool = False,
+        pearls: int = 0,
+        privileges: int = 0,
+        crowns: int = 0,
     ) -> None:
         values = {
             "tokens": to_gems("a handicap's tokens", tokens, MAX_TOKENS),
             "points": checks.whole_number("a handicap's points", points, 0, MAX_TARGET - 1),
             "wins_ties": checks.boolean("wins_ties", wins_ties),
+            "pearls": checks.whole_number("a handicap's pearls", pearls, 0, MAX_TOKENS),
+            "privileges": checks.whole_number("a handicap's privileges", privileges, 0, 7),
+            "crowns": checks.whole_number("a handicap's crowns", crowns, 0, 99),
         }
         freeze(self, values)
 
@@ -54,7 +67,7 @@ class Handicap:
     def __str__(self) -> str:
         parts = [
             str(self.tokens) if any(self.tokens) else "",
-            counted(self.points, "point") if self.points else "",
+            *(counted(n, what[:-1]) for what in _COUNTED if (n := getattr(self, what))),
             "wins ties" if self.wins_ties else "",
         ]
         return ", ".join(filter(None, parts)) or "none"
@@ -65,12 +78,22 @@ def _numbers(name: str, values: object, low: int, high: int) -> tuple[int, ...]:
     return tuple(sorted({checks.whole_number(name, item, low, high) for item in items}))
 
 
+def _words(name: str, values: object, options: Sequence[str]) -> tuple[str, ...]:
+    items = checks.one_or_several(name, values)
+    return tuple(sorted({checks.one_of(name, item, options) for item in items}))
+
+
 @dataclass(frozen=True, init=False)
 class Restriction:
     """What one seat may not do. Its bot knows.
 
     It may not buy cards of the `tiers` or bonus `colours`; it may neither buy the `cards` nor
     reserve them face up; and the `nobles` never visit it. Cards and nobles are given by id.
+
+    With the expansions, it gains none of the `posts`, meets none of the `cities`, acquires no card
+    of the `orient_kinds`, and with `no_conquest` makes no conquest. In Duel it may be barred from
+    spending privileges, from `royals` and `counterfeiters`, and from the `victories` by "points",
+    "crowns" or "colour".
     """
 
     no_reserve: bool
@@ -81,6 +104,15 @@ class Restriction:
     colours: tuple[str, ...]
     cards: tuple[int, ...]
     nobles: tuple[int, ...]
+    # With defaults, since a pickle of release 0.1.0 lacks them.
+    posts: tuple[int, ...] = ()
+    cities: tuple[int, ...] = ()
+    orient_kinds: tuple[str, ...] = ()
+    no_conquest: bool = False
+    no_privileges: bool = False
+    royals: tuple[int, ...] = ()
+    counterfeiters: tuple[int, ...] = ()
+    victories: tuple[str, ...] = ()
 
     def __init__(
         self,
@@ -93,6 +125,14 @@ class Restriction:
         colours: str | Iterable[str] = (),
         cards: int | Iterable[int] = (),
         nobles: int | Iterable[int] = (),
+        posts: int | Iterable[int] = (),
+        cities: int | Iterable[int] = (),
+        orient_kinds: str | Iterable[str] = (),
+        no_conquest: bool = False,
+        no_privileges: bool = False,
+        royals: int | Iterable[int] = (),
+        counterfeiters: int | Iterable[int] = (),
+        victories: str | Iterable[str] = (),
     ) -> None:
         named = checks.one_or_several("colours", colours)
         values = {
@@ -104,6 +144,14 @@ class Restriction:
             "colours": tuple(sorted({kind_named(colour, gold=False) for colour in named})),
             "cards": _numbers("a restricted card", cards, 0, MAX_ID),
             "nobles": _numbers("a restricted noble", nobles, 0, MAX_ID),
+            "posts": _numbers("a restricted post", posts, 0, MAX_ID),
+            "cities": _numbers("a restricted city", cities, 0, MAX_ID),
+            "orient_kinds": _words("kind of Orient card", orient_kinds, ORIENT_KINDS),
+            "no_conquest": checks.boolean("no_conquest", no_conquest),
+            "no_privileges": checks.boolean("no_privileges", no_privileges),
+            "royals": _numbers("a restricted royal", royals, 0, MAX_ID),
+            "counterfeiters": _numbers("a restricted counterfeiter", counterfeiters, 0, MAX_ID),
+            "victories": _words("victory", victories, VICTORIES),
         }
         freeze(self, values)
 
@@ -127,4 +175,5 @@ def combined(first: PerSeat, second: PerSeat) -> PerSeat:
             return Gems._make(map(operator.add, one, other))
         return one or other if isinstance(one, bool) else one + other
 
-    return type(first)(**{k: both(value, getattr(second, k)) for k, value in vars(first).items()})
+    values = {field.name: getattr(first, field.name) for field in fields(first)}
+    return type(first)(**{k: both(value, getattr(second, k)) for k, value in values.items()})

@@ -37,7 +37,7 @@ def test_version_1_records_open(tmp_path, encoding):
         ({"moves": [7]}, "move 1: 7 is not a move"),
         ({"moves": "pass"}, "'moves' must be a list"),
         ({"format": "other"}, "no game record"),
-        ({"format_version": 2}, "format version 2"),
+        ({"format_version": 3}, "format version 3"),
         ({"nobles": [0, 0, 1]}, "noble 0 appears 2 times"),
         ({"rules": {"cards": "cards.csv"}}, "not named by a path"),
     ],
