@@ -112,5 +112,5 @@ def test_the_architecture_names_every_layer():
     with (ROOT / "pyproject.toml").open("rb") as file:
         layers = tomllib.load(file)["tool"]["importlinter"]["contracts"][0]["layers"]
     for name in " | ".join(layers).split(" | "):
-        assert re.search(rf"\b{name}\b", page), name
+        assert re.search(rf"\b{name.strip('()')}\b", page), name
     assert len(list(Path(sp.__file__).parent.glob("*.py"))) <= 8

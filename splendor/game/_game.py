@@ -51,7 +51,7 @@ class Game(Board):
         cls,
         players: int,
         decks: Sequence[Iterable[int]],
-        nobles: Iterable[int] = (),
+        nobles: Iterable[int],
         *,
         rules: Rules | None = None,
         **more: Any,

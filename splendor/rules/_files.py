@@ -34,6 +34,7 @@ _SEAT_EXAMPLES = """
 # [handicaps.1]
 # tokens = "gold"
 # points = 1
+# wins_ties = true
 
 # [restrictions.0]
 # no_reserve = true
