@@ -22,6 +22,7 @@ from splendor.errors import InvalidValueError
 from splendor.game._game import Game, View
 from splendor.game._moves import Move
 from splendor.game._playing import interruptibly, make_move, play_out
+from splendor.game._spec import Compiled
 from splendor.studies._statistics import NOTHING_YET, Estimate, Tally, interval_columns
 
 __all__ = ["analyse", "win_chances"]
@@ -30,9 +31,9 @@ _PLAYOUTS = 2000
 _GUESSES = 24
 
 
-def _calibrated(expert: ExpertBot, chances: Sequence[int]) -> list[float]:
+def _calibrated(expert: ExpertBot, compiled: Compiled, chances: Sequence[int]) -> list[float]:
     """A network learns from play without search, in which a lead is less safe."""
-    sharpness = expert._network(len(chances)).sharpness
+    sharpness = expert._network(compiled).sharpness
     powers = [math.pow(chance, sharpness) for chance in chances]
     return [power / sum(powers) for power in powers]
 
@@ -93,7 +94,9 @@ class _JudgeMoves:
         for (row, move), world in itertools.product(enumerate(moves), worlds):
             position = view._position.determinized(view.seat, self.seed, world)
             make_move(view._compiled, position, move)
-            own = _calibrated(self.expert, position.chances(experts, self.seed, world))[view.seat]
+            own = _calibrated(
+                self.expert, view._compiled, position.chances(experts, self.seed, world)
+            )[view.seat]
             chances[row, world - worlds.start] = round(own * core.CERTAIN)
         return Tally.of(chances, products=True)
 
@@ -184,7 +187,7 @@ def win_chances(
         native = lineup(view._compiled, experts, cancelled)
         worlds = (view._position.determinized(view.viewer, first, guess) for guess in guesses)
         return [
-            _calibrated(expert, world.chances(native, first, guess))
+            _calibrated(expert, view._compiled, world.chances(native, first, guess))
             for guess, world in enumerate(worlds)
         ]
 
