@@ -36,6 +36,7 @@ cdef class Lineup:
             bot.noise = fields.get("noise", 0)
             bot.budget = fields.get("budget", 0)
             bot.style_bonus = fields.get("style_bonus", 0)
+            bot.plan = fields.get("plan", 0)
             bot.cancelled = &cancelled.is_set
             if bot.kind in (HEURISTIC, SEARCH, STRONG, EXPERT):
                 bot.params = self.keep(fields["params"], sizes.params)

@@ -7,6 +7,7 @@ __test__: dict[str, str]  # Cython adds it to every module
 
 @final
 class Position:
+    start: Any
     def __init__(self, ruleset: Ruleset, seed: int, game: int) -> None: ...
     def copy(self) -> Position: ...
     @property

@@ -44,7 +44,7 @@ cdef class Position:
     cpdef Position copy(self):
         cdef Position twin = Position.__new__(Position)
         twin.ruleset, twin.engine, twin.rules = self.ruleset, self.engine, self.rules
-        twin.state = self.copy_of_state()
+        twin.state, twin.start, twin.script = self.copy_of_state(), self.start, self.script
         twin.log = Log(self.log.event_bytes, NULL, 0, 0)
         make_room(&twin.log, self.log.count + 1)
         twin.log.count = self.log.count

@@ -49,6 +49,19 @@ cdef struct MoveFeatures:
     uint8_t target  # an item's place, or NOTHING
     uint8_t target_channel
 
+# A main action and its mover, as a plan sees them.
+cdef struct PlanFacts:
+    bint buys  # a card
+    bint reserves
+    int tier  # from 0, of the card bought or reserved
+    int points  # that card's, with any crowns; 0 if it is unseen
+    bint is_new_colour  # it gives a bonus in a colour of which the seat has none
+    bint helps_tile  # it brings the nearest open noble or the like closer, or none is open
+    bint has_tile  # the seat already has one
+    int cards  # that the seat has bought
+    int colours  # in which it has a bonus
+    int room  # for tokens, within the limit
+
 # The learned bots' constants, which tools/tune_search.py finds.
 cdef struct SearchParams:
     float prior_sharpness  # halvings of a prior for each unit of log odds that a move trails
@@ -68,6 +81,7 @@ cdef struct Bot:
     uint32_t noise  # the chance of a random action, out of 2**16
     int budget  # playouts or evaluations for each decision, at the most
     int style_bonus  # what search must gain to overrule its policy, in payoff for each playout
+    int plan  # that a learned bot keeps to, or 0
     const void* params  # of the game's heuristic policy
     # How search expects the others to play. With one model it would learn to exploit that model.
     const void* rival_params[RIVAL_MODELS]
