@@ -27,7 +27,7 @@ def luck_of(judge: LearnedBot, setup: Setup, seed: int, games: range, played: Pl
     """In twelfths of a win, by game and seat. A game's add up to zero."""
     raw = core.measure_luck(
         setup.compiled.ruleset,
-        judge._network(setup.players).native,
+        judge._network(setup.compiled).native,
         seed,
         games.start,
         played.events.tobytes(),

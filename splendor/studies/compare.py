@@ -96,7 +96,7 @@ def _change(spec: GameSpec, row: Any) -> str:
     scale, digits = (100, 1) if is_share(row["metric"]) else (1, 2)
     sign = 1 if row["difference"] > 0 else -1
     size, *ends = (sign * scale * row[column] for column in ("difference", "low", "high"))
-    subject, unit, _ = metrics_for(spec, row["players"])[row["metric"]]
+    subject, unit, *_ = metrics_for(spec, row["players"])[row["metric"]]
     return (
         f"{'raises' if sign > 0 else 'lowers'} {subject} by {size:.{digits}f}{unit} "
         f"({min(ends):.{digits}f} to {max(ends):.{digits}f})"
