@@ -1,6 +1,6 @@
 """From the engine's raw records to the columns of a run's tables."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 Columns = dict[str, Array]
 
 BASIC_TABLES = ("games", "seats")
+_MARGIN = 1.2  # on a guess at the rows to come
 # Integers are 64 bits wide, because narrower ones overflow silently in users' arithmetic.
 _DTYPES = {
     Column.WHOLE: "i8",
@@ -33,7 +34,7 @@ _OF_ANY_SEAT = {"seat": Column.WHOLE, "bot": Column.NAME, "win": Column.SHARE}
 
 
 def table_names(rules: Rules, wanted: object) -> tuple[str, ...]:
-    logged = spec_of(rules).tables.logged
+    logged = spec_of(rules).tables_for(rules).logged
     items = checks.one_or_several("tables", wanted)
     names = {checks.one_of("table", name, (*BASIC_TABLES, *logged)) for name in items}
     return (*BASIC_TABLES, *(name for name in logged if name in names))
@@ -48,7 +49,7 @@ class Tables:
     """Those of a run of these rules, with bots of these names."""
 
     def __init__(self, rules: Rules, bots: Sequence[str]) -> None:
-        self._rules, self._bots, self._spec = rules, bots, spec_of(rules).tables
+        self._rules, self._bots, self._spec = rules, bots, spec_of(rules).tables_for(rules)
         self.schemas = {
             "games": {"game": Column.WHOLE, **_OF_ANY_GAME, **self._spec.of_game},
             "seats": {"game": Column.WHOLE, **_OF_ANY_SEAT, **self._spec.of_seat},
@@ -82,9 +83,18 @@ class Tables:
             by_seat["seat"][rows][seat::players] = seat
             by_seat["bot"][rows][seat::players] = self.categories["bot"].index(name)
 
+    def narrow(self, names: Sequence[str], games: range, played: Played) -> dict[str, Columns]:
+        """A chunk's rows of these logged tables, in whatever types the game makes them."""
+        if not names:
+            return {}
+        compiled = compile_rules(self._rules, len(self._bots))
+        lengths = np.diff(played.event_ends, prepend=0)
+        numbers = np.repeat(np.arange(games.start, games.stop, dtype="i8"), lengths)
+        builders = {name: self._spec.logged[name].build for name in names}
+        return {k: dict(build(compiled, played.events, numbers)) for k, build in builders.items()}
+
     def logged(self, table: str, games: range, played: Played) -> Columns:
-        compiled, numbers = compile_rules(self._rules, len(self._bots)), played.game_of_each_event()
-        columns = self._spec.logged[table].build(compiled, played.events, numbers + games.start)
+        columns = self.narrow([table], games, played)[table]
         return {name: columns[name].astype(_DTYPES[k]) for name, k in self.schemas[table].items()}
 
     def to_frame(self, table: str, columns: Columns) -> "pd.DataFrame":
@@ -99,3 +109,46 @@ class Tables:
             elif kind == Column.OPTIONAL:
                 series[name] = pd.arrays.IntegerArray(values, values == ABSENT)
         return pd.DataFrame(series, copy=False)
+
+
+class GrowingTables:
+    """The logged tables of a run in memory. Each value is written once, where it will stay.
+
+    Only games can show how long they will be, so `require_room` hears the size in bytes whenever
+    they grow. Memory that is set aside and never written costs nothing.
+    """
+
+    def __init__(self, layout: Tables, games: int, require_room: Callable[[int], None]) -> None:
+        self._layout, self._games, self._require_room = layout, games, require_room
+        self._columns: dict[str, Columns] = {}
+        self._rows: dict[str, int] = {}
+        self._played = 0
+
+    def _grow(self, needed: dict[str, int]) -> None:
+        scale = self._games / self._played
+        rooms = {name: max(rows, round(_MARGIN * rows * scale)) for name, rows in needed.items()}
+        unwritten = {name: room - self._rows.get(name, 0) for name, room in rooms.items()}
+        self._require_room(sum(self._layout.row_bytes(k) * rows for k, rows in unwritten.items()))
+        for table, room in rooms.items():
+            old, rows = self._columns.get(table, {}), self._rows.setdefault(table, 0)
+            self._columns[table] = self._layout.blank(table, room)
+            while old:
+                name, values = old.popitem()
+                self._columns[table][name][:rows] = values[:rows]
+
+    def append(self, games: range, chunk: dict[str, Columns]) -> None:
+        """What `Tables.narrow` gave for the next games."""
+        self._played += len(games)
+        ends = {name: self._rows.get(name, 0) + len(part["game"]) for name, part in chunk.items()}
+        if not self._columns or any(ends[k] > len(self._columns[k]["game"]) for k in ends):
+            self._grow(ends)
+        for table, end in ends.items():
+            for name, column in self._columns[table].items():
+                column[self._rows[table] : end] = chunk[table][name]
+        self._rows = ends
+
+    def finished(self) -> dict[str, Columns]:
+        for table, columns in self._columns.items():
+            for column in columns.values():
+                column.resize(self._rows[table], refcheck=False)  # in place; nothing views it yet
+        return self._columns

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from splendor._engine.classic.enums import MoveKind
+from splendor._native import classic_tables
 from splendor._native.loader import core
 from splendor._native.records import names_of
 from splendor._util.arrays import Array
@@ -14,56 +15,27 @@ from splendor.game._spec import ABSENT, Column, Compiled, LoggedTable, TableSpec
 ACTIONS = (*names_of(MoveKind)[: MoveKind.PASS + 1], "take_two", "reserve_deck")
 
 
-def _gem_counts(events: Array) -> dict[str, Array]:
-    return {kind: (events["gems"] >> 8 * at & 255).astype("i8") for at, kind in enumerate(KINDS)}
-
-
 def _by_index(values: Iterable[int]) -> Array:
     """A look-up from the engine's index, in which NOTHING gives ABSENT."""
-    table, listed = np.full(core.NOTHING + 1, ABSENT), list(values)
+    table, listed = np.full(core.NOTHING + 1, ABSENT, "i4"), list(values)
     table[: len(listed)] = listed
     return table
 
 
+def _columns(rows: Array) -> dict[str, Array]:
+    gems = {kind: rows["gems"][:, at] for at, kind in enumerate(KINDS)}
+    return gems | {name: rows[name] for name in rows.dtype.names or () if name != "gems"}
+
+
 def _turns(compiled: Compiled, log: Array, games: Array) -> dict[str, Array]:
-    decided = log["kind"] != MoveKind.DEALT
-    events, numbers = log[decided], games[decided]
-    starts = np.flatnonzero(events["kind"] <= MoveKind.PASS)
-    actions, last = events[starts], events[np.append(starts[1:], len(events)) - 1]
-    gained = np.isin(events["kind"], (MoveKind.TAKE, MoveKind.RESERVE))
-    changes = {
-        kind: np.add.reduceat(np.where(gained, counts, -counts), starts)
-        for kind, counts in _gem_counts(events).items()
-    }
-    action = actions["kind"].copy()
-    two_alike = (action == MoveKind.TAKE) & (actions["gems"] & 0x0202020202 != 0)
-    action[two_alike] = ACTIONS.index("take_two")
-    action[(action == MoveKind.RESERVE) & (actions["hidden"] != 0)] = ACTIONS.index("reserve_deck")
-    return changes | {
-        "game": numbers[starts],
-        "round": actions["round"],
-        "seat": actions["seat"],
-        "action": action,
-        "card": _by_index(card.id for card in compiled.cards)[actions["card"]],
-        "returned": np.add.reduceat(events["kind"] == MoveKind.RETURN, starts, dtype="i8"),
-        "noble": _by_index(noble.id for noble in compiled.nobles)[last["noble"]],
-        "points": last["points"],
-    }
+    ids = [_by_index(item.id for item in items) for items in (compiled.cards, compiled.nobles)]
+    return _columns(classic_tables.turns(log.view("u1"), games, *ids))
 
 
 def _purchases(compiled: Compiled, log: Array, games: Array) -> dict[str, Array]:
-    bought = log["kind"] == MoveKind.BUY
-    events, cards = log[bought], compiled.cards
-    return _gem_counts(events) | {
-        "game": games[bought],
-        "round": events["round"],
-        "seat": events["seat"],
-        "card": _by_index(card.id for card in cards)[events["card"]],
-        "tier": _by_index(card.tier for card in cards)[events["card"]],
-        "bonus": _by_index(COLOURS.index(card.bonus) for card in cards)[events["card"]],
-        "points": _by_index(card.points for card in cards)[events["card"]],
-        "reserved": events["hidden"],
-    }
+    facts = [(c.id, c.tier, COLOURS.index(str(c.bonus)), c.points) for c in compiled.cards]
+    cards = np.column_stack([_by_index(column) for column in zip(*facts, strict=True)])
+    return _columns(classic_tables.purchases(log.view("u1"), games, cards))
 
 
 TABLES = TableSpec(

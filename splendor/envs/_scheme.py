@@ -1,0 +1,32 @@
+"""How one game's positions and moves become numbers. Each engine has a module that gives one."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from splendor._native import vector
+from splendor._native.loader import core
+
+
+class Scheme(NamedTuple):
+    capsule: object  # of the game's native Encoding
+    actions: Mapping[str, int]  # the engine's move, by the name of each action
+    features: Sequence[str]  # the name of each number in an observation
+    rows: bytes  # tables of what is printed on the components
+
+
+def named(prefix: str, parts: Iterable[object]) -> list[str]:
+    return [f"{prefix}.{part}" for part in parts]
+
+
+def repeated(prefix: str, places: Iterable[object], parts: Sequence[str]) -> list[str]:
+    return [name for place in named(prefix, places) for name in named(place, parts)]
+
+
+def one_hot(value: object, options: Iterable[object]) -> list[int]:
+    return [value == option for option in options]
+
+
+def table_of(rows: Iterable[Sequence[int]]) -> bytes:
+    """A row for each of the engine's indexes. That of NOTHING is all zeros."""
+    content = b"".join(bytes(row).ljust(vector.ROW_BYTES, b"\0") for row in rows)
+    return content.ljust((core.NOTHING + 1) * vector.ROW_BYTES, b"\0")

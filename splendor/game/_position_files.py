@@ -1,0 +1,141 @@
+"""A position that someone typed, as a `View`."""
+
+import copy
+import os
+import random
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from splendor._native.loader import core
+from splendor._util import checks, files
+from splendor.errors import FileFormatError, InvalidValueError
+from splendor.game import _positions
+from splendor.game._game import Game, View
+from splendor.game._positions.entries import Entry
+from splendor.game._positions.reading import Reading
+from splendor.game._registry import compile_rules
+from splendor.game._spec import Compiled
+from splendor.rules import _files as rule_files
+from splendor.rules._rules import Rules, rules_from_data, rules_or_official
+
+__all__ = ["position"]
+
+_GUESSES = 8  # at the unknown cards, in one analysis
+
+
+class PartialView(View):
+    """A view in which some bought cards are guesses. Each sample guesses them afresh."""
+
+    __slots__ = ("_guesses", "_typed")
+
+    _typed: dict[str, Any]
+    _guesses: dict[tuple[int, int], core.Position]
+
+    def _guess(self, seed: int, number: int) -> core.Position:
+        rng = random.Random(f"{seed} {number}")
+        try:
+            return _positions.set_up(Reading(self._compiled, Entry(self._typed), None, rng))
+        except InvalidValueError:  # so few cards are left that hardly any guess fits
+            return self._position
+
+    def sample(self, seed: int | random.Random | None = None) -> Game:
+        first = checks.seed_or_fresh(
+            seed.getrandbits(64) if isinstance(seed, random.Random) else seed
+        )
+        return View(self._compiled, self._guess(first, 0), self._viewer).sample(first)
+
+    def to_toml(self) -> str:
+        return _positions.as_toml(self._compiled, self._typed)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _view, (self.rules, self._typed)
+
+
+def world_of(view: View, seed: int, number: int) -> core.Position:
+    """One of many whole games that agree with what the viewer knows."""
+    known = view._position
+    if isinstance(view, PartialView):
+        key = seed, number % _GUESSES
+        guesses = view._guesses = {k: v for k, v in list(view._guesses.items()) if k[0] == seed}
+        known = guesses.get(key) or guesses.setdefault(key, view._guess(*key))
+    return known.determinized(view.viewer, seed, number)
+
+
+def _read(compiled: Compiled, top: Entry) -> View:
+    reading = Reading(compiled, top, None, random.Random(0))
+    made = _positions.set_up(reading)
+    assert reading.viewer is not None
+    if not reading.guessed:
+        return View(compiled, made, reading.viewer)
+    view = PartialView(compiled, made, reading.viewer)
+    view._typed, view._guesses = (
+        reading.with_totals(_positions.to_data(compiled, made, view.viewer)),
+        {},
+    )
+    return view
+
+
+def _view(rules: Rules, data: dict[str, Any]) -> View:
+    return _read(compile_rules(rules, len(data["players"])), Entry(copy.deepcopy(data)))
+
+
+def _rules(top: Entry, folder: Path, given: Rules | None) -> Rules:
+    entry, preset = top["rules"], top["preset"]
+    if not (entry.is_given or preset.is_given):
+        return rules_or_official(given)
+    with preset.blamed():
+        rules = Rules(preset=preset.value) if preset.is_given else None
+    with entry.blamed():
+        if isinstance(entry.value, str | os.PathLike):
+            found = Rules.load(folder / checks.file_path("rules", entry.value))
+        elif isinstance(entry.value, Rules):
+            found = entry.value
+        else:
+            fields = entry.table().value if entry.is_given else {}
+            found = rules_from_data({"preset": (rules or Rules()).preset} | fields, folder=folder)
+    if rules is not None and rules.preset != found.preset:
+        preset.refuse(f"the rules are those of {found.preset!r}")
+    if given is not None and rules_or_official(given) != found:
+        (entry if entry.is_given else preset).refuse("other rules were given beside the position")
+    return found
+
+
+def _parsed(top: Entry, folder: Path, rules: Rules | None) -> View:
+    with top["format_version"].blamed():
+        checks.check_version(top.value.get("format_version", 1), _positions.FORMAT_VERSION)
+    chosen, count = _rules(top, folder, rules), len(top["players"].items())
+    if count < 2:
+        top.refuse(
+            f"give a table [[players]] for each player; there {'is 1' if count else 'are none'}"
+        )
+    with top["players"].blamed():
+        compiled = compile_rules(chosen, checks.player_count(count))
+    return _read(compiled, top)
+
+
+def _from_text(text: str, folder: Path, rules: Rules | None) -> View:
+    return _parsed(Entry(rule_files._parse(text), (), text).table(), folder, rules)
+
+
+def position(source: checks.PathLike | Mapping[str, Any], *, rules: Rules | None = None) -> View:
+    """What the seat to move sees, from TOML text, a TOML file or a dict with the same keys.
+
+    `View.to_toml` writes such text. `rules` are for a position that names none of its own. Use
+    `sample` for a whole game to play on from it.
+    """
+    if isinstance(source, Mapping):
+        return _parsed(Entry(source).table(), Path(), rules)
+    if not isinstance(source, str | os.PathLike):
+        raise InvalidValueError(
+            f"a position is TOML text, a path or a dict, not {checks.show(source)}"
+        )
+    is_text = isinstance(source, str) and (
+        "\n" in source or ("=" in source and not os.path.exists(source))
+    )
+    path = None if is_text else checks.file_path("a position", source)
+    text = str(source).lstrip("\ufeff") if path is None else files.read_text(path)
+    try:
+        return _from_text(text, path.parent if path else Path(), rules)
+    except (ValueError, RecursionError) as error:
+        raise FileFormatError(f"{path or 'the position'}: {error}") from None

@@ -1,0 +1,78 @@
+"""The parts of a position that every game has, as data and as TOML."""
+
+import json
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+from splendor._native.loader import core
+from splendor.game._positions.pieces import Words
+from splendor.game._positions.reading import GAP
+from splendor.game._spec import Compiled
+from splendor.rules._rules import theme_of
+
+
+def ids(items: Iterable[Any]) -> list[int]:
+    return [item.id for item in items]
+
+
+def spelt(compiled: Compiled, gems: Any) -> str:
+    return Words(gems._fields, theme_of(compiled.rules)).spelt(gems._asdict())
+
+
+def turn(compiled: Compiled, position: core.Position, viewer: int | None) -> dict[str, Any]:
+    phase = compiled.phase(position)
+    return (
+        {"round": compiled.round(position), "seat": position.seat}
+        | ({} if viewer in (None, position.seat) else {"viewer": viewer})
+        | ({} if phase == "action" else {"phase": phase})
+    )
+
+
+def market(rows: Iterable[Iterable[Any]]) -> list[int | str]:
+    return [GAP if card is None else card.id for row in rows for card in row]
+
+
+def holdings(
+    compiled: Compiled,
+    position: core.Position,
+    seat: int,
+    viewer: int | None,
+    slots: Mapping[int, int],
+    deck_name: Callable[[Any], str] = lambda card: f"tier {card.tier}",
+) -> dict[str, Any]:
+    """`slots` has the place in the hand of each card's index."""
+    player, public = (compiled.player(position, seat, sees_hand=sees) for sees in (True, False))
+    reserved = [
+        card.id
+        if seen.id is not None
+        else f"{card.id} blind"
+        if seat == viewer
+        else deck_name(card)
+        for card, seen in zip(player.reserved, public.reserved, strict=True)
+    ]
+    by_id = {compiled.cards[index].id: slot for index, slot in slots.items()}
+    places = [by_id[card] for card in ids(player.reserved)]
+    return {"tokens": spelt(compiled, player.tokens)} | unless_empty(
+        cards=ids(player.cards),
+        reserved=reserved,
+        slots=places if places != list(range(len(places))) else [],
+    )
+
+
+def unless_empty(**values: Any) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if value}
+
+
+def _lines(table: Mapping[str, Any]) -> list[str]:
+    """tomli_w would give each id a line of its own."""
+    return [f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in table.items()]
+
+
+def as_toml(
+    top: Mapping[str, Any], players: Sequence[Mapping[str, Any]], rules: Mapping[str, Any]
+) -> str:
+    import tomli_w
+
+    blocks = [_lines(top), *(["[[players]]", *_lines(player)] for player in players)]
+    blocks += [[tomli_w.dumps({"rules": rules}).rstrip()]] if rules else []
+    return "\n\n".join("\n".join(block) for block in blocks) + "\n"
