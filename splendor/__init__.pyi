@@ -1,4 +1,5 @@
 # The public interface. lazy_loader makes `__all__` from this file.
+from . import envs as envs
 from ._native.loader import kernel as kernel
 from ._native.loader import kernels as kernels
 from ._native.loader import use_kernel as use_kernel
@@ -46,6 +47,7 @@ from .game import Move as Move
 from .game import Outcome as Outcome
 from .game import Player as Player
 from .game import View as View
+from .game._position_files import position as position
 from .reporting.report import Report as Report
 from .reporting.report import report as report
 from .rules import Handicap as Handicap

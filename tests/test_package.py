@@ -19,6 +19,8 @@ from splendor.cli import main
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+# The one that trains a policy needs PyTorch, so tests/envs checks its parts.
+SCRIPTS = sorted(set((ROOT / "examples").glob("*.py")) - {ROOT / "examples" / "train_policy.py"})
 
 
 def test_help_and_single_games_load_no_heavy_library():
@@ -80,7 +82,7 @@ def test_the_commands_run(page, tmp_path, monkeypatch, capsys):
         assert main([*words, *size]) == 0, (line, capsys.readouterr().err)
 
 
-@pytest.mark.parametrize("script", sorted((ROOT / "examples").glob("*.py")), ids=lambda p: p.name)
+@pytest.mark.parametrize("script", SCRIPTS, ids=lambda p: p.name)
 def test_the_scripts_run(script, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("sys.argv", [script.name, "40"])
@@ -112,5 +114,5 @@ def test_the_architecture_names_every_layer():
     with (ROOT / "pyproject.toml").open("rb") as file:
         layers = tomllib.load(file)["tool"]["importlinter"]["contracts"][0]["layers"]
     for name in " | ".join(layers).split(" | "):
-        assert re.search(rf"\b{name.strip('()')}\b", page), name
+        assert re.search(rf"\b{name}\b", page), name
     assert len(list(Path(sp.__file__).parent.glob("*.py"))) <= 8

@@ -10,6 +10,7 @@ import numpy as np
 from splendor._native.loader import core
 from splendor._util.arrays import Array
 from splendor.batch._dispatch import AbandonedError
+from splendor.batch._together import BatchBot, finished_together
 from splendor.bots._base import Bot
 from splendor.bots._python import PythonBot
 from splendor.bots._seating import lineup
@@ -78,7 +79,10 @@ class Setup:
     def play(self, seed: int, games: range, cancelled: core.Flag, *, log: bool = False) -> Played:
         spec, events, ends = self.compiled.spec, b"", b""
         if self.calls_python:
-            positions = [self.finished(seed, game, cancelled) for game in games]
+            if any(isinstance(bot, BatchBot) for bot in self.bots):
+                positions = finished_together(self.compiled, self.bots, seed, games, cancelled)
+            else:
+                positions = [self.finished(seed, game, cancelled) for game in games]
             results = b"".join(position.results() for position in positions)
             if log:
                 logs = [position.events() for position in positions]
@@ -106,7 +110,10 @@ class Setup:
 def first_chunk(setups: Iterable[Setup]) -> int:
     """Games that are surely quick, before any have been timed."""
     bots = [bot for setup in setups for bot in setup.bots]
-    return 1 if any(bot._is_slow() for bot in bots) else min(bot._first_chunk for bot in bots)
+    is_slow = any(bot._is_slow() for bot in bots)
+    if any(isinstance(bot, BatchBot) for bot in bots):  # whole batches, even beside a slow rival
+        return 32 if is_slow else BatchBot._first_chunk
+    return 1 if is_slow else min(bot._first_chunk for bot in bots)
 
 
 def largest_chunk(setup: Setup, *, log: bool) -> int:

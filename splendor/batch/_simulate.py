@@ -94,24 +94,20 @@ def _play_in_memory(origin: Origin, setup: Setup, runner: Runner) -> Run:
     def digest(games: range, played: Played) -> dict[str, _tables.Columns]:
         at = games.start - origin.games.start
         tables.fill_basic(columns, games, played.results, at)
-        return {name: tables.logged(name, games, played) for name in finer}
+        return tables.narrow(finer, games, played)
 
-    pieces: list[dict[str, _tables.Columns]] = []
+    logged = _tables.GrowingTables(tables, count, lambda size: _require_room(basic + size, count))
     job = GamesJob(setup, origin.seed, log=bool(finer))
     with (
         runner.watching(count, "simulate") as advance,
         runner.playing(job, origin.games, digest) as chunks,
     ):
         for games, piece in chunks:
-            if finer and not pieces:  # only games can show how long these tables will be
-                size = sum(column.nbytes for table in piece.values() for column in table.values())
-                _require_room(basic + round(1.2 * size * count / len(games)), count)
-            pieces.append(piece)
+            logged.append(games, piece)
             advance(len(games))
-    joined = {name: _tables.joined([piece[name] for piece in pieces]) for name in finer}
     return Run(
         origin,
-        functools.partial(_frame, columns | joined, origin.bots, rules=origin.rules),
+        functools.partial(_frame, columns | logged.finished(), origin.bots, rules=origin.rules),
         setup.bots,
     )
 

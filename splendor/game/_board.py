@@ -88,7 +88,8 @@ class Board:
     @property
     def history(self) -> tuple[Move, ...]:
         """Every decision so far. Playing them on the same deal gives this position."""
-        return tuple(map(self._compiled.shown, self._compiled.history(self._position)))
+        moves, start = self._compiled.history(self._position), self._position.start
+        return tuple(map(self._compiled.shown, moves if start is None else moves[start.skipped :]))
 
     def legal_moves(self) -> list[Move]:
         """Each purchase is listed once, with the payment that spends the least gold."""

@@ -11,7 +11,7 @@ from splendor._util.words import listing
 from splendor.bots._python import PythonBot
 from splendor.bots._seating import BotLike, lineup, to_bot, to_seats
 from splendor.errors import IllegalMoveError, InvalidValueError, SplendorError
-from splendor.game import _playing, _records
+from splendor.game import _playing, _positions, _records
 from splendor.game._board import Board
 from splendor.game._defaults import USUAL_BOT, bot_for
 from splendor.game._moves import Move
@@ -61,9 +61,11 @@ class Game(Board):
         The expansions and sequels take `more`, under the names that their records use.
         """
         compiled = compile_rules(rules_or_official(rules), checks.player_count(players))
-        for name in more.keys() - set(compiled.deal_keys):
+        for name in more.keys() - {*compiled.deal_keys, "start"}:
             parts = listing(("decks", "nobles", *compiled.deal_keys), "and")
             raise InvalidValueError(f"this game's deal has {parts}, but no {name!r}")
+        if "start" in more:  # it began from a typed position
+            return cls._at(compiled, _positions.resume(compiled, decks, nobles, **more))
         return cls._at(compiled, compiled.stacked(decks, nobles, **more))
 
     @classmethod
@@ -152,7 +154,9 @@ class Game(Board):
     def _deal(self) -> dict[str, Any]:
         """The arguments of `from_deal`: the cards drawn so far, then those to come."""
         decks, nobles = self._compiled.deal_of(self._position)
-        return {"decks": decks, "nobles": nobles} | self._compiled.more_of_deal(self._position)
+        deal = {"decks": decks, "nobles": nobles} | self._compiled.more_of_deal(self._position)
+        start = self._position.start
+        return deal if start is None else deal | {"start": start.data}
 
     def _rebuilding(self, moves: list[str]) -> tuple[Any, ...]:
         """The arguments of `_rebuild`."""
@@ -220,6 +224,10 @@ class View(Board):
     def legal_moves(self) -> list[Move]:
         """The viewer's moves: none while another seat is to move."""
         return super().legal_moves() if self.seat == self._viewer else []
+
+    def to_toml(self) -> str:
+        """This position as text that `position` reads. It holds only what the viewer knows."""
+        return _positions.to_toml(self._compiled, self._position, self._viewer)
 
     def sample(self, seed: int | random.Random | None = None) -> Game:
         """A whole game that agrees with all that the viewer knows, the rest drawn at random."""

@@ -53,7 +53,8 @@ def _replay(kind: type["Game"], record: Any) -> "Game":
             raise InvalidValueError(f"it has no {name!r}")
     rules = rules_from_data(record["rules"])
     players = checks.player_count(record["players"])
-    more = {key: record[key] for key in compile_rules(rules, players).deal_keys if key in record}
+    keys = *compile_rules(rules, players).deal_keys, "start"
+    more = {key: record[key] for key in keys if key in record}
     game = kind.from_deal(players, record["decks"], record["nobles"], rules=rules, **more)
     if record.get("seed") is not None:
         game._seed = checks.seed_or_fresh(record["seed"])

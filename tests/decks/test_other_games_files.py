@@ -1,0 +1,99 @@
+import pytest
+
+import splendor as sp
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(preset, field, text, **options):
+        (tmp_path / "mine.csv").write_text(text)
+        rules = sp.preset(preset).replace(**{field: {"add": tmp_path / "mine.csv", **options}})
+        return list(getattr(rules, field)[len(getattr(sp.preset(preset), field)) :])
+
+    return read
+
+
+def test_orient_cards(read):
+    text = """Our Orient cards
+Level;Effect;Colour;VP;Cost;Discard colour
+I;Gold;none;0;3 red;
+II;Copy + free;copy;1;4 blue + 3 black;-
+III;Sacrifice;Ruby;3;;Emerald
+"""
+    assert read("orient", "orient_cards", text) == [
+        sp.OrientCard(1001, 1, None, 0, sp.Gems(red=3), kind="gold"),
+        sp.OrientCard(1002, 2, None, 1, sp.Gems(blue=4, black=3), kind="copy_free"),
+        sp.OrientCard(1003, 3, "red", 3, sp.Gems(), kind="sacrifice", discard="green"),
+    ]
+
+
+def test_added_cards_avoid_the_orient_cards_ids(read):
+    cards = read("orient", "cards", "tier,bonus,points,cost,copies\n1,red,0,2 white,12\n")
+    assert [card.id for card in cards] == [*range(90, 101), 131]
+
+
+def test_cities_and_posts(read):
+    text = "Name,Points needed,W,U,G,R,K,Any colour\nLyon,13,4,,,,,4\nOslo,18,,,,,,\n"
+    assert read("cities", "city_tiles", text) == [
+        sp.City(14, 13, sp.Gems(white=4), "Lyon", None, 4),
+        sp.City(15, 18, sp.Gems(), "Oslo"),
+    ]
+    assert read("trading-posts", "posts", "Power,Needs,Nobles\nFive points,4 red,1\n") == [
+        sp.Post(6, "five_points", sp.Gems(red=4), nobles=1)
+    ]
+
+
+def test_marvel_cards_in_marvels_colours(read):
+    text = "name,level,bonus,points,Avengers tags,purple,yellow,blue,orange,red\n"
+    (card,) = read("marvel", "cards", text + "Red Hulk,2,Purple,2,1,0,3,0,2,0\n")
+    assert card == sp.MarvelCard(91, 2, "black", 2, sp.Gems(white=3, green=2), "Red Hulk", 1)
+    assert str(card) == "card 91 (Red Hulk): purple, 2 points, 1 tag, for 3 yellow, 2 orange"
+
+
+def test_duel_cards_keep_a_blank_bonus(read):
+    text = """tier,bonus,points,crowns,Fähigkeit,cost
+1,red,0,1,Extrazug,2 white + 1 pearl
+1,,3,,,4 red
+2,Joker,1,,,6 blue + 2 pearls
+"""
+    names = {"Fähigkeit": "ability", "Extrazug": "extra_turn"}
+    assert read("duel", "cards", text, names=names) == [
+        sp.DuelCard(68, 1, "red", 0, sp.DuelGems(white=2, pearl=1), crowns=1, ability="extra_turn"),
+        sp.DuelCard(69, 1, None, 3, sp.DuelGems(red=4), bonus_count=0),
+        sp.DuelCard(70, 2, "wild", 1, sp.DuelGems(blue=6, pearl=2)),
+    ]
+
+
+def test_royals_and_counterfeiters(read):
+    assert read("duel", "royals", "Points,Ability\n4,\n1,Extra turn\n") == [
+        sp.Royal(5, 4),
+        sp.Royal(6, 1, "extra_turn"),
+    ]
+    text = "ability,cost\ntwo crowns,2 glass + 1 gold\n"
+    assert read("duel+counterfeiters", "counterfeiter_cards", text) == [
+        sp.Counterfeiter(18, "two_crowns", 2, sp.DuelGems(glass=2, gold=1))
+    ]
+
+
+@pytest.mark.parametrize(
+    ("preset", "field", "text", "cause"),
+    [
+        ("orient", "orient_cards", "tier,bonus,points,cost\n1,red,0,W", "no column 'kind'"),
+        ("orient", "orient_cards", "tier,kind,bonus,points,cost\n1,doble,red,0,W", "mean 'double'"),
+        ("orient", "orient_cards", "tier,kind,bonus,points,cost\n1,free,red,0,W", "cannot be 1"),
+        ("orient", "orient_cards", "tier,kind,bonus,points,cost\n1,gold,red,0,W", "no colour"),
+        ("orient", "orient_cards", "tier,kind,bonus,points,cost\n3,sacrifice,red,3,", "'discard'"),
+        ("duel", "cards", "tier,bonus,points,cost\n1,pink,0,W", "row 2.*unknown colour 'pink'"),
+        ("duel", "cards", "tier,bonus,points,cost\n1,red,0,1 gold", "cannot cost gold"),
+        ("duel", "royals", "points,ability\n2,fly", "row 2.*unknown ability 'fly'"),
+        ("cities", "city_tiles", "points,cost\n,4 red", "row 2, column 'points': it is empty"),
+    ],
+)
+def test_a_bad_row_is_named_with_its_cause(read, preset, field, text, cause):
+    with pytest.raises(sp.FileFormatError, match=cause):
+        read(preset, field, text)
+
+
+def test_a_column_of_another_game_is_not_passed_over(read):
+    with pytest.warns(UserWarning, match="without the column 'crowns'"):
+        read("base", "cards", "tier,bonus,points,cost,crowns\n1,red,0,2 white,2\n")
