@@ -73,6 +73,7 @@ _SYNONYMS = [
     ("tier", 3, "(?:deck|row|rank|stage|era|age|pile)(?:no|num|number)?"),
     ("points", 1, "(?:num|n)?(?:victory|prestige|win)?(?:points?|pts?|vps?|pvs?|pp)(?:value)?"),
     ("points", 2, "(?:prestige|victory|score)(?:value|score)?"),
+    ("points", 2, "(?:points|prestige)(?:needed|required)"),
     ("points", 3, "value|worth"),
     ("cost", 1, f"(?:{_THING}|total|bonus(?:es)?)?(?:{_COSTING})(?:{_THING}|text|bonus(?:es)?)?"),
     ("bonus", 1, f"(?:{_THING})*(?:{_GIVING})+(?:{_THING}|type)*"),
