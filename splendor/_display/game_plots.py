@@ -9,6 +9,8 @@ from matplotlib.ticker import MaxNLocator
 from splendor._display import axes, story
 from splendor._util.words import ORDINALS
 from splendor.game._game import Game
+from splendor.rules._presets import variant_of
+from splendor.studies.study import Study
 
 _TAIL = 0.001  # of the games, left out at each end
 
@@ -33,8 +35,29 @@ def points(ax: Axes | None, game: Game) -> Axes:
         own = [turn for turn in turns if turn.seat == seat]
         style = axes.series_style(seat, ORDINALS[seat], joined=True)
         ax.plot([turn.round for turn in own], [turn.points for turn in own], **style)
-    ax.axhline(game.rules.target_points, label="target", **axes.REFERENCE)
+    if not variant_of(game.rules).cities:
+        ax.axhline(game.rules.target_points, label="target", **axes.REFERENCE)
     ax.set(xlabel="Round", ylabel="Points")
     for axis in (ax.xaxis, ax.yaxis):
         axis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     return axes.finish(ax, "The race for points")
+
+
+def chances(ax: Axes | None, review: Study) -> Axes:
+    ax, steps = axes.own_or_new(ax), review.details["chances"]
+    # Each round is as wide as any other, however many decisions it took.
+    rounds = steps.drop_duplicates("decision").set_index("decision")["round"]
+    within = rounds.groupby(rounds)
+    times = rounds + within.cumcount() / within.transform("size")
+    for seat, own in steps.groupby("seat"):
+        style = axes.series_style(seat, ORDINALS[seat], joined=True) | {"markersize": 3}
+        ax.plot(times, own["chance"], **style)
+    for rank, row in enumerate(review.details["turning_points"].itertuples(), 1):
+        ring = {"s": 130, "facecolors": "white", "edgecolors": "0.2", "zorder": 3, "clip_on": False}
+        place = times[row.decision], row.chance
+        ax.scatter(*place, label="turning point, by cost" if rank == 1 else "_", **ring)  # type: ignore[arg-type]
+        ax.annotate(str(rank), place, ha="center", va="center_baseline", fontsize=8, zorder=4)
+    ax.set(xlabel="Round", ylabel="Chance of winning", ylim=(-0.02, 1.02))
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+    axes.in_percent(ax.yaxis)
+    return axes.finish(ax, "Each player's chance through the game")

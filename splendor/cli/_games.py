@@ -7,8 +7,10 @@ import click
 
 import splendor
 from splendor._util import checks
+from splendor._util.usual import USUAL_BOT
 from splendor._util.words import ORDINALS
 from splendor.cli import _options as option
+from splendor.cli._sources import position_in, refuse_beside
 from splendor.errors import InvalidValueError
 
 if TYPE_CHECKING:
@@ -57,8 +59,8 @@ def simulate(games: int, table: str | None, **flags: Any) -> None:
     from splendor.cli import _bot_flags, _inputs, _output
 
     _output.check_plot(flags)
-    players, bots = _bot_flags.seated(flags)
     with _inputs.playing(flags) as options:
+        players, bots = _bot_flags.seated(flags, options["rules"])
         run = splendor.simulate(
             games,
             players=players,
@@ -80,30 +82,21 @@ def simulate(games: int, table: str | None, **flags: Any) -> None:
         _output.save_plot(flags, draw)
 
 
-def _refuse_beside(source: str, flags: dict[str, Any], *names: str) -> None:
-    from splendor.cli._inputs import given
-    from splendor.cli._rule_flags import RULE_FLAGS
-
-    if extra := given(flags, *names, *RULE_FLAGS, "names", "encoding"):
-        flag = extra[0].replace("_", "-")
-        raise InvalidValueError(f"{source} says how it was played, so --{flag} does not apply")
-
-
 def _game_to_replay(source: str | None, flags: dict[str, Any]) -> "Game":
     from splendor.cli import _bot_flags, _rule_flags
 
     if source is None:
         if flags["seed"] is None:
             raise InvalidValueError("give a record, a run's folder, or --seed with --game")
-        players, bots = _bot_flags.seated(flags)
         rules, number = _rule_flags.house_rules(flags), flags["game"] or 0
+        players, bots = _bot_flags.seated(flags, rules)
         number = checks.whole_number("--game", number, 0, checks.MAX_GAMES)
         start = splendor.Game(players, seed=flags["seed"], rules=rules, number=number)
         return start.playout(bots, seed=flags["seed"])
     if not Path(source).is_dir():
-        _refuse_beside(source, flags, "seed", "players", "bot", "game")
+        refuse_beside(source, flags, "seed", "players", "bot", "game")
         return splendor.Game.load(source)
-    _refuse_beside(source, flags, "seed", "players")
+    refuse_beside(source, flags, "seed", "players")
     run = splendor.load(source)
     number = run.first_game if flags["game"] is None else flags["game"]
     return run.replay(number, bots=_bot_flags.seated(flags)[1] if flags["bot"] else None)
@@ -165,39 +158,47 @@ def replay(source: str | None, save: str | None, **flags: Any) -> None:
     "play",
     "play --players 3 --seat 2nd --bot expert --save game.json",
     "play game.json --seat 2nd",
+    "play --from position.toml",
 )
 @click.argument("record", required=False, metavar="[RECORD]")
+@click.option("--from", "start", metavar="FILE", help="Play on from this position, in TOML.")
 @click.option("--players", type=option.NUMBER, help="2, 3 or 4, you included.  [default: 2]")
 @option.bots("One for all your rivals, or one for each")
 @click.option(
-    "--seat", metavar="1st|2nd|3rd|4th", help="Yours.  [default: 1st; in a record, the one to move]"
+    "--seat", metavar="1st|2nd|3rd|4th", help="Yours.  [default: 1st; in a file, the one to move]"
 )
 @option.rules
 @option.seed
 @click.option("--save", metavar="FILE", help="Write the game here after every move.")
-def play(record: str | None, seat: str | None, save: str | None, **flags: Any) -> None:
-    """Play against the bots, with hints, undo and saving.
+def play(
+    record: str | None, start: str | None, seat: str | None, save: str | None, **flags: Any
+) -> None:
+    """Play against the bots, with hints, undo, saving and a review.
 
     A RECORD goes on with a saved game.
     """
     from splendor.cli import _rule_flags
     from splendor.cli._match import Match
 
-    rivals = flags["bot"] or ["heuristic"]
-    if record is None:
+    rivals = flags["bot"] or [USUAL_BOT]
+    if start is not None:
+        if record is not None or flags["players"] is not None:
+            raise InvalidValueError("--from gives the whole table, so give no record or --players")
+        game = position_in(start, flags).sample(flags["seed"])
+    elif record is None:
         players = len(rivals) + 1 if flags["players"] is None else flags["players"]
         game = splendor.Game(
             players, seed=flags["seed"], rules=_rule_flags.house_rules(flags | {"players": players})
         )
     else:
-        _refuse_beside(record, flags, "seed", "players")
+        refuse_beside(record, flags, "seed", "players")
         game = splendor.Game.load(record)
     places = ORDINALS[: len(game.players)]
     named = {place[0]: place for place in places}.get(seat or "", seat)
     mine = game.seat if seat is None else places.index(checks.one_of("seat", named, places))
     if len(rivals) not in (1, len(places) - 1):
         raise InvalidValueError(f"give one bot, or one for each of your {len(places) - 1} rivals")
-    Match(game, mine, rivals, autosave=save, record=record).run()
+    Match(game, mine, rivals, autosave=save, record=record, seed=flags["seed"]).run()
 
 
 COMMANDS = (simulate, replay, play)

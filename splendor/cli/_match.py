@@ -1,6 +1,7 @@
 """A person against the bots, in the terminal."""
 
 import contextlib
+import importlib
 import os
 import shlex
 import sys
@@ -11,21 +12,40 @@ import splendor
 from splendor._display import story
 from splendor._util import checks
 from splendor._util.words import ORDINALS, printable
+from splendor.cli._analysis import page_to_write, show_review
 from splendor.cli._bot_flags import bot_named
 from splendor.cli._inputs import record_to_write
 from splendor.cli._output import say, show_board, write
 from splendor.errors import InvalidValueError, SplendorError
 from splendor.game import _records
+from splendor.game._defaults import bot_for
 from splendor.game._game import Game
 from splendor.game._moves import Move
+from splendor.rules._presets import variant_of
 
-_HELP = """\
-Type a move, or its number in the list:
+_ORDERS = "Or: moves (the list), hint, undo, board, save FILE, help, quit."
+_BASE_MOVES = """\
   take white blue red    take red red    reserve 57    reserve deck 2
-  buy 12    buy 12 with red red gold    return gold    noble 3    pass
-Or: moves (the list), hint, undo, board, save FILE, help, quit."""
-_PROMPTS = {"action": "Your move", "return": "Return a token", "noble": "Choose a noble"}
+  buy 12    buy 12 with red red gold    return gold    noble 3    pass"""
+_PROMPTS = {
+    "action": "Your move",
+    "return": "Return a token",
+    "noble": "Choose a noble",
+    "over": "The game is over: review, undo, save or quit",
+}
+_OFFER = "Type review to see where it was decided, or review FILE.html to write a page too."
 _HINTS = 3
+_LINE = 96
+
+
+def _help(game: Game) -> str:
+    engine = game._compiled.spec.name
+    lines = [] if engine == "duel" else [_BASE_MOVES]
+    if engine != "classic" and not variant_of(game.rules).marvel:
+        forms = importlib.import_module(f"splendor.game._notation.{engine}").FORMS
+        lines += [f"  {form}" for form in forms.values()]
+    examples = game._compiled.theme.text("\n".join(lines))
+    return f"Type a move, or its number in the list:\n{examples}\n{_ORDERS}"
 
 
 class Match:
@@ -37,8 +57,10 @@ class Match:
         *,
         autosave: str | None,
         record: str | None,
+        seed: int | None = None,
     ) -> None:
         others = [other for other in range(len(game.players)) if other != seat]
+        rivals = [bot_for(text, game.rules) for text in rivals]
         bots = [bot_named(text) for text in rivals]
         self._rivals = {other: bots[at % len(bots)] for at, other in enumerate(others)}
         self._flags = ["--seat", ORDINALS[seat], "--bot", *rivals]
@@ -46,7 +68,7 @@ class Match:
         self._take_up(game)
         self._autosave, self._file = autosave, autosave or record
         self._saved, self._has_moved = list(self._moves), False
-        self._seed = checks.seed_or_fresh(game.seed)
+        self._seed = checks.seed_or_fresh(game.seed if seed is None else seed)
         for bot in bots:
             bot._prepare_for(game._compiled)
         if autosave is not None:
@@ -79,9 +101,11 @@ class Match:
         while game.outcome is None and game.seat != self._seat:
             self._play(game.suggest(self._rivals[game.seat], seed=self._seed_for_now()))
         if self._autosave is not None:
+            if game._compiled.deal_keys:  # chance may have added to the deal
+                self._record |= game._deal()
             _records.write(self._record, checks.file_path("--save", self._autosave))
             self._saved = list(self._moves)
-        if game.phase in ("return", "noble"):
+        if game.phase not in ("action", "over"):
             self._list_moves()
             return
         say()
@@ -89,6 +113,8 @@ class Match:
         for turn in self._narrator.turns[self._told :]:
             say(printable(f"{self._name(turn.seat)} {turn.words}."))
         self._told = self._narrator.finished_turns
+        if game.outcome is not None and self._moves:
+            say(_OFFER)
 
     def _name(self, seat: int) -> str:
         return f"The {ORDINALS[seat]} player ({self._rivals.get(seat, 'you')})"
@@ -98,16 +124,27 @@ class Match:
 
     def _list_moves(self) -> None:
         entries = [f"{at:>3}  {move}" for at, move in enumerate(self._game.legal_moves(), 1)]
-        rows = -(-len(entries) // 3)
+        width = max([27, *map(len, entries)]) + 2
+        rows = -(-len(entries) // max(1, _LINE // width))
         for row in range(rows):
-            say("".join(f"{entry:<29}" for entry in entries[row::rows]).rstrip())
+            say("".join(entry.ljust(width) for entry in entries[row::rows]).rstrip())
 
     def _hint(self) -> None:
-        view = self._game.view(self._seat)
-        table = splendor.analyse(view, bot="expert", playouts=8, seed=self._seed_for_now())
+        table = splendor.analyse(self._game.view(self._seat), seed=self._seed_for_now())
         say("The expert's choices, with your chance of winning if experts played on:")
         for row in table.head(_HINTS).itertuples():
             say(f"  {row.win_rate:>4.0%}  {row.move}")
+        say(table.attrs["plan_text"])
+
+    def _review(self, file: str) -> None:
+        if self._game.outcome is None:
+            raise InvalidValueError("a review shows your rivals' cards, so it waits for the end")
+        page = page_to_write(file.strip("\"'")) if file else None
+        review = splendor.review(self._game, seed=self._seed)
+        show_review(review, boards=1)
+        if page is not None:
+            review.to_html(page)
+            say(printable(f"Open {page} in a browser to step through the game."))
 
     def _undo(self) -> None:
         turns, game = self._narrator.turns, self._game._opening()
@@ -140,17 +177,18 @@ class Match:
         moves = self._game.legal_moves()
         if text.isdecimal() and moves:
             text = str(moves[checks.whole_number("the number", int(text[:9]), 1, len(moves)) - 1])
-        self._play(Move(text))
+        self._play(Move(text, rules=self._game.rules))
         self._has_moved = True
 
     def _obey(self, line: str) -> None:
         word, _, rest = line.partition(" ")
         orders: dict[str, Callable[[], None]] = {
-            "help": lambda: say(_HELP),
-            "?": lambda: say(_HELP),
+            "help": lambda: say(_help(self._game)),
+            "?": lambda: say(_help(self._game)),
             "moves": self._list_moves,
             "board": self._show_board,
             "hint": self._hint,
+            "review": lambda: self._review(rest.strip()),
             "undo": self._undo,
             "save": lambda: self._save(rest.strip()),
         }
@@ -168,7 +206,8 @@ class Match:
         self._let_rivals_move()
 
     def _ask(self) -> str:
-        prompt = _PROMPTS.get(self._game.phase, "The game is over: undo, save or quit") + "> "
+        phase = self._game.phase
+        prompt = _PROMPTS.get(phase, f"Your choice ({phase.replace('_', ' ')})") + "> "
         if sys.stdin is None:
             raise EOFError
         if sys.stdin.isatty() and sys.stdout.isatty():
@@ -182,7 +221,7 @@ class Match:
 
     def run(self) -> None:
         origin = "" if self._game.seed is None else f" Seed {self._game.seed}."
-        say(f"You are the {ORDINALS[self._seat]} player.{origin}\n{_HELP}")
+        say(f"You are the {ORDINALS[self._seat]} player.{origin}\n{_help(self._game)}")
         self._let_rivals_move()
         try:
             while (line := self._ask()).lower() not in ("quit", "exit", "q"):

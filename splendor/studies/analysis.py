@@ -1,9 +1,11 @@
 """Which move is best here, and who is winning?"""
 
+import html
 import itertools
-import math
-from collections.abc import Sequence
+import os
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,6 +13,8 @@ import pandas as pd
 from splendor._core import WHOLE_WIN
 from splendor._native.loader import core
 from splendor._util import checks
+from splendor._util.arrays import Array
+from splendor._util.usual import UsualBot
 from splendor._version import __version__
 from splendor.batch._dispatch import Runner
 from splendor.batch._jobs import Setup
@@ -19,23 +23,33 @@ from splendor.bots._learned import ExpertBot
 from splendor.bots._python import PythonBot
 from splendor.bots._seating import BotLike, lineup, to_expert, to_seats
 from splendor.errors import InvalidValueError
+from splendor.game._defaults import USUAL_BOT, bot_for
 from splendor.game._game import Game, View
 from splendor.game._moves import Move
 from splendor.game._playing import interruptibly, make_move, play_out
-from splendor.game._spec import Compiled
+from splendor.game._position_files import position as read_position
+from splendor.game._position_files import world_of
+from splendor.studies._judge import Judge, Stage, calibrated, halving
+from splendor.studies._plan import plan_after
 from splendor.studies._statistics import NOTHING_YET, Estimate, Tally, interval_columns
 
 __all__ = ["analyse", "win_chances"]
 
 _PLAYOUTS = 2000
 _GUESSES = 24
+_STAGES = (Stage(0, 8, 0.075), Stage(10, 16, 0.25), Stage(4, 32, 1.0))  # about a second's work
+_PLAYING_OUT = "heuristic:noise=0.05"
+_UNSAID = UsualBot(_PLAYING_OUT)
 
 
-def _calibrated(expert: ExpertBot, compiled: Compiled, chances: Sequence[int]) -> list[float]:
-    """A network learns from play without search, in which a lead is less safe."""
-    sharpness = expert._network(compiled).sharpness
-    powers = [math.pow(chance, sharpness) for chance in chances]
-    return [power / sum(powers) for power in powers]
+class Advice(pd.DataFrame):  # type: ignore[misc]
+    """A table of moves that prints its plan. A table made from it is a plain one."""
+
+    def __repr__(self) -> str:
+        return f"{super().__repr__()}\n\n{self.attrs.get('plan_text', '')}".rstrip()
+
+    def _repr_html_(self) -> str:
+        return f"{super()._repr_html_() or ''}<p>{html.escape(self.attrs.get('plan_text', ''))}</p>"
 
 
 @dataclass(frozen=True)
@@ -54,7 +68,7 @@ class _TryMoves:
 
     def _with_python_bots(self, move: Move, world: int, cancelled: core.Flag) -> int:
         compiled, seat = self.view._compiled, self.view.seat
-        position = self.view._position.determinized(seat, self.seed, world)
+        position = world_of(self.view, self.seed, world)
         make_move(compiled, position, move)
         place = f"playout {world} after '{move}' in an analysis with seed {self.seed}"
         start = Game._at(compiled, position)
@@ -67,7 +81,7 @@ class _TryMoves:
             return [self._with_python_bots(move, world, cancelled) for world in worlds]
         bots, code = (
             lineup(self.view._compiled, self.bots, cancelled),
-            self.view._compiled.codes[str(move)],
+            self.view._compiled.codes[move._text],
         )
         return list(self.view._position.try_move(bots, code, self.seed, worlds.start, len(worlds)))
 
@@ -92,26 +106,53 @@ class _JudgeMoves:
         experts = lineup(view._compiled, [self.expert] * len(view.players), cancelled)
         chances = np.zeros((len(moves), len(worlds)), "i8")
         for (row, move), world in itertools.product(enumerate(moves), worlds):
-            position = view._position.determinized(view.seat, self.seed, world)
+            position = world_of(view, self.seed, world)
             make_move(view._compiled, position, move)
-            own = _calibrated(
+            own = calibrated(
                 self.expert, view._compiled, position.chances(experts, self.seed, world)
             )[view.seat]
             chances[row, world - worlds.start] = round(own * core.CERTAIN)
         return Tally.of(chances, products=True)
 
 
+@dataclass(frozen=True)
+class _JudgeStage:
+    """Some moves' chances, by world and seat. The range is of moves."""
+
+    view: View
+    moves: list[Move]
+    worlds: range
+    effort: float
+    seed: int
+    first_chunk = 1
+    largest_chunk = 8
+    calls_python = False
+
+    def __call__(self, places: range, cancelled: core.Flag) -> list[Array]:
+        judge = Judge(self.view._compiled, ExpertBot(), self.effort, cancelled)
+        return [judge.chances(self.view, self.moves[at], self.seed, self.worlds) for at in places]
+
+
+Source = Game | View | checks.PathLike | Mapping[str, Any]
+
+
 def _as_known(position: object) -> View:
+    if isinstance(position, str | os.PathLike | Mapping):
+        return read_position(position)
     if not isinstance(position, Game | View):
-        raise InvalidValueError(f"position must be a Game or a View, not {checks.show(position)}")
+        raise InvalidValueError(
+            f"position must be a Game, a View or a typed position, not {checks.show(position)}"
+        )
     return position.view(position.seat) if isinstance(position, Game) else position
 
 
-def _ranked(moves: Sequence[Move], tally: Tally, *, is_judged: bool) -> pd.DataFrame:
+def _ranked(
+    moves: Sequence[Move], tally: Tally, *, is_judged: bool, best: int | None = None
+) -> pd.DataFrame:
     """Judged chances are no coin tosses, so their intervals need no allowance for rare wins."""
     per, step = (core.CERTAIN, 0.01) if is_judged else (WHOLE_WIN, 1.0)
     order = sorted(range(len(moves)), key=lambda at: -tally.sums[at])
-    best, covariance, rows = order[0], tally.covariances() / per**2, []
+    best, covariance, rows = order[0] if best is None else best, tally.covariances() / per**2, []
     for at in order:
         share = tally.estimate(at, per)
         variance = max(0.0, covariance[best, best] + covariance[at, at] - 2 * covariance[best, at])
@@ -127,30 +168,9 @@ def _ranked(moves: Sequence[Move], tally: Tally, *, is_judged: bool) -> pd.DataF
     return pd.DataFrame(rows)
 
 
-def analyse(
-    position: Game | View,
-    *,
-    bot: BotLike | Sequence[BotLike] = "heuristic:noise=0.05",
-    playouts: int | None = None,
-    seed: int | None = None,
-    workers: int | None = None,
-    progress: bool | None = None,
+def _by_playouts(
+    view: View, bots: tuple[Bot, ...], playouts: int | None, seed: int, runner: Runner
 ) -> pd.DataFrame:
-    """Each legal move's chance of winning if `bot` plays on for everyone, the best first.
-
-    Each move gets `playouts` (2,000). An expert plays none out: it searches the position after
-    the move, in that many (24) guesses at the hidden cards. The default bot errs now and then,
-    because flawless copies of one plan make a close position look decided. Only what the seat to
-    move knows is used. Columns: `move`, `win_rate`, `low`, `high`, and `behind` the first row with
-    `behind_low` and `behind_high`. `attrs` says what made them.
-    """
-    view = _as_known(position)
-    moves = view.legal_moves()
-    if not moves:
-        reason = "the game is over" if view.outcome else "it is not the viewer's turn"
-        raise InvalidValueError(f"there is no move to analyse: {reason}")
-    bots = Setup(view.rules, to_seats(bot, len(view.players))).bots
-    seed = checks.seed_or_fresh(seed)
     job: _TryMoves | _JudgeMoves
     if isinstance(bots[0], ExpertBot) and bots.count(bots[0]) == len(bots):
         job = _JudgeMoves(view, bots[0], seed)
@@ -159,7 +179,7 @@ def analyse(
     is_judged = isinstance(job, _JudgeMoves)
     usual = _GUESSES if is_judged else _PLAYOUTS
     playouts = checks.whole_number("playouts", usual if playouts is None else playouts, 1, 10**9)
-    runner, tally = Runner(workers, None, progress), NOTHING_YET
+    moves, tally = view.legal_moves(), NOTHING_YET
     with (
         runner.watching(playouts * len(moves), "analyse") as advance,
         runner.playing(job, range(playouts)) as chunks,
@@ -167,13 +187,91 @@ def analyse(
         for worlds, part in chunks:
             tally += part
             advance(len(worlds) * len(moves))
-    table = _ranked(moves, tally, is_judged=is_judged)
+    return _ranked(moves, tally, is_judged=is_judged)
+
+
+def _by_halving(view: View, seed: int, runner: Runner) -> pd.DataFrame:
+    """A move that drops out is placed by how far it then trailed the move that comes out best."""
+
+    def trial(moves: list[Move], worlds: range, effort: float) -> list[Array]:
+        with runner.playing(
+            _JudgeStage(view, moves, worlds, effort, seed), range(len(moves))
+        ) as chunks:
+            return [chances for _, part in chunks for chances in part]
+
+    stages = halving(view, _STAGES, trial)[::-1]
+    best, tables = next(iter(stages[0])), []
+    for stage in stages:
+        chances = np.rint([by_seat[:, view.seat] * core.CERTAIN for by_seat in stage.values()])
+        tally = Tally.of(chances.astype("i8"), products=True)
+        table = _ranked(list(stage), tally, is_judged=True, best=list(stage).index(best))
+        level = table["win_rate"].iloc[0] + table["behind"].iloc[0]
+        shift = tables[0]["win_rate"].iloc[0] - level if tables else 0.0
+        rates = ["win_rate", "low", "high"]
+        table[rates] = (table[rates] + shift).clip(0, 1)
+        tables.append(table)
+    table = pd.concat(tables).drop_duplicates("move")
+    return table.sort_values("behind", kind="stable", ignore_index=True)
+
+
+def with_plan(view: View, table: pd.DataFrame) -> Advice:
+    """`attrs` gains `plan`, the ids of the cards that the best move aims at, and `plan_text`."""
+    advice = Advice(table)
+    advice.attrs = dict(table.attrs)
+    if "plan" not in advice.attrs:
+        best = Move(table["move"].iloc[0], rules=view.rules)
+        plan = plan_after(view, best, table.attrs["seed"])
+        advice.attrs |= {"plan": plan.cards, "plan_text": plan.text}
+    return advice
+
+
+def analyse(
+    position: Source,
+    *,
+    bot: BotLike | Sequence[BotLike] = _UNSAID,
+    playouts: int | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    progress: bool | None = None,
+) -> pd.DataFrame:
+    """Each legal move's chance of winning, the best first, from what the seat to move knows.
+
+    Given neither `bot` nor `playouts`, the expert judges for about a second, most of it on the
+    leading moves. The table then also prints the plan behind the best one: `attrs["plan"]` has
+    the cards that it goes on to buy.
+
+    Otherwise `bot` plays on for everyone, and each move gets `playouts` (2,000). An expert plays
+    none out: it searches the position after the move, in that many (24) guesses at the hidden
+    cards. With `playouts` alone, the game's usual bot plays and errs now and then, because flawless
+    copies of one plan make a close position look decided.
+
+    Columns: `move`, `win_rate`, `low`, `high`, and `behind` the first row with `behind_low` and
+    `behind_high`. `attrs` says what made them. `position` may be anything that `position` reads.
+    """
+    view = _as_known(position)
+    moves = view.legal_moves()
+    if not moves:
+        reason = "the game is over" if view.outcome else "it is not the viewer's turn"
+        raise InvalidValueError(f"there is no move to analyse: {reason}")
+    is_advice = isinstance(bot, UsualBot) and playouts is None
+    if isinstance(bot, UsualBot):
+        bot = (
+            "expert"
+            if is_advice
+            else _PLAYING_OUT.replace("heuristic", bot_for(USUAL_BOT, view.rules))
+        )
+    bots = Setup(view.rules, to_seats(bot, len(view.players))).bots
+    seed, runner = checks.seed_or_fresh(seed), Runner(workers, None, progress)
+    if is_advice:
+        table = _by_halving(view, seed, runner)
+    else:
+        table = _by_playouts(view, bots, playouts, seed, runner)
     table.attrs = {"seed": seed, "bots": tuple(map(str, bots)), "version": __version__}
-    return table
+    return with_plan(view, table) if is_advice else table
 
 
 def win_chances(
-    position: Game | View, *, bot: ExpertBot | str = "expert", seed: int | None = None
+    position: Source, *, bot: ExpertBot | str = "expert", seed: int | None = None
 ) -> tuple[float, ...]:
     """Each seat's chance of winning between experts, from what the viewer knows.
 
@@ -185,9 +283,9 @@ def win_chances(
 
     def judge(cancelled: core.Flag) -> list[list[float]]:
         native = lineup(view._compiled, experts, cancelled)
-        worlds = (view._position.determinized(view.viewer, first, guess) for guess in guesses)
+        worlds = (world_of(view, first, guess) for guess in guesses)
         return [
-            _calibrated(expert, view._compiled, world.chances(native, first, guess))
+            calibrated(expert, view._compiled, world.chances(native, first, guess))
             for guess, world in enumerate(worlds)
         ]
 

@@ -1,0 +1,110 @@
+"""The expert's judgement of moves, from only what the mover knows."""
+
+import copy
+import math
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from splendor._native.loader import core
+from splendor._util.arrays import Array
+from splendor._util.frozen import freeze
+from splendor.bots._builtin import EXTERNAL_SEAT
+from splendor.bots._learned import ExpertBot
+from splendor.game._game import View
+from splendor.game._moves import Move
+from splendor.game._playing import make_move
+from splendor.game._position_files import world_of
+from splendor.game._spec import Compiled
+
+_USUAL_MOVES = 30
+
+
+def calibrated(expert: ExpertBot, compiled: Compiled, chances: Sequence[int]) -> list[float]:
+    """A network learns from play without search, in which a lead is less safe."""
+    sharpness = expert._network(compiled).sharpness
+    powers = [math.pow(chance, sharpness) for chance in chances]
+    return [power / sum(powers) for power in powers]
+
+
+class Stage(NamedTuple):
+    """One round of successive halving (Karnin, Koren and Somekh, 2013)."""
+
+    moves: int  # the best of the stage before; the first stage has all
+    worlds: int  # guesses at the hidden cards and the draws to come
+    effort: float  # of each search, as a share of the expert's budget
+
+
+class Judge:
+    """For one thread. It searches with a share of the expert's budget."""
+
+    def __init__(
+        self, compiled: Compiled, expert: ExpertBot, effort: float, cancelled: core.Flag
+    ) -> None:
+        self._compiled, self._expert, self._cancelled = compiled, copy.copy(expert), cancelled
+        freeze(self._expert, {"budget": max(1, round(effort * expert.budget)), "noise": 0.0})
+        self._fields = self._expert._native(compiled)
+        self._everyone = self._lineup(lambda seat: True)
+
+    def _lineup(self, plays: Callable[[int], bool]) -> core.Lineup:
+        seats = range(self._compiled.players)
+        fields = [self._fields if plays(seat) else EXTERNAL_SEAT for seat in seats]
+        return core.Lineup(self._compiled.spec.engine, fields, self._cancelled)
+
+    def chances(
+        self,
+        view: View,
+        move: Move | None,
+        seed: int,
+        worlds: range,
+        *,
+        until_next_turn: bool = False,
+    ) -> Array:
+        """By world and seat, after any move and the rest of the viewer's turn.
+
+        So every move is judged with a rival to move, and a search's optimism favours none. That
+        rival does not know the viewer's secrets, unless play goes on `until_next_turn`.
+        """
+        stretches = [self._lineup(lambda seat: seat == view.viewer)]
+        stretches += [self._lineup(lambda seat: seat != view.viewer)] if until_next_turn else []
+        rows = []
+        for number in worlds:
+            world = world_of(view, seed, number)
+            if move is not None:
+                make_move(self._compiled, world, move)
+            for bots in stretches:
+                world = world.played_on(bots)
+            rows.append(
+                calibrated(
+                    self._expert, self._compiled, world.chances(self._everyone, seed, number)
+                )
+            )
+        return np.array(rows)
+
+
+Trial = Callable[[list[Move], range, float], Sequence[Array]]
+
+
+def halving(
+    view: View, stages: Sequence[Stage], trial: Trial, kept: Move | None = None
+) -> list[dict[Move, Array]]:
+    """For each stage, its moves' chances by world and seat, the best move first.
+
+    `trial` judges some moves in some worlds. The move `kept` is in every stage, and wins ties.
+    """
+    moves, own = view.legal_moves(), [kept] if kept else []
+    results: list[dict[Move, Array]] = []
+    first = 0
+    for at, stage in enumerate(stages):
+        moves = list(dict.fromkeys(own + (moves[: stage.moves] if at else moves)))
+        if at + 1 < len(stages) and len(moves) <= stages[at + 1].moves:
+            continue
+        count = max(2, stage.worlds * _USUAL_MOVES // max(_USUAL_MOVES, len(moves)))
+        judged = dict(
+            zip(moves, trial(moves, range(first, first + count), stage.effort), strict=True)
+        )
+        moves = sorted(moves, key=lambda move: -judged[move][:, view.viewer].mean())
+        results.append({move: judged[move] for move in moves})
+        first += count
+    return results

@@ -1,0 +1,297 @@
+"""Where was a game won and lost, and how much of that was luck?"""
+
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from splendor._core import WHOLE_WIN
+from splendor._native.loader import core
+from splendor._util import checks, files
+from splendor._util.arrays import Array
+from splendor._version import __version__
+from splendor.batch._dispatch import AbandonedError, Runner
+from splendor.batch._jobs import Setup
+from splendor.bots._learned import ExpertBot
+from splendor.bots._seating import to_expert
+from splendor.errors import InvalidValueError
+from splendor.game import _records
+from splendor.game._game import Game, View
+from splendor.game._moves import Move
+from splendor.game._playing import generator, make_move
+from splendor.game._position_files import world_of
+from splendor.studies import review_verdict
+from splendor.studies._chart import Chart
+from splendor.studies._judge import Judge, Stage, halving
+from splendor.studies.study import Study
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    from matplotlib.axes import Axes
+
+    from splendor._display.summary import Summary
+
+__all__ = ["Review", "review"]
+
+_STAGES = (Stage(0, 3, 0.01), Stage(8, 8, 0.025), Stage(3, 20, 0.075))
+_AFTERWARDS = range(1000, 1008)  # worlds, once the draw is known
+_AROUND_A_SECRET = range(2000, 2048)
+_DOUBTS = 12  # worlds that must agree before a move counts as revealing nothing
+_TURNING_POINTS = 5
+_NOTABLE = 0.03
+_COLUMNS = ("round", "seat", "move", "best", "chance", "loss", "luck")
+
+
+class _Judged(NamedTuple):
+    options: dict[Move, Array]  # each seat's chance after the leading moves, the best first
+    luck: Array  # for each seat
+
+
+def positions_of(game: Game) -> Iterator[View]:
+    """Before each decision and after the last, as the seat to move saw it."""
+    board = game._opening()
+    for move in game.history:
+        yield board.view(board.seat)
+        board.play(move)
+    yield board.view(board.seat)
+
+
+@dataclass(frozen=True)
+class _JudgeDecisions:
+    """Number `len(history)` stands for the final position."""
+
+    game: Game
+    expert: ExpertBot
+    seed: int
+    first_chunk = 1
+    largest_chunk = 8
+    calls_python = False
+
+    def __call__(self, numbers: range, cancelled: core.Flag) -> list[_Judged]:
+        board, moves = self.game._opening(), self.game.history
+        judges = {
+            s.effort: Judge(board._compiled, self.expert, s.effort, cancelled) for s in _STAGES
+        }
+        for move in moves[: numbers.start]:
+            board.play(move)
+        judged = []
+        for number in numbers:
+            before, move = board.view(board.seat), moves[number] if number < len(moves) else None
+            seed = generator(self.seed, number, before.viewer).getrandbits(64)
+
+            def trial(
+                some: list[Move],
+                worlds: range,
+                effort: float,
+                *,
+                view: View = before,
+                seed: int = seed,
+            ) -> list[Array]:
+                return [judges[effort].chances(view, one, seed, worlds) for one in some]
+
+            last = halving(before, _STAGES, trial, move)[-1]
+            options = {one: chances.mean(axis=0) for one, chances in last.items()}
+            luck = np.zeros(board._compiled.players)
+            if move is not None:
+                board.play(move)
+                after, judge = board.view(before.viewer), judges[_STAGES[-1].effort]
+                luck += _luck(judge, before, move, options[move], after, seed)
+            if cancelled.is_set:
+                raise AbandonedError
+            judged.append(_Judged(options, luck))
+        return judged
+
+
+def _reveals(before: View, move: Move, after: View, seed: int) -> bool:
+    """Whether the mover could have seen anything else after the move."""
+    seen = after.to_toml()
+    for number in range(_DOUBTS):
+        world = world_of(before, seed, number)
+        make_move(before._compiled, world, move)
+        if View(before._compiled, world, before.viewer).to_toml() != seen:
+            return True
+    return False
+
+
+def _secrets(view: View) -> int:
+    hand = view._compiled.player(view._position, view.viewer, sees_hand=False).reserved
+    return sum(card.id is None for card in hand)
+
+
+def _luck(judge: Judge, before: View, move: Move, expected: Array, after: View, seed: int) -> Any:
+    """The chances with what turned up, less their mean over all that might have.
+
+    Both are judged alike, so the mean is zero whatever the judge's faults (as in GNU Backgammon).
+    """
+    if not _reveals(before, move, after, seed):
+        return 0.0
+    if _secrets(after) <= _secrets(before):
+        return judge.chances(after, None, seed, _AFTERWARDS).mean(axis=0) - expected
+    known, unknown = (
+        judge.chances(view, own, seed, _AROUND_A_SECRET, until_next_turn=True).mean(axis=0)
+        for view, own in ((after, None), (before, move))
+    )
+    return known - unknown
+
+
+@dataclass(frozen=True, repr=False, eq=False, kw_only=True)
+class Review(Study):
+    """A `Study` of one game. The index of its `table` numbers the decisions, from 0."""
+
+    _game: Game
+
+    @property
+    def game(self) -> Game:
+        """A copy of the game that was reviewed."""
+        return self._game.copy()
+
+    def position(self, decision: int) -> View:
+        """What the mover saw before that decision, for printing or for `analyse`."""
+        number = checks.whole_number("decision", decision, 0, len(self.table) - 1)
+        return next(itertools.islice(positions_of(self._game), number, None))
+
+    def plot(self, ax: "Axes | None" = None, *, metric: str | None = None) -> "Axes":
+        """Each seat's chance through the game, on `ax` or on a new figure."""
+        from splendor._display import game_plots
+
+        if metric is not None:
+            raise InvalidValueError("a review has one plot, so give no metric")
+        return game_plots.chances(ax, self)
+
+    def to_html(self, path: checks.PathLike) -> None:
+        """Write one page, which needs no other file, on which to step through the game."""
+        from splendor._display import review_page
+
+        files.write_text(checks.file_path("path", path), review_page.page(self))
+
+    def _summary(self) -> "Summary":
+        from splendor._display import review_text
+
+        return review_text.summary(self)
+
+    def _repr_html_(self) -> str:
+        from splendor._display import review_page
+
+        return review_page.for_notebook(self)
+
+    def _extra(self) -> dict[str, Any]:
+        return _records.record_of(self._game)
+
+
+def restored(fields: Mapping[str, Any], extra: object) -> Review:
+    return Review(**fields, _game=_records._replay(Game, extra))
+
+
+def _as_game(game: object) -> Game:
+    if isinstance(game, View):
+        raise InvalidValueError("review takes a Game or its record; a View lacks the rivals' cards")
+    whole = game.copy() if isinstance(game, Game) else Game.load(checks.file_path("game", game))
+    if not whole.history:
+        raise InvalidValueError("there is nothing to review: no move has been made")
+    return whole
+
+
+def _decisions(
+    views: Sequence[View], moves: Sequence[Move], judged: Sequence[_Judged]
+) -> pd.DataFrame:
+    rows = []
+    for view, move, (options, luck) in zip(views, moves, judged, strict=False):
+        best, seat = next(iter(options)), view.viewer
+        chance, loss = options[best][seat], options[best][seat] - options[move][seat]
+        rows.append((view.round, seat, str(move), str(best), chance, max(loss, 0.0), luck[seat]))
+    return pd.DataFrame(rows, columns=_COLUMNS).rename_axis("decision")
+
+
+def _seats(table: pd.DataFrame, chances: Array, judged: Sequence[_Judged]) -> pd.DataFrame:
+    seats, luck = range(chances.shape[1]), sum(one.luck for one in judged)
+    own = table.groupby("seat")[["loss", "luck"]].sum().reindex(seats, fill_value=0.0)
+    return pd.DataFrame(
+        {
+            "seat": seats,
+            "start": chances[0],
+            "skill": chances[-1] - chances[0] - luck,
+            "luck": luck,
+            "result": chances[-1],
+            "loss": own["loss"].to_numpy(),
+            "own_luck": own["luck"].to_numpy(),
+        }
+    )
+
+
+def _details(
+    table: pd.DataFrame, views: Sequence[View], judged: Sequence[_Judged]
+) -> dict[str, pd.DataFrame]:
+    trace = [next(iter(one.options.values())) for one in judged]
+    if views[-1].outcome is not None:
+        trace.append(np.array(views[-1]._position.shares()) / WHOLE_WIN)
+    worst = table[table["loss"] >= _NOTABLE].nlargest(_TURNING_POINTS, "loss").reset_index()
+    options = [
+        (number, str(move), chances[view.viewer])
+        for number, (view, one) in enumerate(zip(views[:-1], judged, strict=False))
+        for move, chances in one.options.items()
+    ]
+    steps = [
+        (number, view.round, seat, chance)
+        for number, (view, chances) in enumerate(zip(views, trace, strict=True))
+        for seat, chance in enumerate(chances)
+    ]
+    return {
+        "seats": _seats(table, np.array(trace), judged),
+        "turning_points": worst.assign(board=[str(views[at]) for at in worst["decision"]]),
+        "chances": pd.DataFrame(steps, columns=["decision", "round", "seat", "chance"]),
+        "options": pd.DataFrame(options, columns=["decision", "move", "chance"]),
+    }
+
+
+def review(
+    game: Game | checks.PathLike,
+    *,
+    bot: ExpertBot | str = "expert",
+    seed: int | None = None,
+    workers: int | None = None,
+    progress: bool | None = None,
+    executor: "Executor | None" = None,
+) -> Review:
+    """Judge each decision of a game, or of its record, from only what the mover knew.
+
+    A row has `round`, `seat`, `move`, `best`, the mover's `chance` before it, the `loss` of chance
+    against `best`, and the `luck` that the cards then turned up brought the mover.
+    `details["seats"]` splits each seat's `result` into `start`, `skill` and `luck`, and sums its
+    `loss`. `details["turning_points"]` has the costliest decisions, each with its `board`. A larger
+    budget, as in `bot="expert:budget=20000"`, judges more deeply and takes longer.
+    """
+    whole, expert, seed = _as_game(game), to_expert("bot", bot), checks.seed_or_fresh(seed)
+    setup = Setup(whole.rules, (expert,) * whole._compiled.players)
+    runner, moves, views = (
+        Runner(workers, executor, progress),
+        whole.history,
+        list(positions_of(whole)),
+    )
+    numbers, judged = range(len(moves) + (whole.outcome is None)), list[_Judged]()
+    with (
+        runner.watching(len(numbers), "review", "decisions") as advance,
+        runner.playing(_JudgeDecisions(whole, expert, seed), numbers) as chunks,
+    ):
+        for chunk, part in chunks:
+            judged += part
+            advance(len(chunk))
+    table = _decisions(views, moves, judged)
+    details = _details(table, views, judged)
+    return Review(
+        title="Review of a game",
+        table=table,
+        verdict="\n".join(review_verdict.lines(whole, table, details)),
+        details=details,
+        found={},
+        rules=whole.rules,
+        bots=(str(expert),),
+        bot_versions=(expert._version_in(setup.compiled),),
+        seed=seed,
+        version=__version__,
+        _chart=Chart("review", "chance", "move", _COLUMNS),
+        _game=whole,
+    )
