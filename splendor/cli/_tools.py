@@ -26,17 +26,14 @@ def export(folder: str, preset: str | None) -> None:
     from splendor._display.export import csv_pieces
     from splendor._util import files
     from splendor.cli._output import say
-    from splendor.decks._items import as_frame
     from splendor.rules import _files as rule_files
     from splendor.rules._fields import schemas_of
-    from splendor.rules._rules import theme_of
 
     home, rules = checks.file_path("folder", folder), splendor.preset(preset or "base")
     texts, names = {}, {}
     for field, schema in schemas_of(rules).items():
         names[field] = f"{schema.what.lower().replace(' ', '_')}.csv"
-        table = as_frame(schema, getattr(rules, field), theme_of(rules))
-        texts[home / names[field]] = "".join(csv_pieces(table))
+        texts[home / names[field]] = "".join(csv_pieces(rules.table(field)))
     texts[home / "rules.toml"] = rule_files.template(rules, names)
     try:
         if taken := [path for path in texts if path.exists()]:

@@ -63,9 +63,10 @@ def _check_header(schema: Schema[Item], table: Table) -> None:
         way_out = advice(schema, table) or "; add a column, or rename one"
         if "tier" in missing and "'tier'" not in way_out:
             way_out += ". A sheet or file that holds one tier may instead be named as in 'tier 1'"
+        absent, needed = (map(table.words.theme.word, one) for one in (missing, schema.required))
         raise InvalidValueError(
-            f"{table.source}: no column {listing(map(repr, missing))}; {schema.what} need "
-            f"{listing(schema.required, 'and')}, and it has {listing(found, 'and')}{way_out}"
+            f"{table.source}: no column {listing(map(repr, absent))}; {schema.what} need "
+            f"{listing(needed, 'and')}, and it has {listing(found, 'and')}{way_out}"
         )
 
 
@@ -106,11 +107,13 @@ class _Reader(Generic[Item]):
         colour = settle(self.words.colour(word) or tidy(word), self.beside_b)
         if colour == BLUE_OR_BLACK:
             raise InvalidValueError(f"{tidy(word)!r} could be blue or black")
+        if colour not in allowed and self.words.theme.changes:
+            checks.one_of("colour", colour, map(self.words.theme.word, COLOURS))
         return colour if colour in allowed else kind_named(colour, gold=False)
 
     def _bonus(self, cell: object) -> object:
-        if not self.schema.shares_tables and self.words.colour(cell) in (None, "gold"):
-            return self.words.meaning(cell)  # such as "wild", which its schema checks
+        if not self.schema.shares_tables and self.words.is_colourless(cell):
+            return self.words.meaning(cell)  # which its schema checks
         if not self.words.colour(cell) and is_several_gems(cell, self.words):
             raise InvalidValueError(
                 f"unknown colour {checks.show(cell)}; a card has one bonus, so give one colour"

@@ -8,7 +8,7 @@ from splendor.decks import _components as parts
 from splendor.decks._components import MAX_COST, MAX_ID
 from splendor.decks._gems import COLOURS
 from splendor.decks._rows import CARDS, NOBLES, Cells, Schema, card_in, noble_in
-from splendor.decks._words import key
+from splendor.decks._words import WILD_WORDS, key
 
 MAX_POSTS = 8
 MAX_CROWNS = 10
@@ -20,7 +20,7 @@ _WITHOUT_BONUS = ("gold", "copy", "copy_free")
 
 def _orient_card(row: Cells) -> parts.OrientCard:
     kind, tier = row.word("kind", parts.ORIENT_KINDS), row.whole("tier", 1, 3)
-    if kind in _WITHOUT_BONUS and row.has("bonus") and key(row.cells["bonus"]) not in kind:
+    if kind in _WITHOUT_BONUS and row.cells.get("bonus") in COLOURS:
         raise row.error("bonus", f"a {kind} card has no colour of its own; leave it empty")
     if kind in ("free", "copy_free") and tier == 1:
         raise row.error("tier", f"a {kind} card gives one of the tier below, so it cannot be 1")
@@ -61,7 +61,7 @@ def _location(row: Cells) -> parts.Location:
 
 
 def _duel_card(row: Cells) -> parts.DuelCard:
-    is_wild = key(row.cells.get("bonus")) in (parts.WILD, "joker", "copy")
+    is_wild = key(row.cells.get("bonus")) in WILD_WORDS
     bonus = parts.WILD if is_wild else row.colour("bonus") if row.has("bonus") else None
     count = row.whole("bonus_count", int(bool(bonus)), 1 if is_wild else 3, blank=1)
     ability = row.word("ability", parts.CARD_ABILITIES) if row.has("ability") else None

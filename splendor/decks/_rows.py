@@ -4,7 +4,7 @@ import csv
 import functools
 import re
 import unicodedata
-from collections.abc import Callable, Container, Iterable, Mapping
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -86,13 +86,13 @@ class Cells:
     def has(self, column: str) -> bool:
         return not is_unstated(self.cells.get(column))
 
-    def word(self, column: str, options: Iterable[str]) -> str:
+    def word(self, column: str, options: Sequence[str]) -> str:
         """`Extra turn` reads as `extra_turn`."""
         if is_nothing(self.cells.get(column)):
             raise self.error(column, "it is empty")
         text = "_".join(words_of(tidy(self.cells[column])[:100])).replace("color", "colour")
         try:
-            return checks.one_of(column, text, options)
+            return text if text in options else checks.one_of(column, self.cells[column], options)
         except InvalidValueError as error:
             raise self.error(column, error) from None
 

@@ -41,6 +41,7 @@ _SPECIAL_VALUES = (
 )
 BLUE_OR_BLACK = "blue or black"
 IGNORE = "ignore"
+WILD_WORDS = (parts.WILD, "joker", "copy")
 
 LETTERS = {"w": "white", "u": "blue", "g": "green", "r": "red", "k": "black", "b": BLUE_OR_BLACK}
 _SHORT = LETTERS | {
@@ -238,6 +239,7 @@ class Words:
     def __init__(
         self, names: object = None, columns: Collection[str] = (), theme: Theme = STANDARD
     ) -> None:
+        self.theme = theme
         self.special = [field for field in _SPECIAL if field in columns]
         if not isinstance(names, Mapping | None):
             raise InvalidValueError(
@@ -266,6 +268,10 @@ class Words:
 
     def meaning(self, cell: object) -> object:
         return self._meanings.get(key(cell), cell)
+
+    def is_colourless(self, bonus: object) -> bool:
+        """Of a word that stands for a bonus, in the games that have such cards."""
+        return is_unstated(self.meaning(bonus)) or key(self.meaning(bonus)) in (*WILD_WORDS, "gold")
 
     def _special_heading(self, text: str) -> Heading | None:
         joined = "".join(words_of(text[:100]))

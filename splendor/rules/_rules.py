@@ -5,11 +5,12 @@ import inspect
 from collections.abc import Callable, Mapping, Sized
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from splendor._util import checks
 from splendor._util.frozen import freeze
 from splendor.decks._gems import KINDS, Gems
+from splendor.decks._items import as_frame
 from splendor.errors import InvalidValueError
 from splendor.rules import _files as rule_files
 from splendor.rules._agreement import check_agreement, foreign
@@ -25,6 +26,9 @@ from splendor.rules._fields import (
 )
 from splendor.rules._presets import BASE, PRESETS, checked_preset
 from splendor.rules._seats import seats_affected
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 __all__ = ["Rules", "preset", "presets", "theme_of"]
 
@@ -73,6 +77,12 @@ class Rules(RuleFields):
                 raise foreign(f"the rule {name}", self)
             changes[name] = FIELDS[name].domain.changed(fields[name], changes[name])
         return Rules(**fields | changes)
+
+    def table(self, field: str = "cards") -> "pd.DataFrame":
+        """A field of cards or tiles, such as "posts", as a table to edit and give back."""
+        schemas = schemas_of(self)
+        field = checks.one_of("field of cards or tiles", field, schemas)
+        return as_frame(schemas[field], getattr(self, field), theme_of(self))
 
     def save(self, path: checks.PathLike) -> None:
         """Write a TOML file that holds these rules whole, with any cards and nobles of yours."""

@@ -85,6 +85,7 @@ def test_royals_and_counterfeiters(read):
         ("orient", "orient_cards", "tier,kind,bonus,points,cost\n3,sacrifice,red,3,", "'discard'"),
         ("duel", "cards", "tier,bonus,points,cost\n1,pink,0,W", "row 2.*unknown colour 'pink'"),
         ("duel", "cards", "tier,bonus,points,cost\n1,red,0,1 gold", "cannot cost gold"),
+        ("marvel", "cards", "tier,bonus,points,cost\n1,pink,0,2 red", "choose from yellow, blue"),
         ("duel", "royals", "points,ability\n2,fly", "row 2.*unknown ability 'fly'"),
         ("cities", "city_tiles", "points,cost\n,4 red", "row 2, column 'points': it is empty"),
     ],
@@ -97,3 +98,13 @@ def test_a_bad_row_is_named_with_its_cause(read, preset, field, text, cause):
 def test_a_column_of_another_game_is_not_passed_over(read):
     with pytest.warns(UserWarning, match="without the column 'crowns'"):
         read("base", "cards", "tier,bonus,points,cost,crowns\n1,red,0,2 white,2\n")
+
+
+@pytest.mark.parametrize("preset", ["marvel", "duel", "orient"])
+def test_a_table_is_edited_and_given_back(preset):
+    rules, field = sp.preset(preset), "orient_cards" if preset == "orient" else "cards"
+    table = rules.table(field)
+    assert rules.replace(**{field: table}) == rules
+    table.loc[0, "points"] = 7
+    first, *rest = getattr(rules, field)
+    assert getattr(rules.replace(**{field: table}), field) == (first._replace(points=7), *rest)
