@@ -65,6 +65,8 @@ from .studies.compare import sweep as sweep
 from .studies.handicap import fair_handicap as fair_handicap
 from .studies.profile import play_profile as play_profile
 from .studies.restricted import restricted_play as restricted_play
+from .studies.review import Review as Review
+from .studies.review import review as review
 from .studies.study import Study as Study
 from .studies.tournament import sequential_test as sequential_test
 from .studies.tournament import tournament as tournament

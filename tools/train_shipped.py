@@ -67,7 +67,7 @@ def ship(options):
         layers = {name: coarser(name, layer) for name, layer in network.layers.items()}
         network = dataclasses.replace(network, layers=layers)
         with ThreadPoolExecutor(options.workers) as pool:
-            sharpness = fitted_sharpness(compiled, network, pool=pool, **CALIBRATION)
+            sharpness = fitted_sharpness([compiled], network, pool=pool, **CALIBRATION)
         networks[players] = dataclasses.replace(network, sharpness=sharpness)
         print(f"{players} players: sharpness {sharpness}")
     _networks.save(_networks.Weights(networks), ROOT / "splendor/data/base/expert.npz")

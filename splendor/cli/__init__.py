@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 import click
 
 from splendor._version import __version__
-from splendor.cli import _games, _studies, _tools
+from splendor.cli import _analysis, _games, _studies, _tools
 from splendor.cli._options import examples
 from splendor.cli._streams import complain, discard_stdout, use_utf8
 from splendor.errors import SplendorError
@@ -25,7 +25,7 @@ class _InOrder(click.Group):
 
 @click.group(
     cls=_InOrder,
-    commands=[*_studies.COMMANDS, *_games.COMMANDS, *_tools.COMMANDS],
+    commands=[*_studies.COMMANDS, *_games.COMMANDS, *_analysis.COMMANDS, *_tools.COMMANDS],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog=examples(
         "advantage --games 1000000 --plot seats.png",

@@ -46,7 +46,9 @@ def record_to_write(file: str, game: Game) -> Path:
     files.require_writable(path)
     if path.exists():
         with contextlib.suppress(FileFormatError):
-            if Game.load(path)._deal() == game._deal():
+            old, new = Game.load(path)._deal(), game._deal()
+            # The rest of a deal may grow in play, as the draws from Duel's bag do.
+            if all(old.get(part) == new.get(part) for part in ("decks", "nobles", "start")):
                 return path
         raise InvalidValueError(f"{path} exists and holds something else; choose another name")
     return path

@@ -52,7 +52,11 @@ def export(folder: str, preset: str | None) -> None:
     "train --out afresh --seed 1",
 )
 @click.option("--out", required=True, metavar="FOLDER", help="The same command resumes from here.")
-@click.option("--start", metavar="BOT", help="The bot to fine-tune.  [default: from nothing]")
+@click.option(
+    "--start",
+    metavar="BOT",
+    help="The bot to fine-tune; `base` starts an expansion from the base game's.  [default: none]",
+)
 @option.player_counts(2, 3, 4)
 @click.option("--generations", type=option.NUMBER, help="For each count.  [with --start: 2]")
 @click.option("--positions", type=option.NUMBER, help="In a generation.  [default: 5000000]")

@@ -110,6 +110,8 @@ class GameSpec(ABC):
     event: ClassVar[Layout]  # has at least `round` and `seat`
     sparring_bots: ClassVar[Sequence[Bot]]  # for training; it is measured against the first
     seeded_rows: ClassVar[Sequence[range]]  # of a new network, those that start at random
+    # Where a network of the base game lies among this one's parts, if it can start one.
+    base_rows: ClassVar[Sequence[range]] = ()
 
     @property
     def engine(self) -> core.Engine:
@@ -146,8 +148,8 @@ class GameSpec(ABC):
     def compile(self, rules: Rules, players: int) -> "Compiled": ...
 
     @abstractmethod
-    def varied_rules(self, rng: random.Random, players: int) -> Rules:
-        """House rules for self-play."""
+    def varied_rules(self, rng: random.Random, players: int, base: Rules | None = None) -> Rules:
+        """House rules for self-play, on top of the official ones of the game of `base`."""
 
     @abstractmethod
     def ample_rounds(self, rules: Rules) -> int:
