@@ -1,9 +1,11 @@
 # A code names a move by its card, tier or noble tile, where a Move names a lane or a place.
 from libc.stdint cimport uint32_t
 
+from variant cimport MAX_MOVES
+
 from splendor._engine.classic.enums cimport BUY, NOBLE, RESERVE, RESERVE_DECK
 from splendor._engine.classic.gems cimport Gems
-from splendor._engine.classic.moves cimport MAX_MOVES, index_of, kind_of, list_moves, move_of
+from splendor._engine.classic.moves cimport index_of, kind_of, list_moves, move_of
 from splendor._engine.classic.payment cimport settles
 from splendor._engine.classic.ruleset cimport Ruleset
 from splendor._engine.classic.state cimport Seat, State, card_at, observe

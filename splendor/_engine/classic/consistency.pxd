@@ -2,7 +2,9 @@
 from libc.stdint cimport uint8_t
 from libc.string cimport memset
 
-from splendor._engine.classic.enums cimport RETURNING, TIERS
+from variant cimport DECKS
+
+from splendor._engine.classic.enums cimport RETURNING
 from splendor._engine.classic.gems cimport COLOURS, Gems, beyond, count_of, total
 from splendor._engine.classic.ruleset cimport BLOCK, MAX_BLOCKS, Ruleset
 from splendor._engine.classic.state cimport Seat, State, Table, card_in, deck_lane, is_marked
@@ -29,12 +31,13 @@ cdef inline void check_tokens(const Ruleset* rules, const Table* table) noexcept
     require(tokens == rules.supply, "tokens are conserved")
 
 
-cdef inline void check_cards(const Ruleset* rules, const State* state) noexcept nogil:
+cdef inline void check_places(
+    const Ruleset* rules, const State* state, uint8_t* places
+) noexcept nogil:
+    """`places` counts the cards that lie anywhere else."""
     cdef const Table* table = &state.table
-    cdef uint8_t places[MAX_CARDS + 1]
     cdef int tier, index, lane, seat
-    memset(places, 0, sizeof(places))
-    for tier in range(TIERS):
+    for tier in range(DECKS):
         require(
             (table.deck_size[tier] > 0) == (table.stocked & deck_lane(rules, tier) != 0),
             "a deck is stocked while it holds a card",
@@ -66,8 +69,10 @@ cdef inline void check_scores(const Ruleset* rules, const Table* table) noexcept
 
 
 cdef inline void check_everything(const Ruleset* rules, const State* state) noexcept nogil:
+    cdef uint8_t places[MAX_CARDS + 1]
+    memset(places, 0, sizeof(places))
     check_tokens(rules, &state.table)
-    check_cards(rules, state)
+    check_places(rules, state, places)
     check_scores(rules, &state.table)
 
 

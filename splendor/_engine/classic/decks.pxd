@@ -1,5 +1,7 @@
 from libc.stdint cimport uint8_t
 
+from variant cimport MODULES
+
 from splendor._engine.classic.ruleset cimport Ruleset
 from splendor._engine.classic.state cimport State, deck_lane, put_card
 from splendor._engine.support.machine cimport bit, rarely
@@ -10,10 +12,15 @@ cdef inline int draw(const Ruleset* rules, State* state, int tier) noexcept nogi
     """One step of a Fisher-Yates shuffle, so cards that are never drawn cost nothing."""
     cdef uint8_t* deck = &state.decks[rules.tier_start[tier]]
     cdef int top = state.table.deck_size[tier] - 1
-    cdef int place = top if state.stacked else below(&state.deck_streams[tier], top + 1)
+    cdef int fixed = min(<int>state.table.buried[tier], top) if MODULES else 0
+    cdef int place = top
+    if not state.stacked:
+        place = fixed + below(&state.deck_streams[tier], top + 1 - fixed)
     cdef int card = deck[place]
     deck[place] = deck[top]
     state.table.deck_size[tier] = top
+    if MODULES:
+        state.table.buried[tier] = fixed
     if rarely(top == 0):
         state.table.stocked &= ~deck_lane(rules, tier)
     return card

@@ -1,11 +1,13 @@
 from libc.stdint cimport uint32_t
 
+from variant cimport MODULES
+
 from splendor._engine.classic.enums cimport (
-    ACTING, FEWEST_CARDS, LATER_SEAT, MOST_CARDS, MOST_TOKENS, OVER,
+    ACTING, AVENGERS_TILE, FEWEST_CARDS, LATER_SEAT, MOST_CARDS, MOST_TOKENS, OVER,
 )
 from splendor._engine.classic.gems cimport total
 from splendor._engine.classic.ruleset cimport Ruleset
-from splendor._engine.classic.state cimport Seat, Table
+from splendor._engine.classic.state cimport Seat, Table, has_power, points_short
 from splendor._engine.seam.enums cimport (
     MAX_CARDS, MAX_SEATS, ROUND_LIMIT, STALEMATE, TARGET, Ending,
 )
@@ -28,9 +30,10 @@ cdef inline void finish(Table* table, Ending ending) noexcept nogil:
 
 cdef inline void note_halfway_leaders(const Ruleset* rules, Table* table) noexcept nogil:
     """No rule needs them, only the count of comebacks."""
-    cdef int seat
+    cdef int seat, points
     for seat in range(rules.players):
-        table.halfway_leaders |= only_if(table.seats[seat].points >= table.milestone, bit(seat))
+        points = rules.options.target_points - points_short(rules, &table.seats[seat])
+        table.halfway_leaders |= only_if(points >= table.milestone, bit(seat))
     table.milestone = rules.options.target_points
 
 
@@ -86,6 +89,16 @@ cdef inline int standing_now(const Ruleset* rules, const Table* table, int seat)
     return standing(rules, seat, &table.seats[seat])
 
 
+cdef inline int final_standing(const Ruleset* rules, const Table* table, int index) noexcept nogil:
+    """Only a seat with what a city or Marvel asks can win, and the Avengers tile breaks a tie."""
+    cdef const Seat* seat = &table.seats[index]
+    cdef int usual = standing(rules, index, seat)
+    if not MODULES:
+        return usual
+    cdef int by_points = usual // 256 * 2 + has_power(seat, AVENGERS_TILE)
+    return (points_short(rules, seat) <= 0) << 28 | by_points << 8 | usual % 256
+
+
 cdef inline uint32_t winners(const Ruleset* rules, const Table* table) noexcept nogil:
     """A bit for each seat that wins, or shares the win, as the game stands."""
     cdef int standings[MAX_SEATS]
@@ -93,7 +106,7 @@ cdef inline uint32_t winners(const Ruleset* rules, const Table* table) noexcept 
     cdef uint32_t seats = 0
     cdef int seat
     for seat in range(rules.players):
-        standings[seat] = standing_now(rules, table, seat)
+        standings[seat] = final_standing(rules, table, seat)
         best = max(best, standings[seat])
     for seat in range(rules.players):
         seats |= only_if(standings[seat] == best, bit(seat))

@@ -32,6 +32,16 @@ cpdef enum Ban:  # first bits of Card.bans; the seat is added
     MAY_NOT_BUY = 0
     MAY_NOT_RESERVE = 4
 
+cpdef enum Power:  # bits of Seat.powers: what trading posts give, then what Marvel does
+    GEM_AFTER_PURCHASE
+    THIRD_GEM_AFTER_PAIR
+    GOLD_COUNTS_DOUBLE
+    FIVE_POINTS
+    POINT_PER_POST
+    DRAW_TWO_KEEP_ONE
+    TIME_TOKEN
+    AVENGERS_TILE
+
 cpdef enum Refusal:
     ALLOWED
     WRONG_PHASE

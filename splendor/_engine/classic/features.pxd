@@ -3,18 +3,26 @@
 # belongs to one card or one colour. Changing a row's meaning needs a new format of weights.
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 
+from variant cimport MODULES, MORE_GLOBALS, MORE_GROUP_TABLES, MORE_ITEM_TABLES, MoreFeatures
+
 from splendor._engine.classic.ending cimport (
     last_to_move, points_of, standing_now, target_reached, tie_break_of,
 )
-from splendor._engine.classic.enums cimport MAX_NOBLES, MAX_RESERVES, MAX_WIDTH, RETURNING
-from splendor._engine.classic.gems cimport COLOURS, GOLD, count_of, total
+from splendor._engine.classic.enums cimport (
+    GOLD_COUNTS_DOUBLE, MAX_NOBLES, MAX_RESERVES, MAX_WIDTH, OVER, RETURNING,
+)
+from splendor._engine.classic.gems cimport COLOURS, GOLD, Gems, count_of, total
 from splendor._engine.classic.hidden cimport unknown_lanes
-from splendor._engine.classic.moves cimport cards_for_sale, colours_in_bank, pairs_in_bank
+from splendor._engine.classic.moves cimport cards_in_reach, colours_in_bank, pairs_in_bank
 from splendor._engine.classic.nobles cimport noble_distance, nobles_open_to
-from splendor._engine.classic.ruleset cimport BLOCK, MAX_BLOCKS, Ruleset
-from splendor._engine.classic.state cimport Block, Seat, State, Table
+from splendor._engine.classic.payment cimport covered_by, gold_of
+from splendor._engine.classic.ruleset cimport BLOCK, MAX_BLOCKS, Ruleset, tier_of
+from splendor._engine.classic.state cimport (
+    Block, Seat, State, Table, colours_in, has_power, points_short, tokens_held, traits_in,
+)
 from splendor._engine.seam.enums cimport MAX_SEATS, NOTHING
 from splendor._engine.seam.types cimport Links, Perspective, seat_after
+from splendor._engine.support.digits cimport clipped, digit, exceeds
 from splendor._engine.support.machine cimport count_bits, lowest_bit, rarely, without_lowest
 from splendor._engine.support.simd8 cimport (
     Lanes, add, at_most, equal, every, every_largest, five_sums, from_bits, from_word, is_zero,
@@ -28,13 +36,13 @@ cdef enum:  # the tables of parts. The first six describe a card, the rest a col
     RACE  # turns to afford it, the nearest rival's, who moves first, points
     FINISH  # points then still needed, turns to afford it, whether a rival is as near
     USE  # its bonus: the nearest noble that wants it, the cards' demand, those owned
-    HOLDING  # bonuses, tokens, gold
+    HOLDING = USE + 1 + MORE_ITEM_TABLES  # bonuses, tokens, gold
     SUPPLY  # the bank's stack, whether two may be taken, the most that a rival has
     CARD_NEED  # a market card that needs the colour: how many, points, the rest of its shortfall
     HELD_NEED  # the same for a card in the hand
     OFFER  # a card that gives the colour: shortfall, tokens due, points
     NOBLE_NEED  # a noble that needs the colour: how many, distance, a rival's lead
-    PART_TABLES
+    PART_TABLES = NOBLE_NEED + 1 + MORE_GROUP_TABLES
     ITEM_TABLES = HOLDING
     TABLE_ROWS = 256
 
@@ -61,7 +69,7 @@ cdef enum:
     MAX_ITEMS = LANES  # a network's items are the cards, and its groups the colours
     GROUPS = COLOURS
     GROUP_LINKS = PART_TABLES - ITEM_TABLES
-    MAX_GLOBALS = 10 + MAX_RESERVES + 3 * MAX_NOBLES
+    MAX_GLOBALS = 10 + MAX_RESERVES + 3 * MAX_NOBLES + MORE_GLOBALS
     FAR = 4  # turns
 
 cdef struct Features:
@@ -77,6 +85,7 @@ cdef struct Features:
     uint8_t offer[LANES]
     uint8_t colour[LANES]
     uint8_t noble_need[COLOURS][MAX_NOBLES]
+    MoreFeatures more
 
 # What one seat's description needs of the others'.
 cdef struct SeatSummary:
@@ -87,19 +96,12 @@ cdef struct SeatSummary:
     Lanes demand  # by colour
     Lanes distance  # by noble place; 255 if it cannot visit
 
-
-cdef inline Lanes digit(Lanes a, int most, int place_value) noexcept nogil:
-    return times(smaller(a, every(most)), place_value)
-
-
-cdef inline Lanes exceeds(Lanes a, int bar) noexcept nogil:
-    """One or zero."""
-    return smaller(sub(a, every(bar)), every(1))
-
-
-cdef inline int clipped(int value, int low, int high) noexcept nogil:
-    """Counted from `low`."""
-    return min(max(value, low), high) - low
+    # With MODULES, the caller gives these.
+    Gems counts  # by colour, as nobles count them
+    bint has_goal  # more than points is needed to win, and the next two say what
+    Lanes short_after[MAX_BLOCKS]  # points_short after buying each card, plus two
+    Lanes goal_pull  # by colour, as describe_nobles gives it
+    Lanes hindrance  # by Trait, what a card asks beyond its price, as so many tokens
 
 
 cdef inline void add_global(Features* features, int row) noexcept nogil:
@@ -108,8 +110,9 @@ cdef inline void add_global(Features* features, int row) noexcept nogil:
 
 
 cdef inline int next_to_act(const Ruleset* rules, const State* state) noexcept nogil:
-    """A turn with only returns left counts as over: its tokens show what is owed."""
-    cdef int seat = state.table.seat + (state.table.phase == RETURNING)
+    """A turn with only returns or a module's steps left counts as over; features show them."""
+    cdef int phase = state.table.phase
+    cdef int seat = state.table.seat + (phase == RETURNING or (MODULES and phase > OVER))
     return seat if seat < rules.players else 0
 
 
@@ -128,11 +131,12 @@ cdef inline void price_cards(
     cdef Lanes bonuses = from_word(state.table.seats[seat].bonuses)
     cdef Lanes tokens = from_word(state.table.seats[seat].tokens)
     cdef Lanes bank = from_word(state.table.bank)
-    cdef Lanes gold = repeat(tokens, GOLD)
+    cdef Lanes gold = gold_of(&state.table.seats[seat])
     cdef Lanes points = merge(load(market.points), load(hand.points))
-    cdef Lanes colours = merge(load(market.colour), load(hand.colour))
+    cdef Lanes colours = colours_in(market, hand)
     cdef Lanes present = from_bits(features.items >> start)
     cdef Lanes held = where(every(1), from_bits(features.held >> start))
+    cdef uint32_t raced = features.items & ~features.held
     cdef Lanes due[COLOURS]
     cdef Lanes lacking[COLOURS]
     cdef Lanes demands[COLOURS]
@@ -140,6 +144,8 @@ cdef inline void price_cards(
     cdef Lanes bottleneck = every(0), scarce = every(0)
     cdef Lanes rest, demand, offer, turns
     cdef int colour
+    if MODULES:
+        raced &= ~state.table.locked[seat]
     for colour in range(COLOURS):
         due[colour] = merge(load(market.cost[colour]), load(hand.cost[colour]))
         due[colour] = where(sub(due[colour], repeat(bonuses, colour)), present)
@@ -147,7 +153,10 @@ cdef inline void price_cards(
         all_due, widest = add(all_due, due[colour]), larger(widest, due[colour])
         short, bottleneck = add(short, lacking[colour]), larger(bottleneck, lacking[colour])
         scarce = add(scarce, sub(lacking[colour], repeat(bank, colour)))
+    gold = covered_by(gold, lacking, has_power(&state.table.seats[seat], GOLD_COUNTS_DOUBLE))
     short, scarce = sub(short, gold), sub(scarce, gold)
+    if MODULES:
+        short = add(short, pick(summary.hindrance, traits_in(market, hand)))
     offer = add(add(digit(short, 5, 40), digit(all_due, 7, 5)), digit(points, 4, 1))
     store(&features.offer[start], offer)
     store(&features.colour[start], colours)
@@ -166,20 +175,19 @@ cdef inline void price_cards(
     )
     turns = turns_to_afford(short, sub(bottleneck, gold), scarce)
     summary.turns[block], summary.points[block], summary.colour[block] = turns, points, colours
-    summary.arrival[block] = merge(
-        add(times(turns, 4), every(order)), from_bits(~(features.items & ~features.held) >> start)
-    )
+    summary.arrival[block] = merge(add(times(turns, 4), every(order)), from_bits(~raced >> start))
     summary.demand = add(summary.demand, five_sums(demands))
 
 
 cdef inline Lanes describe_nobles(
-    const Ruleset* rules, const Table* table, int seat, Lanes distance, Lanes rival,
+    const Ruleset* rules, const Table* table, int seat, const SeatSummary* summary, Lanes rival,
     Features* features,
 ) noexcept nogil:
     """Gives, by colour, how near the nearest noble that wants it is: from 0, or none, to 6."""
     cdef uint32_t places = nobles_open_to(table, &table.seats[seat])
-    cdef int need = clipped(rules.options.target_points - table.seats[seat].points, 0, 14) // 3
-    cdef Lanes bonuses = from_word(table.seats[seat].bonuses)
+    cdef int need = clipped(points_short(rules, &table.seats[seat]), 0, 14) // 3
+    cdef Lanes bonuses = from_word(summary.counts if MODULES else table.seats[seat].bonuses)
+    cdef Lanes distance = summary.distance
     cdef Lanes closeness = sub(every(7), distance)
     cdef Lanes lead = smaller(sub(add(smaller(distance, every(20)), every(2)), rival), every(4))
     cdef Lanes row = add(digit(sub(distance, every(1)), 9, 5), lead)
@@ -214,9 +222,10 @@ cdef inline void rate_cards(
     """`rival` is the first arrival of any other seat at each card."""
     cdef Lanes turns = summary.turns[block], points = summary.points[block]
     cdef Lanes bonuses = from_word(seat.bonuses)
-    cdef Lanes use = add(digit(nearest_noble, 6, 30), digit(summary.demand, 5, 5))
+    cdef Lanes pull = larger(nearest_noble, summary.goal_pull) if MODULES else nearest_noble
+    cdef Lanes use = add(digit(pull, 6, 30), digit(summary.demand, 5, 5))
     cdef Lanes visit = where(every(rules.best_noble_points), equal(nearest_noble, every(6)))
-    cdef Lanes need = every(clipped(rules.options.target_points - seat.points + 2, 0, 255))
+    cdef Lanes need = every(clipped(points_short(rules, seat) + 2, 0, 255))
     cdef Lanes rival_turns = smaller(quarter(rival), every(FAR + 1))
     cdef Lanes is_first = where(every(1), at_most(where(rival, every(3)), every(order)))
     cdef Lanes worth = add(add(exceeds(points, 0), exceeds(points, 2)), exceeds(points, 3))
@@ -226,6 +235,8 @@ cdef inline void rate_cards(
     )
     cdef int start = BLOCK * block
     need = sub(sub(need, points), pick(visit, summary.colour[block]))
+    if MODULES and summary.has_goal:
+        need = summary.short_after[block]
     store(
         &features.item[RACE][start],
         add(add(times(turns, 48), times(rival_turns, 8)), add(times(is_first, 4), worth)),
@@ -240,8 +251,17 @@ cdef inline void describe_colours(
     cdef Lanes tokens = from_word(table.seats[seat].tokens), bank = from_word(table.bank)
     cdef Lanes owned = digit(from_word(table.seats[seat].bonuses), 7, 32)
     cdef Lanes pair = where(every(1), from_bits(pairs_in_bank(rules, table)))
-    store(features.holding, add(add(owned, digit(tokens, 7, 4)), digit(repeat(tokens, GOLD), 3, 1)))
+    cdef Lanes gold = gold_of(&table.seats[seat])
+    store(features.holding, add(add(owned, digit(tokens, 7, 4)), digit(gold, 3, 1)))
     store(features.supply, add(add(digit(bank, 7, 20), times(pair, 10)), digit(rival_means, 9, 1)))
+
+
+cdef inline int race_standing(const Ruleset* rules, const Table* table, int index) noexcept nogil:
+    """A standing in which points stand for all that is needed to win."""
+    cdef int standing = standing_now(rules, table, index)
+    if not MODULES:
+        return standing
+    return (2048 - points_short(rules, &table.seats[index])) * 512 + tie_break_of(standing)
 
 
 cdef inline void describe_seat(
@@ -249,19 +269,20 @@ cdef inline void describe_seat(
     uint32_t unknown, uint32_t new_card, Features* features,
 ) noexcept nogil:
     cdef const Seat* seat = &table.seats[index]
-    cdef int need = rules.options.target_points - seat.points
-    cdef int standing = standing_now(rules, table, index)
-    cdef int lead = clipped(seat.points - points_of(rival_standing), -12, 12)
+    cdef int need = points_short(rules, seat)
+    cdef int standing = race_standing(rules, table, index)
+    cdef int lead = clipped(points_of(standing) - points_of(rival_standing), -12, 12)
     cdef int tie = clipped(tie_break_of(standing) - tie_break_of(rival_standing), -1, 1)
-    cdef int room = clipped(rules.options.token_limit - total(seat.tokens), -3, 12)
+    cdef int room = clipped(rules.options.token_limit - tokens_held(seat), -3, 12)
     cdef int places = count_bits(rules.hand_lanes & ~seat.held) * rules.seats[index].may_reserve
     cdef int last = last_to_move(rules, index)
     cdef int behind = last - index if rules.options.finish_round else MAX_SEATS
     cdef int urgency = clipped((rules.options.target_points - table.top_points + 2) // 3, 0, 5)
-    cdef int cards = seat.cards
+    cdef int spare_gold = count_of(seat.bonuses, GOLD) if MODULES else 0
+    cdef int cards = total(seat.bonuses & 0xffffffffffULL) if MODULES else seat.cards
     add_global(features, NEED + clipped(need, -4, 31) * 4 + order)
     add_global(features, LEAD + (lead * 3 + tie) * 2 + target_reached(rules, table))
-    add_global(features, TOKENS + room * 6 + min(count_of(seat.tokens, GOLD), 5))
+    add_global(features, TOKENS + room * 6 + min(count_of(seat.tokens, GOLD) + spare_gold, 5))
     places = min(places, 3) * 6 + count_bits(colours_in_bank(table))
     add_global(features, HAND_ROOM + places * 3 + min(count_of(table.bank, GOLD), 2))
     add_global(features, TURN + (behind * 4 + order) * 6 + urgency)
@@ -273,22 +294,22 @@ cdef inline void describe_seat(
     places = min((table.deck_size[0] + 2) // 3, 7) * 4 + min((table.deck_size[1] + 5) // 6, 3)
     add_global(features, DECKS + places * 4 + min(cards // 4, 3))
     while unknown:
-        places = seat.known_tier[lowest_bit(unknown) - rules.market_lanes]
+        places = tier_of(seat.known_tier[lowest_bit(unknown) - rules.market_lanes])
         add_global(features, BLIND_CARD + places * 12 + min(cards, 11))
         unknown = without_lowest(unknown)
-    if new_card:
-        places = rules.lane_tier[lowest_bit(new_card)] * 4 + order
+    while new_card:
+        places = tier_of(rules.lane_tier[lowest_bit(new_card)]) * 4 + order
         add_global(features, NEW_CARD + places * 6 + min(cards // 3, 5))
+        new_card = without_lowest(new_card) if MODULES else 0
 
 
 cdef inline void describe_in_blocks(
     const Ruleset* rules, const State* state, Perspective view, Features* by_seat, int only,
-    int blocks,
+    int blocks, uint32_t new_card, SeatSummary* summaries,
 ) noexcept nogil:
+    """`new_card` has the market lanes whose next card is not yet seen."""
     cdef const Table* table = &state.table
     cdef int first = next_to_act(rules, state)
-    cdef uint32_t new_card = view.revealed & table.shown
-    cdef SeatSummary summaries[MAX_SEATS]
     cdef uint32_t unknown[MAX_SEATS]
     cdef Lanes arrivals[MAX_BLOCKS]
     cdef Lanes distance, means, nearest
@@ -299,7 +320,7 @@ cdef inline void describe_in_blocks(
         seat, features = seat_after(rules.players, first, order), &by_seat[order]
         unknown[order] = unknown_lanes(rules, table, view, seat)
         features.held = table.seats[seat].held
-        features.items = cards_for_sale(rules, table, &state.hands[seat], seat)
+        features.items = cards_in_reach(rules, table, &state.hands[seat], seat)
         features.items &= ~(new_card | unknown[order])
         features.global_count = 0
         summaries[order].demand = every(0)
@@ -318,11 +339,11 @@ cdef inline void describe_in_blocks(
             if other != order:
                 rival = &table.seats[seat_after(rules.players, first, other)]
                 means = larger(means, add(from_word(rival.tokens), from_word(rival.bonuses)))
-                standing = max(standing, standing_now(rules, table, rival - table.seats))
+                standing = max(standing, race_standing(rules, table, rival - table.seats))
                 distance = smaller(distance, summaries[other].distance)
                 for block in range(blocks):
                     arrivals[block] = smaller(arrivals[block], summaries[other].arrival[block])
-        nearest = describe_nobles(rules, table, seat, summaries[order].distance, distance, features)
+        nearest = describe_nobles(rules, table, seat, &summaries[order], distance, features)
         for block in range(blocks):
             rate_cards(
                 rules, &table.seats[seat], order, block, &summaries[order], arrivals[block],
@@ -339,10 +360,12 @@ cdef inline void extract_features(
 
     Unless `only` is NOTHING, those of that seat alone are complete.
     """
+    cdef uint32_t new_card = view.revealed & state.table.shown
+    cdef SeatSummary summaries[MAX_SEATS]
     if rules.blocks == 1:
-        describe_in_blocks(rules, state, view, by_seat, only, 1)
+        describe_in_blocks(rules, state, view, by_seat, only, 1, new_card, summaries)
     else:
-        describe_in_blocks(rules, state, view, by_seat, only, MAX_BLOCKS)
+        describe_in_blocks(rules, state, view, by_seat, only, MAX_BLOCKS, new_card, summaries)
 
 
 cdef inline Links group_links(const Features* features, int number) noexcept nogil:

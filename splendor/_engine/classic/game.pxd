@@ -1,21 +1,19 @@
 # The base game, as the searches, the network and the drivers see any game. They cimport from
 # `game`, and setup.py compiles them once with each game's file of that name.
-from libc.string cimport memcpy
-
-from splendor._engine.classic.ending cimport winners
-from splendor._engine.classic.enums cimport ACTING, OVER
-from splendor._engine.classic.state cimport CardLanes
-from splendor._engine.seam.enums cimport MAX_SEATS
-from splendor._engine.seam.types cimport twelfths
+from splendor._engine.seam.types cimport Move
 
 # The rules. A Ruleset has `players`, and a State has `bot_streams`.
 from splendor._engine.classic.ruleset cimport Ruleset  # no-cython-lint
 from splendor._engine.classic.state cimport Observation, State, observe  # no-cython-lint
 from splendor._engine.classic.setup cimport deal, seed_bots  # no-cython-lint
-from splendor._engine.classic.moves cimport MAX_MOVES, list_moves  # no-cython-lint
+from variant cimport MAX_MOVES  # no-cython-lint
+from splendor._engine.classic.moves cimport list_moves  # no-cython-lint
 from splendor._engine.classic.turn cimport play  # no-cython-lint
 from splendor._engine.classic.codes cimport code_of, legal_move  # no-cython-lint
 from splendor._engine.classic.refusals cimport why_illegal  # no-cython-lint
+from splendor._engine.classic.queries cimport copy_state, is_main_action, is_over  # no-cython-lint
+from splendor._engine.classic.queries cimport observe_as, observer, round_of  # no-cython-lint
+from splendor._engine.classic.queries cimport share, to_move  # no-cython-lint
 
 # What is written down. A Result starts with a Header.
 from splendor._engine.classic.results cimport Result, summarise  # no-cython-lint
@@ -38,6 +36,7 @@ from splendor._engine.classic.policies.heuristic cimport heuristic_move, is_stuc
 from splendor._engine.classic.policies.tactics cimport drop_blunders, sure_win  # no-cython-lint
 from splendor._engine.classic.policies.search_support cimport advance, progress  # no-cython-lint
 from splendor._engine.classic.policies.search_support cimport rank_moves  # no-cython-lint
+from splendor._engine.classic.plan_facts cimport plan_facts  # no-cython-lint
 
 # The network's inputs. Features have `items`, `item`, `globals` and `global_count`.
 from splendor._engine.classic.features cimport GLOBAL_ROWS, GROUP_LINKS, GROUPS  # no-cython-lint
@@ -53,35 +52,6 @@ cdef inline const char* game_name() noexcept nogil:
     return "classic"
 
 
-cdef inline int to_move(const State* state) noexcept nogil:
-    return state.table.seat
-
-
-cdef inline int round_of(const State* state) noexcept nogil:
-    return state.table.round
-
-
-cdef inline bint is_over(const State* state) noexcept nogil:
-    return state.table.phase == OVER
-
-
-cdef inline bint is_main_action(Observation seen) noexcept nogil:
-    """As against a decision that follows from one."""
-    return seen.table.phase == ACTING
-
-
-cdef inline int observer(Observation seen) noexcept nogil:
-    return seen.table.seat
-
-
-cdef inline Observation observe_as(const State* state, int seat) noexcept nogil:
-    return Observation(&state.table, &state.hands[seat])
-
-
-cdef inline int share(const Ruleset* rules, const State* state, int seat) noexcept nogil:
-    """The seat's twelfths of the win, as the game stands."""
-    return twelfths(winners(rules, &state.table), seat)
-
-
-cdef inline void copy_state(const Ruleset* rules, const State* state, State* copy) noexcept nogil:
-    memcpy(copy, state, sizeof(State) - (MAX_SEATS - rules.players) * sizeof(CardLanes))
+cdef inline int list_candidates(const Ruleset* rules, Observation seen, Move* moves) noexcept nogil:
+    """The legal moves that are worth a bot's time: here, all."""
+    return list_moves(rules, seen, moves)

@@ -3,6 +3,8 @@
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
+from variant cimport DECKS
+
 from splendor._engine.classic.decks cimport draw
 from splendor._engine.classic.enums cimport BUY, RESERVE, TIERS
 from splendor._engine.classic.moves cimport index_of, kind_of
@@ -45,7 +47,7 @@ cdef inline void gather_unseen(
             if holds_in_slot(rules, &table.seats[rival], slot) and card != NOTHING:
                 mark_card(seen, card)
                 put_card(rules, &unseen.hands[rival], rules.market_lanes + slot, card)
-    for tier in range(TIERS):
+    for tier in range(DECKS):
         deck, size = &unseen.decks[rules.tier_start[tier]], 0
         for card in range(rules.tier_start[tier], rules.tier_start[tier + 1]):
             deck[size] = card  # overwritten if it was seen, which saves a branch

@@ -2,16 +2,20 @@
 # changes the mover's distance from every card in reach.
 from libc.stdint cimport uint8_t, uint64_t
 
-from splendor._engine.classic.enums cimport BUY, RESERVE, RETURN, TAKE, TIERS
-from splendor._engine.classic.features cimport exceeds, turns_to_afford
+from variant cimport MODULES
+
+from splendor._engine.classic.enums cimport BUY, GOLD_COUNTS_DOUBLE, RESERVE, RETURN, TAKE, TIERS
+from splendor._engine.classic.features cimport turns_to_afford
 from splendor._engine.classic.gems cimport COLOURS, GOLD, Gems, count_of, one, total
 from splendor._engine.classic.moves cimport gold_for_reserving, index_of, kind_of
+from splendor._engine.classic.payment cimport covered_by
 from splendor._engine.classic.ruleset cimport BLOCK, FIRST_PAIR, MAX_BLOCKS, Ruleset
-from splendor._engine.classic.state cimport Seat, State, card_at
+from splendor._engine.classic.state cimport Seat, State, card_at, has_power, tokens_held
 from splendor._engine.classic.turn cimport leaves_gap, usual_payment
 from splendor._engine.seam.enums cimport NOTHING
 from splendor._engine.seam.layers cimport EFFECTS
 from splendor._engine.seam.types cimport Move, MoveFeatures
+from splendor._engine.support.digits cimport exceeds
 from splendor._engine.support.simd8 cimport (
     Lanes, add, every, from_word, is_zero, larger, load, merge, repeat, smaller, store, sub,
     to_word, unless, where,
@@ -41,19 +45,18 @@ cdef struct Distances:  # from each card of a block
 cdef struct EffectBase:
     Lanes cost[MAX_BLOCKS][COLOURS]
     Distances before[MAX_BLOCKS]
+    bint doubles_gold
 
 
 cdef inline MoveFeatures describe_purchase(
-    const Ruleset* rules, const State* state, int lane, Gems means
+    const Ruleset* rules, int lane, Gems payment, Gems bonus, Gems means
 ) noexcept nogil:
-    cdef int mover = state.table.seat
-    cdef int colour = rules.cards[card_at(&state.table, &state.hands[mover], lane)].colour
+    """`bonus` is one, of the card's colour, or none."""
     cdef bint is_held = not leaves_gap(rules, lane)
-    cdef Gems payment = usual_payment(rules, state, mover, lane)
     cdef Lanes paid = smaller(from_word(payment), every(3))
     cdef Gems roles = to_word(unless(add(paid, every(PAID)), is_zero(paid)))
     return MoveFeatures(
-        means - payment + one(colour), roles | BONUS_GAINED * one(colour),
+        means - payment + bonus, roles | BONUS_GAINED * bonus,
         A_PURCHASE + is_held * 3 + min(count_of(payment, GOLD), 2), lane, BOUGHT + is_held,
     )
 
@@ -62,9 +65,10 @@ cdef inline MoveFeatures describe_move(
     const Ruleset* rules, const State* state, Move move
 ) noexcept nogil:
     """The key is the mover's means afterwards: its tokens and bonuses together."""
-    cdef const Seat* seat = &state.table.seats[state.table.seat]
+    cdef int mover = state.table.seat
+    cdef const Seat* seat = &state.table.seats[mover]
     cdef Gems means = to_word(add(from_word(seat.tokens), from_word(seat.bonuses)))
-    cdef int room = rules.options.token_limit - total(seat.tokens)
+    cdef int room = rules.options.token_limit - tokens_held(seat)
     cdef int index = index_of(move)
     cdef int kind, gold
     cdef Gems gems
@@ -79,21 +83,25 @@ cdef inline MoveFeatures describe_move(
             return MoveFeatures(means, 0, A_RESERVE + (gold > room), index, RESERVED + (gold > 0))
         return MoveFeatures(means, 0, A_BLIND_RESERVE + index - rules.market_lanes, NOTHING, 0)
     if kind_of(move) == BUY:
-        return describe_purchase(rules, state, index, means)
+        gems = one(rules.cards[card_at(&state.table, &state.hands[mover], index)].colour)
+        return describe_purchase(
+            rules, index, usual_payment(rules, state, mover, index), gems, means
+        )
     if kind_of(move) == RETURN:
         gems = one(index)
         return MoveFeatures(means - gems, RETURNED * gems, A_RETURN + (index == GOLD), NOTHING, 0)
     return MoveFeatures(means, 0, ANOTHER_MOVE, NOTHING, 0)
 
 
-cdef inline Distances distances(const Lanes* cost, Lanes means) noexcept nogil:
-    cdef Lanes short = every(0), bottleneck = every(0), gold = repeat(means, GOLD)
+cdef inline Distances distances(const EffectBase* base, int block, Lanes means) noexcept nogil:
+    cdef Lanes short = every(0), bottleneck = every(0)
+    cdef Lanes lacking[COLOURS]
     cdef Distances away
-    cdef Lanes lacking
     cdef int colour
     for colour in range(COLOURS):
-        lacking = sub(cost[colour], repeat(means, colour))
-        short, bottleneck = add(short, lacking), larger(bottleneck, lacking)
+        lacking[colour] = sub(base.cost[block][colour], repeat(means, colour))
+        short, bottleneck = add(short, lacking[colour]), larger(bottleneck, lacking[colour])
+    cdef Lanes gold = covered_by(repeat(means, GOLD), lacking, MODULES and base.doubles_gold)
     short = sub(short, gold)
     away.short, away.turns = short, turns_to_afford(short, sub(bottleneck, gold), every(0))
     return away
@@ -109,13 +117,14 @@ cdef inline void prepare_effects(
     cdef const Seat* seat = &state.table.seats[state.table.seat]
     cdef Lanes means = add(from_word(seat.tokens), from_word(seat.bonuses))
     cdef int block, colour
+    base.doubles_gold = has_power(seat, GOLD_COUNTS_DOUBLE)
     for block in range(rules.blocks):
         for colour in range(COLOURS):
             base.cost[block][colour] = merge(
                 load(state.table.market.blocks[block].cost[colour]),
                 load(state.hands[state.table.seat].blocks[block].cost[colour]),
             )
-        base.before[block] = distances(base.cost[block], means)
+        base.before[block] = distances(base, block, means)
 
 
 cdef inline void write_effects(
@@ -123,7 +132,7 @@ cdef inline void write_effects(
 ) noexcept nogil:
     """Tokens nearer, tokens further, whether it becomes affordable, and turns nearer."""
     cdef Distances before = base.before[block]
-    cdef Distances after = distances(base.cost[block], from_word(key))
+    cdef Distances after = distances(base, block, from_word(key))
     store(effects, smaller(sub(before.short, after.short), every(3)))
     store(effects + BLOCK, smaller(sub(after.short, before.short), every(4)))
     store(effects + 2 * BLOCK, where(exceeds(before.short, 0), is_zero(after.short)))

@@ -1,6 +1,8 @@
 # Which moves are legal, as sets of bits: nothing is listed unless a caller asks.
 from libc.stdint cimport uint32_t
 
+from variant cimport MODULES
+
 from splendor._engine.classic.enums cimport (
     ACTING, BUY, CHOOSING_NOBLE, MAY_NOT_BUY, MAY_NOT_RESERVE, NOBLE, PASS, RESERVE, RETURN,
     RETURNING, TAKE,
@@ -9,15 +11,14 @@ from splendor._engine.classic.gems cimport ALL_COLOURS, GOLD, count_of, kinds_wi
 from splendor._engine.classic.nobles cimport waiting_nobles
 from splendor._engine.classic.payment cimport affordable
 from splendor._engine.classic.ruleset cimport BLOCK, FIRST_PAIR, Ruleset
-from splendor._engine.classic.state cimport CardLanes, Observation, Seat, Table
+from splendor._engine.classic.state cimport CardLanes, Observation, Seat, Table, traits_in
 from splendor._engine.seam.types cimport Move
 from splendor._engine.support.machine cimport (
     count_bits, lowest_bit, only_if, rarely, without_lowest,
 )
-from splendor._engine.support.simd8 cimport Lanes, equal, every, load, merge, to_bits, where
-
-cdef enum:
-    MAX_MOVES = 80  # 30 takes, 21 reservations and 24 purchases at the most
+from splendor._engine.support.simd8 cimport (
+    Lanes, equal, every, from_bits, load, merge, pick, to_bits, where,
+)
 
 cdef struct Actions:
     uint32_t takes
@@ -97,16 +98,37 @@ cdef inline uint32_t open_reserves(
 ) noexcept nogil:
     """A face-up card or the top of a deck, while the hand has room. No gold is needed."""
     cdef uint32_t banned = banned_lanes(rules, table, &table.market, MAY_NOT_RESERVE + mover)
+    if MODULES:
+        banned |= table.locked[mover]
     cdef uint32_t lanes = (table.shown & ~banned | table.stocked) & rules.seat_reserves[mover]
     return only_if(hand_has_room(rules, table, mover), lanes)
 
 
-cdef inline uint32_t cards_for_sale(
+cdef inline uint32_t cards_in_reach(
     const Ruleset* rules, const Table* table, const CardLanes* hand, int seat
 ) noexcept nogil:
     """The face-up cards and the seat's own reserved ones."""
     cdef uint32_t banned = banned_lanes(rules, table, hand, MAY_NOT_BUY + seat)
     return (table.shown | table.seats[seat].held) & ~banned
+
+
+cdef inline uint32_t with_traits(
+    const Ruleset* rules, const Table* table, const CardLanes* hand, uint32_t traits
+) noexcept nogil:
+    cdef Lanes wanted = from_bits(traits)
+    cdef uint32_t lanes = to_bits(pick(wanted, traits_in(&table.market.blocks[0], &hand.blocks[0])))
+    if rules.blocks > 1:
+        lanes |= to_bits(pick(wanted, traits_in(&table.market.blocks[1], &hand.blocks[1]))) << BLOCK
+    return lanes
+
+
+cdef inline uint32_t cards_for_sale(
+    const Ruleset* rules, const Table* table, const CardLanes* hand, int seat
+) noexcept nogil:
+    cdef uint32_t lanes = cards_in_reach(rules, table, hand, seat)
+    if MODULES and rules.orient_width:
+        lanes &= with_traits(rules, table, hand, table.traits[seat])
+    return lanes & ~table.locked[seat] if MODULES else lanes
 
 
 cdef inline uint32_t open_buys(

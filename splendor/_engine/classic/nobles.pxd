@@ -3,7 +3,10 @@ from libc.stdint cimport uint32_t
 
 from splendor._engine.classic.gems cimport count_of
 from splendor._engine.classic.state cimport Seat, Table
-from splendor._engine.support.simd8 cimport Lanes, every, is_zero, load, smaller, sub, to_bits
+from splendor._engine.support.simd8 cimport (
+    Lanes, equal, every, every_largest, from_bits, is_zero, load, smaller, sub, to_bits, to_word,
+    where,
+)
 
 
 cdef inline Lanes noble_distance(const Table* table, size_t seat) noexcept nogil:
@@ -28,3 +31,12 @@ cdef inline uint32_t nobles_met(const Seat* seat, Lanes distance) noexcept nogil
 
 cdef inline uint32_t waiting_nobles(const Table* table, size_t mover) noexcept nogil:
     return table.seats[mover].claims & table.nobles
+
+
+cdef inline int smallest(Lanes values, uint32_t lanes) noexcept nogil:
+    """255 if there are no lanes."""
+    return 255 - (to_word(every_largest(where(sub(every(255), values), from_bits(lanes)))) & 255)
+
+
+cdef inline uint32_t nearest_among(Lanes distance, uint32_t places) noexcept nogil:
+    return places & to_bits(equal(distance, every(smallest(distance, places))))

@@ -1,10 +1,14 @@
 from libc.stdint cimport uint32_t
 
+from variant cimport MODULES
+
+from splendor._engine.classic.enums cimport GOLD_COUNTS_DOUBLE
 from splendor._engine.classic.gems cimport COLOURS, GOLD, Gems, beyond, count_of, one, total
 from splendor._engine.classic.ruleset cimport BLOCK, Ruleset
-from splendor._engine.classic.state cimport Block, CardLanes, Seat, Table
+from splendor._engine.classic.state cimport Block, CardLanes, Seat, Table, has_power
 from splendor._engine.support.simd8 cimport (
-    Lanes, add, at_most, every, from_word, load, merge, repeat, sub, to_bits,
+    Lanes, add, at_most, every, from_word, load, merge, quarter, repeat, smaller, sub, to_bits,
+    where,
 )
 
 
@@ -32,18 +36,42 @@ cdef inline bint settles(const Seat* buyer, Gems cost, Gems payment) noexcept no
     )
 
 
+cdef inline Lanes gold_of(const Seat* buyer) noexcept nogil:
+    """In every lane, with that of its gold cards."""
+    cdef Lanes tokens = from_word(buyer.tokens)
+    return repeat(add(tokens, from_word(buyer.bonuses)) if MODULES else tokens, GOLD)
+
+
+cdef inline Lanes covered_by(Lanes gold, const Lanes* lacking, bint is_doubled) noexcept nogil:
+    """The gems that so much gold can stand in for, given those lacking of each colour."""
+    cdef Lanes pairs = every(0)
+    cdef int colour
+    if not is_doubled:
+        return gold
+    for colour in range(COLOURS):
+        pairs = add(pairs, quarter(add(lacking[colour], lacking[colour])))
+    return add(gold, smaller(gold, pairs))
+
+
 cdef inline uint32_t affordable_in_block(
     const Seat* buyer, const Block* market, const Block* hand
 ) noexcept nogil:
     """The lanes whose shortfall in all colours together is within the buyer's gold."""
     cdef Lanes means = add(from_word(buyer.tokens), from_word(buyer.bonuses))
     cdef Lanes lacking = every(0)
-    cdef Lanes cost
+    cdef Lanes gold = repeat(means, GOLD)
+    cdef int doubled = has_power(buyer, GOLD_COUNTS_DOUBLE)
+    cdef Lanes cost, short
     cdef int colour
     for colour in range(COLOURS):
         cost = merge(load(market.cost[colour]), load(hand.cost[colour]))
-        lacking = add(lacking, sub(cost, repeat(means, colour)))
-    return to_bits(at_most(lacking, repeat(means, GOLD)))
+        short = sub(cost, repeat(means, colour))
+        if MODULES:  # a doubled gold gives no change, so an odd shortfall is rounded up
+            short = add(short, where(short, every(doubled)))
+        lacking = add(lacking, short)
+    if MODULES:
+        gold = add(gold, where(gold, every(-doubled)))
+    return to_bits(at_most(lacking, gold))
 
 
 cdef inline uint32_t affordable(

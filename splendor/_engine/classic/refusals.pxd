@@ -1,11 +1,13 @@
 # Why a move is illegal. `legal_move` alone decides that it is; this finds what failed.
 from libc.stdint cimport uint32_t
 
+from variant cimport DECKS
+
 from splendor._engine.classic.codes cimport legal_move
 from splendor._engine.classic.enums cimport (
     ACTING, ALLOWED, BUY, CANNOT_AFFORD, CHOOSING_NOBLE, DECK_EMPTY, GOLD_TAKEN, HAND_FULL,
     MAY_NOT_PASS, NOBLE, NOT_FACE_UP, NOT_IN_REACH, NOT_OFFERED, NO_SUCH_TAKE, PASS, RESERVE,
-    RESERVE_DECK, RESTRICTED, RETURN, RETURNING, STACK_EMPTY, STACK_TOO_SMALL, TAKE, TIERS,
+    RESERVE_DECK, RESTRICTED, RETURN, RETURNING, STACK_EMPTY, STACK_TOO_SMALL, TAKE,
     TOO_FEW_COLOURS, WRONG_PAYMENT, WRONG_PHASE, Refusal,
 )
 from splendor._engine.classic.gems cimport GOLD, Gems, kinds_with
@@ -54,7 +56,7 @@ cdef inline int refuse_reserve(
         return HAND_FULL
     if kind_of(code) == RESERVE:
         return RESTRICTED if lane_of(seen, seen.table.shown, index_of(code)) else NOT_FACE_UP
-    if index_of(code) < TIERS and seen.table.stocked & deck_lane(rules, index_of(code)):
+    if index_of(code) < DECKS and seen.table.stocked & deck_lane(rules, index_of(code)):
         return RESTRICTED
     return DECK_EMPTY
 

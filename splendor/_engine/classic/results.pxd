@@ -1,7 +1,7 @@
 # The summary of a finished game.
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
 
-from splendor._engine.classic.ending cimport standing_now, winners
+from splendor._engine.classic.ending cimport final_standing, winners
 from splendor._engine.classic.ruleset cimport Ruleset
 from splendor._engine.classic.state cimport Seat, State, Table
 from splendor._engine.seam.enums cimport MAX_SEATS
@@ -36,7 +36,7 @@ cdef inline void summarise(const Ruleset* rules, const State* state, Result* row
     cdef int index, rival, ahead
     for index in range(rules.players):
         seat = &table.seats[index]
-        standings[index] = standing_now(rules, table, index)
+        standings[index] = final_standing(rules, table, index)
         next_most = max(next_most, min(most, seat.points))
         most = max(most, seat.points)
     for index in range(rules.players):

@@ -1,6 +1,8 @@
 # The rules of one game, for one number of players. They never change during play.
 from libc.stdint cimport uint8_t, uint32_t
 
+from variant cimport DECKS, MODULES, MoreRules
+
 from splendor._engine.classic.enums cimport TIERS
 from splendor._engine.classic.gems cimport COLOURS, Gems
 from splendor._engine.seam.enums cimport MAX_CARDS, MAX_NOBLE_TILES, MAX_SEATS
@@ -53,8 +55,8 @@ cdef struct Ruleset:
     SeatRules seats[MAX_SEATS]
     int card_count
     int noble_tiles
-    Card cards[MAX_CARDS]  # by tier, then id; the engine knows a card by its index here
-    uint8_t card_tier[MAX_CARDS]  # from 0
+    Card cards[MAX_CARDS]  # by deck, then id; the engine knows a card by its index here
+    uint8_t card_tier[MAX_CARDS]  # its deck: the tier from 0, plus TIERS for an Orient card
     Noble nobles[MAX_NOBLE_TILES]
 
     # Derived from the above by setup.prepare. A lane is a place for a card: the market row by
@@ -65,7 +67,7 @@ cdef struct Ruleset:
     bint has_card_bans
     int best_card_points
     int best_noble_points
-    int tier_start[TIERS + 1]
+    int tier_start[DECKS + 1]
     uint8_t lane_tier[BLOCK * MAX_BLOCKS]
     Gems take_gems[TAKES]
     uint8_t take_of_colours[32]  # by a set of up to three colours
@@ -76,3 +78,12 @@ cdef struct Ruleset:
     uint32_t different_takes[32]  # the takes allowed, by the set of colours in the bank
     uint32_t seat_takes[MAX_SEATS]  # the takes that a seat's restriction leaves
     uint32_t seat_reserves[MAX_SEATS]  # likewise, as lanes
+
+    # Only with MODULES.
+    int orient_width  # places for each Orient deck, after the three usual rows; or 0
+    uint8_t card_trait[MAX_CARDS]  # a Trait
+    MoreRules more
+
+
+cdef inline int tier_of(int deck) noexcept nogil:
+    return deck - TIERS if MODULES and deck >= TIERS else deck

@@ -2,6 +2,8 @@
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
+from variant cimport DECKS
+
 from splendor._engine.classic.decks cimport refill
 from splendor._engine.classic.enums cimport MAX_NOBLES, TIERS
 from splendor._engine.classic.gems cimport COLOURS, GOLD, count_of, kinds_with, one
@@ -18,6 +20,9 @@ from splendor._engine.support.rng cimport (
     DECK_STREAMS, NOBLE_STREAM, SEAT_STREAMS, Rng, below, branch,
 )
 from splendor._engine.support.simd8 cimport Lanes, add, every, load, store
+
+cdef enum:
+    ORIENT_STREAMS = 16  # one for each Orient deck
 
 
 cdef inline void prepare_takes(Ruleset* rules) noexcept nogil:
@@ -52,18 +57,22 @@ cdef inline void prepare_handfuls(Ruleset* rules) noexcept nogil:
 
 cdef inline void prepare(Ruleset* rules) noexcept nogil:
     """Fill in the derived fields, which start as zeros."""
+    cdef int usual_lanes = TIERS * rules.options.market_width
+    cdef int decks = DECKS if rules.orient_width else <int>TIERS
     cdef int index, tier, colour
-    rules.market_lanes = TIERS * rules.options.market_width
+    rules.market_lanes = usual_lanes + TIERS * rules.orient_width
     rules.hand_lanes = lowest_bits(rules.options.reserve_limit) << rules.market_lanes
-    rules.blocks = 1 if rules.market_lanes + max(rules.options.reserve_limit, TIERS) <= BLOCK else 2
-    for index in range(rules.market_lanes):
+    rules.blocks = 1 if rules.market_lanes + max(rules.options.reserve_limit, decks) <= BLOCK else 2
+    for index in range(usual_lanes):
         rules.lane_tier[index] = index // rules.options.market_width
+    for index in range(usual_lanes, rules.market_lanes):
+        rules.lane_tier[index] = TIERS + (index - usual_lanes) // rules.orient_width
     for index in range(rules.card_count):
         for colour in range(COLOURS):
             rules.cards[index].cost_by_colour[colour] = count_of(rules.cards[index].cost, colour)
         rules.has_card_bans |= rules.cards[index].bans != 0
         rules.best_card_points = max(rules.best_card_points, rules.cards[index].points)
-        for tier in range(rules.card_tier[index], TIERS):
+        for tier in range(rules.card_tier[index], DECKS):
             rules.tier_start[tier + 1] += 1
     for index in range(rules.noble_tiles):
         rules.best_noble_points = max(rules.best_noble_points, rules.nobles[index].points)
@@ -73,7 +82,7 @@ cdef inline void prepare(Ruleset* rules) noexcept nogil:
         )
         if rules.seats[index].may_reserve:
             rules.seat_reserves[index] = lowest_bits(
-                rules.market_lanes + TIERS * rules.seats[index].may_reserve_blind
+                rules.market_lanes + decks * rules.seats[index].may_reserve_blind
             )
     prepare_takes(rules)
     prepare_handfuls(rules)
@@ -94,7 +103,7 @@ cdef inline void init_state(const Ruleset* rules, State* state) noexcept nogil:
     table.nobles = lowest_bits(rules.options.noble_count)
     for index in range(rules.card_count):
         state.decks[index] = index
-    for tier in range(TIERS):
+    for tier in range(DECKS):
         table.deck_size[tier] = rules.tier_start[tier + 1] - rules.tier_start[tier]
         if table.deck_size[tier]:
             table.stocked |= deck_lane(rules, tier)
@@ -128,6 +137,8 @@ cdef inline void seed_decks(State* state, uint64_t key) noexcept nogil:
     cdef int tier
     for tier in range(TIERS):
         state.deck_streams[tier] = branch(key, DECK_STREAMS + tier)
+    for tier in range(TIERS, DECKS):
+        state.deck_streams[tier] = branch(key, ORIENT_STREAMS + tier - TIERS)
 
 
 cdef inline void seed_bots(const Ruleset* rules, State* state, uint64_t key) noexcept nogil:
@@ -136,20 +147,24 @@ cdef inline void seed_bots(const Ruleset* rules, State* state, uint64_t key) noe
         state.bot_streams[seat] = branch(key, SEAT_STREAMS + seat)
 
 
-cdef inline void deal(
-    const Ruleset* rules, const State* initial, State* state, uint64_t key
-) noexcept nogil:
+cdef inline void draw_nobles(const Ruleset* rules, uint64_t key, uint8_t* tiles) noexcept nogil:
     cdef uint8_t pool[MAX_NOBLE_TILES]
-    cdef uint8_t tiles[MAX_NOBLES]
     cdef Rng rng = branch(key, NOBLE_STREAM)
     cdef int index, place
-    memcpy(state, initial, sizeof(State))
-    seed_decks(state, key)
-    seed_bots(rules, state, key)
     for index in range(rules.noble_tiles):
         pool[index] = index
     for index in range(rules.options.noble_count):
         place = below(&rng, rules.noble_tiles - index)
         tiles[index] = pool[place]
         pool[place] = pool[rules.noble_tiles - index - 1]
+
+
+cdef inline void deal(
+    const Ruleset* rules, const State* initial, State* state, uint64_t key
+) noexcept nogil:
+    cdef uint8_t tiles[MAX_NOBLES]
+    memcpy(state, initial, sizeof(State))
+    seed_decks(state, key)
+    seed_bots(rules, state, key)
+    draw_nobles(rules, key, tiles)
     lay_out(rules, state, tiles)

@@ -1,24 +1,26 @@
 # All that changes during a game. Bots are handed an Observation, never the State.
-from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int16_t, uint8_t, uint16_t, uint32_t, uint64_t
 
-from splendor._engine.classic.enums cimport MAX_NOBLES, MAX_RESERVES, TIERS
-from splendor._engine.classic.gems cimport COLOURS, Gems
+from variant cimport DECKS, MODULES, SECRETS, STATE_PADDING, MoreTable
+
+from splendor._engine.classic.enums cimport MAX_NOBLES, MAX_RESERVES, TIERS, TIME_TOKEN
+from splendor._engine.classic.gems cimport COLOURS, Gems, total
 from splendor._engine.classic.ruleset cimport BLOCK, MAX_BLOCKS, Card, Ruleset
 from splendor._engine.seam.enums cimport MAX_CARDS, MAX_SEATS
-from splendor._engine.support.machine cimport bit
+from splendor._engine.support.machine cimport bit, has_bit
 from splendor._engine.support.rng cimport Rng
-from splendor._engine.support.simd8 cimport Lanes, load, merge
+from splendor._engine.support.simd8 cimport Lanes, every, load, merge, quarter, where
 
 # Sixteen cards, field by field, so that one vector operation prices them all.
 cdef struct Block:
     uint8_t cost[COLOURS][BLOCK]
     uint8_t points[BLOCK]
-    uint8_t colour[BLOCK]
+    uint8_t colour[BLOCK]  # with MODULES, plus 16 times the card's Trait
     uint8_t bans[BLOCK]
 
 # The market or a hand. Each leaves the other's lanes zero, so the two merge with an "or".
 cdef struct CardLanes:
-    uint8_t card[BLOCK * MAX_BLOCKS]
+    uint8_t card[BLOCK * MAX_BLOCKS + SECRETS]
     Block blocks[MAX_BLOCKS]
 
 # What a seat has done so far. No rule reads it.
@@ -30,17 +32,19 @@ cdef struct ActionCounts:
 # One cache line.
 cdef struct Seat:
     Gems tokens
-    Gems bonuses
+    Gems bonuses  # with MODULES, its gold is what gold cards can add to one purchase
     int points
     uint32_t held  # the hand's lanes that hold a card
     uint16_t cards  # bought
     uint16_t last_purchase  # the round
     uint16_t barred  # noble places that never visit it
     uint16_t claims  # noble places whose requirement it meets
-    uint32_t nobles  # noble places that have visited it
+    uint16_t nobles  # noble places that have visited it
     uint8_t known[MAX_RESERVES]  # by hand slot: the card, or NOTHING if reserved blind
     uint8_t known_tier[MAX_RESERVES]
     ActionCounts counts
+    int16_t need  # only with MODULES; see points_short
+    uint8_t powers  # likewise; a bit for each Power
 
 # What every player can see.
 cdef struct Table:
@@ -50,11 +54,11 @@ cdef struct Table:
     int ending  # an Ending, once the phase is OVER
     int round  # from 1
     int passes  # in this round
-    int top_points
+    int top_points  # the target, less the least points_short of any seat
     uint32_t shown  # market lanes that hold a card
     uint32_t stocked  # deck lanes whose deck holds a card
     uint32_t nobles  # noble places still filled
-    int deck_size[TIERS]
+    int deck_size[DECKS]
     int milestone  # half the target, until the halfway leaders are known
     uint32_t halfway_leaders  # the seats that were first to end a round on half the target
     Seat seats[MAX_SEATS]
@@ -65,13 +69,19 @@ cdef struct Table:
     uint8_t noble_needs[COLOURS][MAX_NOBLES]
     CardLanes market
 
+    # Only with MODULES.
+    uint32_t locked[MAX_SEATS]  # market lanes under a rival's stronghold
+    uint16_t traits[MAX_SEATS]  # a bit for each Trait of card that the seat is able to buy
+    uint8_t buried[DECKS]  # cards that were put under the deck, and so lie in a real order
+    MoreTable more
+
 cdef struct State:
     Table table
     Rng bot_streams[MAX_SEATS]
-    Rng deck_streams[TIERS]
+    Rng deck_streams[DECKS]
     bint stacked  # the decks lie in a real order; otherwise each draw picks at random
     uint8_t decks[MAX_CARDS + 1]  # each tier from its tier_start, the top card last
-    uint8_t unused[84]  # makes an odd number of cache lines, so that States share few cache sets
+    uint8_t unused[STATE_PADDING]  # to an odd number of cache lines, which share few cache sets
     CardLanes hands[MAX_SEATS]
 
 # What the seat to move can see.
@@ -95,7 +105,7 @@ cdef inline void put_card(
     for colour in range(COLOURS):
         block.cost[colour][lane] = card.cost_by_colour[colour]
     block.points[lane] = card.points
-    block.colour[lane] = card.colour
+    block.colour[lane] = card.colour | (rules.card_trait[index] << 4 if MODULES else 0)
     block.bans[lane] = card.bans
 
 
@@ -109,6 +119,29 @@ cdef inline int card_at(const Table* table, const CardLanes* hand, size_t lane) 
 
 cdef inline Lanes points_in(const Table* table, const CardLanes* hand, int block) noexcept nogil:
     return merge(load(table.market.blocks[block].points), load(hand.blocks[block].points))
+
+
+cdef inline Lanes colours_in(const Block* market, const Block* hand) noexcept nogil:
+    cdef Lanes colours = merge(load(market.colour), load(hand.colour))
+    return where(colours, every(15)) if MODULES else colours
+
+
+cdef inline Lanes traits_in(const Block* market, const Block* hand) noexcept nogil:
+    return quarter(quarter(merge(load(market.colour), load(hand.colour))))
+
+
+cdef inline bint has_power(const Seat* seat, int power) noexcept nogil:
+    return MODULES and has_bit(seat.powers, power)
+
+
+cdef inline int tokens_held(const Seat* seat) noexcept nogil:
+    """Gold counts towards the limit, and so does Marvel's Time token."""
+    return total(seat.tokens) + has_power(seat, TIME_TOKEN)
+
+
+cdef inline int points_short(const Ruleset* rules, const Seat* seat) noexcept nogil:
+    """Zero or less once the seat could win. What a city or Marvel asks counts as points too."""
+    return seat.need if MODULES else rules.options.target_points - seat.points
 
 
 cdef inline uint32_t deck_lane(const Ruleset* rules, int tier) noexcept nogil:

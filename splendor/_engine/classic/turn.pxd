@@ -8,13 +8,13 @@ from splendor._engine.classic.ending cimport end_turn
 from splendor._engine.classic.enums cimport (
     BUY, CHOOSING_NOBLE, NOBLE, PASS, RESERVE, RETURN, RETURNING, TAKE,
 )
-from splendor._engine.classic.gems cimport GOLD, Gems, one, total
+from splendor._engine.classic.gems cimport GOLD, Gems, one
 from splendor._engine.classic.moves cimport gold_for_reserving, index_of, kind_of
 from splendor._engine.classic.nobles cimport distance_with, nobles_met, waiting_nobles
 from splendor._engine.classic.payment cimport least_gold_payment
 from splendor._engine.classic.ruleset cimport FIRST_PAIR, Card, Ruleset
 from splendor._engine.classic.state cimport (
-    Seat, State, Table, card_at, card_in, mark_card, put_card,
+    Seat, State, Table, card_at, card_in, mark_card, put_card, tokens_held,
 )
 from splendor._engine.seam.enums cimport NOTHING
 from splendor._engine.seam.types cimport Move
@@ -108,8 +108,7 @@ cdef inline void pass_turn(Table* table) noexcept nogil:
 
 
 cdef inline bint must_return(const Ruleset* rules, const Table* table, size_t mover) noexcept nogil:
-    """Gold counts towards the limit."""
-    return total(table.seats[mover].tokens) > rules.options.token_limit
+    return tokens_held(&table.seats[mover]) > rules.options.token_limit
 
 
 cdef inline void begin_returns(Table* table) noexcept nogil:

@@ -10,13 +10,13 @@ from splendor.bots._eval_weights import STYLES
 from splendor.game._classic import coverage, training_rules
 from splendor.game._classic.compiled import EVENT, ClassicRules
 from splendor.game._spec import Compiled, GameSpec, Measures, TableSpec
-from splendor.rules._fields import FIELDS
+from splendor.rules._fields import fields_for
 from splendor.rules._rules import Rules, rules_or_official
 
 
 class Classic(GameSpec):
     name = "classic"
-    rule_fields = tuple(FIELDS)
+    rule_fields = fields_for(Rules())
     result = Layout(*classic.RESULT_PROBE)
     event = EVENT
     sparring_bots = tuple(HeuristicBot(style=style) for style in STYLES)
@@ -38,13 +38,13 @@ class Classic(GameSpec):
         return ClassicRules(self, rules, players)
 
     def varied_rules(self, rng: random.Random, players: int) -> Rules:
-        return training_rules.varied_rules(rng, players, self.rule_fields)
+        return training_rules.varied_rules(rng, players, rules_or_official(None))
 
     def ample_rounds(self, rules: Rules) -> int:
         return 30 + 2 * rules.target_points
 
     def coverage(self, rules: Rules | None, players: int) -> Coverage:
-        return coverage.coverage_of(rules_or_official(rules), players, self.rule_fields)
+        return coverage.coverage_of(rules_or_official(rules), players)
 
 
-SPEC = CLASSIC = Classic()
+SPEC = Classic()

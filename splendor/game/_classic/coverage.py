@@ -2,11 +2,10 @@
 
 import functools
 import statistics
-from collections.abc import Sequence
 
 from splendor.bots._coverage import Coverage
 from splendor.rules._domains import Scalar
-from splendor.rules._fields import FIELDS, as_number
+from splendor.rules._fields import FIELDS, as_number, fields_for
 from splendor.rules._rules import Rules
 
 FAR_LIMIT = 60  # rounds; a network cannot see a limit, and from here on it need not
@@ -46,11 +45,11 @@ def _seat_measures(rules: Rules, players: int) -> dict[str, list[float]]:
 
 
 @functools.lru_cache(maxsize=256)
-def coverage_of(rules: Rules, players: int, fields: Sequence[str]) -> Coverage:
+def coverage_of(rules: Rules, players: int) -> Coverage:
     """The measures' names are stored with the weights, so they may not change."""
     measures: dict[str, list[float]] = {
         measure: [value]
-        for name in fields
+        for name in fields_for(rules)
         if isinstance(domain := FIELDS[name].domain, Scalar)
         for measure, value in domain.measures(name, as_number(rules, name, players)).items()
     }

@@ -1,11 +1,13 @@
 """Checking a deal that is given card by card."""
 
+import itertools
+from collections.abc import Mapping, Sequence
+from typing import Any
+
 from splendor._util import checks
 from splendor._util.words import listing
 from splendor.decks._components import MAX_ID, refuse_repeats
 from splendor.errors import InvalidValueError
-from splendor.game._spec import Compiled
-from splendor.rules._fields import as_number
 
 
 def _ids(what: str, values: object) -> list[int]:
@@ -17,34 +19,45 @@ def _ids(what: str, values: object) -> list[int]:
     ]
 
 
-def stacked_cards(compiled: Compiled, decks: object) -> bytes:
-    tiers = checks.one_or_several("decks", decks)
+def stacked_cards(index: Mapping[int, int], cards: Sequence[Any], decks: object, noun: str) -> bytes:
+    """`noun` is "deck" or the like, and `cards` are those that these decks must hold."""
+    tiers = checks.one_or_several(f"{noun}s", decks)
     if len(tiers) != 3:
-        raise InvalidValueError(f"decks must be three lists of card ids, not {checks.show(decks)}")
-    ids = [_ids(f"deck {tier}", deck) for tier, deck in enumerate(tiers, 1)]
+        raise InvalidValueError(f"{noun}s must be three lists of card ids, not {checks.show(decks)}")
+    ids = [_ids(f"{noun} {tier}", deck) for tier, deck in enumerate(tiers, 1)]
     order = [card for deck in ids for card in deck]
     refuse_repeats("card", order)
     for tier, deck in enumerate(ids, 1):
-        wanted = {card.id for card in compiled.cards if card.tier == tier}
+        wanted = {card.id for card in cards if card.tier == tier}
         if strangers := set(deck) - wanted:
+            whose = "" if noun == "deck" else " in these decks"
             raise InvalidValueError(
-                f"card {min(strangers)} is in deck {tier}, but is no card of tier {tier}"
+                f"card {min(strangers)} is in {noun} {tier}, but is no card of tier {tier}{whose}"
             )
         if missing := wanted - set(deck):
             raise InvalidValueError(
-                f"deck {tier} lacks card {min(missing)}; it must hold all {len(wanted)} of its tier"
+                f"{noun} {tier} lacks card {min(missing)}; "
+                f"it must hold all {len(wanted)} of its tier"
             )
-    index = {card.id: at for at, card in enumerate(compiled.cards)}
     return bytes(index[card] for card in order)
 
 
-def stacked_nobles(compiled: Compiled, nobles: object) -> bytes:
-    ids = _ids("nobles", nobles)
-    refuse_repeats("noble", ids)
-    index = {noble.id: at for at, noble in enumerate(compiled.nobles)}
+def stacked_tiles(
+    tiles: Sequence[Any], given: object, nouns: tuple[str, str], wanted: int, players: int
+) -> bytes:
+    noun, plural = nouns
+    ids = _ids(plural, given)
+    refuse_repeats(noun, ids)
+    index = {tile.id: at for at, tile in enumerate(tiles)}
+    if len(ids) != wanted and not index:
+        raise InvalidValueError(f"these rules have no {plural}")
     if strangers := set(ids) - set(index):
-        raise InvalidValueError(f"there is no noble {min(strangers)}; choose from {listing(index)}")
-    wanted = as_number(compiled.rules, "noble_count", compiled.players)
+        raise InvalidValueError(f"there is no {noun} {min(strangers)}; choose from {listing(index)}")
     if len(ids) != wanted:
-        raise InvalidValueError(f"{compiled.players} players need {wanted} nobles, not {len(ids)}")
-    return bytes(index[noble] for noble in ids)
+        raise InvalidValueError(f"{players} players need {wanted} {plural}, not {len(ids)}")
+    for first, second in itertools.combinations((tiles[index[one]] for one in ids), 2):
+        if getattr(first, "tile", None) is not None and first.tile == second.tile:
+            raise InvalidValueError(
+                f"{plural} {first.id} and {second.id} are faces of one tile, so only one is dealt"
+            )
+    return bytes(index[tile] for tile in ids)

@@ -1,28 +1,28 @@
 """Rules and moves in the engine's terms."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 from splendor._engine.classic.enums import TIERS, Ban, MoveKind
 from splendor._native import classic
-from splendor.decks._components import Card, Noble
+from splendor.decks._components import AnyCard, Location, Noble
 from splendor.decks._gems import COLOURS, KINDS, pack, spell, unpack
 from splendor.game._moves import Move
 from splendor.rules._fields import as_number
 from splendor.rules._rules import Rules, supply
 from splendor.rules._seats import Handicap, Restriction
 
+Texts = dict[int, list[str]]  # by kind of move and index; "" where there is no such move
+MoveTable = tuple[tuple[Move | None, ...], dict[str, int]]  # by code, and the code of each text
+
 
 def code_of(kind: int, index: int) -> int:
     return int(kind) << 8 | index
 
 
-@functools.lru_cache(maxsize=32)
-def move_table(
-    card_ids: tuple[int, ...], noble_ids: tuple[int, ...]
-) -> tuple[tuple[Move | None, ...], dict[str, int]]:
-    """The move for each code, and the code for each move's text."""
-    texts = {
+def move_texts(card_ids: Sequence[int], noble_ids: Sequence[int]) -> Texts:
+    return {
         MoveKind.TAKE: [f"take {spell(unpack(gems))}" for gems in classic.takes()],
         MoveKind.RESERVE: [f"reserve {card}" for card in card_ids],
         MoveKind.BUY: [f"buy {card}" for card in card_ids],
@@ -31,9 +31,19 @@ def move_table(
         MoveKind.NOBLE: [f"noble {noble}" for noble in noble_ids],
         MoveKind.RESERVE_DECK: [f"reserve deck {tier + 1}" for tier in range(TIERS)],
     }
-    codes = {text: code_of(kind, at) for kind in texts for at, text in enumerate(texts[kind])}
+
+
+def table_of(texts: Texts) -> MoveTable:
+    codes = {
+        text: code_of(kind, at) for kind in texts for at, text in enumerate(texts[kind]) if text
+    }
     moves = {code: Move(text) for text, code in codes.items()}
     return tuple(map(moves.get, range(max(moves) + 1))), codes
+
+
+@functools.lru_cache(maxsize=32)
+def move_table(card_ids: tuple[int, ...], noble_ids: tuple[int, ...]) -> MoveTable:
+    return table_of(move_texts(card_ids, noble_ids))
 
 
 def _seat_fields(handicap: Handicap, restriction: Restriction) -> dict[str, int]:
@@ -47,16 +57,17 @@ def _seat_fields(handicap: Handicap, restriction: Restriction) -> dict[str, int]
     }
 
 
-def _card_fields(card: Card, restrictions: tuple[Restriction, ...]) -> tuple[int, ...]:
+def card_bans(card: AnyCard, restrictions: Sequence[Restriction]) -> int:
     bans = 0
     for seat, restriction in enumerate(restrictions):
         named = card.id in restriction.cards
         unbuyable = named or card.tier in restriction.tiers or card.bonus in restriction.colours
+        unbuyable |= getattr(card, "kind", None) in restriction.orient_kinds
         bans |= unbuyable << Ban.MAY_NOT_BUY + seat | named << Ban.MAY_NOT_RESERVE + seat
-    return card.tier - 1, pack(card.cost), card.points, COLOURS.index(card.bonus), bans
+    return bans
 
 
-def _noble_fields(noble: Noble, restrictions: tuple[Restriction, ...]) -> dict[str, int]:
+def _noble_fields(noble: Noble | Location, restrictions: Sequence[Restriction]) -> dict[str, int]:
     bans = sum(
         (restriction.no_nobles or noble.id in restriction.nobles) << seat
         for seat, restriction in enumerate(restrictions)
@@ -64,14 +75,21 @@ def _noble_fields(noble: Noble, restrictions: tuple[Restriction, ...]) -> dict[s
     return {"needs": pack(noble.needs), "points": noble.points, "bans": bans}
 
 
-def packed(
-    rules: Rules, players: int, cards: Sequence[Card], nobles: Sequence[Noble]
-) -> tuple[bytes, bytes]:
+def arguments(
+    rules: Rules,
+    players: int,
+    cards: Iterable[tuple[Any, int, int]],
+    nobles: Sequence[Noble | Location],
+) -> tuple[Any, ...]:
+    """For `pack_rules`. Each card comes with its deck and its colour, as the engine counts them."""
     restrictions = rules.restrictions[:players]
-    return classic.pack_rules(
+    return (
         {name: as_number(rules, name, players) for name in classic.OPTIONS},
         pack(supply(rules, players)),
         list(map(_seat_fields, rules.handicaps, restrictions)),
-        [_card_fields(card, restrictions) for card in cards],
+        [
+            (deck, pack(card.cost), card.points, colour, card_bans(card, restrictions))
+            for card, deck, colour in cards
+        ],
         [_noble_fields(noble, restrictions) for noble in nobles],
     )

@@ -2,12 +2,13 @@
 # `blocks` is a constant at each call, so the usual sizes get code of their own.
 from libc.stdint cimport uint8_t, uint32_t
 
-from splendor._engine.classic.gems cimport COLOURS, GOLD
+from splendor._engine.classic.gems cimport COLOURS
 from splendor._engine.classic.moves cimport cards_for_sale
 from splendor._engine.classic.nobles cimport noble_distance, nobles_open_to
+from splendor._engine.classic.payment cimport gold_of
 from splendor._engine.classic.policies.parameters cimport EvalWeights
 from splendor._engine.classic.ruleset cimport BLOCK, MAX_BLOCKS, Ruleset
-from splendor._engine.classic.state cimport Block, CardLanes, Seat, Table
+from splendor._engine.classic.state cimport Block, CardLanes, Seat, Table, colours_in, points_short
 from splendor._engine.support.machine cimport lowest_bit
 from splendor._engine.support.simd8 cimport (
     Lanes, add, along, at_most, equal, every, every_largest, five_sums, from_bits, from_word,
@@ -51,7 +52,7 @@ cdef inline Lanes price_block(
     """Fill in all but the score, which gets the cost of waiting. Return the tokens due."""
     cdef const Seat* seat = &table.seats[table.seat]
     cdef Lanes tokens = from_word(seat.tokens)
-    cdef Lanes gold = repeat(tokens, GOLD)
+    cdef Lanes gold = gold_of(seat)
     cdef Lanes due_total = every(0)
     cdef Lanes scarce = every(0)
     cdef Lanes cost
@@ -67,7 +68,7 @@ cdef inline Lanes price_block(
         scarce = add(scarce, sub(cards.lack[colour], repeat(from_word(table.bank), colour)))
     cards.short = sub(cards.lack_total, gold)
     cards.points = merge(load(market.points), load(hand.points))
-    cards.colour = merge(load(market.colour), load(hand.colour))
+    cards.colour = colours_in(market, hand)
     cards.score = add(
         add(along(weights.price, due_total), along(weights.lacking, cards.short)),
         add(
@@ -114,7 +115,7 @@ cdef inline void score_cards(
 ) noexcept nogil:
     cdef const Seat* seat = &table.seats[table.seat]
     cdef uint32_t for_sale = cards_for_sale(rules, table, hand, table.seat)
-    cdef Lanes needed = every(<uint8_t>max(1, min(rules.options.target_points - seat.points, 255)))
+    cdef Lanes needed = every(<uint8_t>max(1, min(points_short(rules, seat), 255)))
     cdef Lanes demands[MAX_BLOCKS]
     cdef Lanes held[MAX_BLOCKS]
     cdef Lanes due_total, worth, value, points

@@ -20,7 +20,7 @@ from splendor._engine.classic.policies.parameters cimport EvalWeights, Heuristic
 from splendor._engine.classic.policies.simple cimport any_action, greedy_actions
 from splendor._engine.classic.policies.threats cimport closing_move
 from splendor._engine.classic.ruleset cimport BLOCK, FIRST_PAIR, MAX_BLOCKS, TRIPLES, Ruleset
-from splendor._engine.classic.state cimport CardLanes, Observation, Seat, Table, card_at
+from splendor._engine.classic.state cimport CardLanes, Observation, Seat, Table, card_at, tokens_held
 from splendor._engine.seam.types cimport NO_MOVE, Bot, Move
 from splendor._engine.support.machine cimport (
     bit, count_bits, either, lowest_bit, lowest_bits, only_if, rarely, without_lowest,
@@ -126,7 +126,7 @@ cdef inline Move weigh_actions(
         rules, table, &table.market, &table.seats[next_seat]
     )
     cdef uint32_t reservable = actions.reserves & table.shown
-    cdef int room = rules.options.token_limit - total(seat.tokens)
+    cdef int room = rules.options.token_limit - tokens_held(seat)
     cdef int gold = gold_for_reserving(rules, table)
     cdef CardScores cards[MAX_BLOCKS]
     cdef Lanes waiting[MAX_BLOCKS]
@@ -255,7 +255,7 @@ cdef inline bint is_stuck(const Ruleset* rules, Observation seen) noexcept nogil
     cdef const Seat* seat = &table.seats[table.seat]
     return (
         table.round - seat.last_purchase > STUCK_ROUNDS
-        and total(seat.tokens) >= rules.options.token_limit
+        and tokens_held(seat) >= rules.options.token_limit
     )
 
 

@@ -1,0 +1,97 @@
+# Strongholds. Only the player who occupies a card may buy or reserve it. After each purchase the
+# buyer places one, moves one or removes a rival's. Three on one card allow a conquest.
+from libc.stdint cimport uint32_t
+
+from splendor._engine.classic.moves cimport open_buys
+from splendor._engine.classic.ruleset cimport Ruleset
+from splendor._engine.classic.state cimport Table
+from splendor._engine.modules.enums cimport FIRST_EDITION, PLACING, STRONGHOLDS
+from splendor._engine.seam.enums cimport MAX_SEATS
+from splendor._engine.support.machine cimport bit, count_bits, only_if, without_lowest
+
+
+cdef inline int strongholds_left(const Table* table, int seat) noexcept nogil:
+    cdef const uint32_t* stacks = table.more.seats[seat].stacks
+    return STRONGHOLDS - count_bits(stacks[0]) - count_bits(stacks[1]) - count_bits(stacks[2])
+
+
+cdef inline uint32_t open_sites(const Table* table, int seat) noexcept nogil:
+    """The face-up cards that no rival occupies."""
+    return table.shown & ~table.locked[seat]
+
+
+cdef inline uint32_t open_places(const Table* table, int seat) noexcept nogil:
+    return only_if(strongholds_left(table, seat) > 0, open_sites(table, seat))
+
+
+cdef inline uint32_t open_lifts(const Table* table, int seat) noexcept nogil:
+    """A stronghold may move while others are in the supply, if there is another card for it."""
+    return only_if(without_lowest(open_sites(table, seat)) != 0, table.more.seats[seat].stacks[0])
+
+
+cdef inline uint32_t open_removals(
+    const Ruleset* rules, const Table* table, int seat
+) noexcept nogil:
+    """Only one that stands alone on its card; in the first edition, any."""
+    cdef uint32_t stacked = 0
+    cdef int rival
+    for rival in range(MAX_SEATS):
+        stacked |= table.more.seats[rival].stacks[1]
+    return table.locked[seat] & ~only_if(rules.more.editions.strongholds != FIRST_EDITION, stacked)
+
+
+cdef inline void note_occupation(Table* table) noexcept nogil:
+    cdef uint32_t occupied = 0
+    cdef int seat
+    for seat in range(MAX_SEATS):
+        occupied |= table.more.seats[seat].stacks[0]
+    for seat in range(MAX_SEATS):
+        table.locked[seat] = occupied & ~table.more.seats[seat].stacks[0]
+
+
+cdef inline void place_stronghold(Table* table, int seat, int lane) noexcept nogil:
+    cdef uint32_t* stacks = table.more.seats[seat].stacks
+    stacks[2] |= stacks[1] & bit(lane)
+    stacks[1] |= stacks[0] & bit(lane)
+    stacks[0] |= bit(lane)
+    note_occupation(table)
+
+
+cdef inline void take_off_stronghold(Table* table, int lane) noexcept nogil:
+    """One goes back to its owner, whoever that is."""
+    cdef uint32_t* stacks
+    cdef int seat
+    for seat in range(MAX_SEATS):
+        stacks = table.more.seats[seat].stacks
+        stacks[0] &= stacks[1] | ~bit(lane)
+        stacks[1] &= stacks[2] | ~bit(lane)
+        stacks[2] &= ~bit(lane)
+    note_occupation(table)
+
+
+cdef inline void lift_stronghold(Table* table, int lane) noexcept nogil:
+    take_off_stronghold(table, lane)
+    table.more.lane = lane
+    table.more.pending |= bit(PLACING)
+
+
+cdef inline void send_strongholds_home(Table* table, int seat, int lane) noexcept nogil:
+    """When their owner buys, reserves or takes the card."""
+    cdef int height, rival
+    for height in range(STRONGHOLDS):
+        table.more.seats[seat].stacks[height] &= ~bit(lane)
+    for rival in range(MAX_SEATS):
+        table.locked[rival] &= ~bit(lane)
+
+
+cdef inline uint32_t besieged(const Table* table, int seat) noexcept nogil:
+    return table.more.seats[seat].stacks[STRONGHOLDS - 1]
+
+
+cdef inline uint32_t open_conquest(
+    const Ruleset* rules, const Table* table, int seat
+) noexcept nogil:
+    """At its usual price, with the tokens taken this turn, before the token limit applies."""
+    if not besieged(table, seat):
+        return 0
+    return besieged(table, seat) & open_buys(rules, table, &table.market, seat)

@@ -1,0 +1,301 @@
+# A turn with the modules. Moves that reach here are legal.
+#
+# 1. The action.
+# 2. After a purchase: the card's effects to the end of any chain, the post's gem, a stronghold.
+# 3. At most one conquest, which is a purchase, so 2 runs again.
+# 4. The refill, then returns, a noble, a post and a city.
+#
+# A move leaves the steps that it calls for in MoreTable.pending, and they are taken lowest first.
+from libc.stdint cimport uint32_t
+
+from splendor._engine.classic.decks cimport refill
+from splendor._engine.classic.ending cimport end_turn
+from splendor._engine.classic.enums cimport (
+    ACTING, BUY, CHOOSING_NOBLE, NOBLE, PASS, RESERVE, RETURN, TAKE, TIERS,
+)
+from splendor._engine.classic.gems cimport GOLD, Gems, count_of, one
+from splendor._engine.classic.moves cimport index_of, kind_of
+from splendor._engine.classic.nobles cimport waiting_nobles
+from splendor._engine.classic.ruleset cimport Ruleset, tier_of
+from splendor._engine.classic.state cimport Seat, State, Table, card_at, card_in, mark_card
+from splendor._engine.classic.turn cimport (
+    begin_returns, leaves_gap, must_return, pass_turn, receive, receive_noble, reserve,
+    return_token, take,
+)
+from splendor._engine.modules.cities cimport cities_to_take, take_city
+from splendor._engine.modules.consistency cimport check_consistency
+from splendor._engine.modules.enums cimport (
+    CHOOSING_CITY, CHOOSING_POST, CITY, CONQUERING, COPY, DECLINE, DISCARD, DISCARDING,
+    FIRST_EDITION, FORTIFYING, FREE, GEM, KEEP, LIFT, PLACE, POST, REMOVE, RESERVE_NOBLE,
+)
+from splendor._engine.modules.goals cimport goals_open_to
+from splendor._engine.modules.marvel cimport recruit
+from splendor._engine.modules.moves cimport Choices, choices_in, is_skipped
+from splendor._engine.modules.orient cimport (
+    begin_effect, discard, give_colour, pair_copy, reserve_noble, spend_gold_card,
+)
+from splendor._engine.modules.payment cimport gold_cards_for, thrifty_payment
+from splendor._engine.modules.standing cimport note_need, recount
+from splendor._engine.modules.strongholds cimport (
+    lift_stronghold, place_stronghold, send_strongholds_home, take_off_stronghold,
+)
+from splendor._engine.modules.trading_posts cimport (
+    gain_post, gem_after_purchase, gem_after_take, keep, look_at_second, posts_to_gain,
+)
+from splendor._engine.seam.types cimport Move
+from splendor._engine.support.machine cimport (
+    bit, has_bit, lowest_bit, out_of_line, rarely, require, without_lowest,
+)
+
+ctypedef void (*Payer)(const Ruleset*, State*, Move, const Gems*) noexcept nogil
+
+
+cdef inline void begin_turn(const Ruleset* rules, Table* table, int mover) noexcept nogil:
+    table.more.pending = has_bit(rules.more.conquerors, mover) << CONQUERING
+
+
+cdef inline void vacate(const Ruleset* rules, Table* table, int mover, int lane) noexcept nogil:
+    """A place in the market stays empty until the turn's steps are done."""
+    table.more.gaps |= table.shown & bit(lane)
+    table.shown &= ~bit(lane)
+    if rules.more.editions.strongholds:
+        send_strongholds_home(table, mover, lane)
+
+
+cdef inline void refill_gaps(const Ruleset* rules, State* state) noexcept nogil:
+    cdef uint32_t gaps = state.table.more.gaps
+    state.table.shown |= gaps
+    state.table.more.gaps = 0
+    while gaps:
+        refill(rules, state, lowest_bit(gaps))
+        gaps = without_lowest(gaps)
+
+
+cdef inline void acquire(
+    const Ruleset* rules, Table* table, int mover, int card, bint is_bought
+) noexcept nogil:
+    """Give the seat a card that has left its place. `recount` must follow."""
+    table.seats[mover].cards += 1
+    table.seats[mover].points += rules.cards[card].points
+    table.more.acquired = card
+    mark_card(table.sold, card)
+    if rules.card_tier[card] >= TIERS:
+        begin_effect(rules, table, mover, card, is_bought)
+    else:
+        give_colour(table, mover, card, rules.cards[card].colour)
+    if rules.more.editions.marvel:
+        recruit(rules, table, mover, card)
+
+
+cdef inline Gems default_payment(
+    const Ruleset* rules, const State* state, int mover, int lane
+) noexcept nogil:
+    cdef int card = card_at(&state.table, &state.hands[mover], lane)
+    return thrifty_payment(&state.table.seats[mover], rules.cards[card].cost)
+
+
+cdef inline void purchase(
+    const Ruleset* rules, State* state, int mover, int lane, Gems payment
+) noexcept nogil:
+    cdef Table* table = &state.table
+    cdef Seat* seat = &table.seats[mover]
+    cdef int card = card_at(table, &state.hands[mover], lane)
+    cdef int _spent
+    if rules.orient_width and count_of(seat.bonuses, GOLD):
+        for _spent in range(gold_cards_for(seat, rules.cards[card].cost, payment)):
+            spend_gold_card(rules, table, mover)
+    seat.tokens -= payment
+    table.bank += payment
+    seat.held &= ~bit(lane)
+    seat.last_purchase = table.round
+    seat.counts.buys[tier_of(rules.card_tier[card])] += 1
+    vacate(rules, table, mover, lane)
+    acquire(rules, table, mover, card, True)
+    recount(rules, table, mover)
+    gem_after_purchase(table, mover)
+    table.more.pending |= (rules.more.editions.strongholds != 0) << FORTIFYING
+
+
+cdef inline void take_tokens(const Ruleset* rules, Table* table, int mover, int which) noexcept nogil:
+    take(rules, table, mover, which)
+    gem_after_take(table, mover, which)
+
+
+cdef inline void reserve_card(const Ruleset* rules, State* state, int mover, int lane) noexcept nogil:
+    cdef int hand_lane = lowest_bit(rules.hand_lanes & ~state.table.seats[mover].held)
+    reserve(rules, state, mover, lane)
+    if leaves_gap(rules, lane):
+        vacate(rules, &state.table, mover, lane)
+    else:
+        look_at_second(rules, state, mover, lane - rules.market_lanes, hand_lane)
+
+
+cdef inline void take_step(const Ruleset* rules, State* state, int mover, Move move) noexcept nogil:
+    """Any move between the action and the refill, but a conquest."""
+    cdef Table* table = &state.table
+    cdef int kind = kind_of(move)
+    cdef int index = index_of(move)
+    if kind == PLACE:
+        place_stronghold(table, mover, index)
+    elif kind == LIFT:
+        lift_stronghold(table, index)
+    elif kind == REMOVE:
+        take_off_stronghold(table, index)
+        table.more.seats[mover].counts.removals += 1
+    elif kind == GEM:
+        receive(table, &table.seats[mover], one(index))
+    elif kind == KEEP:
+        keep(rules, state, mover, index)
+    elif kind == RESERVE_NOBLE:
+        reserve_noble(table, mover, index)
+    elif kind != DECLINE:
+        if kind == COPY:
+            pair_copy(table, mover, index)
+        elif kind == DISCARD:
+            discard(rules, table, mover, index)
+        else:
+            require(kind == FREE, "a move is of a known kind")
+            vacate(rules, table, mover, index)
+            acquire(rules, table, mover, card_in(&table.market, index), False)
+            table.more.seats[mover].counts.free_cards += 1
+        recount(rules, table, mover)
+
+
+cdef inline bint begin_step(
+    const Ruleset* rules, State* state, int mover, int step, Choices* choices
+) noexcept nogil:
+    """Of a step that is pending. False if it offers nothing, and so is skipped."""
+    state.table.more.pending &= ~bit(step)
+    if step == CONQUERING and rules.more.options.refill_before_conquest:
+        refill_gaps(rules, state)
+    if step == DISCARDING:
+        return True
+    choices[0] = choices_in(rules, &state.table, mover, step)
+    return not is_skipped(choices[0])
+
+
+cdef inline bint next_step(const Ruleset* rules, State* state, int mover) noexcept nogil:
+    """False if none is left."""
+    cdef Choices choices
+    cdef int step
+    while state.table.more.pending:
+        step = lowest_bit(state.table.more.pending)
+        if begin_step(rules, state, mover, step, &choices):
+            state.table.phase = step
+            return True
+    return False
+
+
+cdef inline void welcome_noble(const Ruleset* rules, Table* table, int place) noexcept nogil:
+    receive_noble(table, place)
+    recount(rules, table, table.seat)
+
+
+cdef inline void gain_posts(const Ruleset* rules, Table* table, uint32_t posts) noexcept nogil:
+    while posts:
+        gain_post(rules, table, table.seat, lowest_bit(posts))
+        posts = without_lowest(posts)
+    note_need(rules, table, table.seat)
+
+
+cdef inline void claim_city(const Ruleset* rules, Table* table, int lane) noexcept nogil:
+    cdef int seat
+    take_city(table, table.seat, lane)
+    for seat in range(rules.players):
+        note_need(rules, table, seat)
+
+
+cdef inline bint award_tiles(const Ruleset* rules, Table* table, int mover, int done) noexcept nogil:
+    """A noble, a post and a city, after the choice of kind `done`. False if the player must choose.
+
+    One of each comes in a turn, but the first edition gives every post that is met.
+    """
+    cdef uint32_t waiting = waiting_nobles(table, mover)
+    if done == RETURN and waiting:
+        if without_lowest(waiting):
+            table.phase = CHOOSING_NOBLE
+            return False
+        welcome_noble(rules, table, lowest_bit(waiting))
+    waiting = posts_to_gain(table, mover)
+    if done != POST and waiting:
+        if without_lowest(waiting) and rules.more.editions.trading_posts != FIRST_EDITION:
+            table.phase = CHOOSING_POST
+            return False
+        gain_posts(rules, table, waiting)
+    waiting = cities_to_take(rules, table, mover)
+    if without_lowest(waiting):
+        table.phase = CHOOSING_CITY
+        return False
+    if waiting:
+        claim_city(rules, table, lowest_bit(waiting))
+    return True
+
+
+cdef inline void close_turn(const Ruleset* rules, Table* table, int mover, int done) noexcept nogil:
+    cdef uint32_t due = table.more.seats[mover].met & goals_open_to(table, mover)
+    if not rarely(due | waiting_nobles(table, mover)) or award_tiles(rules, table, mover, done):
+        end_turn(rules, table, mover)
+
+
+cdef inline void make_move(
+    const Ruleset* rules, State* state, Move move, const Gems* payment
+) noexcept nogil:
+    cdef Table* table = &state.table
+    cdef int kind = kind_of(move)
+    cdef int index = index_of(move)
+    cdef int mover = table.seat
+    cdef int done = RETURN
+    cdef Gems gems
+    if table.phase == ACTING:
+        begin_turn(rules, table, mover)
+    if kind == TAKE:
+        take_tokens(rules, table, mover, index)
+    elif kind == BUY:
+        table.more.seats[mover].counts.conquests += table.phase == CONQUERING
+        gems = payment[0] if payment else default_payment(rules, state, mover, index)
+        purchase(rules, state, mover, index, gems)
+    elif kind == RESERVE:
+        reserve_card(rules, state, mover, index)
+    elif kind == RETURN:
+        return_token(table, mover, index)
+    elif kind == PASS:
+        pass_turn(table)
+    elif kind == NOBLE:
+        welcome_noble(rules, table, index)
+        done = NOBLE
+    elif kind == POST:
+        gain_posts(rules, table, bit(index))
+        done = POST
+    elif kind == CITY:
+        claim_city(rules, table, index)
+        end_turn(rules, table, mover)
+        return
+    else:
+        take_step(rules, state, mover, move)
+    if next_step(rules, state, mover):
+        return
+    refill_gaps(rules, state)
+    if must_return(rules, table, mover):
+        begin_returns(table)
+    else:
+        close_turn(rules, table, mover, done)
+
+
+cdef inline void play_paying(
+    const Ruleset* rules, State* state, Move move, const Gems* payment
+) noexcept nogil:
+    """Make a move and go on to the next decision. A null payment is the thrifty one."""
+    (<Payer>out_of_line(<void*>make_move))(rules, state, move, payment)
+    check_consistency(rules, state)
+
+
+cdef inline void play(const Ruleset* rules, State* state, Move move) noexcept nogil:
+    play_paying(rules, state, move, NULL)
+
+
+cdef inline uint32_t known_after(const Table* table, Move move) noexcept nogil:
+    """The market lanes whose card a move leaves in place."""
+    cdef int kind = kind_of(move)
+    if kind == BUY or kind == RESERVE or kind == FREE:
+        return table.shown & ~bit(index_of(move))
+    return table.shown

@@ -1,0 +1,59 @@
+"""The expansions and Splendor Marvel, behind the seam."""
+
+import random
+
+from splendor._native import modules
+from splendor._native.records import Layout
+from splendor.bots._builtin import SearchBot
+from splendor.bots._coverage import Coverage
+from splendor.game._modules import training_rules
+from splendor.game._modules.compiled import ModuleRules
+from splendor.game._spec import Compiled, GameSpec, Measures, TableSpec
+from splendor.rules._fields import fields_for
+from splendor.rules._presets import MODULES
+from splendor.rules._rules import Rules, preset
+
+_ALL = "+".join(MODULES)
+
+
+class Modules(GameSpec):
+    name = "modules"
+    rule_fields = tuple(dict.fromkeys(fields_for(preset(_ALL)) + fields_for(preset("marvel"))))
+    result = Layout(*modules.RESULT_PROBE)
+    event = Layout(*modules.EVENT_PROBE)
+    sparring_bots = (SearchBot(budget=1),)  # which is the policy of the playouts alone
+    seeded_rows = modules.SEEDED_ROWS
+    base_rows = modules.BASE_ROWS
+
+    @property
+    def tables(self) -> TableSpec:
+        return self.tables_for(preset(_ALL))
+
+    @property
+    def measures(self) -> Measures:
+        return self.measures_for(preset(_ALL))
+
+    def tables_for(self, rules: Rules) -> TableSpec:
+        from splendor.game._modules.tables import tables_for
+
+        return tables_for(rules)
+
+    def measures_for(self, rules: Rules) -> Measures:
+        from splendor.game._modules.measures import measures_for
+
+        return measures_for(rules)
+
+    def compile(self, rules: Rules, players: int) -> Compiled:
+        return ModuleRules(self, rules, players)
+
+    def varied_rules(self, rng: random.Random, players: int, base: Rules | None = None) -> Rules:
+        return training_rules.varied_rules(rng, players, base)
+
+    def ample_rounds(self, rules: Rules) -> int:
+        return 30 + 2 * max((city.points for city in rules.city_tiles), default=rules.target_points)
+
+    def coverage(self, rules: Rules | None, players: int) -> Coverage:
+        return training_rules.coverage_of(rules or preset(_ALL), players)
+
+
+SPEC = Modules()

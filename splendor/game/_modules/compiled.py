@@ -1,0 +1,196 @@
+"""Reading the modules' positions, with the maps between the engine's indexes and users' ids."""
+
+import itertools
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from splendor._engine.classic.enums import TIERS, MoveKind, Power
+from splendor._engine.modules.enums import Step, StepKind
+from splendor._native import modules
+from splendor._native.loader import core
+from splendor.decks._components import AnyCard, HiddenCard
+from splendor.decks._gems import COLOURS, Gems, pack, unpack
+from splendor.errors import InvalidValueError
+from splendor.game._classic import deals
+from splendor.game._classic.compiled import PHASES, ClassicRules, by_tier
+from splendor.game._classic.packing import MoveTable, code_of
+from splendor.game._classic.refusals import in_words
+from splendor.game._modules import packing, refusals
+from splendor.game._modules.extras import Extras, SeatExtras
+from splendor.game._moves import Move
+from splendor.game._spec import GameSpec
+from splendor.rules._presets import variant_of
+from splendor.rules._rules import Rules
+
+_STEPS: dict[int, str] = {
+    Step.KEEPING: "keep",
+    Step.DISCARDING: "discard",
+    Step.COPYING: "copy",
+    Step.RESERVING_NOBLE: "reserve_noble",
+    Step.TAKING_FREE: "free",
+    Step.TAKING_GEM: "gem",
+    Step.PLACING: "place",
+    Step.FORTIFYING: "stronghold",
+    Step.CONQUERING: "conquest",
+    Step.CHOOSING_POST: "post",
+    Step.CHOOSING_CITY: "city",
+}
+_EFFECTS = ("discard", "copy", "reserve_noble", "free")
+# The field of an event that has the index of its move's code, where that is not its `choice`.
+_SUBJECTS: dict[int, str] = {
+    **dict.fromkeys((MoveKind.RESERVE, MoveKind.BUY, StepKind.FREE), "card"),
+    **dict.fromkeys((StepKind.PLACE, StepKind.LIFT, StepKind.REMOVE), "card"),
+    MoveKind.NOBLE: "noble",
+    StepKind.RESERVE_NOBLE: "set_aside",
+    StepKind.CITY: "city",
+}
+
+
+class ModuleRules(ClassicRules):
+    _native = modules
+    _phases = PHASES | _STEPS
+
+    def __init__(self, spec: GameSpec, rules: Rules, players: int) -> None:
+        self.variant = variant_of(rules)
+        self.cities = packing.by_tile(rules.city_tiles)
+        keys = {"orient_decks": self.variant.orient, "cities": self.variant.cities}
+        self.deal_keys = tuple(key for key, is_used in keys.items() if is_used)
+        super().__init__(spec, rules, players)
+
+    def _components(self) -> tuple[list[Any], list[Any]]:
+        cards, nobles = super()._components()
+        nobles = packing.by_tile(nobles) if self.variant.marvel else nobles
+        return cards + by_tier(self.rules.orient_cards), nobles
+
+    def _move_table(self) -> MoveTable:
+        kinds = self.cards, self.nobles, self.rules.posts, self.cities
+        return packing.move_table(*(tuple(item.id for item in items) for items in kinds))
+
+    def _packed(self) -> tuple[bytes, bytes]:
+        return packing.packed(self.rules, self.players, self.cards, self.nobles, self.cities)
+
+    def _unknown_code(self, move: Move) -> int:
+        kind = StepKind.__members__.get(move.kind.upper())
+        return super()._unknown_code(move) if kind is None else code_of(kind, core.NOTHING)
+
+    def _refuse_other_game(self, move: Move) -> str:
+        if move.kind == "reserve_orient" and not self.variant.orient:
+            return f"the game {self.rules.preset!r} has no Orient decks"
+        return super()._refuse_other_game(move)
+
+    def why_not(self, position: core.Position, move: Move) -> str:
+        return self._refuse_other_game(move) or in_words(
+            self, position, move, modules, refusals.WORDS, refusals.DUE
+        )
+
+    def _move(self, event: Any) -> Move:
+        kind, index = event.kind, getattr(event, _SUBJECTS.get(event.kind, "choice"))
+        if kind == MoveKind.RESERVE and event.hidden:
+            kind, index = MoveKind.RESERVE_DECK, packing.deck_of(self.cards[index])
+        return self._move_of(code_of(kind, index), event)
+
+    def stacked(self, decks: object, nobles: object, **more: Any) -> core.Position:
+        rules, index = self.rules, self._card_index
+        for key in set(self.deal_keys) - more.keys():
+            raise InvalidValueError(f"a deal of {rules.preset!r} also needs {key!r}")
+        cards, cities = deals.stacked_cards(index, rules.cards, decks, "deck"), b""
+        if self.variant.orient:
+            given = more["orient_decks"]
+            cards += deals.stacked_cards(index, rules.orient_cards, given, "Orient deck")
+        if self.variant.cities:
+            cities = deals.stacked_tiles(
+                self.cities, more["cities"], ("city", "cities"), rules.city_count, self.players
+            )
+        nouns = ("location", "locations") if self.variant.marvel else ("noble", "nobles")
+        position = core.Position(self.ruleset, 0, 0)
+        modules.stack(position, cards, self._stacked_nobles(nobles, nouns), cities)
+        return position
+
+    def _whole_deal(self, position: core.Position) -> tuple[list[list[int]], list[Any]]:
+        """All six decks, and the events of the opening. A buried card counts where it first lay."""
+        events, order = self.spec.event.tuples(position.events()), []
+        for event in events:
+            if event.kind == MoveKind.RESERVE and event.hidden:
+                order += [event.card, event.other]
+            order += event.revealed.to_bytes(8, sys.byteorder)
+        drawn = dict.fromkeys(order + modules.undrawn(position))
+        decks: list[list[int]] = [[] for _ in range(2 * TIERS)]
+        for card in (self.cards[at] for at in drawn if at != core.NOTHING):
+            decks[packing.deck_of(card)].append(card.id)
+        return decks, [event for event in events if event.kind == MoveKind.DEALT]
+
+    def deal_of(self, position: core.Position) -> tuple[list[list[int]], list[int]]:
+        decks, opening = self._whole_deal(position)
+        nobles = [self.nobles[one.noble].id for one in opening if one.noble != core.NOTHING]
+        return decks[:TIERS], nobles
+
+    def more_of_deal(self, position: core.Position) -> dict[str, Any]:
+        decks, opening = self._whole_deal(position)
+        cities = [self.cities[one.city].id for one in opening if one.city != core.NOTHING]
+        more = {"orient_decks": decks[TIERS:], "cities": cities}
+        return {key: more[key] for key in self.deal_keys}
+
+    def market(self, position: core.Position) -> tuple[tuple[AnyCard | None, ...], ...]:
+        lanes = modules.market(position)[TIERS * self.rules.market_width :]
+        orient = [None if at == core.NOTHING else self.cards[at] for at in lanes]
+        width = len(orient) // TIERS
+        rows = enumerate(super().market(position))
+        return tuple((*row, *orient[tier * width : (tier + 1) * width]) for tier, row in rows)
+
+    def _seat_extras(self, position: core.Position, seat: int) -> SeatExtras:
+        own = modules.seat_extras(position, seat)
+        return SeatExtras(
+            card_counts=unpack(own["pile"]),
+            gold_cards=own["gold_cards"],
+            copies={
+                self.cards[at].id: Gems(**{COLOURS[colour]: count})
+                for at, (colour, count) in own["copies"].items()
+            },
+            reserved_nobles=tuple(self.nobles[at] for at in own["set_aside"]),
+            posts=tuple(self.rules.posts[at] for at in own["posts"]),
+            cities=tuple(self.cities[at] for at in own["cities"]),
+            strongholds={self.cards[at].id: count for at, count in own["strongholds"].items()},
+            tags=own["tags"],
+            has_avengers_tile=bool(own["powers"] >> Power.AVENGERS_TILE & 1),
+            has_time_token=bool(own["powers"] >> Power.TIME_TOKEN & 1),
+            qualifies=own["qualifies"],
+        )
+
+    def extras(self, position: core.Position, sees_hand_of: Callable[[int], bool]) -> Extras:
+        pair = [self.cards[at] for at in modules.looking_at(position)]
+        is_effect = self.phase(position) in _EFFECTS
+        return Extras(
+            seats=tuple(self._seat_extras(position, seat) for seat in range(self.players)),
+            cities=tuple(self.cities[at] for at in modules.cities(position)),
+            posts=self.rules.posts,
+            orient_deck_sizes=tuple(modules.deck_sizes(position)[TIERS:] * bool(self.variant.orient)),
+            looking_at=tuple(
+                card if sees_hand_of(position.seat) else HiddenCard(card.tier) for card in pair
+            ),
+            acquired=self.cards[modules.acquired(position)] if is_effect else None,
+        )
+
+    def payments(self, position: core.Position, card_id: int) -> list[Gems]:
+        """The tokens of each way to pay. Gold cards make up what they leave, so those come last."""
+        due = unpack(modules.amount_due(position, self._card_index[card_id]))
+        tokens, bonuses, _ = modules.holdings(position, position.seat)
+        held, code = unpack(tokens), self.codes[f"buy {card_id}"]
+        spare = 2 * (held.gold + unpack(bonuses).gold)
+        # Candidates only: the engine says which of them settle the price.
+        partial: list[tuple[int, ...]] = [()]
+        for colour in range(len(COLOURS)):
+            least = sum(due[: colour + 1]) - spare
+            extended = itertools.product(partial, range(min(due[colour], held[colour]) + 1))
+            partial = [(*paid, count) for paid, count in extended if sum(paid) + count >= least]
+        candidates = (
+            Gems._make((*paid, gold))
+            for paid in partial
+            for gold in range(min(held.gold, sum(due) - sum(paid)) + 1)
+        )
+        legal = [gems for gems in candidates if not position.why_illegal(code, pack(gems))]
+        cards = modules.gold_cards_spent(position, self._card_index[card_id], map(pack, legal))
+        usual = modules.usual_payment(position, self._card_index[card_id])
+        order = zip(cards, legal, strict=True)
+        ranked = sorted(order, key=lambda way: (pack(way[1]) != usual, way[0], way[1].gold))
+        return [gems for _, gems in ranked]
