@@ -1,6 +1,7 @@
 """Fitting the power that turns the search's figures into true chances."""
 
-import functools
+import itertools
+from collections.abc import Sequence
 from concurrent.futures import Executor
 
 import numpy as np
@@ -18,7 +19,7 @@ _CHUNK = 20  # games
 
 def _forecasts(compiled: Compiled, network: Network, budget: int, seed: int, games: range) -> Array:
     """At some decisions, each seat's chance by the search, and its share of the win."""
-    fields, pairs = expert_fields(network, budget, compiled.players), []
+    fields, pairs = expert_fields(network, budget, compiled), []
     experts = core.Lineup(compiled.spec.engine, [fields], core.Flag())
     for game in games:
         position = core.Position(compiled.ruleset, seed, game)
@@ -31,14 +32,23 @@ def _forecasts(compiled: Compiled, network: Network, budget: int, seed: int, gam
 
 
 def fitted_sharpness(
-    compiled: Compiled, network: Network, *, games: int, budget: int, seed: int, pool: Executor
+    compiled: Sequence[Compiled],
+    network: Network,
+    *,
+    games: int,
+    budget: int,
+    seed: int,
+    pool: Executor,
 ) -> float:
-    """By maximum likelihood, over so many games of the expert against itself."""
+    """By maximum likelihood, over so many games of the expert against itself, in all the rules."""
     from scipy.optimize import minimize_scalar
     from scipy.special import log_softmax
 
-    play = functools.partial(_forecasts, compiled, network, budget, seed)
-    tasks = [pool.submit(play, range(games)[at : at + _CHUNK]) for at in range(0, games, _CHUNK)]
+    starts = zip(itertools.cycle(compiled), range(0, games, _CHUNK))
+    tasks = [
+        pool.submit(_forecasts, one, network, budget, seed, range(games)[at : at + _CHUNK])
+        for one, at in starts
+    ]
     try:
         chances, shares = np.concatenate(list(map(result_of, tasks))).transpose(1, 0, 2)
     finally:

@@ -11,10 +11,13 @@ from splendor._native.loader import core
 from splendor._util.arrays import Array
 from splendor.bots._coverage import Coverage
 from splendor.bots._networks import Layers, Network, Shapes, completed, shapes_of, version_1_shapes
+from splendor.game._registry import spec_named
 from splendor.game._spec import GameSpec
 
+BASE_GAME = "classic"
 _LAYER_RATE = 0.4  # layers learn more slowly than rows, since every position moves them
 _POLICY_RATE = 4.0  # its targets are less noisy than the value head's
+_ADDED_RATE = 3.0  # of the rows that a game adds to the base game's, which start from nothing
 _ADAM_EPSILON = 1e-5  # large, so that one position cannot fling a rare row far
 _WEIGHT_DECAY = 0.01
 # By their names in a checkpoint.
@@ -56,11 +59,30 @@ def _flat(game: str, layers: Layers) -> Array:
     )
 
 
+def _widened(spec: GameSpec, layers: Layers) -> Layers:
+    """The base game's layers in those of a game that adds rows to them, which get zeros."""
+    rows = np.concatenate(spec.base_rows)
+    wide = completed(spec.name, layers)
+    for name in layers.keys() & {"parts", "policy_parts"}:
+        wide[name][:] = 0
+        wide[name][rows] = layers[name]
+    return wide
+
+
+def adopted(spec: GameSpec, network: Network) -> Network:
+    """A network of the base game as one of that game, to which its new features mean nothing."""
+    return Network(spec.name, _widened(spec, network.layers), {}, network.sharpness)
+
+
 def _relative_rates(game: str) -> Array:
     rates = {
         name: np.full(shape, _LAYER_RATE ** _is_layer(name) * _POLICY_RATE ** ("policy" in name))
         for name, shape in shapes_of(game).items()
     }
+    if (spec := spec_named(game)).base_rows:
+        ones = {name: np.ones(shape) for name, shape in shapes_of(BASE_GAME).items()}
+        for name, is_base in _widened(spec, ones).items():
+            rates[name] *= np.where(is_base, 1, _ADDED_RATE)
     return _flat(game, rates)
 
 

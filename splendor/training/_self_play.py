@@ -1,5 +1,6 @@
 """One generation: rounds of self-play, each played while the last ones are learnt from."""
 
+import functools
 import math
 import random
 from collections.abc import Callable, Sequence
@@ -16,6 +17,7 @@ from splendor.bots._builtin import EXTERNAL_SEAT
 from splendor.bots._learned import strong_fields
 from splendor.bots._networks import Network
 from splendor.game._registry import spec_of
+from splendor.game._spec import Compiled
 from splendor.rules._rules import Rules
 from splendor.training._learner import Batch, Learner, Replay
 
@@ -34,12 +36,20 @@ class GenerationConfig:
     """What a generation plays. The schedules take the share of it that is done."""
 
     players: int
-    rules: Rules
+    rules: Sequence[Rules]  # of one engine; each table plays one of them
     positions: int
     opponent_pool: Sequence[Network]
     learning_rate: Callable[[float], float]
     td_lambda: Callable[[float], float]
     full_width: Callable[[float], bool]
+
+
+@functools.lru_cache(maxsize=128)
+def _shortened(rules: Rules, players: int) -> Compiled:
+    """A learner that knows nothing yet would wander for the whole of the usual limit."""
+    spec = spec_of(rules)
+    rounds = min(rules.max_rounds, spec.ample_rounds(rules))
+    return spec.compile(rules.replace(max_rounds=rounds), players)
 
 
 class Generation:
@@ -48,7 +58,7 @@ class Generation:
     def __init__(self, learner: Learner, config: GenerationConfig, seed: int) -> None:
         self.coverage: _coverage.Coverage = {}
         self._learner, self._config = learner, config
-        self._spec = spec_of(config.rules)
+        self._spec = spec_of(config.rules[0])
         self._rng = random.Random(seed)
         self._shuffler = np.random.default_rng(seed)
         self._cancelled = core.Flag()
@@ -64,14 +74,14 @@ class Generation:
             np.zeros((tables * self._decision_room, learning.decision_bytes(engine)), np.uint8),
         )
 
-    def _rivals(self) -> core.Lineup:
+    def _rivals(self, compiled: Compiled) -> core.Lineup:
         players, opponent_pool = self._config.players, self._config.opponent_pool
         seats = [EXTERNAL_SEAT] * players
         seat, draw = self._rng.randrange(players), self._rng.random()
         if draw < _STYLED:
-            seats[seat] = self._rng.choice(self._spec.sparring_bots)._native(players)
+            seats[seat] = self._rng.choice(self._spec.sparring_bots)._native(compiled)
         elif draw < _STYLED + _FROM_POOL and opponent_pool:
-            seats[seat] = strong_fields(self._rng.choice(opponent_pool), players)
+            seats[seat] = strong_fields(self._rng.choice(opponent_pool), compiled)
         return core.Lineup(self._spec.engine, seats, self._cancelled)
 
     def _table(self, network: Network, slot: int, done: float) -> Callable[[], Batch]:
@@ -79,17 +89,15 @@ class Generation:
         config, replay = self._config, self._replay
         values = slice(slot * self._room, (slot + 1) * self._room)
         policies = slice(slot * self._decision_room, (slot + 1) * self._decision_room)
-        is_varied = self._rng.random() < _VARIED
-        rules = self._spec.varied_rules(self._rng, config.players) if is_varied else config.rules
+        rules = self._rng.choice(config.rules) if len(config.rules) > 1 else config.rules[0]
+        if self._rng.random() < _VARIED:
+            rules = self._spec.varied_rules(self._rng, config.players, rules)
         self.coverage = _coverage.joined(self.coverage, self._spec.coverage(rules, config.players))
-        # A learner that knows nothing yet would wander for the whole of the usual limit.
-        rules = rules.replace(max_rounds=min(rules.max_rounds, self._spec.ample_rounds(rules)))
+        compiled = _shortened(rules, config.players)
         order = (
-            self._spec.compile(rules, config.players).ruleset,
-            core.Lineup(
-                self._spec.engine, [strong_fields(network, config.players)], self._cancelled
-            ),
-            self._rivals(),
+            compiled.ruleset,
+            core.Lineup(self._spec.engine, [strong_fields(network, compiled)], self._cancelled),
+            self._rivals(compiled),
             {
                 "td_lambda": config.td_lambda(done),
                 "epsilon": _EPSILON,

@@ -2,10 +2,12 @@
 
 import dataclasses
 import hashlib
+import itertools
 import math
 import sys
 import warnings
-from collections.abc import Callable, Iterable, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
@@ -18,18 +20,21 @@ from splendor._util import checks, files
 from splendor.batch._dispatch import Runner, result_of
 from splendor.batch._storage import folder as folders
 from splendor.bots import _coverage
+from splendor.bots._base import Bot
 from splendor.bots._learned import ExpertBot, LearnedBot, StrongBot, strong_fields
-from splendor.bots._networks import Network, shipped
+from splendor.bots._networks import Network, Weights, shipped
 from splendor.bots._seating import to_bot
 from splendor.errors import InvalidValueError, UntrainedRulesWarning
+from splendor.game._defaults import EVERY_COUNT, counts_for
 from splendor.game._registry import compile_rules, spec_of
+from splendor.game._spec import Compiled, GameSpec
 from splendor.rules import _files as rule_files
 from splendor.rules._rules import Rules, rules_or_official
 from splendor.studies.tournament import tournament
 from splendor.training import _checkpoints
 from splendor.training._calibration import fitted_sharpness
 from splendor.training._checkpoints import Progress
-from splendor.training._learner import Learner, fresh_weights, to_floats
+from splendor.training._learner import BASE_GAME, Learner, adopted, fresh_weights, to_floats
 from splendor.training._self_play import Generation, GenerationConfig
 
 __all__ = ["train_expert"]
@@ -56,22 +61,37 @@ def _derived_seed(*parts: object) -> int:
 class _Training:
     generations: Mapping[int, int]  # by number of players
     positions: int
-    rules: Rules
+    rules: Sequence[Rules]  # of one engine
     seed: int
-    start: LearnedBot | None
+    start: Weights | None  # of that engine, or of the base game
+
+    @property
+    def spec(self) -> GameSpec:
+        return spec_of(self.rules[0])
+
+    def first_networks(self) -> dict[int, Network]:
+        if self.start is None or self.start.game == self.spec.name:
+            return dict(self.start.networks if self.start else {})
+        return {count: adopted(self.spec, one) for count, one in self.start.networks.items()}
+
+    def share_out(self, games: int) -> list[tuple[Rules, int]]:
+        """Each of the rules gets its part of so many games."""
+        counts = Counter(self.rules).items()
+        return [(rules, math.ceil(games * count / len(self.rules))) for rules, count in counts]
 
     def settings(self) -> dict[str, Any]:
+        changes = [rule_files.changes(rules) for rules in self.rules]
         return {
             "generations": {str(players): count for players, count in self.generations.items()},
             "positions": self.positions,
-            "rules": rule_files.changes(self.rules),
+            "rules": changes if len(changes) > 1 else changes[0],
             "seed": self.seed,
-            "start": self.start and self.start._loaded().digest,
+            "start": self.start and self.start.digest,
         }
 
     def first_learner(self, progress: Progress, players: int) -> Learner:
         """From the network for the nearest number of players, if there is any."""
-        spec = spec_of(self.rules)
+        spec = self.spec
         if not progress.networks:
             rng = np.random.default_rng(_derived_seed(self.seed))
             return Learner(spec.name, fresh_weights(spec, rng))
@@ -105,27 +125,29 @@ class _Training:
             full_width,
         )
 
-    def evaluate(self, network: Network, rival: dict[str, Any], players: int) -> float:
+    def evaluate(self, network: Network, rival: Network | Bot, players: int) -> float:
         """The network's share of wins as `strong`, in every seat at a table of the rival."""
-        spec, ruleset, twelfths = spec_of(self.rules), compile_rules(self.rules, players).ruleset, 0
-        deals = math.ceil(min(_EVALUATION_GAMES, self.positions / 100) / players)
-        for seat in range(players):
-            seats = [rival] * players
-            seats[seat] = strong_fields(network, players)
-            lineup, seed = (
-                core.Lineup(spec.engine, seats, core.Flag()),
-                _derived_seed(self.seed, "evaluation"),
-            )
-            results = spec.result.array(core.play_games(ruleset, lineup, seed, 0, deals))
-            twelfths += int(results["twelfths"][seat::players].sum())
-        return float(round(twelfths / (WHOLE_WIN * deals * players), 3))
+        spec, seed, shares = self.spec, _derived_seed(self.seed, "evaluation"), []
+        wanted = math.ceil(min(_EVALUATION_GAMES, self.positions / 100) / players)
+        for (rules, deals), seat in itertools.product(self.share_out(wanted), range(players)):
+            compiled = compile_rules(rules, players)
+            seats = [
+                rival._native(compiled)
+                if isinstance(rival, Bot)
+                else strong_fields(rival, compiled)
+            ] * players
+            seats[seat] = strong_fields(network, compiled)
+            lineup = core.Lineup(spec.engine, seats, core.Flag())
+            results = spec.result.array(core.play_games(compiled.ruleset, lineup, seed, 0, deals))
+            shares.append(results["twelfths"][seat::players])
+        return round(float(np.concatenate(shares).mean()) / WHOLE_WIN, 3)
 
     def calibrated(self, network: Network, players: int, pool: Executor) -> Network:
         games = min(_CALIBRATION_GAMES, self.positions // 1000)
         if games < _CALIBRATION_GAMES // 10:  # too few to do better than the figure that it has
             return network
         sharpness = fitted_sharpness(
-            compile_rules(self.rules, players),
+            [compile_rules(rules, players) for rules in self.rules],
             network,
             games=games,
             budget=_CALIBRATION_BUDGET,
@@ -134,20 +156,23 @@ class _Training:
         )
         return dataclasses.replace(network, sharpness=sharpness)
 
-    def verdict(self, trained: LearnedBot, workers: int | None) -> list[str]:
+    def verdict(
+        self, trained: LearnedBot, start: LearnedBot | None, workers: int | None
+    ) -> list[str]:
         """On deals that neither has met. `expert` searches with the same network as `strong`."""
-        rival = spec_of(self.rules).sparring_bots[0] if self.start is None else self.start
-        name, lines = "its start" if self.start else str(rival), []
-        for players in self.generations:
-            if isinstance(rival, LearnedBot) and players not in rival._loaded().networks:
-                continue
+        rival, name, counts = self.spec.sparring_bots[0], None, list(self.generations)
+        if start and self.start and self.start.game == self.spec.name:
+            rival, name = StrongBot._sharing(start), "its start"
+            counts = [count for count in counts if count in self.start.networks]
+        parts, lines = self.share_out(min(_VERDICT_GAMES, self.positions // 50 + 10)), []
+        for players, (number, (rules, games)) in itertools.product(counts, enumerate(parts, 1)):
             with warnings.catch_warnings(action="ignore", category=UntrainedRulesWarning):
                 study = tournament(
                     [StrongBot._sharing(trained)],
-                    field=StrongBot._sharing(rival) if isinstance(rival, LearnedBot) else rival,
+                    field=rival,
                     players=players,
-                    games=min(_VERDICT_GAMES, self.positions // 50 + 10),
-                    rules=self.rules,
+                    games=max(games, 10),
+                    rules=rules,
                     seed=_derived_seed(self.seed, "verdict"),
                     workers=workers,
                     progress=False,
@@ -155,9 +180,10 @@ class _Training:
             row = study.table.set_index("bot").loc[study.bots[0]]
             is_better, is_worse = row["low"] > 1 / players, row["high"] < 1 / players
             finding = "beats" if is_better else "loses to" if is_worse else "does not clearly beat"
+            which = f" under rules {number} ({rules.preset})" if len(parts) > 1 else ""
             lines.append(
-                f"With {players} players the trained network {finding} {name}: it wins "
-                f"{row['win_rate']:.1%} ({row['low']:.1%} to {row['high']:.1%}) of "
+                f"With {players} players{which} the trained network {finding} {name or rival}: it "
+                f"wins {row['win_rate']:.1%} ({row['low']:.1%} to {row['high']:.1%}) of "
                 f"{int(row['games']):,} games, against an even share of {1 / players:.1%}."
             )
         return lines
@@ -180,9 +206,9 @@ class _Training:
         if number == self.generations[players]:
             child = self.calibrated(child, players, pool)
         progress.networks[players] = child
-        rivals = {
-            "against_heuristic": spec_of(self.rules).sparring_bots[0]._native(players),
-            "against_previous": strong_fields(parent, players),
+        rivals: dict[str, Network | Bot] = {
+            "against_heuristic": self.spec.sparring_bots[0],
+            "against_previous": parent,
         }
         matches = {
             name: pool.submit(self.evaluate, child, bot, players) for name, bot in rivals.items()
@@ -201,11 +227,36 @@ def _generations(wanted: object, counts: list[int], is_tuning: bool) -> dict[int
     return dict.fromkeys(counts, checks.whole_number("generations", wanted, 1, 10_000))
 
 
-def _learned(start: object) -> LearnedBot:
-    bot = to_bot(start)
+def _all_rules(wanted: object) -> list[Rules]:
+    given = checks.one_or_several("rules", wanted) if checks.is_collection(wanted) else [wanted]
+    rules = [rules_or_official(one) for one in given]
+    if not rules:
+        raise InvalidValueError("rules is an empty list; give at least one Rules")
+    for other in rules:
+        if spec_of(other) is not spec_of(rules[0]):
+            raise InvalidValueError(
+                f"one network cannot play both {rules[0].preset!r} and {other.preset!r}; "
+                "the base game, Duel, and the expansions with Marvel each need their own"
+            )
+    return rules
+
+
+def _start(start: object, compiled: Compiled) -> tuple[LearnedBot | None, Weights | None]:
+    if start is None:
+        return None, None
+    is_base = isinstance(start, str) and start.strip().lower() == "base"
+    bot = ExpertBot() if is_base else to_bot(start)
     if not isinstance(bot, LearnedBot):
-        raise InvalidValueError(f"start must be an expert or strong, with any weights, not {bot}")
-    return bot
+        raise InvalidValueError(
+            f"start must be an expert or strong, with any weights, or 'base', not {bot}"
+        )
+    weights = bot._loaded(None if is_base else compiled)
+    spec = compiled.spec
+    if weights.game != spec.name and not (weights.game == BASE_GAME and spec.base_rows):
+        raise InvalidValueError(
+            f"the weights of start are for another game, and cannot start {compiled.rules.preset!r}"
+        )
+    return bot, weights
 
 
 def _migrated(manifest: Mapping[str, Any], wanted: Mapping[str, Any]) -> dict[str, Any]:
@@ -222,9 +273,9 @@ def _migrated(manifest: Mapping[str, Any], wanted: Mapping[str, Any]) -> dict[st
 def train_expert(
     out: checks.PathLike,
     *,
-    players: int | Iterable[int] = (2, 3, 4),
+    players: int | Iterable[int] = EVERY_COUNT,
     start: ExpertBot | StrongBot | str | None = None,
-    rules: Rules | None = None,
+    rules: Rules | Iterable[Rules] | None = None,
     generations: int | None = None,
     positions: int = 5_000_000,
     seed: int | None = None,
@@ -238,15 +289,18 @@ def train_expert(
     number of players gets `generations` of so many `positions`: by default 2 from a `start`, and
     else 15, 5 and 4. After a stop, the same call goes on from the last whole generation.
 
+    With several `rules`, one network learns them all, as for mixes of the expansions. Those and
+    Marvel may also start from weights of the base game; `start="base"` takes the shipped ones.
+
     At the end it prints whether the result beats its start, and keeps that in `verdict.txt`.
     """
-    folder, counts = checks.file_path("out", out), sorted(checks.player_counts(players))
-    parent = None if start is None else _learned(start)
+    folder, games = checks.file_path("out", out), _all_rules(rules)
+    counts = sorted(counts_for(players, *games))
+    compiled = [compile_rules(one, count) for one in games for count in counts]
+    parent, weights = _start(start, compiled[0])
     schedule = _generations(generations, counts, parent is not None)
     positions = checks.whole_number("positions", positions, 1, 10**10)
-    rules, chosen_seed = rules_or_official(rules), checks.seed_or_fresh(seed)
-    for count in counts:
-        compile_rules(rules, count)
+    chosen_seed = checks.seed_or_fresh(seed)
     runner = Runner(workers, None, progress)
     with (
         folders.writing(folder, _checkpoints.KIND, _checkpoints.FILES) as manifest,
@@ -255,15 +309,13 @@ def train_expert(
         if manifest is not None and seed is None:
             with folders.understanding(folder):
                 chosen_seed = checks.seed_or_fresh(int(manifest["settings"]["seed"]))
-        training = _Training(schedule, positions, rules, chosen_seed, parent)
+        training = _Training(schedule, positions, games, chosen_seed, weights)
         settings = training.settings()
         if manifest is not None:
             with folders.understanding(folder):
                 folders.refuse_other_settings(folder, _migrated(manifest, settings), settings)
         folders.write_manifest(folder, _checkpoints.KIND, {"settings": settings})
-        state = _checkpoints.load(folder, spec_of(rules).name) or Progress(
-            dict(parent._loaded().networks if parent else {})
-        )
+        state = _checkpoints.load(folder, training.spec.name) or Progress(training.first_networks())
         left = sum(schedule.values()) - len(state.history)
         with runner.watching(left * positions, "train", "positions") as advance:
             for count, total in schedule.items():
@@ -272,7 +324,7 @@ def train_expert(
                     _checkpoints.save(state, folder)
         _checkpoints.publish(state, folder)
         trained = ExpertBot(weights=folder / _checkpoints.WEIGHTS)
-        verdict = "".join(f"{line}\n" for line in training.verdict(trained, workers))
+        verdict = "".join(f"{line}\n" for line in training.verdict(trained, parent, workers))
         files.write_text(folder / _checkpoints.VERDICT, verdict)
     if progress is not False:
         print(verdict, end="", file=sys.stderr)

@@ -86,7 +86,7 @@ def referee_perft(make_referee, moves, depth):
 def test_perft(players, counts):
     game = sp.Game(players, seed=1)
     assert [game._position.sequences(depth) for depth in range(1, 6)] == counts
-    make_referee = functools.partial(Referee, game.rules, players, *game._deal())
+    make_referee = functools.partial(Referee, game.rules, players, **game._deal())
     assert referee_perft(make_referee, [], 3) == counts[2]
 
 

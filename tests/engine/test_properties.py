@@ -16,7 +16,11 @@ from splendor.rules._fields import FIELDS, TIE_BREAKS
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 WORDS = ["take", "reserve", "deck", "buy", "with", "return", "noble", "pass", "gold", *COLOURS]
-DOMAINS = {name: getattr(field.domain, "whole", field.domain) for name, field in FIELDS.items()}
+DOMAINS = {
+    name: getattr(field.domain, "whole", field.domain)
+    for name, field in FIELDS.items()
+    if field.applies_to(sp.Rules())
+}
 LIMITS = {name: (one.low, one.high) for name, one in DOMAINS.items() if isinstance(one, Whole)}
 
 anything = st.recursive(
@@ -63,7 +67,7 @@ def test_rules_at_their_limits_play_as_the_referee_says(rules, players, seed, fi
     bots = (["random", "greedy", "heuristic", "search:budget=7"] * 2)[first_bot:][:players]
     run = sp.simulate(1, bots=bots, rules=rules, seed=seed)
     game = run.replay(0)
-    referee = Referee(rules, players, *game._deal())
+    referee = Referee(rules, players, **game._deal())
     for move in game.history:
         assert str(move) in referee.legal()
         referee.play(str(move))

@@ -38,7 +38,7 @@ def inventory(game):
 def play_both(rules, players, seed):
     rng = random.Random(seed)
     game = sp.Game(players, seed=seed, rules=rules)
-    referee = Referee(rules, players, *game._deal())
+    referee = Referee(rules, players, **game._deal())
     at_start, played = inventory(game), []
     assert at_start[1] == len(rules.cards)
     while game.outcome is None:
@@ -74,7 +74,7 @@ def test_house_rules_drawn_at_random(seed):
 def test_every_move_that_the_referee_forbids_is_refused_with_a_reason(seed):
     rules = random_rules(seed) if seed else sp.Rules()
     game = sp.Game(3, seed=seed, rules=rules)
-    referee = Referee(rules, 3, *game._deal())
+    referee = Referee(rules, 3, **game._deal())
     every_move = sorted(game._compiled.codes)
     rng = random.Random(seed)
     for move in game.playout("random", seed=seed).history:

@@ -54,7 +54,7 @@ def test_fine_tuning_learns_a_rule_that_the_expert_gets_wrong(tmp_path, capsys):
     verdict = (tmp_path / "verdict.txt").read_text()
     assert "With 2 players the trained network beats its start" in verdict
     assert capsys.readouterr().err == verdict
-    assert tuned._network(2).sharpness != sp.ExpertBot()._network(2).sharpness
+    assert tuned._loaded().networks[2].sharpness != sp.ExpertBot()._loaded().networks[2].sharpness
     bots = [f"expert:budget=1,weights={tuned.weights}", "expert:budget=1"]
     with pytest.warns(sp.UntrainedRulesWarning) as caught:
         table = sp.tournament(bots, games=3000, rules=rules, seed=1).table
@@ -121,7 +121,10 @@ def test_a_folder_of_version_1_opens_and_resumes(tmp_path):
     assert resumed.version != stored.version
     assert (folder / "history.csv").read_text().startswith((SAMPLE / "history.csv").read_text())
     assert json.loads((folder / "manifest.json").read_text())["format_version"] == 2
-    assert (stored._network(2).has_policy, resumed._network(2).has_policy) == (False, True)
+    assert (stored._loaded().networks[2].has_policy, resumed._loaded().networks[2].has_policy) == (
+        False,
+        True,
+    )
 
 
 def test_a_fine_tuning_of_version_1_resumes_though_the_shipped_weights_have_changed(tmp_path):

@@ -26,6 +26,10 @@ cdef inline int about(Refusal refusal, int number) noexcept nogil:
     return refusal | number << 8
 
 
+cdef inline int phase_of(int kind) noexcept nogil:
+    return RETURNING if kind == RETURN else CHOOSING_NOBLE if kind == NOBLE else ACTING
+
+
 cdef inline int refuse_take(const Ruleset* rules, const Table* table, Gems gems) noexcept nogil:
     cdef uint32_t colours = kinds_with(gems, 1)
     cdef int which = 0
@@ -76,10 +80,9 @@ cdef inline int why_illegal(
 ) noexcept nogil:
     """A Refusal. `gems` are a purchase's payment, or what a take asks for."""
     cdef int kind = kind_of(code)
-    cdef int phase = RETURNING if kind == RETURN else CHOOSING_NOBLE if kind == NOBLE else ACTING
     if legal_move(rules, state, code, gems) != NO_MOVE:
         return ALLOWED
-    if state.table.phase != phase:
+    if state.table.phase != phase_of(kind):
         return WRONG_PHASE
     if kind == TAKE:
         return refuse_take(rules, &state.table, gems[0] if gems else 0)

@@ -156,7 +156,8 @@ cdef inline void aim_at_the_gauntlet(
     cdef Lanes points, stones
     cdef int block
     for block in range(blocks):
-        market, hand = &table.market.blocks[block], &state.hands[index].blocks[block]
+        market = &table.market.blocks[block]
+        hand = &state.hands[index].blocks[block]
         points = add(points_in(table, &state.hands[index], block), pick(tile, traits_in(market, hand)))
         points = sub(every(short), points)
         stones = sub(every(stones_missing(seat)), pick(helps, colours_in(market, hand)))

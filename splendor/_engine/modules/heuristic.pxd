@@ -90,7 +90,7 @@ cdef inline Move stronghold_move(
     const HeuristicParams* params, const Ruleset* rules, Observation seen, Choices choices
 ) noexcept nogil:
     """Stack them on a good card. With none left, remove a rival's, and break a stack last."""
-    cdef const uint32_t* stacks = seen.table.more.seats[seen.table.seat].stacks
+    cdef const uint32_t* stacks = &seen.table.more.seats[seen.table.seat].stacks[0]
     cdef uint32_t places = choices.sets[0]
     if places:
         places = places & stacks[1] or places & stacks[0] or places

@@ -163,10 +163,9 @@ cdef inline void spend_gold_card(const Ruleset* rules, Table* table, int seat) n
     """They all pay alike, so it is the one with the fewest points."""
     cdef Move owned[MAX_MOVES]
     cdef int count = list_holdings(rules, table, 255, owned_by(seat) | GOLD_COLOUR, owned)
-    cdef int card = index_of(owned[0])
-    cdef int at
-    for at in range(1, count):
-        if rules.cards[index_of(owned[at])].points < rules.cards[card].points:
+    cdef int at, card = 0
+    for at in range(count):
+        if at == 0 or rules.cards[index_of(owned[at])].points < rules.cards[card].points:
             card = index_of(owned[at])
     table.more.seats[seat].gold_cards -= 1
     lose_card(rules, table, seat, card)

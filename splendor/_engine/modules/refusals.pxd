@@ -4,13 +4,13 @@ from libc.stdint cimport uint32_t
 from variant cimport GIVES_TWO
 
 from splendor._engine.classic.enums cimport (
-    ACTING, ALLOWED, BUY, CHOOSING_NOBLE, MAY_NOT_PASS, NOBLE, NOT_FACE_UP, NOT_OFFERED, PASS,
-    RESERVE, RESERVE_DECK, RESTRICTED, RETURN, RETURNING, STACK_EMPTY, TAKE, WRONG_PHASE,
+    ACTING, ALLOWED, BUY, MAY_NOT_PASS, NOT_FACE_UP, NOT_OFFERED, PASS, RESERVE, RESERVE_DECK,
+    RESTRICTED, STACK_EMPTY, TAKE, WRONG_PHASE,
 )
 from splendor._engine.classic.gems cimport COLOURS, Gems
 from splendor._engine.classic.moves cimport cards_in_reach, colours_in_bank, index_of, kind_of
 from splendor._engine.classic.refusals cimport (
-    about, lane_of, refuse_purchase, refuse_reserve, refuse_take,
+    about, lane_of, phase_of, refuse_purchase, refuse_reserve, refuse_take,
 )
 from splendor._engine.classic.ruleset cimport Ruleset
 from splendor._engine.classic.state cimport Observation, State, Table, observe
@@ -41,7 +41,7 @@ cdef inline bint belongs_to(int phase, int kind) noexcept nogil:
         return phase == kind - POST + CHOOSING_POST
     if kind >= KEEP:  # the first kinds are in the order of their steps
         return phase == kind - KEEP + KEEPING
-    return phase == (RETURNING if kind == RETURN else CHOOSING_NOBLE if kind == NOBLE else ACTING)
+    return phase == phase_of(kind)
 
 
 cdef inline int refuse_trait(const Ruleset* rules, const Table* table, int card) noexcept nogil:

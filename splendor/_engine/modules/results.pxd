@@ -32,7 +32,8 @@ cdef inline void summarise(
     memset(rows, 0, rules.players * sizeof(ModuleResult))
     classic_summarise(rules, state, base)
     for index in range(rules.players):
-        seat, more = &state.table.seats[index], &state.table.more.seats[index]
+        seat = &state.table.seats[index]
+        more = &state.table.more.seats[index]
         rows[index].base = base[index]
         rows[index].counts = more.counts
         rows[index].tags = more.tags

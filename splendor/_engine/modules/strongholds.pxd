@@ -11,7 +11,7 @@ from splendor._engine.support.machine cimport bit, count_bits, only_if, without_
 
 
 cdef inline int strongholds_left(const Table* table, int seat) noexcept nogil:
-    cdef const uint32_t* stacks = table.more.seats[seat].stacks
+    cdef const uint32_t* stacks = &table.more.seats[seat].stacks[0]
     return STRONGHOLDS - count_bits(stacks[0]) - count_bits(stacks[1]) - count_bits(stacks[2])
 
 

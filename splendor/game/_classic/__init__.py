@@ -11,7 +11,7 @@ from splendor.game._classic import coverage, training_rules
 from splendor.game._classic.compiled import EVENT, ClassicRules
 from splendor.game._spec import Compiled, GameSpec, Measures, TableSpec
 from splendor.rules._fields import fields_for
-from splendor.rules._rules import Rules, rules_or_official
+from splendor.rules._rules import Rules, preset, rules_or_official
 
 
 class Classic(GameSpec):
@@ -37,8 +37,8 @@ class Classic(GameSpec):
     def compile(self, rules: Rules, players: int) -> Compiled:
         return ClassicRules(self, rules, players)
 
-    def varied_rules(self, rng: random.Random, players: int) -> Rules:
-        return training_rules.varied_rules(rng, players, rules_or_official(None))
+    def varied_rules(self, rng: random.Random, players: int, base: Rules | None = None) -> Rules:
+        return training_rules.varied_rules(rng, players, preset(rules_or_official(base).preset))
 
     def ample_rounds(self, rules: Rules) -> int:
         return 30 + 2 * rules.target_points

@@ -140,7 +140,9 @@ class ClassicRules(Compiled):
 
     def market(self, position: core.Position) -> tuple[tuple[AnyCard | None, ...], ...]:
         width = self.rules.market_width
-        places = [None if at == core.NOTHING else self.cards[at] for at in self._native.market(position)]
+        places = [
+            None if at == core.NOTHING else self.cards[at] for at in self._native.market(position)
+        ]
         return tuple(tuple(places[row * width : (row + 1) * width]) for row in range(TIERS))
 
     def deck_sizes(self, position: core.Position) -> tuple[int, ...]:

@@ -19,11 +19,15 @@ def _ids(what: str, values: object) -> list[int]:
     ]
 
 
-def stacked_cards(index: Mapping[int, int], cards: Sequence[Any], decks: object, noun: str) -> bytes:
+def stacked_cards(
+    index: Mapping[int, int], cards: Sequence[Any], decks: object, noun: str
+) -> bytes:
     """`noun` is "deck" or the like, and `cards` are those that these decks must hold."""
     tiers = checks.one_or_several(f"{noun}s", decks)
     if len(tiers) != 3:
-        raise InvalidValueError(f"{noun}s must be three lists of card ids, not {checks.show(decks)}")
+        raise InvalidValueError(
+            f"{noun}s must be three lists of card ids, not {checks.show(decks)}"
+        )
     ids = [_ids(f"{noun} {tier}", deck) for tier, deck in enumerate(tiers, 1)]
     order = [card for deck in ids for card in deck]
     refuse_repeats("card", order)
@@ -52,7 +56,9 @@ def stacked_tiles(
     if len(ids) != wanted and not index:
         raise InvalidValueError(f"these rules have no {plural}")
     if strangers := set(ids) - set(index):
-        raise InvalidValueError(f"there is no {noun} {min(strangers)}; choose from {listing(index)}")
+        raise InvalidValueError(
+            f"there is no {noun} {min(strangers)}; choose from {listing(index)}"
+        )
     if len(ids) != wanted:
         raise InvalidValueError(f"{players} players need {wanted} {plural}, not {len(ids)}")
     for first, second in itertools.combinations((tiles[index[one]] for one in ids), 2):

@@ -1,8 +1,9 @@
 """What studies measure and try in the base game."""
 
+import functools
 import math
 from collections.abc import Sequence
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 
 import numpy as np
 
@@ -12,7 +13,8 @@ from splendor._util.arrays import Array
 from splendor.bots._base import Bot
 from splendor.bots._builtin import HeuristicBot
 from splendor.decks._gems import COLOURS, Gems
-from splendor.game._spec import Measures, Metric, Usage
+from splendor.game._spec import SHARE, Component, Measures, Metric, Usage
+from splendor.rules._fields import as_number
 from splendor.rules._seats import Handicap, Restriction
 
 _TIERS = ("tier_1", "tier_2", "tier_3")
@@ -44,15 +46,50 @@ _ADVICE: dict[str, tuple[Bot, Bot]] = {
 }
 
 
-def _usage(events: Array) -> tuple[Usage, Usage]:
-    def of_kind(kind: MoveKind, field: str) -> Array:
-        return np.where(events["kind"] == kind, events[field], core.NOTHING)
+def is_opening(events: Array) -> Array:
+    opening: Array = events["kind"] == MoveKind.DEALT
+    return opening
 
-    visits = np.where(events["kind"] == MoveKind.DEALT, core.NOTHING, events["noble"])
-    return (
-        Usage(events["revealed"], of_kind(MoveKind.RESERVE, "card"), of_kind(MoveKind.BUY, "card")),
-        Usage(of_kind(MoveKind.DEALT, "noble"), np.full(len(events), core.NOTHING), visits),
+
+def of_kind(events: Array, kinds: Sequence[int], field: str) -> Array:
+    return np.where(np.isin(events["kind"], kinds), events[field], core.NOTHING)
+
+
+def _card_usage(events: Array) -> Usage:
+    reserved, bought = (
+        of_kind(events, [kind], "card") for kind in (MoveKind.RESERVE, MoveKind.BUY)
     )
+    return Usage(events["revealed"], reserved, bought)
+
+
+def tile_usage(field: str, events: Array) -> Usage:
+    """Of tiles that are dealt, and later gained, under one field of the events."""
+    gained = np.where(is_opening(events), core.NOTHING, events[field])
+    return Usage(
+        of_kind(events, [MoveKind.DEALT], field), np.full_like(gained, core.NOTHING), gained
+    )
+
+
+def _usage(events: Array) -> tuple[Usage, Usage]:
+    return _card_usage(events), tile_usage("noble", events)
+
+
+CARDS = Component(
+    "cards", "card", lambda ids: Restriction(cards=ids), attrgetter("cards"), _card_usage
+)
+NOBLES = Component(
+    "noble_tiles",
+    "noble",
+    lambda ids: Restriction(nobles=ids),
+    attrgetter("nobles"),
+    functools.partial(tile_usage, "noble"),
+)
+
+
+def in_all(field: str, results: Array) -> Array:
+    """Over the seats of each game."""
+    sums: Array = results[field].sum(axis=1, dtype="i8")
+    return sums
 
 
 def _handicap(units: Sequence[int], seat: int) -> Handicap:
@@ -66,11 +103,14 @@ def _handicap(units: Sequence[int], seat: int) -> Handicap:
 MEASURES = Measures(
     metrics={
         "margin": Metric("the winning margin", " prestige points", lambda r: r["margin"][:, 0]),
-        "shared_wins": Metric(
-            "the rate of shared wins", " points", lambda r: r["winners"][:, 0] > 1
+        "shared_wins": Metric("the rate of shared wins", SHARE, lambda r: r["winners"][:, 0] > 1),
+        "nobles": Metric(
+            "nobles' visits",
+            " a game",
+            functools.partial(in_all, "nobles"),
+            lambda rules, players: as_number(rules, "noble_count", players),
         ),
-        "nobles": Metric("nobles' visits", " a game", lambda r: sum(r["nobles"].T.astype("i8"))),
-        "comebacks": Metric("the rate of comebacks", " points", lambda r: r["comeback"][:, 0]),
+        "comebacks": Metric("the rate of comebacks", SHARE, lambda r: r["comeback"][:, 0]),
     },
     of_player=("cards", "nobles", "takes", "pair_takes", "reserves", "blind_reserves"),
     of_winner=(*_TIERS, "nobles"),
@@ -87,6 +127,8 @@ MEASURES = Measures(
     },
     card_groups={"bonus": COLOURS, "tier": (1, 2, 3)},
     usage=_usage,
+    components=(CARDS, NOBLES),
+    is_opening=is_opening,
     restrictions=_RESTRICTIONS,
     advice=_ADVICE,
     handicap_limits=(math.inf, math.inf, math.inf, 1),

@@ -7,7 +7,7 @@ from typing import Any
 from splendor._engine.classic.enums import TIERS, Ban, MoveKind
 from splendor._native import classic
 from splendor.decks._components import AnyCard, Location, Noble
-from splendor.decks._gems import COLOURS, KINDS, pack, spell, unpack
+from splendor.decks._gems import KINDS, pack, spell, unpack
 from splendor.game._moves import Move
 from splendor.rules._fields import as_number
 from splendor.rules._rules import Rules, supply

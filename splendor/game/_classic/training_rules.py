@@ -41,7 +41,9 @@ def _deck(rng: random.Random, players: int, base: Rules) -> dict[str, Any]:
     if rng.random() < 0.4:
         return {"cards": rng.sample(cards, rng.randint(55, 85))}
     new = [altered(altered(card, rng, 0.8), rng, 0.8) for card in rng.choices(cards, k=30)]
-    added = [card._replace(id=FIRST_NEW_ID + at) for at, card in enumerate(new[: rng.randint(5, 30)])]
+    added = [
+        card._replace(id=FIRST_NEW_ID + at) for at, card in enumerate(new[: rng.randint(5, 30)])
+    ]
     return {"cards": cards + added}
 
 

@@ -164,7 +164,9 @@ class ModuleRules(ClassicRules):
             seats=tuple(self._seat_extras(position, seat) for seat in range(self.players)),
             cities=tuple(self.cities[at] for at in modules.cities(position)),
             posts=self.rules.posts,
-            orient_deck_sizes=tuple(modules.deck_sizes(position)[TIERS:] * bool(self.variant.orient)),
+            orient_deck_sizes=tuple(
+                modules.deck_sizes(position)[TIERS:] * bool(self.variant.orient)
+            ),
             looking_at=tuple(
                 card if sees_hand_of(position.seat) else HiddenCard(card.tier) for card in pair
             ),
