@@ -53,7 +53,10 @@ def test_deals_are_frozen(seed, number):
     decks = [list(documented_order(ids, seed, number, tier)) for tier, ids in enumerate(tiers)]
     nobles = list(documented_order(range(10), seed, number, 3))
     for players in (2, 3, 4):
-        assert sp.Game(players, seed=seed, number=number)._deal() == (decks, nobles[: players + 1])
+        assert sp.Game(players, seed=seed, number=number)._deal() == {
+            "decks": decks,
+            "nobles": nobles[: players + 1],
+        }
 
 
 def test_other_rules_and_other_bots_meet_the_same_decks():

@@ -1,72 +1,98 @@
 """A position as plain text."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
 
 from splendor._util.words import ORDINALS, counted, listing, printable
-from splendor.decks._components import Card, HiddenCard, Noble
-from splendor.decks._gems import KINDS, Gems
+from splendor.decks._components import AnyCard, HiddenCard
+from splendor.decks._gems import AnyGems
+from splendor.rules._rules import theme_of
 
 if TYPE_CHECKING:
     from splendor.game._board import Board
     from splendor.game._players import Player
 
-_DECISIONS = {"action": "to move", "return": "to return a token", "noble": "to choose a noble"}
+DECISIONS = {"action": "to move", "return": "to return a token", "noble": "to choose a noble"}
 _ENDINGS = {"target": "", "stalemate": " in stalemate", "round_limit": " at the round limit"}
 
 
-def status(board: "Board") -> str:
+def status(board: "Board", decisions: Mapping[str, str] = DECISIONS) -> str:
     outcome = board.outcome
     if outcome is None:
-        return f"round {board.round}, {ORDINALS[board.seat]} player {_DECISIONS[board.phase]}"
+        return f"round {board.round}, {ORDINALS[board.seat]} player {decisions[board.phase]}"
     winners = listing((ORDINALS[seat] for seat in outcome.winners), "and")
     won = "player wins" if len(outcome.winners) == 1 else "players share the win"
     return f"over after {counted(board.round, 'round')}{_ENDINGS[outcome.ending]}, {winners} {won}"
 
 
 def headline(board: "Board") -> str:
-    text = status(board)
+    text: str = board._compiled.spec.display("text").status(board)
     return text[0].upper() + text[1:]
 
 
-def _line(label: str, gems: Gems | None = None, note: str = "") -> str:
-    counts = "".join(f"{count or '.':>6}" for count in gems or ())
-    return f"{label:<34}{counts}  {printable(note)}".rstrip()
+class Sheet:
+    """The lines of a board, with a column for each kind of token."""
 
+    nobles, noble = "Nobles", "noble"
 
-def _card(card: Card | HiddenCard | None, prefix: str = "") -> str:
-    if not isinstance(card, Card):
-        return _line(f"  {prefix}{'(empty)' if card is None else f'tier {card.tier}, hidden'}")
-    points = counted(card.points, "point") if card.points else ""
-    return _line(f"  {prefix}{card.id:>3} {card.bonus:<6}{points}", card.cost, card.name)
+    def __init__(self, board: "Board") -> None:
+        self.board, self.theme = board, theme_of(board.rules)
+        self.width = max(6, *(len(name) + 1 for name in self.theme.names))
 
+    def line(self, label: str, gems: AnyGems | None = None, note: str = "") -> str:
+        counts = "".join(f"{count or '.':>{self.width}}" for count in gems or ())
+        return f"{label:<{28 + self.width}}{counts}  {printable(note)}".rstrip()
 
-def _noble(noble: Noble, prefix: str = "") -> str:
-    label = f"  {prefix}{noble.id:>3} {'':<6}{counted(noble.points, 'point')}"
-    return _line(label, noble.needs, noble.name)
+    def item(self, item: Any, bonus: str, gems: AnyGems, prefix: str, note: str) -> str:
+        points = counted(item.points, "point") if item.points or not bonus else ""
+        return self.line(f"  {prefix}{item.id:>3} {bonus:<{self.width}}{points}", gems, note)
 
+    def bonus(self, card: Any) -> str:
+        return self.theme.word(card.bonus)
 
-def _player(seat: int, player: "Player") -> list[str]:
-    return [
-        f"{ORDINALS[seat]} player: {counted(player.points, 'point')}, "
-        f"{counted(len(player.cards), 'card')}",
-        _line("  tokens", player.tokens),
-        _line("  bonuses", player.bonuses),
-        *(_card(card, "reserved ") for card in player.reserved),
-        *(_noble(noble, "noble    ") for noble in player.nobles),
-    ]
+    def note(self, item: Any) -> str:
+        return str(item.name)
+
+    def card(self, card: AnyCard | HiddenCard | None, prefix: str = "") -> str:
+        if card is None:
+            return self.line(f"  {prefix}(empty)")
+        if isinstance(card, HiddenCard):
+            return self.line(f"  {prefix}tier {card.tier}, hidden")
+        return self.item(card, self.bonus(card), card.cost, prefix, self.note(card))
+
+    def tile(self, noble: Any, prefix: str = "") -> str:
+        return self.item(noble, "", noble.needs, prefix, self.note(noble))
+
+    def tiles(self) -> list[str]:
+        return [self.nobles, *map(self.tile, self.board.nobles)] if self.board.nobles else []
+
+    def decks(self, tier: int) -> str:
+        return f"{self.board.deck_sizes[tier - 1]} in the deck"
+
+    def player(self, seat: int, player: "Player") -> list[str]:
+        return [
+            f"{ORDINALS[seat]} player: {counted(player.points, 'point')}, "
+            f"{counted(len(player.cards), 'card')}",
+            self.line("  tokens", player.tokens),
+            self.line("  bonuses", player.bonuses),
+            *(self.card(card, "reserved ") for card in player.reserved),
+            *(self.tile(noble, f"{self.noble:<9}") for noble in player.nobles),
+        ]
+
+    def __str__(self) -> str:
+        board = self.board
+        lines = [
+            headline(board),
+            " " * (28 + self.width) + "".join(f"{kind:>{self.width}}" for kind in self.theme.names),
+            self.line("Bank", board.bank),
+            *self.tiles(),
+        ]
+        for tier in (3, 2, 1):
+            lines += [f"Tier {tier} ({self.decks(tier)})", *map(self.card, board.market[tier - 1])]
+        for seat, player in enumerate(board.players):
+            lines += self.player(seat, player)
+        return "\n".join(lines)
 
 
 def describe(board: "Board") -> str:
-    lines = [
-        headline(board),
-        " " * 34 + "".join(f"{kind:>6}" for kind in KINDS),
-        _line("Bank", board.bank),
-    ]
-    if board.nobles:
-        lines += ["Nobles", *map(_noble, board.nobles)]
-    for tier in (3, 2, 1):
-        lines.append(f"Tier {tier} ({board.deck_sizes[tier - 1]} in the deck)")
-        lines += map(_card, board.market[tier - 1])
-    for seat, player in enumerate(board.players):
-        lines += _player(seat, player)
-    return "\n".join(lines)
+    return str(Sheet(board))

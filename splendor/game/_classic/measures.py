@@ -15,6 +15,7 @@ from splendor.bots._builtin import HeuristicBot
 from splendor.decks._gems import COLOURS, Gems
 from splendor.game._spec import SHARE, Component, Measures, Metric, Usage
 from splendor.rules._fields import as_number
+from splendor.rules._rules import Rules
 from splendor.rules._seats import Handicap, Restriction
 
 _TIERS = ("tier_1", "tier_2", "tier_3")
@@ -86,6 +87,13 @@ NOBLES = Component(
 )
 
 
+def all_points(rules: Rules, players: int) -> int:
+    """More than any one player could have."""
+    nobles = sum(max(tile.points, rules.noble_points or 0) for tile in rules.noble_tiles)
+    head_start = max(handicap.points for handicap in rules.handicaps[:players])
+    return int(sum(card.points for card in rules.cards) + nobles + head_start)
+
+
 def in_all(field: str, results: Array) -> Array:
     """Over the seats of each game."""
     sums: Array = results[field].sum(axis=1, dtype="i8")
@@ -102,7 +110,9 @@ def _handicap(units: Sequence[int], seat: int) -> Handicap:
 
 MEASURES = Measures(
     metrics={
-        "margin": Metric("the winning margin", " prestige points", lambda r: r["margin"][:, 0]),
+        "margin": Metric(
+            "the winning margin", " prestige points", lambda r: r["margin"][:, 0], all_points
+        ),
         "shared_wins": Metric("the rate of shared wins", SHARE, lambda r: r["winners"][:, 0] > 1),
         "nobles": Metric(
             "nobles' visits",

@@ -78,8 +78,16 @@ def seat_fields(rules: Rules) -> list[str]:
     ]
 
 
+def _all_points(rules: Rules, players: int) -> int:
+    posts = len(rules.posts) * max(5, len(rules.posts))
+    tile = rules.avengers_points * variant_of(rules).marvel
+    orient = sum(card.points for card in rules.orient_cards)
+    return base.all_points(rules, players) + posts + tile + orient
+
+
 def _metrics(rules: Rules) -> dict[str, Metric]:
     variant, metrics = variant_of(rules), dict(base.MEASURES.metrics)
+    metrics["margin"] = metrics["margin"]._replace(most=_all_points)
     if variant.cities or variant.marvel:
         metrics["outscored_wins"] = Metric("the rate of wins with fewer points", SHARE, _outscored)
     if variant.trading_posts:

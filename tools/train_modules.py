@@ -1,0 +1,102 @@
+"""Make the shipped weights of the expansions and Marvel, splendor/data/modules/expert.npz.
+
+    python tools/train_modules.py train FOLDER [--players 2 3 4] [--workers N]
+    python tools/train_modules.py ship FOLDER
+
+`train` starts from the base game's weights of one commit, and resumes after a stop. Each further
+number of players starts from the base game's network for that number, plus what the one before
+has learnt. `ship` rounds and calibrates the networks, and writes the file.
+"""
+
+import argparse
+import dataclasses
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+
+import splendor as sp
+from splendor.bots import _networks
+from splendor.game._modules import SPEC
+from splendor.game._modules.training_rules import PRESETS
+from splendor.game._registry import compile_rules
+from splendor.rules._presets import MODULES
+from splendor.training._calibration import fitted_sharpness
+from splendor.training._learner import adopted
+
+ROOT = Path(__file__).resolve().parents[1]
+BASE_WEIGHTS = "679b2b1:splendor/data/base/expert.npz"
+# A game that is listed more often is played more often. Marvel shares its rules with no other.
+GAMES = [*PRESETS, *MODULES, "cities", *["+".join(MODULES)] * 2, *["marvel"] * 4]
+GENERATIONS = {2: 8, 3: 4, 4: 4}
+POSITIONS = 1_500_000
+CALIBRATION = {"games": 640, "budget": 200, "seed": 2**40}
+
+
+def trained(options, players):
+    file = options.folder / f"{players}-players" / "weights.npz"
+    return sp.StrongBot(weights=file)._loaded().networks[players]
+
+
+def first_network(options, players):
+    content = subprocess.check_output(["git", "show", BASE_WEIGHTS], cwd=ROOT)
+    base = {
+        count: adopted(SPEC, network)
+        for count, network in _networks.parse(content, BASE_WEIGHTS).networks.items()
+    }
+    if players == 2:
+        return base[2]
+    before = trained(options, players - 1)
+    layers = {
+        name: layer + (before.layers[name] - base[players - 1].layers[name])
+        for name, layer in base[players].layers.items()
+    }
+    return dataclasses.replace(base[players], layers=layers)
+
+
+def train(options):
+    options.folder.mkdir(parents=True, exist_ok=True)
+    for players in options.players:
+        start = options.folder / f"start-{players}.npz"
+        _networks.save(_networks.Weights({players: first_network(options, players)}), start)
+        sp.train_expert(
+            options.folder / f"{players}-players",
+            players=players,
+            start=sp.ExpertBot(weights=start),
+            rules=[sp.preset(name) for name in GAMES],
+            generations=GENERATIONS[players],
+            positions=POSITIONS,
+            seed=1,
+            workers=options.workers,
+        )
+
+
+def coarser(name, layer):
+    """The last bits of an embedding do little for play, and take much room in a file."""
+    step = 1 if not name.endswith(("parts", "traits")) else 32 if "policy" in name else 8
+    return (np.rint(layer / step) * step).astype(np.int16)
+
+
+def ship(options):
+    networks = {}
+    for players in options.players:
+        network = trained(options, players)
+        layers = {name: coarser(name, layer) for name, layer in network.layers.items()}
+        network = dataclasses.replace(network, layers=layers)
+        with ThreadPoolExecutor(options.workers) as pool:
+            compiled = [compile_rules(sp.preset(name), players) for name in GAMES]
+            sharpness = fitted_sharpness(compiled, network, pool=pool, **CALIBRATION)
+        networks[players] = dataclasses.replace(network, sharpness=sharpness)
+        print(f"{players} players: sharpness {sharpness}")
+    _networks.save(_networks.Weights(networks), ROOT / "splendor/data/modules/expert.npz")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("step", choices=("train", "ship"))
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--players", type=int, nargs="+", choices=(2, 3, 4), default=(2, 3, 4))
+    parser.add_argument("--workers", type=int, default=2)
+    options = parser.parse_args()
+    {"train": train, "ship": ship}[options.step](options)
