@@ -61,9 +61,9 @@ def test_deals_are_frozen(seed, number):
 
 def test_other_rules_and_other_bots_meet_the_same_decks():
     rules = sp.Rules(market_width=6, noble_count=9, cards=sp.cards().iloc[::-1].assign(red=0))
-    decks, nobles = sp.Game(2, seed=7)._deal()
-    assert sp.Game(2, seed=7, rules=rules)._deal()[0] == decks
-    assert sp.Game(2, seed=7, rules=rules)._deal()[1][:3] == nobles
+    decks, nobles = sp.Game(2, seed=7)._deal().values()
+    assert sp.Game(2, seed=7, rules=rules)._deal()["decks"] == decks
+    assert sp.Game(2, seed=7, rules=rules)._deal()["nobles"][:3] == nobles
     for bot in ("random", "heuristic", "search:budget=1", "search:budget=1000"):
         run = sp.simulate(1, bots=[bot, "greedy"], seed=7)
         assert run.replay(0)._deal() == (decks, nobles)
