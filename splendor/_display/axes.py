@@ -3,6 +3,8 @@
 import textwrap
 from typing import Any
 
+import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
@@ -35,6 +37,15 @@ def series_style(series: int, label: str, *, joined: bool = False) -> dict[str, 
     }
 
 
+def reach_of(rows: pd.DataFrame, value: str) -> Any:
+    """How far each row's interval goes below and above its value."""
+    return np.maximum(0, [rows[value] - rows["low"], rows["high"] - rows[value]])
+
+
+def dodge(series: int, count: int, room: float) -> float:
+    return (series - (count - 1) / 2) * room / count
+
+
 def own_or_new(ax: object, size: tuple[float, float] = (7, 4.4)) -> Axes:
     if ax is None:
         import matplotlib.pyplot as plt
@@ -51,7 +62,7 @@ def detached(size: tuple[float, float]) -> Axes:
 
 
 def in_percent(axis: Any, *, signed: bool = False) -> None:
-    """A difference between rates is in points, and has a sign."""
+    """A difference between rates is in percentage points, and has a sign."""
 
     def words(value: float, position: object) -> str:
         figure = round(100 * value, 6)

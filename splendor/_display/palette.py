@@ -21,3 +21,18 @@ GEMS = {
         "#F0C030", "*", "M0-8L2.3-2.6 8-2.2 3.6 1.6 5 7.2 0 4.2-5 7.2-3.6 1.6-8-2.2-2.3-2.6z"
     ),
 }
+_OTHER = Look("#BBBBBB", "P", "")
+VERDICTS = {
+    "too strong": (SERIES[1], "^"),
+    "too weak": (SERIES[0], "v"),
+    "fine": ("#555555", "o"),
+    "unclear": (SERIES[4], "s"),
+}
+# For a theme's words that are themselves colours.
+_FILLS = {"yellow": "#F0E442", "orange": "#E69F00", "purple": "#8E5BB5", "grey": "#999999"}
+
+
+def look_of(word: str, meanings: dict[str, str]) -> Look:
+    """Of a card's bonus, in a theme whose `meanings` are those."""
+    look = GEMS.get(meanings.get(word, word), _OTHER)
+    return look._replace(fill=_FILLS.get(word, look.fill))

@@ -7,20 +7,24 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from splendor._display import advice_plots
 from splendor._display.axes import (
     REFERENCE,
+    dodge,
     finish,
     in_percent,
     inches_wide,
     own_or_new,
     plain,
+    reach_of,
     series_style,
 )
-from splendor._display.palette import GEMS
+from splendor._display.palette import look_of
 from splendor._util import checks
 from splendor._util.words import ORDINALS
 from splendor.errors import InvalidValueError
-from splendor.studies._chart import Chart, is_share
+from splendor.rules._rules import theme_of
+from splendor.studies._chart import Chart
 
 if TYPE_CHECKING:
     from splendor.studies.study import Study
@@ -28,12 +32,18 @@ if TYPE_CHECKING:
 _CARDS_IN_A_COLUMN = 45  # more are drawn side by side
 
 
-def _reach(rows: pd.DataFrame, value: str) -> Any:
-    return np.maximum(0, [rows[value] - rows["low"], rows["high"] - rows[value]])
-
-
-def _dodge(series: int, count: int, room: float) -> float:
-    return (series - (count - 1) / 2) * room / count
+def _series(table: pd.DataFrame, chart: Chart, *more: str) -> list[tuple[str, pd.DataFrame]]:
+    """The rows for each number of players, and for each bot where there are several."""
+    has_bots = chart.label != "bot" and "bot" in table and table["bot"].nunique() > 1
+    keys = ["players", *["bot"] * has_bots, *more]
+    forms = {"players": "{} players", "bot": "{}"}
+    return [
+        (
+            ", ".join(forms.get(k, k + "={}").format(v) for k, v in zip(keys, values, strict=True)),
+            rows,
+        )
+        for values, rows in table.groupby(keys, sort=False, observed=True)
+    ]
 
 
 def _seats(ax: Axes, table: pd.DataFrame, chart: Chart) -> None:
@@ -42,7 +52,7 @@ def _seats(ax: Axes, table: pd.DataFrame, chart: Chart) -> None:
     size = min(9, 15 * inches_wide(ax) / len(table) + 1)  # or neighbours' labels would touch
     for series, (players, rows) in enumerate(table.groupby("players", sort=False)):
         places = (ticks[-1] + 1.8 if ticks else 0) + rows["seat"].to_numpy()
-        edges, reach = rows["win_rate"] - 1 / players, _reach(rows, "win_rate")
+        edges, reach = rows["win_rate"] - 1 / players, reach_of(rows, "win_rate")
         style = series_style(series, f"{players} players")
         ax.bar(places, edges, 0.7, color=style["color"], alpha=0.18)
         ax.errorbar(places, edges, reach, capsize=3, **style)
@@ -59,7 +69,7 @@ def _seats(ax: Axes, table: pd.DataFrame, chart: Chart) -> None:
         ticks += list(places)
     ax.axhline(0, label="fair", **REFERENCE)
     ax.set_xticks(ticks, [ORDINALS[seat] for seat in table["seat"]])
-    ax.set(xlabel="Seat, with its share of wins", ylabel="Points above a fair share")
+    ax.set(xlabel="Seat, with its share of wins", ylabel="Percentage points above a fair share")
     in_percent(ax.yaxis, signed=True)
     ax.use_sticky_edges = False
     ax.margins(y=0.14)
@@ -68,33 +78,34 @@ def _seats(ax: Axes, table: pd.DataFrame, chart: Chart) -> None:
 def _ladder(ax: Axes, table: pd.DataFrame, chart: Chart) -> None:
     groups = table[table["seat"] == 0].groupby("players", sort=False)
     for series, (players, rows) in enumerate(groups):
-        places = np.arange(len(rows)) + _dodge(series, len(groups), 0.3)
+        places = np.arange(len(rows)) + dodge(series, len(groups), 0.3)
         style = series_style(series, f"{players} players", joined=True)
-        ax.errorbar(places, rows["advantage"], _reach(rows, "win_rate"), capsize=3, **style)
+        ax.errorbar(places, rows["advantage"], reach_of(rows, "win_rate"), capsize=3, **style)
         ax.set_xticks(range(len(rows)), [plain(bot.replace(":", ": "), 14) for bot in rows["bot"]])
     ax.axhline(0, label="fair", **REFERENCE)
-    ax.set(xlabel="Who plays", ylabel="1st seat's points above a fair share")
+    ax.set(xlabel="Who plays", ylabel="1st seat's edge, in percentage points")
     in_percent(ax.yaxis, signed=True)
 
 
 def _label_values(axis: Any, table: pd.DataFrame, chart: Chart) -> None:
     metric = str(table["metric"].iloc[0]) if "metric" in table else ""
     label = f"{chart.axis} {metric.replace('_', ' ')}".strip()
-    if not metric or is_share(metric):
+    if not metric or chart.is_share(metric):
         is_difference = chart.value in ("effect", "difference")
         in_percent(axis, signed=is_difference)
-        label += ", in points" if is_difference else ""
+        label += ", in percentage points" if is_difference else ""
     axis.set_label_text(label)
 
 
 def _intervals(ax: Axes, table: pd.DataFrame, chart: Chart) -> None:
     names = list(dict.fromkeys(table[chart.label]))
-    groups = table.groupby("players", sort=False)
-    for series, (players, rows) in enumerate(groups):
-        offset = _dodge(series, len(groups), 0.7)
+    groups = _series(table, chart)
+    for series, (label, rows) in enumerate(groups):
+        players = rows["players"].iloc[0]
+        offset = dodge(series, len(groups), 0.7)
         places = [names.index(name) + offset for name in rows[chart.label]]
-        style = series_style(series, f"{players} players")
-        ax.errorbar(rows[chart.value], places, xerr=_reach(rows, chart.value), capsize=3, **style)
+        style = series_style(series, label)
+        ax.errorbar(rows[chart.value], places, xerr=reach_of(rows, chart.value), capsize=3, **style)
         if chart.value == "win_rate":
             even = REFERENCE | {"color": style["color"]}
             ax.axvline(1 / players, label=f"even share of {players}", **even)
@@ -110,14 +121,13 @@ def _sweep(ax: Axes, table: pd.DataFrame, chart: Chart) -> None:
     values = list(dict.fromkeys(table[along]))
     is_numeric = table[along].dtype.kind in "iuf"
     places = {value: value if is_numeric else at for at, value in enumerate(values)}
-    for series, (key, rows) in enumerate(table.groupby(["players", *others], sort=False)):
+    for series, (label, rows) in enumerate(_series(table, chart, *others)):
         rows = rows.sort_values(along) if is_numeric else rows
-        label = ", ".join([f"{key[0]} players", *(f"{name}={key[1]}" for name in others)])
         style = series_style(series, label, joined=True)
         ax.errorbar(
             rows[along].map(places),
             rows["difference"],
-            _reach(rows, "difference"),
+            reach_of(rows, "difference"),
             capsize=3,
             **style,
         )
@@ -129,20 +139,27 @@ def _sweep(ax: Axes, table: pd.DataFrame, chart: Chart) -> None:
 
 def _cards(ax: Axes, table: pd.DataFrame, chart: Chart) -> None:
     """Each tier of each player count is a run of cards, strongest first."""
-    ranked = table.sort_values(["players", "tier", "effect"], ascending=[True, True, False])
-    gaps = 2 * ranked.groupby(["players", "tier"]).ngroup()
+    tables = _series(table, chart)
+    ranked = pd.concat(
+        rows.sort_values(["tier", "effect"], ascending=[True, False]).assign(
+            heading=lambda own, label=label: (
+                "tier " + own["tier"].astype(str) + f", {label}" * (len(tables) > 1)
+            )
+        )
+        for label, rows in tables
+    )
+    gaps = 2 * ranked.groupby("heading", sort=False).ngroup()
     ranked = ranked.assign(place=np.arange(len(ranked)) + gaps)
     is_wide = len(ranked) > _CARDS_IN_A_COLUMN
     along, across = ("place", "effect") if is_wide else ("effect", "place")
     places, effects = (ax.xaxis, ax.yaxis) if is_wide else (ax.yaxis, ax.xaxis)
-    reach = {"yerr" if is_wide else "xerr": _reach(ranked, "effect")}
+    reach = {"yerr" if is_wide else "xerr": reach_of(ranked, "effect")}
     ax.errorbar(ranked[along], ranked[across], fmt="none", color="0.6", linewidth=1.2, **reach)
-    for colour, look in GEMS.items():
-        if len(rows := ranked[ranked["bonus"] == colour]):
-            style: dict[str, Any] = {"marker": look.marker, "edgecolors": "0.2", "linewidths": 0.7}
-            ax.scatter(rows[along], rows[across], 30, look.fill, label=colour, zorder=3, **style)
-    for (players, tier), rows in ranked.groupby(["players", "tier"]):
-        heading = f"tier {tier}" + f", {players} players" * (table["players"].nunique() > 1)
+    for (colour, fill, marker), rows in ranked.groupby("look", sort=False):
+        style: dict[str, Any] = {"marker": marker, "edgecolors": "0.2", "linewidths": 0.7}
+        ax.scatter(rows[along], rows[across], 30, fill, label=plain(colour), zorder=3, **style)
+    for heading, rows in ranked.groupby("heading", sort=False):
+        heading = plain(heading, 60)
         if is_wide:
             ax.text(
                 rows["place"].min(), 0.98, heading, transform=ax.get_xaxis_transform(), va="top"
@@ -171,6 +188,9 @@ _KINDS: dict[str, Callable[[Axes, pd.DataFrame, Chart], None]] = {
     "intervals": _intervals,
     "sweep": _sweep,
     "cards": _cards,
+    "demand": advice_plots.demand,
+    "matrix": advice_plots.matrix,
+    "skill": advice_plots.skill,
 }
 
 
@@ -180,27 +200,45 @@ def _one_metric(table: pd.DataFrame, metric: str | None) -> pd.DataFrame:
             raise InvalidValueError("this study has no metrics to choose from")
         return table
     metrics = list(dict.fromkeys(table["metric"]))
-    return table[table["metric"] == checks.one_of("metric", metric or metrics[0], metrics)]
+    name = metric or metrics[0]
+    name = name if name in metrics else checks.one_of("metric", name, metrics)
+    return table[table["metric"] == name]
 
 
 def _figure_size(table: pd.DataFrame, chart: Chart) -> tuple[float, float]:
     if chart.kind == "cards" and len(table) > _CARDS_IN_A_COLUMN:
         return min(40, 1.5 + 0.125 * len(table)), 5
-    if chart.kind == "cards":
-        return 7, 2.4 + 0.2 * len(table)
+    if chart.kind in ("cards", "demand"):
+        return 7, 2.4 + 0.2 * min(len(table), _CARDS_IN_A_COLUMN)
     if chart.kind == "intervals":
         return 7.5, min(40, 1.8 + 0.22 * table[chart.label].nunique() + 0.1 * len(table))
     return 7, 4.4
 
 
+def as_shown(study: "Study") -> pd.DataFrame:
+    """The table with the verdict's interval as `low` and `high`, and with each card's look."""
+    table = study.table
+    low, high = study._chart.bounds(table)
+    table = table.assign(low=table[low], high=table[high])
+    if "bonus" not in table:
+        return table
+    words, meanings = table["bonus"].fillna("no colour"), theme_of(study.rules).meanings
+    return table.assign(look=[(word, *look_of(word, meanings)[:2]) for word in words])
+
+
 def draw(study: "Study", ax: Axes | None, metric: str | None, title: str | None = None) -> Axes:
-    table, chart = _one_metric(study.table, metric), study._chart
+    table, chart = as_shown(study), study._chart
+    table = table if chart.kind == "skill" and metric is None else _one_metric(table, metric)
     ax = own_or_new(ax, _figure_size(table, chart))
     _KINDS[chart.kind](ax, table, chart)
-    names_bots = chart.label == "bot" and chart.kind != "seats"
-    played_by = "" if names_bots else f"{study.bots[0]} play, "
-    is_tall = chart.kind == "intervals" or (
+    names_bots = chart.label in ("bot", "who") and chart.kind != "seats"
+    names_bots |= chart.label != "bot" and "bot" in table and table["bot"].nunique() > 1
+    notes = [f"{study.bots[0]} play"] * (not names_bots)
+    notes += [f"{90 if chart.interval == '90' else 95}% intervals"] * (chart.kind != "matrix")
+    is_tall = chart.kind in ("intervals", "demand", "skill") or (
         chart.kind == "cards" and len(table) <= _CARDS_IN_A_COLUMN
     )
-    title = title or f"{study.title} ({played_by}95% intervals)"
-    return finish(ax, title, grid="x" if is_tall else "y")
+    finish(ax, title or f"{study.title} ({', '.join(notes)})", grid="x" if is_tall else "y")
+    if chart.kind == "matrix":
+        ax.grid(visible=False)
+    return ax

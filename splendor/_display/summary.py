@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from splendor._util.words import printable
-from splendor.rules._rules import Rules
+from splendor.rules._rules import Rules, preset
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -40,7 +40,9 @@ def origin_of(
 ) -> str:
     pairs = dict.fromkeys(zip(bots, versions, strict=True))
     named = ", ".join(f"{bot} (version {number})" for bot, number in pairs)
-    played = "official rules" if rules == Rules() else repr(rules)
+    played = repr(rules)
+    if rules == preset(rules.preset):
+        played = "official rules" + f" of {rules.preset}" * (rules != Rules())
     return printable(f"95% intervals. Seed {seed}; {played}; {named}; splendor {version}.")
 
 
@@ -78,6 +80,8 @@ def as_text(summary: Summary, *, width: int = WIDTH, styled: bool = False) -> st
     )
 
     def wrapped(line: str) -> str:
+        if line.startswith("splendor "):  # a command, to be copied whole
+            return printable(line)
         return textwrap.fill(printable(line), min(width, WIDTH), break_on_hyphens=False)
 
     with console.capture() as capture:

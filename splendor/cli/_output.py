@@ -100,6 +100,16 @@ def check_plot(flags: Flags) -> None:
         files.require_writable(path)
 
 
+def check_save(flags: Flags) -> None:
+    if flags["save"] is not None:
+        path = checks.file_path("--save", flags["save"])
+        if path.suffix.lower() != ".json":
+            raise InvalidValueError(
+                f"a study is saved as JSON, so --save must end in .json, not {path}"
+            )
+        files.require_writable(path)
+
+
 def save_plot(flags: Flags, draw: Callable[[], "Axes"]) -> None:
     if flags["plot"] is None:
         return
@@ -117,7 +127,7 @@ def save_plot(flags: Flags, draw: Callable[[], "Axes"]) -> None:
 
 
 def show_study(study: "Study", flags: Flags, metric: str | None = None) -> None:
-    """The plot is saved even if the pipe has closed, and the table printed even if it fails."""
+    """Files are saved even if the pipe has closed, and the table printed even if they fail."""
     from splendor._display.export import records
 
     summary = study._summary()
@@ -129,4 +139,6 @@ def show_study(study: "Study", flags: Flags, metric: str | None = None) -> None:
             about["details"] = {name: records(table) for name, table in study.details.items()}
             show_rows(flags["form"], study.table, about, [*summary.lines, summary.origin])
     finally:
+        if flags.get("save") is not None:
+            study.save(flags["save"])
         save_plot(flags, lambda: study.plot(metric=metric))

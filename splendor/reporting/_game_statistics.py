@@ -10,19 +10,21 @@ from splendor._core import WHOLE_WIN
 from splendor._native.records import is_unfinished
 from splendor._util.arrays import Array
 from splendor.batch._jobs import Played, Setup
-from splendor.game._spec import GameSpec
+from splendor.game._spec import Measures
+from splendor.rules._rules import Rules
+from splendor.studies._items import measures_of
 from splendor.studies._lab import Experiment, Lab
 from splendor.studies._statistics import NOTHING_YET, Estimate, Tally
 
 _LONGEST = 200  # rounds; longer games are counted here in the distribution
-_ROUNDS, _MARGIN, _COMEBACK, _UNFINISHED, _FIRST_TRAIT = range(5)
+_ROUNDS, _UNFINISHED, _FIRST_METRIC = range(3)
 
 
 @dataclass(frozen=True)
 class _GameMeasure:
-    """Facts of the game; each trait for the winners and the rest; and which length it had."""
+    """Rounds; if unfinished; each metric; each trait for winners and the rest; which length."""
 
-    spec: GameSpec
+    rules: Rules
     longest: int
 
     @property
@@ -32,8 +34,10 @@ class _GameMeasure:
     def __call__(self, played: Sequence[Played]) -> Array:
         results = played[0].results
         game, won = results[:, 0], results["twelfths"].astype("i8")
-        rows = [game["rounds"], game["margin"], game["comeback"], is_unfinished(results)]
-        for of_seat in self.spec.measures.traits.values():
+        measures = measures_of(self.rules)
+        rows = [game["rounds"], is_unfinished(results)]
+        rows += [metric.of_game(results) for metric in measures.metrics.values()]
+        for of_seat in measures.traits.values():
             trait = of_seat(results)
             rows += [(trait * won).sum(axis=1), (trait * (WHOLE_WIN - won)).sum(axis=1)]
         lengths = np.arange(1, self.longest + 1)[:, None] == np.minimum(
@@ -45,15 +49,15 @@ class _GameMeasure:
 @dataclass(frozen=True)
 class GameStatistics:
     players: int
-    traits: Sequence[str]
+    measures: Measures
     tally: Tally
 
     @classmethod
     def of(cls, lab: Lab, setup: Setup, games: int) -> "GameStatistics":
-        measure = _GameMeasure(lab.spec, min(setup.rules.max_rounds, _LONGEST))
+        measure = _GameMeasure(lab.rules, min(setup.rules.max_rounds, _LONGEST))
         return cls(
             setup.players,
-            list(lab.spec.measures.traits),
+            lab.measures,
             lab.extend(Experiment([setup], measure), NOTHING_YET, games),
         )
 
@@ -61,29 +65,32 @@ class GameStatistics:
     def rounds(self) -> Estimate:
         return self.tally.estimate(_ROUNDS)
 
-    @property
-    def margin(self) -> Estimate:
-        return self.tally.estimate(_MARGIN)
+    def metric(self, name: str) -> Estimate:
+        return self.tally.estimate(_FIRST_METRIC + list(self.measures.metrics).index(name))
 
     @property
-    def comebacks(self) -> Estimate:
-        return self.tally.estimate(_COMEBACK)
+    def traits(self) -> list[str]:
+        return list(self.measures.traits)
+
+    @property
+    def _first_trait(self) -> int:
+        return _FIRST_METRIC + len(self.measures.metrics)
 
     @property
     def unfinished(self) -> int:
         return self.tally.sums[_UNFINISHED]
 
     def winners(self, trait: str) -> Estimate:
-        return self.tally.estimate(_FIRST_TRAIT + 2 * self.traits.index(trait), WHOLE_WIN)
+        return self.tally.estimate(self._first_trait + 2 * self.traits.index(trait), WHOLE_WIN)
 
     def others(self, trait: str) -> Estimate:
-        row = _FIRST_TRAIT + 2 * self.traits.index(trait) + 1
+        row = self._first_trait + 2 * self.traits.index(trait) + 1
         return self.tally.estimate(row, WHOLE_WIN * (self.players - 1))
 
     @property
     def lengths(self) -> "pd.Series[float]":
         """The share of games by their rounds."""
-        counts = self.tally.sums[_FIRST_TRAIT + 2 * len(self.traits) :]
+        counts = self.tally.sums[self._first_trait + 2 * len(self.traits) :]
         return pd.Series(counts, range(1, len(counts) + 1)) / self.tally.deals
 
     def usual_lengths(self) -> str:

@@ -12,18 +12,15 @@ from matplotlib.figure import Figure
 
 from splendor._display import axes, game_plots, plots
 from splendor._display.summary import Grid
-from splendor._util.words import ORDINALS, counted
-from splendor.decks._components import Card, Noble, label
+from splendor._util.words import ORDINALS
 from splendor.game._game import Game
-from splendor.reporting._measurements import RulesResults
-from splendor.studies import _wording
-from splendor.studies._chart import is_share
+from splendor.game._spec import SHARE
+from splendor.reporting._measurements import Measurements, RulesResults, joined
 from splendor.studies._statistics import Estimate, half_width
 from splendor.studies.study import Study
 
 _WIDTH, _HEIGHT = 4.7, 3.5  # inches
-_EXTREMES = 5  # cards listed at each end
-_TRAIT_WORDS = {"points": "prestige", "has_noble": "has a noble"}
+_TRAIT_WORDS = {"points": "prestige", "has_noble": "has a noble", "margin": "margin, in prestige"}
 
 
 class Panel(NamedTuple):
@@ -61,7 +58,7 @@ def _drawn(study: Study, title: str, height: float = _HEIGHT) -> Axes:
 
 
 def _share(row: Any) -> str:
-    return f"{row['win_rate']:.1%} ± {50 * (row['high'] - row['low']):.1f}"
+    return f"{row['win_rate']:.1%} ± {50 * (row['high_adjusted'] - row['low_adjusted']):.1f}"
 
 
 def _mean(estimate: Estimate, *, is_rate: bool = False) -> str:
@@ -85,11 +82,13 @@ def seats(results: RulesResults) -> Panel:
     )
 
 
-def skill(results: RulesResults) -> Panel:
-    firsts = dataclasses.replace(results.skill, table=results.skill.table.query("seat == 0"))
-    names = {bot: bot for bot in firsts.table["bot"]}
-    grid = _by_players(firsts, "bot", "Bot", names)
-    return Panel(results.name, _drawn(firsts, "The 1st seat"), grid, "The 1st seat's edge by bot")
+def skill(found: Measurements) -> list[Panel]:
+    """The 1st seat under the report's own rules, by every bot that played them."""
+    ladder, strong = found.results_by_rules[0].skill, found.studies.get("strong seats")
+    study = ladder if strong is None or strong.bots[0] in ladder.bots else joined([ladder, strong])
+    firsts = dataclasses.replace(study, table=study.table.query("seat == 0"))
+    grid = _by_players(firsts, "bot", "Bot", {bot: bot for bot in firsts.table["bot"]})
+    return [Panel("", _drawn(firsts, "The 1st seat"), grid, "The 1st seat's edge by bot")]
 
 
 def length(results: RulesResults) -> Panel:
@@ -105,7 +104,7 @@ def length(results: RulesResults) -> Panel:
 
 def winners(results: RulesResults) -> Panel:
     def pair(won: Estimate, lost: Estimate, trait: str) -> str:
-        style = ".0%" if trait == "has_noble" else ".1f"
+        style = ".0%" if trait.startswith("has_") else ".1f"
         return f"{won.value:{style}} ({lost.value:{style}})"
 
     counts = results.statistics
@@ -116,78 +115,43 @@ def winners(results: RulesResults) -> Panel:
         ]
         for trait in counts[0].traits
     ]
-    rows.append(["winning margin", *(_mean(one.margin) for one in counts)])
-    rows.append(["comebacks", *(_mean(one.comebacks, is_rate=True) for one in counts)])
+    for name, metric in counts[0].measures.metrics.items():
+        means = (_mean(one.metric(name), is_rate=metric.unit == SHARE) for one in counts)
+        rows.append([f"game: {_TRAIT_WORDS.get(name, name.replace('_', ' '))}", *means])
     header = ["Winner (others)", *(f"{one.players} players" for one in counts)]
     return Panel(results.name, None, Grid(header, rows))
 
 
-def _effect(row: Any) -> str:
-    return f"{_wording.points(row['effect'])} ± {50 * (row['high'] - row['low']):.1f}"
+def _change_cell(row: Any, unit: int, digits: int) -> str:
+    reach = unit * (row["high_adjusted"] - row["low_adjusted"]) / 2
+    return f"{unit * row['difference']:+.{digits}f} ± {reach:.{digits}f}"
 
 
-def _card_row(card: Card, row: Any) -> list[str]:
-    gives = f"tier {card.tier} {card.bonus}, {counted(card.points, 'point')}, for {card.cost}"
-    return [label(card), gives, _effect(row), f"{row['bought']:.0%}"]
+def changes(studies: Sequence[Study]) -> list[Panel]:
+    """The first study's figures, and each study's changes."""
+    panels = []
+    for players in dict.fromkeys(studies[0].table["players"]) if studies else ():
+        tables = (one.table[one.table["players"] == players].to_dict("records") for one in studies)
+        rows = []
+        for by_bot in zip(*tables, strict=True):
+            metric = by_bot[0]["metric"]
+            unit, sign, digits = (100, "%", 1) if studies[0]._chart.is_share(metric) else (1, "", 2)
+            rows.append(
+                [
+                    _TRAIT_WORDS.get(metric, metric.replace("_", " ")),
+                    *(f"{unit * by_bot[0][side]:.{digits}f}{sign}" for side in ("base", "value")),
+                    *(_change_cell(row, unit, digits) for row in by_bot),
+                ]
+            )
+        header = ["", "From", "To", "Change", *(f"By {one.bots[0]}" for one in studies[1:])]
+        panels.append(Panel(f"{players} players", None, Grid(header, rows)))
+    return panels
 
 
-def extreme_cards(results: RulesResults) -> Panel:
-    ranked = results.cards.table.sort_values("effect", ascending=False, kind="stable")
-    by_id = {card.id: card for card in results.cards.rules.cards}
-    rows = [_card_row(by_id[row["card"]], row) for _, row in ranked.iterrows()]
-    if len(rows) > 2 * _EXTREMES:
-        rows[_EXTREMES:-_EXTREMES] = [["…", "", "", ""]]
-    return Panel(results.name, None, Grid(("Card", "Gives and costs", "Worth", "Bought"), rows))
-
-
-def tier(results: RulesResults, number: int) -> Panel:
-    table = results.cards.table.query(f"tier == {number}")
-    if table.empty:
-        return Panel(f"{results.name}: no cards of tier {number}")
-    study, height = (
-        dataclasses.replace(results.cards, table=table),
-        1.6 + 0.15 * min(len(table), 45),
-    )
-    title = f"Cards of tier {number}"
-    return Panel(results.name, _drawn(study, title, height), None, f"{title}, ranked by worth")
-
-
-def _noble_row(noble: Noble, row: Any) -> list[str]:
-    return [label(noble), str(noble.needs), _effect(row), f"{row['received']:.0%}"]
-
-
-def nobles(results: RulesResults) -> Panel:
-    table = results.cards.details["nobles"]
-    if table.empty:
-        return Panel(f"{results.name}: no nobles")
-    by_id = {noble.id: noble for noble in results.cards.rules.noble_tiles}
-    ranked = table.sort_values("effect", ascending=False, kind="stable")
-    rows = [_noble_row(by_id[row["noble"]], row) for _, row in ranked.iterrows()]
-    return Panel(results.name, None, Grid(("Noble", "Needs", "Worth", "Visits"), rows))
-
-
-def _change_row(row: Any) -> list[str]:
-    scale, unit, digits = (100, "%", 1) if is_share(row["metric"]) else (1, "", 2)
-    reach = scale * (row["high"] - row["low"]) / 2
-    return [
-        row["metric"].replace("_", " ") + " *" * bool(_wording.direction(row)),
-        *(f"{scale * row[column]:.{digits}f}{unit}" for column in ("value", "base")),
-        f"{scale * row['difference']:+.{digits}f} ± {reach:.{digits}f}",
-    ]
-
-
-def changes(study: Study) -> list[Panel]:
-    header = ("", "House", "Official", "Change")
-    return [
-        Panel(
-            f"{players} players",
-            None,
-            Grid(header, [_change_row(row) for _, row in rows.iterrows()]),
-        )
-        for players, rows in study.table.groupby("players", sort=False)
-    ]
+def drawn(study: Study, title: str) -> Panel:
+    return Panel("", _drawn(study, title), None, title)
 
 
 def race(game: Game) -> Panel:
     picture = game_plots.points(axes.detached((_WIDTH, _HEIGHT)), game)
-    return Panel("", picture, None, "Each seat's points by round")
+    return Panel("", picture, None, "Each seat's prestige points by round")

@@ -1,24 +1,27 @@
 """A balance report, as one page."""
 
-import functools
 import html
+import itertools
 import textwrap
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 
-from markupsafe import Markup
-
-from splendor._display import pages, story
 from splendor._display.summary import WIDTH
 from splendor._util import checks, files
 from splendor._util.words import printable
-from splendor._version import __version__
+from splendor.batch._dispatch import Runner
+from splendor.batch._jobs import Setup
+from splendor.batch._progress import one_bar
 from splendor.bots._seating import BotLike, to_bots
-from splendor.reporting import _panels, _reproduction
-from splendor.reporting._measurements import Measurements, Plan, RulesResults, measure, usual_games
-from splendor.reporting._panels import Panel
-from splendor.reporting._verdicts import Verdict, verdicts
+from splendor.errors import InvalidValueError
+from splendor.game._defaults import EVERY_COUNT, USUAL_BOT, bot_for, counts_for
+from splendor.reporting._findings import Finding, findings
+from splendor.reporting._measurements import Measurements, measure
+from splendor.reporting._page import page_of
+from splendor.reporting._plan import Plan, usual_games
+from splendor.reporting._reproduction import reproduction
+from splendor.reporting._work import work_folder
 from splendor.rules._rules import Rules, rules_or_official
 from splendor.studies.study import Study
 
@@ -29,8 +32,10 @@ __all__ = ["Report", "report"]
 class Report:
     """A page as `html`, with its `verdict` as text and the `command` that makes it again.
 
-    `studies` has "seats", "skill" and "cards"; with house rules, also "changes" and those three
-    for the official game, as in "official seats".
+    `studies` has "seats", "skill" (the seats by bot), "cards", "check", "luck" and "strategies".
+    Where the rules are set beside others it has "changes", and those of the others under such names
+    as "official seats". Where `strong` checks another bot, it has "strong seats" and "strong
+    changes".
     """
 
     html: str
@@ -42,107 +47,94 @@ class Report:
         files.write_text(checks.file_path("path", path), self.html)
 
     def __str__(self) -> str:
-        return "\n".join(textwrap.fill(line, WIDTH) for line in self.verdict.split("\n"))
+        lines = self.verdict.split("\n")
+        return "\n".join(
+            line if line.startswith("splendor ") else textwrap.fill(line, WIDTH) for line in lines
+        )
 
     __repr__ = __str__
 
     def _repr_html_(self) -> str:
         """In a frame, so that its styles leave the notebook alone."""
         page = html.escape(self.html)
-        return f'<iframe sandbox srcdoc="{page}" style="width:100%;height:40em;border:0"></iframe>'
-
-
-def _side_by_side(
-    found: Measurements, panel: Callable[[RulesResults], Panel], scales: str = ""
-) -> list[Panel]:
-    panels = [panel(results) for results in found.results_by_rules]
-    _panels.share_scales([one.picture for one in panels if one.picture], scales)
-    return panels if len(panels) > 1 else [panels[0]._replace(caption="")]
-
-
-def _page(
-    found: Measurements, answers: Sequence[Verdict], reproduction: _reproduction.Reproduction
-) -> str:
-    plan, beside = found.plan, functools.partial(_side_by_side, found)
-    tiers = [beside(functools.partial(_panels.tier, number=n), "x") for n in (1, 2, 3)]
-    return pages.render(
-        "report.html",
-        plan=plan,
-        version=__version__,
-        verdicts=answers,
-        differences=_reproduction.differences(plan.rules) if found.changes else [],
-        changes=_panels.changes(found.changes) if found.changes else [],
-        seats=beside(_panels.seats, "y"),
-        skill=beside(_panels.skill, "y"),
-        length=beside(_panels.length, "xy"),
-        winners=beside(_panels.winners),
-        extremes=beside(_panels.extreme_cards),
-        tiers=[panel for panels in tiers for panel in panels],
-        nobles=beside(_panels.nobles),
-        card_games=int(found.results_by_rules[0].cards.table["games"].iloc[0]),
-        race=_panels.race(found.example),
-        board=Markup(found.example._repr_svg_()),
-        moves=story.grid(found.example),
-        reproduction=reproduction,
-        rule_file=_reproduction.RULE_FILE,
-        rule_address=_panels.data_address("application/toml", reproduction.rule_file.encode()),
-        address_of=_panels.picture_address,
-    )
+        style = "width:100%;height:40em;border:0"
+        return f'<iframe sandbox="allow-downloads" srcdoc="{page}" style="{style}"></iframe>'
 
 
 def _studies(found: Measurements) -> dict[str, Study]:
     studies = {
-        prefix + name: getattr(results, name)
+        prefix + name: study
         for prefix, results in zip(("", "official "), found.results_by_rules, strict=False)
         for name in ("seats", "skill", "cards")
+        if (study := getattr(results, name)) is not None
     }
-    return studies | ({"changes": found.changes} if found.changes else {})
+    check = found.studies.get("check")
+    return studies | ({"cards": check} if check and "cards" not in studies else {}) | found.studies
+
+
+def _verdict(found: Measurements, headlines: Sequence[Finding]) -> str:
+    paragraphs = [
+        [one.question, f"{one.sentence} {one.basis}", f"To do: {one.action}", one.command]
+        for one in headlines
+    ]
+    lines = found.studies["check"].verdict.split("\n") if "check" in found.studies else []
+    if faults := [line for line in lines if line.startswith("- ")]:
+        paragraphs.append(["Cards to mend", *faults])
+    return "\n\n".join("\n".join(map(printable, filter(None, lines))) for lines in paragraphs)
 
 
 def report(
     out: checks.PathLike | None = None,
     *,
-    players: int | Iterable[int] = (2, 3, 4),
-    bot: BotLike = "heuristic",
+    players: int | Iterable[int] = EVERY_COUNT,
+    bot: BotLike = USUAL_BOT,
     skill: BotLike | Sequence[BotLike] = (),
     games: int | None = None,
     rules: Rules | None = None,
+    title: str | None = None,
     seed: int | None = None,
     workers: int | None = None,
     progress: bool | None = None,
+    work: checks.PathLike | None = None,
     executor: Executor | None = None,
 ) -> Report:
-    """Study seats, skill, length, winners, cards and nobles, and write the page to `out`.
+    """Study the cards, the seats, length, skill and plans, and write the page to `out`.
 
-    `bot` plays `games` for each number of players: 100,000, or 500 if it searches or is written in
-    Python. The skill section has `random`, `greedy`, `bot` and any in `skill`; there a slow bot
-    beside a quick `bot` plays one game in 200. House `rules` are set beside the official game.
+    House `rules` are set beside their official game, and a preset beside the base game. `bot` plays
+    `games` for each number of players: 100,000, or 10,000 for `strong`, or 500 if it searches or is
+    written in Python. `strong` checks its findings, and judges the cards. The seats are also
+    measured with `random`, `greedy` and any bots in `skill`.
+
+    If it is stopped, the same call goes on from a folder beside `out`, which is removed at the end.
+    `work` names a folder to use and keep instead.
     """
     path = None if out is None else checks.file_path("out", out)
     if path is not None:
         files.require_writable(path)
-    player, *others = to_bots([bot, *checks.one_or_several("skill", skill)])
+    if not isinstance(title, str | None):
+        raise InvalidValueError(f"title must be text, not {checks.show(title)}")
+    played = rules_or_official(rules)
+    player, *others = bots = to_bots([bot_for(bot, played), *checks.one_or_several("skill", skill)])
     count = usual_games(player) if games is None else games
-    plan = Plan(
-        sorted(checks.player_counts(players)),
-        player,
-        others,
-        checks.whole_number("games", count, 1, checks.MAX_GAMES),
-        rules_or_official(rules),
-        checks.seed_or_fresh(seed),
-    )
-    found = measure(plan, {"workers": workers, "progress": progress, "executor": executor})
-    answers, reproduction = (
-        verdicts(found),
-        _reproduction.reproduction(plan, path.name if path else "report.html"),
-    )
-    paragraphs = ("\n".join(map(printable, [one.question, *one.lines])) for one in answers)
-    page = Report(
-        html=_page(found, answers, reproduction),
-        verdict="\n\n".join(paragraphs),
-        command=reproduction.command,
-        studies=_studies(found),
-    )
-    if path is not None:
-        page.save(path)
-    return page
+    count = checks.whole_number("games", count, 1, checks.MAX_GAMES)
+    counts = sorted(counts_for(players, played))
+    Runner(workers, executor, progress)  # any refusal comes before the work and its folder
+    for one, seats in itertools.product(bots, counts):
+        Setup(played, (one,) * seats)
+    kept = None if work is None else checks.file_path("work", work)
+    given_seed = None if seed is None else checks.seed_or_fresh(seed)
+    with one_bar(), work_folder(kept, path, played, bots, given_seed) as (folder, used_seed):
+        plan = Plan(counts, player, others, count, played, used_seed)
+        runner = {"workers": workers, "progress": progress, "executor": executor}
+        found = measure(plan, runner, folder)
+        headlines = findings(found)
+        again = reproduction(plan, path.name if path else "report.html", title)
+        made = Report(
+            html=page_of(found, headlines, again, title),
+            verdict=_verdict(found, headlines),
+            command=again.command,
+            studies=_studies(found),
+        )
+        if path is not None:
+            made.save(path)
+    return made

@@ -1,10 +1,13 @@
 """How a study's table is to be printed and drawn."""
 
+from collections.abc import Container
 from typing import NamedTuple
+
+_SHARE_ENDINGS = ("win_rate", "shared_wins", "comebacks", "unfinished", "long_games")
 
 
 class Chart(NamedTuple):
-    """How to show a study's table."""
+    """How to show a study's table. Pickles hold it, so a new field needs a default."""
 
     kind: str  # a function in _display/plots.py
     value: str  # the column that `low` and `high` bound
@@ -12,8 +15,14 @@ class Chart(NamedTuple):
     columns: tuple[str, ...]  # to print
     axis: str = ""
     fields: tuple[str, ...] = ()  # of a sweep
+    shares: tuple[str, ...] | None = None  # the metrics that are fractions, if names do not say
+    interval: str = "adjusted"  # the one that the verdict uses, where the table has it
 
+    def is_share(self, metric: str) -> bool:
+        """Whether a metric is a fraction of games, as against a count of rounds or cards."""
+        return metric.endswith(_SHARE_ENDINGS) if self.shares is None else metric in self.shares
 
-def is_share(metric: str) -> bool:
-    """Whether a metric is a fraction of games, as against a count of rounds, points or cards."""
-    return metric.endswith(("win_rate", "shared_wins", "comebacks", "unfinished", "long_games"))
+    def bounds(self, columns: Container[str]) -> tuple[str, str]:
+        """The columns of the interval to show."""
+        low, high = f"low_{self.interval}", f"high_{self.interval}"
+        return (low, high) if low in columns else ("low", "high")

@@ -1,6 +1,7 @@
 """What every study does alike: play set-ups on shared deals, and keep only tallies."""
 
 import contextlib
+import functools
 import hashlib
 import json
 import math
@@ -18,15 +19,16 @@ from splendor._version import __version__
 from splendor.batch import _jobs
 from splendor.batch._dispatch import Runner
 from splendor.batch._jobs import Played, Setup
+from splendor.batch._progress import one_bar
 from splendor.batch._storage import folder as folders
 from splendor.batch._storage import tallies
 from splendor.bots._base import Bot
 from splendor.bots._learned import LearnedBot
 from splendor.bots._seating import resumable
 from splendor.errors import InvalidValueError
-from splendor.game._registry import spec_of
+from splendor.game._registry import compile_rules, spec_of
 from splendor.rules import _files as rule_files
-from splendor.rules._rules import Rules, rules_or_official
+from splendor.rules._rules import Rules, preset, rules_or_official
 from splendor.studies._chart import Chart
 from splendor.studies._luck import luck_of
 from splendor.studies._statistics import NOTHING_YET, Tally
@@ -62,17 +64,24 @@ class Experiment:
     def is_logged(self) -> bool:
         return self.log or self.luck_judge is not None
 
+    @property
+    def games_per_deal(self) -> int:
+        return len(self.setups)
+
+    def observe(self, seed: int, deals: range, play: Callable[[Setup, range], Played]) -> Array:
+        return self.measure([play(setup, deals) for setup in self.setups])
+
     def fingerprint(self) -> str:
         setups = [
             [
                 rule_files.changes(setup.rules),
-                [[bot._stored_name(), bot.version] for bot in setup.bots],
+                [[bot._stored_name(), bot._version_in(setup.compiled)] for bot in setup.bots],
             ]
             for setup in self.setups
         ]
         measure = self.measure.key
         if self.luck_judge is not None:
-            measure += f", less luck by {self.luck_judge.version}"
+            measure += f", less luck by {self.luck_judge._version_in(self.setups[0].compiled)}"
         return hashlib.sha256(json.dumps([setups, measure, self.stage]).encode()).hexdigest()[:24]
 
 
@@ -85,13 +94,13 @@ class _TallyJob:
     def first_chunk(self) -> int:
         setups = self.experiment.setups
         alone = _jobs.first_chunk(setups) if self.experiment.luck_judge is None else 1
-        return max(min(alone, _FEWEST_DEALS), alone // len(setups))
+        return max(min(alone, _FEWEST_DEALS), alone // self.experiment.games_per_deal)
 
     @property
     def largest_chunk(self) -> int:
         setups = self.experiment.setups
         each = min(_jobs.largest_chunk(setup, log=self.experiment.is_logged) for setup in setups)
-        together = _RESULTS_IN_A_CHUNK // sum(setup.players for setup in setups)
+        together = _RESULTS_IN_A_CHUNK // (setups[0].players * self.experiment.games_per_deal)
         return min(each, max(_FEWEST_DEALS, together))
 
     @property
@@ -104,14 +113,17 @@ class _TallyJob:
         if judge is None:
             return played
         luck = luck_of(judge, setup, self.seed, games, played)
-        return played._replace(luck=luck, events=played.events[:0].copy())
+        events = played.events if self.experiment.log else played.events[:0].copy()
+        return played._replace(luck=luck, events=events)
 
     def __call__(self, deals: range, cancelled: core.Flag) -> Tally:
         experiment = self.experiment
         offset = experiment.stage * 10**12
         games = range(deals.start + offset, deals.stop + offset)
-        played = [self._play(setup, games, cancelled) for setup in experiment.setups]
-        return Tally.of(experiment.measure(played), products=experiment.products)
+        observed = experiment.observe(
+            self.seed, games, functools.partial(self._play, cancelled=cancelled)
+        )
+        return Tally.of(observed, products=experiment.products)
 
 
 class Size(NamedTuple):
@@ -146,33 +158,37 @@ class Lab:
     ) -> None:
         self.rules = rules_or_official(rules)
         self.spec = spec_of(self.rules)
+        self.measures = self.spec.measures_for(self.rules)
         self._name = name
-        self._entrants = bots
-        self._bots = {str(bot): bot.version for bot in bots}
-        self._seed, self._keeps_seed = checks.seed_or_fresh(seed), seed is not None
+        self.entrants = bots
+        game = compile_rules(preset(self.rules.preset), 2)
+        self._bots = {str(bot): bot._version_in(game) for bot in bots}
+        self.seed, self._keeps_seed = checks.seed_or_fresh(seed), seed is not None
         self._runner = Runner(workers, executor, progress)
         self._folder = None if out is None else checks.file_path("out", out)
         self._store: tallies.TallyStore | None = None
         self._cleanup = contextlib.ExitStack()
 
     def __enter__(self) -> "Lab":
-        if self._folder is None:
-            return self
         with contextlib.ExitStack() as stack:
+            stack.enter_context(one_bar())
+            if self._folder is None:
+                self._cleanup = stack.pop_all()
+                return self
             manifest = stack.enter_context(folders.writing(self._folder, tallies.KIND))
             if manifest is not None and not self._keeps_seed:
                 with folders.understanding(self._folder):
-                    self._seed = checks.seed_or_fresh(int(manifest["settings"]["seed"]))
+                    self.seed = checks.seed_or_fresh(int(manifest["settings"]["seed"]))
             settings = {
                 "study": self._name,
-                "seed": self._seed,
-                "bots": list(dict.fromkeys(bot._stored_name() for bot in self._entrants)),
+                "seed": self.seed,
+                "bots": list(dict.fromkeys(bot._stored_name() for bot in self.entrants)),
                 "bot_versions": list(self._bots.values()),
                 "rules": rule_files.to_data(self.rules),
             }
-            self._store = tallies.TallyStore(self._folder, manifest, settings, self._entrants)
+            self._store = tallies.TallyStore(self._folder, manifest, settings, self.entrants)
             stack.callback(self._store.save, is_last=True)
-            stack.enter_context(resumable(self._entrants))
+            stack.enter_context(resumable(self.entrants))
             self._cleanup = stack.pop_all()
         return self
 
@@ -181,6 +197,11 @@ class Lab:
 
     def self_play(self, bot: Bot, players: int, rules: Rules | None = None) -> Setup:
         return Setup(rules or self.rules, (bot,) * players)
+
+    def has_played(self, experiment: Experiment) -> bool:
+        """Whether the folder holds any of its deals."""
+        store = self._store
+        return bool(store and store.furthest(experiment.fingerprint(), checks.MAX_GAMES))
 
     def extend(
         self,
@@ -197,7 +218,7 @@ class Lab:
         stored = None if self._store is None else self._store.furthest(key, deals)
         if stored is not None and stored[0] > tally.deals:
             tally = Tally(stored[0], *stored[1])
-        job, per_deal = _TallyJob(experiment, self._seed), len(experiment.setups)
+        job, per_deal = _TallyJob(experiment, self.seed), experiment.games_per_deal
         remaining = range(tally.deals, deals)
         label = f"{self._name}, {experiment.setups[0].players} players"
 
@@ -264,7 +285,7 @@ class Lab:
             rules=self.rules,
             bots=tuple(self._bots),
             bot_versions=tuple(self._bots.values()),
-            seed=self._seed,
+            seed=self.seed,
             version=__version__,
             _chart=chart,
         )

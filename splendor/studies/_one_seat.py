@@ -1,5 +1,6 @@
 """Changing one seat at a time, and measuring what that seat wins."""
 
+import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -10,6 +11,7 @@ from splendor._core import WHOLE_WIN
 from splendor._native.records import is_unfinished
 from splendor._util.arrays import Array
 from splendor.batch._jobs import Played, Setup
+from splendor.bots._base import Bot
 from splendor.rules._seats import Restriction, combined
 from splendor.studies._lab import Experiment, Lab, Size
 from splendor.studies._statistics import Estimate, Tally, effect_columns, half_width, pairing_saved
@@ -30,6 +32,50 @@ def restricting(extra: Restriction) -> Change:
         return Setup(setup.rules.replace(restrictions=seats), setup.bots)
 
     return change
+
+
+def seating(bot: Bot) -> Change:
+    return lambda setup, seat: setup.with_bot(seat, bot)
+
+
+@dataclass(frozen=True)
+class _LoneWins:
+    """For each match, the lone seat's twelfths and the unfinished games, summed over the seats."""
+
+    key = "a lone seat's wins"
+
+    def __call__(self, played: Sequence[Played]) -> Array:
+        players = played[0].results.shape[1]
+        rows = np.zeros((len(played) // players, 2, len(played[0].results)), "i8")
+        for number, one in enumerate(played):
+            match, seat = divmod(number, players)
+            rows[match] += one.results["twelfths"][:, seat], is_unfinished(one.results)
+        return rows.reshape(-1, rows.shape[-1])
+
+
+class LoneSeat:
+    """Matches of one seat against all the others, with the one in each seat in turn."""
+
+    def __init__(self, matches: Sequence[tuple[Setup, Change, Change]]) -> None:
+        """Each is a table, the change for the lone seat, and that for each other."""
+        self._players, self._matches, self._setups = matches[0][0].players, len(matches), []
+        for (setup, own, others), lone in itertools.product(matches, range(self._players)):
+            for seat in range(self._players):
+                setup = (own if seat == lone else others)(setup, seat)
+            self._setups.append(setup)
+
+    def win_rate(self, tally: Tally, match: int) -> Estimate:
+        return tally.estimate(2 * match, WHOLE_WIN * self._players)
+
+    def unfinished(self, tally: Tally, match: int) -> int:
+        return tally.sums[2 * match + 1]
+
+    def play(self, lab: Lab, size: Size) -> Tally:
+        def widest(tally: Tally) -> float:
+            shares = (self.win_rate(tally, match) for match in range(self._matches))
+            return max(half_width(share.share_bounds()) for share in shares)
+
+        return lab.tally(Experiment(self._setups, _LoneWins()), size, widest, self._players)
 
 
 @dataclass(frozen=True)
@@ -102,6 +148,7 @@ class Trial:
             | effect_columns("effect", effect, comparisons, step=1 / self._players)
             | {"games": tally.deals * self._players, "unfinished": tally.sums[4 * number + 3]}
             | {"pairing_saved": pairing_saved(effect, first, second)}
+            | {"tested": bool(tally.squares[4 * number + 2])}
         )
 
     def group_row(self, tally: Tally, number: int, comparisons: int) -> dict[str, Any]:

@@ -15,6 +15,11 @@ ALPHA = 0.05
 Bounds = tuple[float, float]
 
 
+def within(bounds: Bounds, possible: Bounds) -> Bounds:
+    low, high = np.clip(bounds, *possible).tolist()
+    return low, high
+
+
 def student(deals: int, alpha: float) -> float:
     """The standard errors that an interval reaches either way."""
     from scipy.special import stdtrit
@@ -71,10 +76,15 @@ def interval_columns(pointwise: Bounds, adjusted: Bounds | None = None) -> dict[
 
 
 def effect_columns(
-    name: str, effect: Estimate, comparisons: int, *, step: float = 1.0
+    name: str, effect: Estimate, comparisons: int, *, step: float = 1.0, most: float = 1.0
 ) -> dict[str, float]:
-    """An effect, with its pointwise bounds and Bonferroni's for that many comparisons."""
-    bounds = effect.bounds(step=step), effect.bounds(ALPHA / comparisons, step=step)
+    """An effect, with its pointwise bounds and Bonferroni's for that many comparisons.
+
+    No effect can be beyond `most` either way, though an estimate without luck may be.
+    """
+    reach = max(most, abs(effect.value))
+    levels = (ALPHA, ALPHA / comparisons)
+    bounds = (within(effect.bounds(alpha, step=step), (-reach, reach)) for alpha in levels)
     return {name: effect.value} | interval_columns(*bounds)
 
 
@@ -96,7 +106,8 @@ class Tally:
     @classmethod
     def of(cls, observations: Array, *, products: bool = False) -> "Tally":
         """From an array by observation and deal."""
-        values = observations.astype("i8", copy=False)
+        is_large = observations.dtype == object  # Python's integers, whose squares cannot overflow
+        values = observations if is_large else observations.astype("i8", copy=False)
         squares = np.einsum("id,jd->ij" if products else "id,id->i", values, values)
         return cls(values.shape[1], values.sum(axis=1).tolist(), squares.ravel().tolist())
 
@@ -128,3 +139,41 @@ class Tally:
 
 
 NOTHING_YET = Tally(0, (), ())
+
+
+class Ratio(NamedTuple):
+    """One total over another, such as takes over turns. Its variance is by the delta method."""
+
+    estimate: Estimate
+    step: float  # what one more in the numerator adds to a deal's observation
+
+    @staticmethod
+    def rows(top: Array, bottom: Array) -> tuple[Array, Array, Array]:
+        """What to tally. The variance of the sum gives the covariance."""
+        top, bottom = top.astype("i8"), bottom.astype("i8")
+        return top, bottom, top + bottom
+
+    @classmethod
+    def of(cls, tally: Tally, row: int, per: float = 1) -> "Ratio":
+        top, bottom, both = (tally.estimate(row + at) for at in range(3))
+        if not bottom.value:
+            return cls(Estimate(math.nan, math.nan, tally.deals), math.nan)
+        ratio, shared = top.value / bottom.value, both.variance - top.variance - bottom.variance
+        variance = max(0.0, top.variance - ratio * shared + ratio**2 * bottom.variance)
+        scale = bottom.value * per
+        return cls(Estimate(ratio / per, variance / scale**2, tally.deals), 1 / bottom.value)
+
+    @property
+    def value(self) -> float:
+        return self.estimate.value
+
+    @property
+    def is_known(self) -> bool:
+        return not math.isnan(self.value)
+
+    def bounds(self, alpha: float, possible: Bounds) -> Bounds:
+        return (
+            within(self.estimate.bounds(alpha, step=self.step), possible)
+            if self.is_known
+            else possible
+        )

@@ -1,98 +1,130 @@
 """How much is going first worth?"""
 
 import functools
+import itertools
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
+from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from splendor._core import WHOLE_WIN
-from splendor._native.records import is_unfinished
 from splendor._util import checks
-from splendor._util.arrays import Array
+from splendor._util.usual import EveryCount, UsualBot
 from splendor._util.words import ORDINALS, listing
-from splendor.batch._jobs import Played
+from splendor.batch._jobs import Setup
+from splendor.bots._base import Bot
 from splendor.bots._seating import BotLike, to_bots
+from splendor.errors import InvalidValueError
+from splendor.game._defaults import EVERY_COUNT, USUAL_BOT, bot_for, counts_for
 from splendor.rules._rules import Rules
-from splendor.studies import _luck, _wording
+from splendor.studies import _commands, _luck, _wording
 from splendor.studies._chart import Chart
-from splendor.studies._lab import Experiment, Lab, study_size
-from splendor.studies._statistics import ALPHA, Tally, half_width, interval_columns
+from splendor.studies._lab import Experiment, Lab, Size, study_size
+from splendor.studies._seats import SeatResults, SeatWins, place_columns, seat_rows, widest_seat
+from splendor.studies._statistics import Tally, interval_columns
 from splendor.studies.study import Study
 
 __all__ = ["first_player_advantage"]
 
 USUAL_GAMES = 200_000
-_PRINTED = ("bot", "players", "seat", "games", "win_rate", "low", "high", "advantage", "unfinished")
+_PRINTED = (
+    *("bot", "players", "seat", "games", "win_rate", "low", "high"),
+    *("advantage", "place", "unfinished"),
+)
+
+Rows = list[dict[str, Any]]
 
 
-class SeatWins:
-    """For each set-up: each seat's twelfths, whether the game was unfinished, and its rounds."""
+class _Table:
+    """Some bots, in each of their different seatings."""
 
-    key = "seat_wins"
+    def __init__(self, name: str, rules: Rules, bots: Sequence[Bot]) -> None:
+        self.name, self.players = name, len(bots)
+        self.bots = [bot for at, bot in enumerate(bots) if bot not in bots[:at]]
+        self.seatings = tuple(sorted(set(itertools.permutations(map(self.bots.index, bots)))))
+        self.setups = [Setup(rules, tuple(self.bots[at] for at in one)) for one in self.seatings]
 
-    def __call__(self, played: Sequence[Played]) -> Array:
+    def play(self, lab: Lab, size: Size, adjust_luck: bool) -> Tally:
+        judge, seatings = _luck.luck_judge(adjust_luck, self.bots), len(self.seatings)
+        experiment = Experiment(self.setups, SeatResults(self.seatings), luck_judge=judge)
+        older = replace(experiment, measure=SeatWins())  # folders of 0.1.0 hold no places
+        widest = functools.partial(widest_seat, self.players, seatings=seatings)
+        return lab.tally(older if lab.has_played(older) else experiment, size, widest, seatings)
+
+    def by_bot(self, tally: Tally) -> Rows:
         rows = []
-        for one in played:
-            rows += [*one.wins().T, is_unfinished(one.results), one.results["rounds"][:, 0]]
-        return np.array(rows, "i8")
+        places = itertools.product(enumerate(self.bots), range(self.players))
+        for row, ((number, bot), seat) in zip(itertools.count(2 * self.players + 2, 2), places):
+            games = sum(seating[seat] == number for seating in self.seatings)
+            share = tally.estimate(row, WHOLE_WIN * games)
+            rows.append(
+                {"bot": str(bot), "seat": seat, "games": games * tally.deals}
+                | {"win_rate": share.value}
+                | interval_columns(share.share_bounds())
+                | place_columns(tally.estimate(row + 1, 2 * games), self.players)
+            )
+        return rows
 
 
-def widest_seat(players: int, tally: Tally) -> float:
-    return max(half_width(tally.estimate(s, WHOLE_WIN).share_bounds()) for s in range(players))
-
-
-def seat_rows(tally: Tally, players: int, comparisons: int) -> list[dict[str, Any]]:
-    rows = []
-    for seat in range(players):
-        share = tally.estimate(seat, WHOLE_WIN)
-        pointwise, adjusted = share.share_bounds(), share.share_bounds(ALPHA / comparisons)
-        rows.append(
-            {"players": players, "seat": seat, "games": tally.deals, "win_rate": share.value}
-            | interval_columns(pointwise)
-            | {"advantage": share.value - 1 / players, "unfinished": tally.sums[players]}
-            | interval_columns(pointwise, adjusted)
-            | {"rounds": tally.estimate(players + 1).value}
-        )
-    return rows
-
-
-def _verdict(rows: list[dict[str, Any]], margin: float) -> str:
-    first, fair = rows[0], 1 / len(rows)
+def seat_finding(rows: Sequence[Any], margin: float) -> tuple[str, float]:
+    """What one table's rows show, and how far a rate must move for that to change."""
+    fair = 1 / len(rows)
     gaps = [(row["low_adjusted"] - fair, row["high_adjusted"] - fair) for row in rows]
     furthest = max(max(-low, high) for low, high in gaps)
-    within = _wording.margin(margin)
-    clearance = min(abs(gaps[0][0]), abs(gaps[0][1]), abs(margin - furthest))
+    within, to_zero = _wording.margin(margin), min(map(abs, gaps[0]))
     if gaps[0][0] > 0 or gaps[0][1] < 0:
         finding = f"going first is {'an advantage' if gaps[0][0] > 0 else 'a disadvantage'}"
-        finding += f" of {abs(100 * first['advantage']):.1f} points"
-        finding += f", though every seat is within {within} of fair" if furthest <= margin else ""
-    elif furthest <= margin:
-        finding = f"the seats are fair to within {within}"
-    elif uneven := [seat for seat, (low, high) in enumerate(gaps) if low > 0 or high < 0]:
+        finding += f" of {abs(100 * rows[0]['advantage']):.1f} percentage points"
+        if furthest <= margin:
+            return f"{finding}, though every seat is within {within} of fair", min(
+                to_zero, margin - furthest
+            )
+        return finding, to_zero
+    if furthest <= margin:
+        return f"the seats are fair to within {within}", margin - furthest
+    if uneven := [seat for seat, (low, high) in enumerate(gaps) if low > 0 or high < 0]:
         seats = listing((ORDINALS[seat] for seat in uneven), "and")
         finding = f"its edge is unclear, but the share of the {seats} is not the fair one"
-    else:
-        finding = f"too few games to show either an edge or fairness to within {within}"
-    return (
-        f"With {len(rows)} {first['bot']} players the 1st seat wins {first['win_rate']:.1%} "
-        f"({first['low']:.1%} to {first['high']:.1%}) against a fair {fair:.1%}: {finding}. "
-        + _wording.unfinished_note(first["unfinished"], first["games"], clearance)
-    ).strip()
-
-
-def _trend(firsts: list[dict[str, Any]]) -> str:
-    steps = _wording.edges(firsts)
-    return (
-        f"The 1st seat's advantage by bot, in points, with {firsts[0]['players']} players: {steps}."
+        return finding, min(abs(end) for seat in uneven for end in gaps[seat])
+    return f"too few games to show either an edge or fairness to within {within}", max(
+        to_zero, margin
     )
 
 
+def _verdict(rows: Rows, who: str, margin: float) -> str:
+    first, (finding, clearance) = rows[0], seat_finding(rows, margin)
+    if endless := _wording.endless(who, first["unfinished"], first["games"]):
+        return endless
+    note = _wording.unfinished_note(first["unfinished"], first["games"], clearance)
+    share = _wording.share_with_interval(first, "win_rate")
+    line = f"With {who} the 1st seat wins {share} against a fair {1 / len(rows):.1%}: {finding}."
+    return (f"{note} {line}" if note.startswith("Warning") else f"{line} {note}").strip()
+
+
+def _trend(firsts: Rows) -> str:
+    ending = [row for row in firsts if not _wording.is_endless(row["unfinished"], row["games"])]
+    return (
+        f"The 1st seat's advantage by bot, in percentage points, with {firsts[0]['players']} "
+        f"players: {_wording.edges(ending)}."
+    ) * (len(ending) > 1)
+
+
+def _checked_lineup(lineup: object, players: object, bot: object) -> list[Bot]:
+    bots = to_bots(checks.one_or_several("lineup", lineup))
+    if not isinstance(bot, UsualBot):
+        raise InvalidValueError("give bot or lineup, not both")
+    if len(bots) not in checks.PLAYER_COUNTS:
+        raise InvalidValueError(f"a lineup has a bot for each of 2 to 4 players, not {len(bots)}")
+    if not isinstance(players, EveryCount) and checks.player_counts(players) != [len(bots)]:
+        raise InvalidValueError(f"this lineup makes {len(bots)} players, so leave out players")
+    return bots
+
+
 def first_player_advantage(
-    players: int | Iterable[int] = (2, 3, 4),
+    players: int | Iterable[int] = EVERY_COUNT,
     *,
-    bot: BotLike | Sequence[BotLike] = "heuristic",
+    bot: BotLike | Sequence[BotLike] = USUAL_BOT,
+    lineup: Sequence[BotLike] | None = None,
     games: int | None = None,
     precision: float | None = None,
     margin: float = 0.01,
@@ -109,37 +141,51 @@ def first_player_advantage(
     It plays `games` (200,000) for each bot and number of players, or enough for every 95%
     interval to reach at most `precision` either way. The seats are called fair only if all their
     intervals lie within `margin` of an equal share. `adjust_luck` takes the luck of the cards out
-    of each game, which narrows the intervals of a slow, strong bot for little extra time.
+    of each game, which narrows the intervals of a slow, strong bot for little extra time. `place`
+    is the seat's average finishing place.
+
+    A `lineup`, in the place of `bot`, is a table of unequal players. Every seating of them plays
+    each deal, and `details["lineup"]` has how each does in each seat.
     """
-    counts, size = checks.player_counts(players), study_size(games, precision, USUAL_GAMES)
-    bots = to_bots(checks.at_least_one("bot", bot))
+    size = study_size(games, precision, USUAL_GAMES)
+    if lineup is None:
+        counts = counts_for(players, rules)
+        bots = to_bots(checks.at_least_one("bot", bot_for(bot, rules)))
+    else:
+        bots = _checked_lineup(lineup, players, bot)
+        counts = [len(bots)]
     adjust_luck = checks.boolean("adjust_luck", adjust_luck)
     margin = checks.number("margin", margin, 0, 0.5)
-    comparisons = len(bots) * sum(1 if count == 2 else count for count in counts)
-    groups = []
+    groups: list[Rows] = []
+    verdict, details = [], {}
     with Lab("first_player_advantage", bots, rules, seed, workers, progress, out, executor) as lab:
-        setups = [
-            (name, lab.self_play(one, count))
-            for name, one in zip(_wording.distinct_names(bots), bots, strict=True)
-            for count in counts
-        ]
-        for name, setup in setups:
-            widest = functools.partial(widest_seat, setup.players)
-            tally = lab.tally(
-                Experiment(
-                    [setup], SeatWins(), luck_judge=_luck.luck_judge(adjust_luck, setup.bots)
-                ),
-                size,
-                widest,
-            )
-            rows = seat_rows(tally, setup.players, comparisons)
-            groups.append([{"bot": name} | row for row in rows])
-    verdict = [_verdict(rows, margin) for rows in groups]
-    if len(bots) > 1:
+        if lineup is None:
+            named = itertools.product(zip(_wording.distinct_names(bots), bots, strict=True), counts)
+            tables = [_Table(name, lab.rules, [one] * count) for (name, one), count in named]
+        else:
+            tables = [_Table(listing(bots, "and"), lab.rules, bots)]
+        comparisons = sum(1 if table.players == 2 else table.players for table in tables)
+        for table in tables:
+            tally = table.play(lab, size, adjust_luck)
+            rows = seat_rows(tally, table.players, comparisons, len(table.seatings))
+            groups.append([{"bot": table.name} | row for row in rows])
+            who = f"{table.players} {table.name} players"
+            who = who if lineup is None else f"{table.name} in every seating"
+            verdict.append(_verdict(rows, who, margin))
+            if len(table.seatings) > 1:
+                details["lineup"] = _wording.tidy(table.by_bot(tally))
+    if len(tables) > len(counts):
         verdict += [_trend([rows[0] for rows in groups if len(rows) == count]) for count in counts]
+    verdict += [_wording.correction(comparisons), _luck.NOTE if adjust_luck else ""]
+    if lineup is None and not all(
+        _wording.is_endless(r[0]["unfinished"], r[0]["games"]) for r in groups
+    ):
+        words = ["advantage", *_commands.unusual({"--margin": (margin, 0.01)})]
+        verdict += _commands.recheck(lab, words, counts, games, precision)
     return lab.report(
         "First-player advantage",
         _wording.tidy(row for rows in groups for row in rows),
-        [*verdict, _wording.correction(comparisons), _luck.NOTE if adjust_luck else ""],
-        Chart("seats" if len(bots) == 1 else "ladder", "win_rate", "bot", _PRINTED),
+        verdict,
+        Chart("seats" if len(tables) == len(counts) else "ladder", "win_rate", "bot", _PRINTED),
+        details=details,
     )

@@ -1,19 +1,22 @@
 """Does the usual advice hold?"""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from concurrent.futures import Executor
 
 import pandas as pd
 
 from splendor._util import checks
 from splendor.bots._base import Bot
+from splendor.bots._learned import StrongBot
 from splendor.bots._seating import BotLike, to_bot
-from splendor.game._registry import spec_of
+from splendor.game._defaults import EVERY_COUNT, USUAL_BOT, bot_for, counts_for
 from splendor.rules._rules import Rules, rules_or_official
 from splendor.studies import _wording
 from splendor.studies._chart import Chart
+from splendor.studies._items import measures_of
 from splendor.studies._lab import Lab, study_size
-from splendor.studies._one_seat import Change, Trial
+from splendor.studies._one_seat import Trial, seating
+from splendor.studies._plans import PLANS, held_to
 from splendor.studies.study import Study
 
 __all__ = ["usual_advice"]
@@ -22,27 +25,32 @@ __all__ = ["usual_advice"]
 _PRINTED = ("advice", "players", "follower_win_rate", "other_win_rate", "effect", "low", "high")
 
 
-def _seating(bot: Bot) -> Change:
-    return lambda setup, seat: setup.with_bot(seat, bot)
+def _advice_for(rules: Rules) -> Mapping[str, tuple[Bot, Bot]]:
+    """A game with no advice of its own has each plan tried against free play."""
+    strong = StrongBot()
+    plans = {f"follow the {plan} plan": (held_to(strong, plan), strong) for plan in PLANS}
+    return measures_of(rules).advice or plans
 
 
 def _verdict(rows: pd.DataFrame, field: Bot) -> list[str]:
-    findings = {1: "holds", -1: "fails", 0: "is unclear"}
+    if endless := _wording.endless_among(rows, f"{rows['players'].iloc[0]} {field} players"):
+        return [endless]
+    findings = {1: "holds", -1: "fails", 0: "is unclear", None: "changed no result"}
     return [
         f"Among {rows['players'].iloc[0]} players, the others being {field}:",
         *(
-            f'- "{row["advice"]}" {findings[_wording.direction(row)]}: '
+            f'- "{row["advice"]}" {findings[_wording.direction(row) if row["tested"] else None]}: '
             f"{_wording.with_interval(row, 'effect')}, {row['follower']} against {row['other']}."
             for _, row in rows.iterrows()
         ),
-        _wording.unfinished_among(rows),
+        _wording.unfinished_among(rows, "advice"),
     ]
 
 
 def usual_advice(
     *,
-    players: int | Iterable[int] = (2, 3, 4),
-    field: BotLike = "heuristic",
+    players: int | Iterable[int] = EVERY_COUNT,
+    field: BotLike = USUAL_BOT,
     games: int | None = None,
     precision: float | None = None,
     rules: Rules | None = None,
@@ -56,12 +64,11 @@ def usual_advice(
 
     Each of the two plays `games` (20,000), over every seat, against a table of the `field`.
     """
-    counts, size = checks.player_counts(players), study_size(games, precision, 20_000)
-    spec = spec_of(rules_or_official(rules))
-    tried = spec.measures.advice
-    others, comparisons, rows = to_bot(field), len(tried) * len(counts), []
-    contrasts = [(_seating(follower), _seating(other)) for follower, other in tried.values()]
-    bots = [others, spec.sparring_bots[0]]
+    counts, size = counts_for(players, rules), study_size(games, precision, 20_000)
+    tried = _advice_for(rules_or_official(rules))
+    others, comparisons, rows = to_bot(bot_for(field, rules)), len(tried) * len(counts), []
+    contrasts = [(seating(follower), seating(other)) for follower, other in tried.values()]
+    bots = [others, to_bot(bot_for(USUAL_BOT, rules))]
     with Lab("usual_advice", bots, rules, seed, workers, progress, out, executor) as lab:
         for trial in [Trial(lab.self_play(others, count), contrasts) for count in counts]:
             tally = trial.play(lab, size)

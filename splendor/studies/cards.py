@@ -1,86 +1,79 @@
 """What is each card worth?"""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from typing import Any
 
 import pandas as pd
 
 from splendor._util import checks
-from splendor._util.words import counted
 from splendor.batch._jobs import Setup
-from splendor.bots._base import Bot
-from splendor.bots._seating import BotLike, to_bot
-from splendor.decks._components import MAX_ID, Card, Noble, label
-from splendor.decks._items import as_row
-from splendor.decks._rows import Item
-from splendor.errors import InvalidValueError
-from splendor.rules._rules import Rules, rules_or_official
-from splendor.rules._seats import Restriction
-from splendor.studies import _wording
+from splendor.bots._seating import BotLike
+from splendor.game._defaults import USUAL_BOT
+from splendor.rules._rules import Rules, rules_or_official, theme_of
+from splendor.studies import _commands, _wording
 from splendor.studies._card_usage import usage_columns
 from splendor.studies._chart import Chart
+from splendor.studies._items import Item, ban_of, chosen_items, items_of, places
 from splendor.studies._lab import Lab, Size, study_size
 from splendor.studies._one_seat import Trial, restricting, unchanged
+from splendor.studies._several_bots import Panel, disagreements
 from splendor.studies.study import Study
 
 __all__ = ["card_effects"]
 
-_PRINTED = ("card", "name", "players", "tier", "bonus", "points", "effect", "low", "high")
+_PRINTED = ("bot", "card", "name", "players", "tier", "bonus", "points", "effect", "low", "high")
+
+_TILES = {"noble_tiles": ("nobles", "noble")}  # the table and its first column, if not the usual
+_GROUPS = {"bonus": "colours"}
 
 Rows = list[dict[str, Any]]
 
 
-def _chosen(what: str, items: Sequence[Item], ids: object) -> list[Item]:
-    if ids is None:
-        return list(items)
-    listed = checks.one_or_several(what, ids)
-    wanted = {checks.whole_number(f"an id in {what}", one, 0, MAX_ID) for one in listed}
-    if unknown := wanted - {item.id for item in items}:
-        raise InvalidValueError(f"{what} has the id {min(unknown)}, which is not in these rules")
-    return [item for item in items if item.id in wanted]
-
-
 def _measure(
-    lab: Lab, base: Setup, cards: list[Card], nobles: list[Noble], size: Size, player_counts: int
+    lab: Lab, base: Setup, items: Sequence[Item], size: Size, tables: int
 ) -> dict[str, Rows]:
+    """Rows for the cards, for each kind of tile, and for each way to group the cards."""
     groups = {
         (field, value): members
-        for field, values in lab.spec.measures.card_groups.items()
+        for field, values in lab.measures.card_groups.items()
         for value in values
-        if (members := [at for at, card in enumerate(cards) if getattr(card, field) == value])
+        if (
+            members := [
+                at
+                for at, item in enumerate(items)
+                if item.is_card and getattr(item.piece, field, None) == value
+            ]
+        )
     }
-    bans = [Restriction(cards=card.id) for card in cards]
-    bans += [Restriction(nobles=noble.id) for noble in nobles]
-    trial = Trial(base, [(unchanged, restricting(ban)) for ban in bans], list(groups.values()))
-    tally = trial.play(lab, size)
-    card_usage, noble_usage = usage_columns(lab, base, tally.deals)
-    tables: dict[str, Rows] = {
-        name: [] for name in ("card", "noble", *lab.spec.measures.card_groups)
-    }
-    items: list[Card | Noble] = [*cards, *nobles]
+    bans = [(unchanged, restricting(ban_of(base.rules, [item.key]))) for item in items]
+    trial = Trial(base, bans, list(groups.values()))
+    tally, found = trial.play(lab, size), defaultdict[str, Rows](list)
+    usage = usage_columns(lab, base, items, tally.deals)
     for number, item in enumerate(items):
-        kind, usage = ("card", card_usage) if isinstance(item, Card) else ("noble", noble_usage)
-        features = as_row(item)
-        effect = trial.row(tally, number, len(bans) * player_counts)
-        tables[kind].append({kind: features.pop("id")} | effect | features | usage[item.id])
+        name, column = (
+            ("cards", "card") if item.is_card else _TILES.get(item.field, (item.field, "id"))
+        )
+        effect = trial.row(tally, number, len(items) * tables)
+        found[name].append(
+            {column: item.piece.id} | effect | item.features(base.rules) | usage[number]
+        )
     for number, ((field, value), members) in enumerate(groups.items()):
-        effect = trial.group_row(tally, number, len(groups) * player_counts)
-        tables[field].append({field: value, "cards": len(members)} | effect)
-    return tables
+        effect = trial.group_row(tally, number, len(groups) * tables)
+        word = theme_of(base.rules).word(value) if isinstance(value, str) else value
+        found[_GROUPS.get(field, f"{field}s")].append({field: word, "cards": len(members)} | effect)
+    return found
 
 
-def _verdict(rows: pd.DataFrame, cards: Sequence[Card], bot: Bot) -> str:
-    by_id = {card.id: card for card in cards}
+def _verdict(rows: pd.DataFrame, cards: Mapping[int, Item], bot: str, rules: Rules) -> str:
     ranked = [row for _, row in rows.sort_values("effect", ascending=False).iterrows()]
+    if endless := _wording.endless_among(rows, f"{ranked[0]['players']} {bot} players"):
+        return endless
 
     def described(row: Any) -> str:
-        card = by_id[row["card"]]
-        return (
-            f"card {label(card)} (tier {card.tier} {card.bonus}, "
-            f"{counted(card.points, 'point')}, for {card.cost}), "
-            f"at {_wording.with_interval(row, 'effect')}"
-        )
+        card = cards[row["card"]]
+        return f"{card.title} ({card.facts(rules)}), at {_wording.with_interval(row, 'effect')}"
 
     directions = [_wording.direction(row) for row in ranked]
     best, worst = ranked[0], ranked[-1]
@@ -103,7 +96,7 @@ def _verdict(rows: pd.DataFrame, cards: Sequence[Card], bot: Bot) -> str:
         f"of {len(ranked)}." * (len(ranked) > 1),
         f"Cards that clearly harm it, being overrated by the bot: {directions.count(-1)}."
         * (-1 in directions),
-        _wording.unfinished_among(rows),
+        _wording.unfinished_among(rows.assign(card="card " + rows["card"].astype(str)), "card"),
     ]
     return " ".join(filter(None, sentences))
 
@@ -111,11 +104,12 @@ def _verdict(rows: pd.DataFrame, cards: Sequence[Card], bot: Bot) -> str:
 def card_effects(
     *,
     players: int | Iterable[int] = 2,
-    bot: BotLike = "heuristic",
+    bot: BotLike | Sequence[BotLike] = USUAL_BOT,
     games: int | None = None,
     precision: float | None = None,
     cards: Iterable[int] | None = None,
     nobles: Iterable[int] | None = None,
+    tiles: Mapping[str, Iterable[int]] | None = None,
     rules: Rules | None = None,
     seed: int | None = None,
     workers: int | None = None,
@@ -126,34 +120,58 @@ def card_effects(
     """Each card's `effect`: the win rate that a seat loses when it alone may neither buy the card
     nor reserve it face up, averaged over the seats, from `games` (20,000) for each card.
 
-    `details` has "nobles", measured likewise, and the mean effects by "colours" and "tiers".
-    `cards` and `nobles` choose ids; with `cards` alone, no nobles are measured.
+    `details` has "nobles" and each other kind of tile, measured likewise, and the mean effects by
+    "colours" and "tiers". `cards`, `nobles` and `tiles` choose ids; with `cards` alone, no tiles
+    are measured. With a list as `bot`, the verdict says where the bots disagree.
     """
     counts, size = checks.player_counts(players), study_size(games, precision, 20_000)
-    player, base = to_bot(bot), rules_or_official(rules)
-    deck = _chosen(
-        "cards", base.cards, None if cards is None else checks.at_least_one("cards", cards)
-    )
-    tiles = _chosen(
-        "nobles", base.noble_tiles, () if nobles is None and cards is not None else nobles
-    )
-    with Lab("card_effects", [player], rules, seed, workers, progress, out, executor) as lab:
-        setups = [lab.self_play(player, count) for count in counts]
-        parts = [_measure(lab, setup, deck, tiles, size, len(counts)) for setup in setups]
-    tables = {kind: _wording.tidy(row for part in parts for row in part[kind]) for kind in parts[0]}
+    base = rules_or_official(rules)
+    panel, picked = Panel.of(bot, base), chosen_items(base, cards, nobles, tiles)
+    has_all_tiles = cards is None and nobles is None and tiles is None
+    items = [
+        item
+        for item in items_of(base)
+        if item in picked or (cards is None if item.is_card else has_all_tiles)
+    ]
+    deck = {item.piece.id: item for item in items if item.is_card}
+    rows = defaultdict[str, Rows](list, {name: [] for name in ("nobles", "colours", "tiers")})
+    verdict = []
+    with Lab("card_effects", panel.bots, rules, seed, workers, progress, out, executor) as lab:
+        setups = [
+            (name, column, lab.self_play(one, count))
+            for name, one, column in panel.each()
+            for count in counts
+        ]
+        in_play = places(setups[0][2].compiled)
+        items = [item for item in items if item.key in in_play]
+        for name, column, setup in setups:
+            found = _measure(lab, setup, items, size, len(setups))
+            for kind, own in found.items():
+                rows[kind] += [column | row for row in own]
+            verdict.append(_verdict(pd.DataFrame(found["cards"]), deck, name, base))
+    tables = {kind: _wording.tidy(own) for kind, own in rows.items()}
     for table in tables.values():
         if "name" in table:
             table["name"] = table["name"].fillna("")
-    groups = tables["card"].groupby("players", sort=False)
+    table = tables.pop("cards")
+    words = ["cards", *_commands.ids_flags([] if has_all_tiles else items)]
     return lab.report(
         "Card effects",
-        tables["card"],
+        table,
         [
-            *(_verdict(group, deck, player) for _, group in groups),
-            _wording.correction((len(deck) + len(tiles)) * len(counts)),
+            *verdict,
+            *disagreements(
+                table,
+                ["card"],
+                "effect",
+                lambda row: f"the worth of {deck[row['card']].title}",
+                lambda row: _wording.with_interval(row, "effect"),
+            ),
+            _wording.correction(len(items) * len(setups)),
             "The extremes of many estimates are overrated: confirm them on a new seed."
             * (len(deck) > 1),
+            *_commands.recheck(lab, words, counts, games, precision),
         ],
         Chart("cards", "effect", "card", _PRINTED, "Win rate lost without it"),
-        details={"nobles": tables["noble"], "colours": tables["bonus"], "tiers": tables["tier"]},
+        details=tables,
     )

@@ -1,200 +1,185 @@
 """What does a change of rules do?"""
 
 import itertools
-import math
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from splendor._core import WHOLE_WIN
-from splendor._native.records import is_unfinished
 from splendor._util import checks
-from splendor._util.arrays import Array
-from splendor._util.words import ORDINALS, listing
-from splendor.batch._jobs import Played
-from splendor.bots._base import Bot
-from splendor.bots._learned import LearnedBot
-from splendor.bots._seating import BotLike, to_bot
+from splendor._util.words import counted, listing
+from splendor.bots._seating import BotLike
 from splendor.errors import InvalidValueError
-from splendor.game._spec import GameSpec, Metric
-from splendor.rules import _files as rule_files
-from splendor.rules._fields import rule_named
-from splendor.rules._rules import Rules, rules_or_official
-from splendor.studies import _luck, _wording
-from splendor.studies._chart import Chart, is_share
-from splendor.studies._lab import Experiment, Lab, Size, study_size
-from splendor.studies._statistics import Tally, effect_columns, half_width, pairing_saved
+from splendor.game._defaults import USUAL_BOT
+from splendor.game._spec import SHARE
+from splendor.rules._fields import rule_named, schemas_of
+from splendor.rules._rules import Rules, preset, rules_or_official
+from splendor.studies import _commands, _luck, _wording
+from splendor.studies._chart import Chart
+from splendor.studies._comparison import SEAT_METRICS, Comparison
+from splendor.studies._lab import Lab, Size, study_size
+from splendor.studies._own_metrics import OwnMetric, checked_metrics
+from splendor.studies._several_bots import Panel, disagreements
 from splendor.studies.study import Study
 
 __all__ = ["compare", "sweep"]
 
 USUAL_GAMES = 100_000
 MAX_VARIANTS = 400
-_SEAT_METRICS = tuple(f"{seat}_seat_win_rate" for seat in ("first", "second", "third", "fourth"))
-_PRINTED = ("variant", "players", "metric", "base", "value", "difference", "low", "high")
+_RARELY = 0.005  # of the games
+_PRINTED = ("bot", "variant", "players", "metric", "base", "value", "difference", "low", "high")
+
+Words = Mapping[str, tuple[str, str]]  # for each metric, its subject and its unit
 
 
-def _seat_metric(seat: int) -> Metric:
-    subject = f"the {ORDINALS[seat]} seat's win rate"
-    return Metric(subject, " points", lambda results: results["twelfths"][:, seat])
+def figures(row: Any, unit: str, *, signed: bool = True) -> str:
+    """A difference, with the interval that decides whether it is clear."""
+    values = [row[column] for column in ("difference", *_wording.ADJUSTED)]
+    sign = 1 if signed or values[0] > 0 else -1
+    size, *ends = (sign * (100 if unit == SHARE else 1) * value for value in values)
+    style = "+" * signed + {SHARE: "z.1f", "": "z.3g"}.get(unit, "z.2f")
+    return f"{size:{style}}{unit} ({min(ends):{style}} to {max(ends):{style}})"
 
 
-def metrics_for(spec: GameSpec, players: int) -> dict[str, Metric]:
-    return {
-        **{name: _seat_metric(seat) for seat, name in enumerate(_SEAT_METRICS[:players])},
-        "rounds": Metric("the length of a game", " rounds", lambda r: r["rounds"][:, 0]),
-        **spec.measures.metrics,
-        "unfinished": Metric("the rate of unfinished games", " points", is_unfinished),
-    }
+def change(row: Any, words: Words) -> str:
+    subject, unit = words[row["metric"]]
+    verb = "raises" if row["difference"] > 0 else "lowers"
+    return f"{verb} {subject} by {figures(row, unit, signed=False)}"
 
 
-@dataclass(frozen=True)
-class _AgainstBase:
-    """The base's metrics; then for each variant its own, and their differences from the base's."""
-
-    spec: GameSpec
-    key = "_against_base"
-
-    def __call__(self, played: Sequence[Played]) -> Array:
-        metrics = metrics_for(self.spec, played[0].results.shape[1]).values()
-        base, *variants = observed = [
-            np.array([metric.of_game(one.results) for metric in metrics], "i8") for one in played
-        ]
-        for rows, one in zip(observed, played, strict=True):
-            if one.luck is not None:
-                rows[: one.luck.shape[1]] -= one.luck.T
-        return np.concatenate([base, *(part for own in variants for part in (own, own - base))])
+def _listed(rows: pd.DataFrame) -> pd.DataFrame:
+    """With two players, the second seat only mirrors the first."""
+    return rows[(rows["players"] > 2) | (rows["metric"] != SEAT_METRICS[1])]
 
 
-def _rows(
-    spec: GameSpec, tally: Tally, players: int, same_as_base: Mapping[str, bool], comparisons: int
-) -> list[dict[str, Any]]:
-    metrics, rows = metrics_for(spec, players), []
-    for number, (name, same) in enumerate(same_as_base.items()):
-        own_at = (2 * number + 1) * len(metrics)
-        for at, metric in enumerate(metrics):
-            per = WHOLE_WIN if at < players else 1
-            base, own, difference = (
-                tally.estimate(at + offset, per) for offset in (0, own_at, own_at + len(metrics))
-            )
-            rows.append(
-                {"variant": name, "players": players, "metric": metric}
-                | effect_columns("difference", difference, comparisons, step=0 if same else 1)
-                | {"base": base.value, "value": own.value, "games": tally.deals}
-                | {"pairing_saved": pairing_saved(difference, base, own)}
-                | {"unfinished": tally.sums[own_at + len(metrics) - 1]}
-                | {"base_unfinished": tally.sums[len(metrics) - 1]}
-            )
-    return rows
-
-
-def _change(spec: GameSpec, row: Any) -> str:
-    scale, digits = (100, 1) if is_share(row["metric"]) else (1, 2)
-    sign = 1 if row["difference"] > 0 else -1
-    size, *ends = (sign * scale * row[column] for column in ("difference", "low", "high"))
-    subject, unit, *_ = metrics_for(spec, row["players"])[row["metric"]]
-    return (
-        f"{'raises' if sign > 0 else 'lowers'} {subject} by {size:.{digits}f}{unit} "
-        f"({min(ends):.{digits}f} to {max(ends):.{digits}f})"
-    )
-
-
-def _verdict(spec: GameSpec, rows: pd.DataFrame, bot: Bot, *, is_same: bool) -> str:
-    first = rows.iloc[0]
-    if is_same:
+def _finding(rows: pd.DataFrame, words: Words, games_changed: int) -> str:
+    first, games = rows.iloc[0], int(rows["games"].iloc[0])
+    if not first["tested"]:
         return (
-            f'With {first["players"]} players, "{first["variant"]}" makes no clear difference, '
-            "because it is the same game as the base rules."
+            f"was not tested: the bot never used the rule, or it never came into play. All "
+            f"{counted(games, 'game')} ended exactly as under the base rules"
         )
-    listed = rows[(rows["players"] > 2) | (rows["metric"] != _SEAT_METRICS[1])]
-    changes = [_change(spec, row) for _, row in listed.iterrows() if _wording.direction(row)]
+    changes = [change(row, words) for _, row in _listed(rows).iterrows() if _wording.direction(row)]
+    if not changes and games_changed < _RARELY * games:
+        return (
+            f"was hardly tested: the bot rarely used the rule, which changed at most "
+            f"{games_changed:,} of {counted(games, 'game')}"
+        )
     finding = listing(changes, "and") if changes else "makes no clear difference"
     if not _wording.direction(first):
-        finding += (
-            f". Any change in the 1st seat's win rate is between {_wording.points(first['low'])} "
-            f"and {_wording.points(first['high'])} points"
+        low, high = (_wording.points(first[end]) for end in _wording.ADJUSTED)
+        finding += f". Any change in the 1st seat's win rate is between {low} and {high}{SHARE}"
+    return finding
+
+
+def _verdict(rows: pd.DataFrame, bot: str, words: Words, games_changed: int, is_same: bool) -> str:
+    first, games = rows.iloc[0], int(rows["games"].iloc[0])
+    who, name = f"{first['players']} {bot} players", f'"{first["variant"]}"'
+    for side, column in (("the base rules", "base_unfinished"), (name, "unfinished")):
+        if endless := _wording.endless(f"{who} under {side}", int(first[column]), games):
+            return endless
+    if is_same:
+        return (
+            f"With {first['players']} players, {name} makes no clear difference, because it is the "
+            "same game as the base rules."
         )
-    clearance = min(abs(first["low_adjusted"]), abs(first["high_adjusted"])) or math.inf
     unfinished = int(first["unfinished"] + first["base_unfinished"])
-    return (
-        f'With {first["players"]} {bot} players, "{first["variant"]}" {finding}. '
-        + _wording.unfinished_note(unfinished, 2 * int(first["games"]), clearance / 2)
-    ).strip()
+    note = _wording.unfinished_note(unfinished, 2 * games, _wording.clearance_of(first) / 2)
+    return f"With {who}, {name} {_finding(rows, words, games_changed)}. {note}".strip()
 
 
 def _at_table(rules: Rules, players: int) -> Rules:
     """Without what plays no part at that table: absent seats' rules, and names."""
     unnamed = {
         field: [item._replace(name="") for item in getattr(rules, field)]
-        for field in rule_files.COMPONENTS
+        for field in schemas_of(rules)
         if any(item.name for item in getattr(rules, field))
     }
-    return rules.replace(
-        handicaps=rules.handicaps[:players], restrictions=rules.restrictions[:players], **unnamed
-    )
+    seats = {name: getattr(rules, name)[:players] for name in ("handicaps", "restrictions")}
+    theme = {name: getattr(preset(rules.preset), name) for name in ("colour_names", "gold_name")}
+    return rules.replace(**seats | theme | unnamed)
 
 
 def _table(
     lab: Lab,
     variants: Mapping[str, Rules],
-    bot: Bot,
+    panel: Panel,
     counts: Sequence[int],
     size: Size,
-    judge: LearnedBot | None = None,
-) -> tuple[pd.DataFrame, list[str]]:
+    own: Mapping[str, OwnMetric],
+    adjust_luck: bool = False,
+) -> tuple[pd.DataFrame, list[str], tuple[str, ...]]:
+    """The table, the verdict, and the metrics that are shares."""
     same = {
-        count: {
-            name: _at_table(one, count) == _at_table(lab.rules, count)
-            for name, one in variants.items()
-        }
+        count: [_at_table(one, count) == _at_table(lab.rules, count) for one in variants.values()]
         for count in counts
     }
-    comparisons = len(variants) * sum(len(metrics_for(lab.spec, count)) for count in counts)
-    setups = {
-        count: [lab.self_play(bot, count, one) for one in (lab.rules, *variants.values())]
-        for count in counts
-    }
-    rows = []
-    for count in counts:
-
-        def widest(tally: Tally, players: int = count) -> float:
-            seats = [
-                r
-                for r in _rows(lab.spec, tally, players, same[players], 1)
-                if r["metric"] in _SEAT_METRICS
-            ]
-            return max(half_width((row["low"], row["high"])) for row in seats)
-
-        tally = lab.tally(
-            Experiment(setups[count], _AgainstBase(lab.spec), luck_judge=judge), size, widest
+    sides = (lab.rules, *variants.values())
+    tables = [
+        (
+            name,
+            column,
+            Comparison([lab.self_play(bot, count, one) for one in sides], own, same[count]),
         )
-        rows += _rows(lab.spec, tally, count, same[count], comparisons)
-    table = _wording.tidy(rows)
-    # As text, since each row of a categorical column would carry the list of all the variants.
-    groups = table.astype({"variant": object}).groupby(["players", "variant"], sort=False)
-    saved = table.loc[table["metric"] == _SEAT_METRICS[0], "pairing_saved"].fillna(0).mean()
-    return table, [
-        *(
-            _verdict(lab.spec, group, bot, is_same=same[count][name])
-            for (count, name), group in groups
-        ),
-        f"Shared deals saved {max(saved, 0):.0%} of the games needed for the 1st seat's win rate.",
-        _wording.correction(comparisons),
-        _luck.NOTE if judge else "",
+        for name, bot, column in panel.each()
+        for count in counts
     ]
+    comparisons = len(variants) * sum(len(comparison.words) for *_, comparison in tables)
+    rows, verdict, words = [], [], dict[str, tuple[str, str]]()
+    for bot, column, comparison in tables:
+        tally = comparison.play(lab, size, adjust_luck)
+        words |= comparison.words
+        for number, name in enumerate(variants):
+            found = [
+                column | {"variant": name} | row
+                for row in comparison.rows(tally, number, comparisons)
+            ]
+            changed, is_same = comparison.games_changed(tally, number), comparison.same[number]
+            verdict.append(_verdict(pd.DataFrame(found), bot, words, changed, is_same))
+            rows += found
+    table = _wording.tidy(rows)
+    verdict += disagreements(
+        _listed(table),
+        ["variant", "metric"],
+        "difference",
+        lambda row: f'what "{row["variant"]}" does to {words[row["metric"]][0]}',
+        lambda row: figures(row, words[row["metric"]][1]),
+    )
+    firsts = table[(table["metric"] == SEAT_METRICS[0]) & table["tested"]]
+    saved = firsts["pairing_saved"].fillna(0).mean()
+    verdict += [
+        f"Playing both sides from the same seeds saved {saved:.0%} of the games needed for the "
+        "1st seat's win rate." * bool(saved >= 0.005),
+        _wording.correction(comparisons),
+        _luck.NOTE * adjust_luck,
+    ]
+    return table, verdict, tuple(name for name, (_, unit) in words.items() if unit == SHARE)
+
+
+def _recheck_words(base: Rules, variants: Mapping[str, Rules]) -> tuple[list[str], dict[str, str]]:
+    """The command for a comparison, and the files that it needs."""
+    sides = [("--base", "base.toml", "the base rules", base)] * (base != Rules())
+    sides += [
+        ("--variant", f"variant-{number}.toml", f'"{name}"', rules)
+        for number, (name, rules) in enumerate(variants.items(), 1)
+    ]
+    words = [
+        word for flag, file, _, rules in sides for word in (flag, _commands.rule_words(rules, file))
+    ]
+    files = {file: what for _, file, what, rules in sides if _commands.needs_file(rules)}
+    return ["compare", *words], files
 
 
 def compare(
     variants: Mapping[str, Rules],
     *,
     players: int | Iterable[int] = 2,
-    bot: BotLike = "heuristic",
+    bot: BotLike | Sequence[BotLike] = USUAL_BOT,
     games: int | None = None,
     precision: float | None = None,
+    metrics: Mapping[str, OwnMetric] | None = None,
     adjust_luck: bool = False,
     rules: Rules | None = None,
     seed: int | None = None,
@@ -206,17 +191,21 @@ def compare(
     """Named variants against the base `rules`, all on the same `games` (100,000) deals.
 
     A `difference` is the variant's figure less the base's. The metrics are each seat's win rate,
-    rounds, margin, shared_wins, nobles, comebacks and unfinished. `precision` is for win rates,
-    and so is `adjust_luck`, which takes the luck of the cards out of them.
+    rounds, margin, shared_wins, nobles, comebacks and unfinished; between different games, those
+    that all have. `metrics` adds your own, each a function of a `Run` that gives a number for each
+    game. `precision` is for win rates, and so is `adjust_luck`, which takes the luck of the cards
+    out of them. With a list as `bot`, the verdict says where the bots disagree.
     """
-    named = _wording.named("variants", variants, "{'to 21': Rules(target_points=21)}")
-    named = {name: rules_or_official(one, f"the variant {name!r}") for name, one in named.items()}
+    named, own = _wording.checked_variants(variants), checked_metrics(metrics)
     counts, size = checks.player_counts(players), study_size(games, precision, USUAL_GAMES)
-    player = to_bot(bot)
-    judge = _luck.luck_judge(adjust_luck, [player])
-    with Lab("compare", [player], rules, seed, workers, progress, out, executor) as lab:
-        table, verdict = _table(lab, named, player, counts, size, judge)
-    chart = Chart("intervals", "difference", "variant", (*_PRINTED, "pairing_saved"), "Change in")
+    panel = Panel.of(bot, rules, *named.values())
+    adjust_luck = checks.boolean("adjust_luck", adjust_luck)
+    with Lab("compare", panel.bots, rules, seed, workers, progress, out, executor) as lab:
+        table, verdict, shares = _table(lab, named, panel, counts, size, own, adjust_luck)
+    words, files = _recheck_words(lab.rules, named)
+    verdict += _commands.recheck(lab, words, counts, games, precision, files)
+    printed = (*_PRINTED, "pairing_saved")
+    chart = Chart("intervals", "difference", "variant", printed, "Change in", shares=shares)
     return lab.report("Variants against the base rules", table, verdict, chart)
 
 
@@ -224,9 +213,10 @@ def sweep(
     fields: Mapping[str, Iterable[Any]],
     *,
     players: int | Iterable[int] = 2,
-    bot: BotLike = "heuristic",
+    bot: BotLike | Sequence[BotLike] = USUAL_BOT,
     games: int | None = None,
     precision: float | None = None,
+    metrics: Mapping[str, OwnMetric] | None = None,
     rules: Rules | None = None,
     seed: int | None = None,
     workers: int | None = None,
@@ -247,7 +237,7 @@ def sweep(
     if len(axes) > 2 or np.prod([len(values) for values in axes.values()]) > MAX_VARIANTS:
         raise InvalidValueError(f"a sweep takes one or two fields, and {MAX_VARIANTS} combinations")
     counts, size = checks.player_counts(players), study_size(games, precision, USUAL_GAMES)
-    player, variants, settings = to_bot(bot), {}, {}
+    own, variants, settings = checked_metrics(metrics), {}, {}
     for point in itertools.product(*(enumerate(values, 1) for values in axes.values())):
         changes = {name: value for name, (_, value) in zip(axes, point, strict=True)}
         shown = {
@@ -256,9 +246,16 @@ def sweep(
         }
         label = ", ".join(f"{name}={value!s}" for name, value in shown.items())
         variants[label], settings[label] = rules_or_official(rules).replace(**changes), shown
-    with Lab("sweep", [player], rules, seed, workers, progress, out, executor) as lab:
-        table, verdict = _table(lab, variants, player, counts, size)
-    for at, name in enumerate(axes, 1):
+    panel = Panel.of(bot, rules, *variants.values())
+    with Lab("sweep", panel.bots, rules, seed, workers, progress, out, executor) as lab:
+        table, verdict, shares = _table(lab, variants, panel, counts, size, own)
+    if all(np.isscalar(value) for values in axes.values() for value in values):
+        words = [f"{name}={','.join(map(str, values))}" for name, values in axes.items()]
+        verdict += _commands.recheck(lab, ["sweep", *words], counts, games, precision)
+    else:
+        words, files = _recheck_words(lab.rules, variants)
+        verdict += _commands.recheck(lab, words, counts, games, precision, files)
+    for at, name in enumerate(axes, 1 + panel.is_list):
         table.insert(at, name, [settings[label][name] for label in table["variant"]])
-    chart = Chart("sweep", "difference", "variant", _PRINTED, "Change in", tuple(axes))
+    chart = Chart("sweep", "difference", "variant", _PRINTED, "Change in", tuple(axes), shares)
     return lab.report(f"A sweep of {' and '.join(axes)}", table, verdict, chart)

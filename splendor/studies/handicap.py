@@ -16,13 +16,15 @@ from splendor._util.words import ORDINALS
 from splendor.batch._jobs import Setup
 from splendor.bots._seating import BotLike, to_bot
 from splendor.errors import InvalidValueError
-from splendor.rules._rules import Rules
+from splendor.game._defaults import EVERY_COUNT, USUAL_BOT, bot_for, counts_for
+from splendor.rules._rules import Rules, theme_of
 from splendor.rules._seats import Handicap, combined
-from splendor.studies import _wording
+from splendor.studies import _commands, _wording
 from splendor.studies._chart import Chart
+from splendor.studies._items import with_prestige
 from splendor.studies._lab import Experiment, Lab, Size, study_size
+from splendor.studies._seats import SeatWins, seat_rows, widest_seat
 from splendor.studies._statistics import ALPHA, NOTHING_YET
-from splendor.studies.advantage import SeatWins, seat_rows, widest_seat
 from splendor.studies.study import Study
 
 __all__ = ["fair_handicap"]
@@ -46,14 +48,14 @@ class _Search:
 
     def __init__(self, lab: Lab, base: Setup, games: int, margin: float) -> None:
         self.lab, self.base, self.games, self.margin = lab, base, games, margin
-        self.limits = [*lab.spec.measures.handicap_limits] * base.players
+        self.limits = [*lab.measures.handicap_limits] * base.players
         self.stages = itertools.count(1)
         self.tried: list[dict[str, Any]] = []
         self.rules_for = functools.cache(self._rules_for)
 
     def handicap(self, offer: Offer, seat: int) -> Handicap:
         units = len(offer) // self.base.players
-        return self.lab.spec.measures.handicap(offer[seat * units : (seat + 1) * units], seat)
+        return self.lab.measures.handicap(offer[seat * units : (seat + 1) * units], seat)
 
     def _rules_for(self, offer: Offer) -> Rules | None:
         """The base rules with the offer on top of their own handicaps, if that is possible."""
@@ -127,7 +129,7 @@ class _Search:
     def describe(self, offer: Offer) -> str:
         given = {seat: self.handicap(offer, seat) for seat in range(self.base.players)}
         parts = [f"{ORDINALS[seat]}: {one}" for seat, one in given.items() if one != Handicap()]
-        return "; ".join(parts) or "no handicap"
+        return theme_of(self.base.rules).text("; ".join(parts)) or "no handicap"
 
 
 def _confirm(lab: Lab, search: _Search, offer: Offer, size: Size) -> list[dict[str, Any]]:
@@ -138,15 +140,23 @@ def _confirm(lab: Lab, search: _Search, offer: Offer, size: Size) -> list[dict[s
     # Two one-sided tests at 5% for every seat. All must pass, so they need no correction.
     bounds = [tally.estimate(seat, WHOLE_WIN).share_bounds(2 * ALPHA) for seat in range(players)]
     fair = all(abs(bound - 1 / players) <= margin for pair in bounds for bound in pair)
+    fair = fair and not _wording.could_change(
+        tally.sums[players], tally.deals, min(5 * margin, 0.5)
+    )
     return [
         row
-        | {"handicap": str(search.handicap(offer, seat)), "fair": fair}
+        | {"handicap": theme_of(lab.rules).text(str(search.handicap(offer, seat))), "fair": fair}
         | {"base_win_rate": before.estimate(seat, WHOLE_WIN).value}
+        | {"low_90": bounds[seat][0], "high_90": bounds[seat][1]}
         for seat, row in enumerate(seat_rows(tally, players, players))
     ]
 
 
 def _verdict(rows: list[dict[str, Any]], offer: str, bot: object, margin: float) -> str:
+    if endless := _wording.endless(
+        f"{len(rows)} {bot} players", rows[0]["unfinished"], rows[0]["games"]
+    ):
+        return endless
     before, after = (
         " / ".join(f"{row[column]:.1%}" for row in rows) for column in ("base_win_rate", "win_rate")
     )
@@ -165,9 +175,9 @@ def _verdict(rows: list[dict[str, Any]], offer: str, bot: object, margin: float)
 
 
 def fair_handicap(
-    players: int | Iterable[int] = (2, 3, 4),
+    players: int | Iterable[int] = EVERY_COUNT,
     *,
-    bot: BotLike = "heuristic",
+    bot: BotLike = USUAL_BOT,
     games: int | None = None,
     precision: float | None = None,
     margin: float = 0.01,
@@ -184,8 +194,8 @@ def fair_handicap(
     puts every seat within `margin` of an equal share. Only then is it in `found`, as rules that
     add it to any handicaps in `rules`. The search itself plays up to 45 times as many games.
     """
-    counts, size = checks.player_counts(players), study_size(games, precision, 100_000)
-    player, margin = to_bot(bot), checks.number("margin", margin, 1e-4, 0.5)
+    counts, size = counts_for(players, rules), study_size(games, precision, 100_000)
+    player, margin = to_bot(bot_for(bot, rules)), checks.number("margin", margin, 1e-4, 0.5)
     effort = size.games if size.precision is None else round(1 / size.precision**2)
     rows, tried, verdict, found = [], [], [], {}
     with Lab("fair_handicap", [player], rules, seed, workers, progress, out, executor) as lab:
@@ -194,14 +204,21 @@ def fair_handicap(
             confirmed = _confirm(lab, search, offer, size)
             rows += [{"bot": str(player)} | row for row in confirmed]
             tried += search.tried
-            verdict.append(_verdict(confirmed, search.describe(offer), player, margin))
+            verdict.append(
+                _verdict(confirmed, with_prestige(search.describe(offer)), player, margin)
+            )
             if confirmed[0]["fair"]:
                 found[search.base.players] = search.setup(offer).rules
+    words = ["handicap", *_commands.unusual({"--margin": (margin, 0.01)})]
     return lab.report(
         "A fair handicap",
         _wording.tidy(rows),
-        verdict,
-        Chart("seats", "win_rate", "bot", _PRINTED),
+        [
+            *verdict,
+            "The intervals shown are at 90%, as in the two one-sided tests of fairness.",
+            *_commands.recheck(lab, words, counts, games, precision),
+        ],
+        Chart("seats", "win_rate", "bot", _PRINTED, interval="90"),
         details={"tried": _wording.tidy(tried)},
         found=found,
     )

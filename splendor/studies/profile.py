@@ -1,5 +1,6 @@
 """How does a bot play?"""
 
+import math
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
@@ -14,27 +15,31 @@ from splendor._util.arrays import Array
 from splendor._util.words import listing
 from splendor.batch._jobs import Played
 from splendor.bots._seating import BotLike, to_bots
-from splendor.game._spec import GameSpec
+from splendor.game._defaults import USUAL_BOT, bot_for
+from splendor.game._spec import Measures
 from splendor.rules._rules import Rules
 from splendor.studies import _wording
-from splendor.studies._chart import Chart, is_share
+from splendor.studies._chart import Chart
+from splendor.studies._items import measures_of
 from splendor.studies._lab import Experiment, Lab, study_size
-from splendor.studies._statistics import Tally, half_width, interval_columns
+from splendor.studies._statistics import Tally, half_width, interval_columns, within
 from splendor.studies.study import Study
 
 __all__ = ["play_profile"]
 
 LONG_GAME = 45  # rounds
 _OF_THE_GAME = ("rounds", "unfinished", "long_games")
+_PRINTED = ("bot", "players", "metric", "value", "low", "high")
+_CHART = Chart("intervals", "value", "bot", _PRINTED, "Mean")
 
 
 @dataclass(frozen=True)
 class _ActionCounts:
-    spec: GameSpec
+    rules: Rules
     key = "_conduct"  # as study folders of 0.1.0 have it
 
     def __call__(self, played: Sequence[Played]) -> Array:
-        results, measures = played[0].results, self.spec.measures
+        results, measures = played[0].results, measures_of(self.rules)
         rounds, twelfths = results["rounds"][:, 0], results["twelfths"].astype("i8")
         rows = [rounds, is_unfinished(results), rounds > LONG_GAME]
         rows += [results[name].sum(axis=1) for name in measures.of_player]
@@ -42,37 +47,40 @@ class _ActionCounts:
         return np.array(rows, "i8")
 
 
-def _rows(spec: GameSpec, tally: Tally, name: str, players: int) -> list[dict[str, Any]]:
+def _rows(
+    measures: Measures, tally: Tally, name: str, players: int, longest: int
+) -> list[dict[str, Any]]:
     divisors = {
         **dict.fromkeys(_OF_THE_GAME, 1),
-        **dict.fromkeys(spec.measures.of_player, players),
-        **{f"winner_{field}": WHOLE_WIN for field in spec.measures.of_winner},
+        **dict.fromkeys(measures.of_player, players),
+        **{f"winner_{field}": WHOLE_WIN for field in measures.of_winner},
     }
     rows = []
     for at, (metric, per) in enumerate(divisors.items()):
         mean = tally.estimate(at, per)
-        bounds = mean.share_bounds() if is_share(metric) else mean.bounds()
+        bounds = mean.share_bounds() if _CHART.is_share(metric) else mean.bounds()
         rows.append(
             {"bot": name, "players": players, "metric": metric, "value": mean.value}
-            | interval_columns((max(0.0, bounds[0]), bounds[1]))
+            | interval_columns(within(bounds, (0, longest if metric == "rounds" else math.inf)))
             | {"games": tally.deals}
         )
     return rows
 
 
-def _verdict(spec: GameSpec, rows: list[dict[str, Any]]) -> str:
+def _verdict(measures: Measures, rows: list[dict[str, Any]]) -> str:
     mean = {row["metric"]: row["value"] for row in rows}
-    actions = {name: sum(map(mean.__getitem__, of)) for name, of in spec.measures.actions.items()}
+    actions = {name: sum(map(mean.__getitem__, of)) for name, of in measures.actions.items()}
     total = sum(actions.values()) or 1
     mix = listing((f"{n / total:.1%} {name}" for name, n in actions.items()), "and")
-    return (
-        f"{rows[0]['players']} {rows[0]['bot']} players take {mean['rounds']:.1f} rounds and buy "
+    who, games = f"{rows[0]['players']} {rows[0]['bot']} players", rows[0]["games"]
+    return _wording.endless(who, round(mean["unfinished"] * games), games) or (
+        f"{who} take {mean['rounds']:.1f} rounds and buy "
         f"{mean['cards']:.1f} cards each. Their actions are {mix}."
     )
 
 
 def play_profile(
-    bot: BotLike | Sequence[BotLike] = "heuristic",
+    bot: BotLike | Sequence[BotLike] = USUAL_BOT,
     *,
     players: int | Iterable[int] = 2,
     games: int | None = None,
@@ -87,18 +95,17 @@ def play_profile(
     """What each bot does in `games` (20,000) of self-play: rounds, each player's actions, cards
     and nobles, and what the winner holds. `precision` is for the rounds."""
     counts, size = checks.player_counts(players), study_size(games, precision, 20_000)
-    bots = to_bots(checks.at_least_one("bot", bot))
+    bots = to_bots(checks.at_least_one("bot", bot_for(bot, rules)))
     groups = []
     with Lab("play_profile", bots, rules, seed, workers, progress, out, executor) as lab:
         for name, one in zip(_wording.distinct_names(bots), bots, strict=True):
             for count in counts:
-                experiment = Experiment([lab.self_play(one, count)], _ActionCounts(lab.spec))
+                experiment = Experiment([lab.self_play(one, count)], _ActionCounts(lab.rules))
                 tally = lab.tally(experiment, size, lambda t: half_width(t.estimate(0).bounds()))
-                groups.append(_rows(lab.spec, tally, name, count))
-    printed = ("bot", "players", "metric", "value", "low", "high")
+                groups.append(_rows(lab.measures, tally, name, count, lab.rules.max_rounds))
     return lab.report(
         "How the bots play",
         _wording.tidy(row for rows in groups for row in rows),
-        [_verdict(lab.spec, rows) for rows in groups],
-        Chart("intervals", "value", "bot", printed, "Mean"),
+        [_verdict(lab.measures, rows) for rows in groups],
+        _CHART,
     )

@@ -1,53 +1,75 @@
 """What is each kind of move worth?"""
 
-from collections.abc import Iterable, Mapping
+import shlex
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 
 import pandas as pd
 
 from splendor._util import checks
-from splendor.bots._base import Bot
-from splendor.bots._seating import BotLike, to_bot
+from splendor._util.frozen import changed_fields
+from splendor.bots._seating import BotLike
 from splendor.errors import InvalidValueError
-from splendor.game._registry import spec_of
-from splendor.rules._rules import Rules, rules_or_official
+from splendor.game._defaults import USUAL_BOT
+from splendor.rules._rules import Rules, rules_or_official, theme_of
 from splendor.rules._seats import Restriction
-from splendor.studies import _wording
+from splendor.studies import _commands, _wording
 from splendor.studies._chart import Chart
+from splendor.studies._items import measures_of
 from splendor.studies._lab import Lab, study_size
 from splendor.studies._one_seat import Trial, restricting, unchanged
+from splendor.studies._several_bots import Panel, disagreements
 from splendor.studies.study import Study
 
 __all__ = ["restricted_play"]
 
-_PRINTED = ("restriction", "players", "games", "win_rate", "effect", "low", "high", "unfinished")
+_PRINTED = (
+    "bot",
+    "restriction",
+    "players",
+    "games",
+    "win_rate",
+    "effect",
+    "low",
+    "high",
+    "unfinished",
+)
 
 
-def _verdict(rows: pd.DataFrame, bot: Bot) -> str:
-    by_direction: dict[int, list[str]] = {1: [], -1: [], 0: []}
+_UNTESTED = 2
+_OPENINGS = {
+    1: "A seat loses, in percentage points of win rate, by",
+    -1: "It gains, so the bot misuses the option, by",
+    0: "There is no clear effect of",
+    _UNTESTED: "Not tested, since they changed no result, as when the bot never uses the option",
+}
+
+
+def _verdict(rows: pd.DataFrame, bot: str) -> str:
+    who = f"{rows['players'].iloc[0]} {bot} players"
+    if endless := _wording.endless_among(rows, who):
+        return endless
+    findings: dict[int, list[str]] = {kind: [] for kind in _OPENINGS}
     for _, row in rows.sort_values("effect", ascending=False).iterrows():
         direction = _wording.direction(row)
         size = f" ({abs(100 * row['effect']):.1f})" if direction else ""
-        by_direction[direction].append(f"{row['restriction']}{size}")
-    openings = {
-        1: "A seat loses points of win rate by",
-        -1: "It gains, so the bot misuses the option, by",
-        0: "There is no clear effect of",
-    }
+        findings[direction if row["tested"] else _UNTESTED].append(f"{row['restriction']}{size}")
     sentences = [
-        f"{openings[direction]}: {', '.join(names)}."
-        for direction, names in by_direction.items()
-        if names
+        f"{_OPENINGS[kind]}: {', '.join(names)}." for kind, names in findings.items() if names
     ]
-    heading = f"{rows['players'].iloc[0]} {bot} players."
-    return " ".join([heading, *sentences, _wording.unfinished_among(rows)]).strip()
+    return " ".join([f"{who}.", *sentences, _wording.unfinished_among(rows, "restriction")]).strip()
+
+
+def _flags(restrictions: Iterable[Restriction]) -> list[str]:
+    texts = (shlex.join(_commands.settings(changed_fields(one))) for one in restrictions)
+    return [word for text in texts if text for word in ("--restrict", text)]
 
 
 def restricted_play(
     restrictions: Mapping[str, Restriction] | None = None,
     *,
     players: int | Iterable[int] = 2,
-    bot: BotLike = "heuristic",
+    bot: BotLike | Sequence[BotLike] = USUAL_BOT,
     games: int | None = None,
     precision: float | None = None,
     rules: Rules | None = None,
@@ -60,31 +82,52 @@ def restricted_play(
     """The win rate that a seat loses when it alone is restricted, averaged over the seats.
 
     By default it tries, for `games` (40,000) each: no reserving, no blind reserving, no taking
-    two, no nobles, and no buying of each tier and of each colour.
+    two, no nobles, and no buying of each tier and of each colour; other games add their own. With
+    a list as `bot`, the verdict says where the bots disagree.
     """
+    base = rules_or_official(rules)
+    usual = {theme_of(base).text(name): one for name, one in measures_of(base).restrictions.items()}
     named = _wording.named(
         "restrictions",
-        spec_of(rules_or_official(rules)).measures.restrictions
-        if restrictions is None
-        else restrictions,
+        usual if restrictions is None else restrictions,
         "{'no tier 3': Restriction(tiers=3)}",
     )
     for name, one in named.items():
         if not isinstance(one, Restriction):
             raise InvalidValueError(f"{name!r} must be a Restriction, not {checks.show(one)}")
     counts, size = checks.player_counts(players), study_size(games, precision, 40_000)
-    player, comparisons, rows = to_bot(bot), len(named) * len(counts), []
+    panel, rows, verdict = Panel.of(bot, base), [], []
+    comparisons = len(named) * len(counts) * len(panel.bots)
     contrasts = [(unchanged, restricting(one)) for one in named.values()]
-    with Lab("restricted_play", [player], rules, seed, workers, progress, out, executor) as lab:
-        for trial in [Trial(lab.self_play(player, count), contrasts) for count in counts]:
+    with Lab("restricted_play", panel.bots, rules, seed, workers, progress, out, executor) as lab:
+        trials = [
+            (player, column, Trial(lab.self_play(one, count), contrasts))
+            for player, one, column in panel.each()
+            for count in counts
+        ]
+        for player, column, trial in trials:
             tally = trial.play(lab, size)
-            rows += [
-                {"restriction": name}
+            own = [
+                column
+                | {"restriction": name}
                 | trial.row(tally, number, comparisons)
                 | {"win_rate": trial.win_rates(tally, number)[1]}
                 for number, name in enumerate(named)
             ]
+            rows += own
+            verdict.append(_verdict(pd.DataFrame(own), player))
     table = _wording.tidy(rows)
-    verdict = [_verdict(group, player) for _, group in table.groupby("players", sort=False)]
+    words = ["restricted", *_flags([] if restrictions is None else named.values())]
+    verdict += [
+        *disagreements(
+            table,
+            ["restriction"],
+            "effect",
+            lambda row: f'the loss from "{row["restriction"]}"',
+            lambda row: _wording.with_interval(row, "effect"),
+        ),
+        _wording.correction(comparisons),
+        *_commands.recheck(lab, words, counts, games, precision),
+    ]
     chart = Chart("intervals", "effect", "restriction", _PRINTED, "Win rate lost")
-    return lab.report("Restricted play", table, [*verdict, _wording.correction(comparisons)], chart)
+    return lab.report("Restricted play", table, verdict, chart)

@@ -1,14 +1,18 @@
 """What every study gives back."""
 
+import importlib
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from splendor._util import checks, files
-from splendor._util.words import ORDINALS, printable
+from splendor._util.words import ORDINALS, listing, printable
+from splendor.errors import InvalidValueError
 from splendor.rules._rules import Rules
-from splendor.studies._chart import Chart, is_share
+from splendor.studies import _files
+from splendor.studies._chart import Chart
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -17,7 +21,14 @@ if TYPE_CHECKING:
 
 __all__ = ["Study"]
 
-_SHARES = ("win_rate", "base_win_rate", "pairing_saved", "follower_win_rate", "other_win_rate")
+_SHARES: tuple[str, ...] = (
+    "win_rate",
+    "base_win_rate",
+    "pairing_saved",
+    "follower_win_rate",
+    "other_win_rate",
+)
+_SHARES += ("demand",)
 _DIFFERENCES = ("advantage", "effect")
 
 
@@ -29,13 +40,13 @@ def _cell(chart: Chart, row: "pd.Series[object]", column: str) -> str:
         return printable(value)
     if isinstance(value, bool):
         return "yes" if value else "no"
-    if not isinstance(value, float):
-        return f"{value:,}" if column in ("games", "deals", "unfinished") else str(value)
     if pd.isna(value):
         return "-"
-    meaning = chart.value if column in ("low", "high") else column
+    if not isinstance(value, float):
+        return f"{value:,}" if column in ("games", "deals", "unfinished") else str(value)
+    meaning = chart.value if column.partition("_")[0] in ("low", "high") else column
     sign = "+" if meaning in (*_DIFFERENCES, "difference") else ""
-    if meaning in (*_SHARES, *_DIFFERENCES) or is_share(row.get("metric", "")):
+    if meaning in (*_SHARES, *_DIFFERENCES) or chart.is_share(row.get("metric", "")):
         return f"{value:{sign}.2%}"
     return f"{value:{sign}.0f}" if column == "rating" else f"{value:{sign}.2f}"
 
@@ -45,7 +56,8 @@ class Study:
     """An answer: a `table`, a `verdict` in plain words and a `plot`, with what made them.
 
     Rates in tables are fractions. `low` and `high` bound a pointwise 95% interval;
-    `low_adjusted` and `high_adjusted` hold for all the rows at once. `details` has further
+    `low_adjusted` and `high_adjusted` hold for all the rows at once, so they are what the verdict
+    uses, and what is printed and drawn. `details` has further
     tables by name. `found` has the rules that a search confirmed, by number of players.
     """
 
@@ -74,10 +86,45 @@ class Study:
         text = "".join(csv_pieces(self.table))
         files.write_text(checks.file_path("path", path), f"\ufeff{text}")  # so Excel knows UTF-8
 
+    def save(self, path: checks.PathLike) -> None:
+        """Write the whole study as one JSON file, which `Study.load` reads."""
+        _files.save(self, checks.file_path("path", path))
+
+    @staticmethod
+    def load(path: checks.PathLike) -> "Study":
+        """The study that `save` wrote. The file holds only data, so loading it runs no code."""
+        study: Study = _files.load(checks.file_path("path", path), _restored)
+        return study
+
+    def save_deck(self, path: checks.PathLike, *, players: int | None = None) -> list[Path]:
+        """Write the cards of `found[players]` as a .csv or .xlsx file, or its rules as .toml.
+
+        Other kinds of card or tile that are not the official ones go in further files beside it.
+        Gives the files written.
+        """
+        from splendor._display.decks import write_deck
+
+        if not self.found:
+            raise InvalidValueError("this study found no rules to save")
+        count = next(iter(self.found)) if players is None else checks.player_count(players)
+        if count not in self.found:
+            raise InvalidValueError(
+                f"it found rules for {listing(self.found)} players, not {count}"
+            )
+        return write_deck(self.found[count], checks.file_path("path", path))
+
+    def _extra(self) -> dict[str, Any]:
+        """What a subclass adds to a saved file, as JSON data."""
+        return {}
+
     def _summary(self) -> "Summary":
         from splendor._display.summary import Grid, Summary, origin_of
 
-        columns = [column for column in self._chart.columns if column in self.table]
+        shown = dict(zip(("low", "high"), self._chart.bounds(self.table), strict=True))
+        columns = [shown.get(name, name) for name in self._chart.columns if name in self.table]
+        columns = [
+            name for name in columns if any(cell != "" for cell in self.table[name].dropna())
+        ]
         rows = [
             [_cell(self._chart, row, column) for column in columns]
             for _, row in self.table.astype(object).iterrows()
@@ -100,3 +147,10 @@ class Study:
         from splendor._display.summary import as_html
 
         return as_html(self._summary())
+
+
+def _restored(fields: dict[str, Any], extra: dict[str, Any]) -> Study:
+    if fields["_chart"].kind == "review":
+        review: Study = importlib.import_module("splendor.studies.review").restored(fields, extra)
+        return review
+    return Study(**fields)

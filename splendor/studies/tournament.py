@@ -5,26 +5,22 @@ import itertools
 import math
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from splendor._core import WHOLE_WIN
-from splendor._native.records import is_unfinished
 from splendor._util import checks
-from splendor._util.arrays import Array
 from splendor._util.words import listing
-from splendor.batch._jobs import Played, Setup
 from splendor.bots._base import Bot
-from splendor.bots._learned import LearnedBot
 from splendor.bots._seating import BotLike, to_bots
 from splendor.errors import InvalidValueError
 from splendor.rules._rules import Rules
 from splendor.studies import _luck, _wording
 from splendor.studies._chart import Chart
-from splendor.studies._lab import Experiment, Lab, Size, study_size
+from splendor.studies._lab import Lab, Size, study_size
 from splendor.studies._ratings import ratings
+from splendor.studies._schedules import Schedule
+from splendor.studies._seats import place_columns
 from splendor.studies._statistics import (
     ALPHA,
     Estimate,
@@ -40,93 +36,30 @@ __all__ = ["sequential_test", "tournament"]
 MAX_BOTS = 12
 USUAL_GAMES = 2000
 FEWEST_DEALS = 100
-_PRINTED = ("bot", "players", "games", "deals", "win_rate", "low", "high", "rating", "unfinished")
+_PRINTED = (
+    "bot",
+    "players",
+    "games",
+    "deals",
+    "win_rate",
+    "low",
+    "high",
+    "place",
+    "rating",
+    "unfinished",
+)
 
 Rows = list[dict[str, Any]]
 
 
-@dataclass(frozen=True)
-class _Schedule:
-    """The bots' numbers at each table. As a measure, it gives each bot's twelfths, then each
-    bot's unfinished games, then for each pair the half points of the first over the second."""
-
-    seatings: tuple[tuple[int, ...], ...]
-    judge: LearnedBot | None = None  # of luck
-
-    @property
-    def half_point(self) -> int:
-        """Luck needs a finer unit."""
-        return 1 if self.judge is None else WHOLE_WIN
-
-    @classmethod
-    def all_play_all(cls, bots: int, players: int) -> "_Schedule":
-        """Every seating with as many different bots as fit."""
-        seatings = itertools.product(range(bots), repeat=players)
-        return cls(tuple(one for one in seatings if len(set(one)) == min(bots, players)))
-
-    @classmethod
-    def against_field(cls, challengers: int, players: int) -> "_Schedule":
-        """Each challenger alone in each seat. The field is the last bot."""
-        seats = range(players)
-        return cls(
-            tuple(
-                tuple(bot if seat == chosen else challengers for seat in seats)
-                for bot in range(challengers)
-                for chosen in seats
-            )
-        )
-
-    @property
-    def key(self) -> str:
-        return f"_Schedule(seatings={self.seatings})"
-
-    @property
-    def bots(self) -> int:
-        return 1 + max(map(max, self.seatings))
-
-    @property
-    def pairs(self) -> list[tuple[int, int]]:
-        return sorted({(a, b) for one in self.seatings for a in one for b in one if a < b})
-
-    def games(self, bot: int) -> int:
-        return sum(bot in seating for seating in self.seatings)
-
-    def meetings(self, first: int, second: int) -> int:
-        return sum(seating.count(first) * seating.count(second) for seating in self.seatings)
-
-    def win_rate(self, tally: Tally, bot: int) -> Estimate:
-        return tally.estimate(bot, WHOLE_WIN * sum(one.count(bot) for one in self.seatings))
-
-    def experiment(self, rules: Rules, bots: Sequence[Bot]) -> Experiment:
-        setups = [Setup(rules, tuple(bots[bot] for bot in one)) for one in self.seatings]
-        return Experiment(setups, self, products=True, luck_judge=self.judge)
-
-    def __call__(self, played: Sequence[Played]) -> Array:
-        bots = self.bots
-        pair_row = {pair: row for row, pair in enumerate(self.pairs, 2 * bots)}
-        rows = np.zeros((2 * bots + len(pair_row), len(played[0].results)), "i8")
-        for seating, one in zip(self.seatings, played, strict=True):
-            ahead, wins = one.results["ahead"].astype("i8"), one.wins()
-            for bot in set(seating):
-                rows[bots + bot] += is_unfinished(one.results)
-            for seat, bot in enumerate(seating):
-                rows[bot] += wins[:, seat]
-                for other, rival in enumerate(seating):
-                    if bot < rival:
-                        row = rows[pair_row[bot, rival]]
-                        row += self.half_point * (1 + np.sign(ahead[:, other] - ahead[:, seat]))
-                        row -= 0 if one.luck is None else one.luck[:, seat] - one.luck[:, other]
-        return rows
-
-
 def _standings(
-    schedule: _Schedule, tally: Tally, names: Sequence[str], player_counts: int
+    schedule: Schedule, tally: Tally, names: Sequence[str], player_counts: int
 ) -> tuple[Rows, Rows]:
     """A row for each bot, and one for each bot and opponent."""
     players, pairs, first_pair = len(schedule.seatings[0]), schedule.pairs, 2 * schedule.bots
-    meetings = np.array([schedule.meetings(*pair) for pair in pairs])
+    meetings = schedule.meetings(tally.deals)
     halves = 2 * schedule.half_point * meetings
-    above = [tally.estimate(first_pair + at, int(per)) for at, per in enumerate(halves)]
+    above = [schedule.above(tally, at, per) for at, per in enumerate(halves)]
     covariance = tally.covariances()[first_pair:, first_pair:] / np.outer(halves, halves)
     pseudo_observations = (
         np.eye(len(pairs)) * 0.5 / tally.deals
@@ -149,6 +82,7 @@ def _standings(
             | {"rating": rating[bot], "rating_low": rating[bot] - reach[bot]}
             | {"rating_high": rating[bot] + reach[bot], "deals": tally.deals}
             | {"unfinished": tally.sums[schedule.bots + bot]}
+            | place_columns(schedule.place(tally, bot), players, step=1 / schedule.games(bot))
         )
     duels = [
         {"bot": names[bot], "opponent": names[rival], "players": players, "above": side.value}
@@ -167,14 +101,24 @@ def _standings(
 def _verdict(table: Rows, duels: Rows) -> str:
     best, players = table[0], table[0]["players"]
     own = [duel for duel in duels if duel["bot"] == best["bot"]]
-    beaten = [duel["opponent"] for duel in own if duel["low_adjusted"] > 0.5]
-    others = [duel["opponent"] for duel in own if duel["low_adjusted"] <= 0.5]
+    if endless := _wording.endless(f"{players} players", best["unfinished"], best["games"]):
+        return endless
+
+    def against(duels: Rows) -> list[str]:
+        return [
+            f"{one['opponent']} in {_wording.share_with_interval(one, 'above')}" for one in duels
+        ]
+
+    beaten = against([duel for duel in own if duel["low_adjusted"] > 0.5])
+    others = against([duel for duel in own if duel["low_adjusted"] <= 0.5])
     clearance = min(abs(duel["low_adjusted"] - 0.5) for duel in own)
     sentences = [
-        f"With {players} players {best['bot']} wins most: {best['win_rate']:.1%} "
-        f"({best['low']:.1%} to {best['high']:.1%}) against an even share of {1 / players:.1%}.",
+        f"With {players} players {best['bot']} wins most: "
+        f"{_wording.share_with_interval(best, 'win_rate')} against an even share of "
+        f"{1 / players:.1%}, with an average place of {best['place']:.2f}.",
         f"It clearly finishes above {listing(beaten, 'and')}." if beaten else "",
-        f"It is not shown to finish above {listing(others)}." if others else "",
+        f"It is not shown to be better where it finishes above {listing(others, 'and')}."
+        * bool(others),
         _wording.unfinished_note(best["unfinished"], best["games"], clearance),
     ]
     return " ".join(filter(None, sentences))
@@ -190,7 +134,7 @@ def _report(lab: Lab, title: str, results: list[tuple[Rows, Rows]], verdict: lis
     )
 
 
-def _play(lab: Lab, schedule: _Schedule, bots: Sequence[Bot], size: Size) -> Tally:
+def _play(lab: Lab, schedule: Schedule, bots: Sequence[Bot], size: Size) -> Tally:
     def widest(tally: Tally) -> float:
         shares = (schedule.win_rate(tally, bot) for bot in range(len(bots)))
         return max(half_width(share.share_bounds()) for share in shares)
@@ -213,11 +157,12 @@ def tournament(
     out: checks.PathLike | None = None,
     executor: Executor | None = None,
 ) -> Study:
-    """Rank bots by playing every seating of them on each deal.
+    """Rank bots by playing every seating of them.
 
     Each bot plays at least `games`; by default 2,000, on at least 100 deals. Its `win_rate` is per
-    seat that it filled. With a `field`, each bot instead plays alone, in every seat, against a
-    table of that bot.
+    seat that it filled, and `place` is its average finishing place. Where the seatings are many,
+    each deal gets a few of them in turn, in which every bot has every seat once. With a `field`,
+    each bot instead plays alone, in every seat, against a table of that bot.
     `details["head_to_head"]` says how often each finished above each other. `adjust_luck` takes
     the luck of the cards out, which helps between strong bots of about the same strength.
     """
@@ -231,10 +176,12 @@ def tournament(
     with Lab("tournament", entrants, rules, seed, workers, progress, out, executor) as lab:
         for count in counts:
             if field is None:
-                schedule = _Schedule.all_play_all(len(entrants), count)
+                schedule = Schedule.all_play_all(len(entrants), count)
             else:
-                schedule = _Schedule.against_field(len(entrants) - 1, count)
+                schedule = Schedule.against_field(len(entrants) - 1, count)
             schedule = dataclasses.replace(schedule, judge=judge)
+            if out is None or not lab.has_played(schedule.experiment(lab.rules, entrants)):
+                schedule = schedule.in_rounds()  # which folders of 0.1.0 did not have
             size = study_size(games, precision, max(USUAL_GAMES, FEWEST_DEALS * schedule.games(0)))
             tally = _play(lab, schedule, entrants, size)
             results.append(_standings(schedule, tally, names, len(counts)))
@@ -278,7 +225,7 @@ def sequential_test(
     results, verdict = [], []
     with Lab("sequential_test", bots, rules, seed, workers, progress, out, executor) as lab:
         for count in counts:
-            schedule, most = _Schedule.against_field(1, count), math.ceil(max_games / count)
+            schedule, most = Schedule.against_field(1, count), math.ceil(max_games / count)
             looks = (min(most, round(64 * 1.2**look)) for look in itertools.count())
             for tally in lab.growing(schedule.experiment(lab.rules, bots), looks):
                 evidence = _log_likelihood_ratio(schedule.win_rate(tally, 0), 1 / count, gain)
@@ -291,7 +238,7 @@ def sequential_test(
             results.append((own, duels))
             finding = {
                 "accept": "is stronger than",
-                "reject": f"is not {100 * gain:g} points stronger than",
+                "reject": f"is not {_wording.margin(gain)} stronger than",
                 "undecided": "is neither accepted nor rejected against",
             }[decision]
             verdict.append(

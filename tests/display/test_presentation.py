@@ -61,31 +61,27 @@ def test_the_report_leads_with_verdicts_and_ends_with_a_command_that_repeats_it(
     rules = sp.Rules(
         target_points=21, gems=(5, 6, 8), handicaps={1: sp.Handicap(tokens="gold red")}
     )
-    made = sp.report("first.html", games=200, players=(3, 2), rules=rules, workers=1)
+    made = sp.report("first.html", games=60, players=(3, 2), rules=rules, workers=1)
     page = Page((tmp_path / "first.html").read_text())
     assert re.findall("<h2>(.*?)</h2>", made.html) == [
-        "Verdicts",
-        "House rules beside the official game",
-        "Seat advantage by player count",
-        "Seat advantage by skill",
-        "Game length",
-        "How winners win",
-        "Cards and nobles",
-        "An example game",
-        "To make this page again",
+        "Cards to mend",
+        "The figures",
+        "Method",
     ]
+    assert 1 <= made.html.partition("<h2>")[0].count("<b>To do:</b>") <= 5
     assert page.is_inert()
     assert "raises the length of a game" in page.text
+    assert "Both were played on the same deals" in page.text
+    assert made.studies["strong changes"].bots == made.studies["strong seats"].bots == ("strong",)
     assert page.text.strip().endswith(made.command)
     assert made.studies["skill"].bots == ("random", "greedy", "heuristic")
     seed = made.studies["seats"].seed
     for name, played in (("seats", rules), ("official seats", None)):
-        alone = sp.first_player_advantage((2, 3), games=200, rules=played, seed=seed)
+        alone = sp.first_player_advantage((2, 3), games=60, rules=played, seed=seed)
         assert made.studies[name].table.equals(alone.table)
-    run = sp.simulate(200, rules=rules, seed=seed)
-    cards = (run.seats.cards * run.seats.win).sum() / 200
-    assert f"{run.games.rounds.mean():.1f} rounds with 2 players" in made.verdict
-    assert f"With 2 players the winner owns {cards:.1f} cards" in made.verdict
+    run = sp.simulate(60, rules=rules, seed=seed)
+    assert f"{run.games.rounds.mean():.2f} ± " in page.text
+    assert [path.name for path in tmp_path.iterdir()] == ["first.html"]
     (tmp_path / "first.html").unlink()
     assert main(shlex.split(made.command)[1:]) == 0
     assert (tmp_path / "first.html").read_text() == made.html
@@ -103,7 +99,7 @@ def test_the_report_keeps_names_as_text_and_holds_its_rules(named, tmp_path):
     for kind, content in re.findall(r'"data:([^;]+);base64,([^"]+)"', made.html):
         if kind.startswith("image"):
             assert ElementTree.fromstring(base64.b64decode(content)).tag.endswith("svg")
-        else:
+        elif kind.endswith("toml"):
             (tmp_path / "rules.toml").write_bytes(base64.b64decode(content))
     assert sp.Rules.load(tmp_path / "rules.toml") == named
 
@@ -111,7 +107,8 @@ def test_the_report_keeps_names_as_text_and_holds_its_rules(named, tmp_path):
 def test_the_report_survives_a_game_that_nobody_can_finish():
     rules = sp.Rules(cards=sp.cards().iloc[:1], noble_tiles=[], max_rounds=3)
     made = sp.report(games=1, players=2, rules=rules, seed=1)
-    assert "ended without reaching the target" in made.verdict
+    assert "No game finished" in made.verdict
+    assert "seat" not in made.verdict
 
 
 @pytest.mark.parametrize("seed", range(6))

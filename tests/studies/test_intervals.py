@@ -41,7 +41,7 @@ def test_an_effect_is_claimed_only_if_it_survives_the_correction():
         unclear = study.verdict.partition("no clear effect of: ")[2].split(".")[0].split(", ")
         for row in study.table.itertuples():
             clear = row.low * row.high > 0, row.low_adjusted * row.high_adjusted > 0
-            assert (row.restriction not in unclear) == clear[1]
+            assert (row.tested and row.restriction not in unclear) == clear[1]
             cases.add(clear)
     assert cases == {(False, False), (True, False), (True, True)}
 

@@ -20,7 +20,7 @@ def test_advantage_is_the_tally_of_the_same_simulated_games():
         assert (rows.low_adjusted < rows.low).all()
     assert study.table.unfinished.any()
     assert (study.seed, study.bots, study.rules) == (5, ("random", "greedy"), sp.Rules())
-    assert "by bot, in points, with 4 players: random" in study.verdict
+    assert "by bot, in percentage points, with 4 players: random" in study.verdict
 
 
 @pytest.mark.parametrize(
@@ -28,8 +28,9 @@ def test_advantage_is_the_tally_of_the_same_simulated_games():
     [
         ({"rules": HEAD_START, "games": 2000}, "going first is an advantage of"),
         ({"games": 50}, "too few games to show either"),
-        ({"games": 20_000, "margin": 0.03, "bot": "random"}, "fair to within 3 points"),
-        ({"games": 2000, "rules": sp.Rules(max_rounds=20)}, "Warning: .* enough to change"),
+        ({"games": 20_000, "margin": 0.03, "bot": "random"}, "fair to within 3 percentage points"),
+        ({"games": 2000, "rules": sp.Rules(max_rounds=31)}, "^Warning: .* this verdict"),
+        ({"games": 2000, "rules": sp.Rules(max_rounds=27)}, "^Warning: most games did not finish"),
     ],
 )
 def test_the_verdict_says_what_the_games_can_show(options, words):
@@ -172,7 +173,10 @@ def test_a_tournament_plays_every_seating_of_each_deal():
 
 def test_a_tournament_of_many_bots_does_not_rest_on_a_few_deals():
     bots = [f"heuristic:noise={noise}" for noise in (0, 0.1, 0.2, 0.3, 0.4)]
-    assert set(sp.tournament(bots, players=4, seed=1).table.deals) == {100}
+    table = sp.tournament(bots, players=4, games=2000, seed=1).table
+    assert (set(table.deals), set(table.games)) == ({500}, {2000})
+    assert ((table.high - table.low) / 2).max() < 0.026
+    assert list(table.bot) == [str(sp.HeuristicBot(noise=n)) for n in (0, 0.1, 0.2, 0.3, 0.4)]
     one_deal = sp.tournament(bots, players=4, games=1, seed=1).table
     assert (one_deal.rating_high - one_deal.rating_low > 400).all()
     one, several = (sp.tournament(bots[:2], players=p, games=99, seed=1) for p in (2, (2, 3)))

@@ -1,0 +1,151 @@
+"""What the commands for studies share: from flags to arguments, and from a study to its output."""
+
+import dataclasses
+import shlex
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from splendor.cli import _options as option
+from splendor.cli._options import Flags, Function
+from splendor.errors import InvalidValueError
+
+if TYPE_CHECKING:
+    from splendor.rules._rules import Rules
+    from splendor.studies.study import Study
+
+_PASSED_ON = ("players", "games", "precision", "adjust_luck", "margin", "tolerance")
+_NOT_REPEATED = ("bot", "out", "plot", "save", "mended", "seed")
+
+
+def study(function: Function) -> Function:
+    save = click.option("--save", metavar="FILE", help="Also keep the study, for `splendor show`.")
+    return option.study(save(function))
+
+
+def strong_bot(function: Function) -> Function:
+    meaning = "Who plays.  [default: strong]"
+    return click.option("--bot", default="strong", metavar="BOT", help=meaning)(function)
+
+
+def margin(meaning: str) -> Callable[[Function], Function]:
+    return click.option("--margin", type=float, metavar="X", help=meaning)
+
+
+def only(function: Function) -> Function:
+    meaning = "Just these cards; a tile is FIELD=ID, as in nobles=3 or posts=1."
+    return click.option("--only", multiple=True, metavar="ID...", help=meaning)(function)
+
+
+def chosen_ids(texts: Sequence[str]) -> dict[str, Any]:
+    """From --only, the arguments `cards` and `tiles`."""
+    by_field: dict[str, list[int]] = {}
+    for word in (word for text in texts for word in text.replace(",", " ").split() or [text]):
+        field, _, number = word.rpartition("=")
+        field = {"": "cards", "nobles": "noble_tiles"}.get(field.lower(), field)
+        by_field.setdefault(field, []).append(option.NUMBER.convert(number, None, None))
+    return {"cards": by_field.pop("cards", None), "tiles": by_field or None}
+
+
+def bots(flags: Flags) -> dict[str, Any]:
+    """One bot or several; or none, so that the study picks the game's usual one."""
+    from splendor.cli._bot_flags import bot_named
+
+    named = [bot_named(text) for text in flags["bot"]]
+    return {"bot": named if named[1:] else named[0]} if named else {}
+
+
+def settings_in(text: str) -> list[str]:
+    try:
+        return shlex.split(text)
+    except ValueError as error:
+        raise InvalidValueError(f"cannot read {text!r}: {error}") from None
+
+
+def rules_named(text: str, flags: Flags, *, takes_settings: bool = True) -> "Rules":
+    """From a file of rules or cards, the name of a preset, or settings such as "gold=3 gems=5"."""
+    import splendor
+    from splendor.cli._rule_flags import RULE_FLAGS, house_rules, rules_in
+
+    if "=" in text and not Path(text).exists():
+        if not takes_settings:
+            raise InvalidValueError(f"there is no file {text}; for a rule, write --set {text}")
+        blank = dict.fromkeys(RULE_FLAGS, ()) | {"rules": None, "preset": flags["preset"]}
+        return house_rules({**flags, **blank, "set": settings_in(text)})
+    if Path(text).is_file() or any(mark in text for mark in "./\\"):
+        return rules_in(text, flags)
+    return splendor.preset(text)
+
+
+def variants(function: Function) -> Function:
+    for decorator in (
+        click.option("--base", metavar="RULES", help="What to compare with.  [default: official]"),
+        click.option(
+            "--variant",
+            multiple=True,
+            metavar="RULES",
+            help="A file, a preset, or settings such as 'gold=3 gems=5'. Repeatable.",
+        ),
+        click.argument("files", nargs=-1, metavar="[FILE]..."),
+    ):
+        function = decorator(function)
+    return function
+
+
+def compared(flags: Flags) -> tuple[dict[str, "Rules"], "Rules"]:
+    """The variants, and their base: a preset that they change, or else the base game."""
+    import splendor
+    from splendor.cli._inputs import given
+    from splendor.cli._rule_flags import RULE_FLAGS, house_rules, house_rules_name
+
+    found = {file: rules_named(file, flags, takes_settings=False) for file in flags["files"]}
+    found |= {text: rules_named(text, flags) for text in flags["variant"]}
+    changes = given(flags, *RULE_FLAGS)
+    if changes and (changes != ["preset"] or not found):
+        found[house_rules_name(flags)] = house_rules(flags)
+    if flags["base"] is not None:
+        return found, rules_named(flags["base"], flags)
+    games = {splendor.preset(rules.preset) for rules in found.values()}
+    is_changed = len(games) == 1 and set(found.values()) != games
+    return found, games.pop() if is_changed else splendor.Rules()
+
+
+def _typed_words() -> list[str]:
+    """The command that is running, without who plays and where its results go."""
+    context = click.get_current_context()
+    words = [context.command.name or ""]
+    for parameter in sorted(context.command.params, key=lambda one: isinstance(one, click.Option)):
+        name = parameter.name or ""
+        if (
+            name in _NOT_REPEATED
+            or context.get_parameter_source(name) != click.core.ParameterSource.COMMANDLINE
+        ):
+            continue
+        value = context.params[name]
+        if isinstance(value, bool):
+            words += parameter.opts[:1] if value else parameter.secondary_opts[:1]
+            continue
+        flag = parameter.opts[:1] * isinstance(parameter, click.Option)
+        for one in value if isinstance(value, list | tuple) else [value]:
+            words += [*flag, str(one)]
+    return words
+
+
+def played(function: Callable[..., "Study"], flags: Flags, **own: Any) -> "Study":
+    from splendor.cli import _inputs, _output
+    from splendor.studies._commands import as_typed
+
+    _output.check_plot(flags)
+    _output.check_save(flags)
+    own |= {name: flags[name] for name in _PASSED_ON if flags.get(name) is not None}
+    with _inputs.playing(flags) as options:
+        result = function(out=_inputs.folder(flags), **options | own)
+    return dataclasses.replace(result, verdict=as_typed(result.verdict, _typed_words()))
+
+
+def answer(function: Callable[..., "Study"], flags: Flags, **own: Any) -> None:
+    from splendor.cli._output import show_study
+
+    show_study(played(function, flags, **own), flags, flags.get("metric"))

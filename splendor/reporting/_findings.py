@@ -1,0 +1,303 @@
+"""The report's first screen: a few findings, each a sentence, a small chart and what to do."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import pandas as pd
+from matplotlib.axes import Axes
+
+from splendor._util.words import counted, listing
+from splendor.reporting import _small_charts as charts
+from splendor.reporting._measurements import ERRING_BOT, Measurements
+from splendor.reporting._plan import Plan
+from splendor.reporting._reproduction import RULE_FILE
+from splendor.studies import _commands, _wording
+from splendor.studies._comparison import SEAT_METRICS, metrics_for
+from splendor.studies._several_bots import differ
+from splendor.studies.compare import change
+from splendor.studies.skill import BETTER_WINS, LUCK_SHARE, change_in_skill
+from splendor.studies.strategies import FREE, dominance
+from splendor.studies.study import Study
+
+MOST_FINDINGS = 5
+_MANY_UNFINISHED = 0.01
+_FAIR = 0.01  # how near to an equal share
+
+Rows = Sequence[dict[str, Any]]
+
+
+class Finding(NamedTuple):
+    question: str
+    sentence: str
+    basis: str  # who played, and whether better play agrees
+    action: str
+    chart: Axes
+    command: str = ""
+    needs_work: bool = False
+
+
+def _records(table: pd.DataFrame) -> Rows:
+    rows: Rows = table.to_dict("records")
+    return rows
+
+
+def _command(plan: Plan, *words: object) -> str:
+    return _commands.command([*map(str, words), *_commands.rule_flags(plan.rules, RULE_FILE)])
+
+
+def _counts(rows: Rows) -> str:
+    return f"{listing(dict.fromkeys(row['players'] for row in rows), 'and')} players"
+
+
+def _basis(found: Measurements, quick: Rows, strong: Rows, column: str) -> str:
+    """For a finding that `strong` has checked, if the report's bot is another."""
+    plan = found.plan
+    if not plan.needs_check:
+        return f"Played by {plan.bot}."
+    apart = [one for one, other in zip(quick, strong, strict=True) if differ(one, other, column)]
+    if not apart:
+        return f"Played by {plan.strong}; {plan.bot} does not clearly differ."
+    return f"Played by {plan.strong}; {plan.bot} finds otherwise with {_counts(apart)}."
+
+
+def _endings(found: Measurements) -> Finding | None:
+    statistics = found.results_by_rules[0].statistics
+    worst = max(statistics, key=lambda one: one.unfinished)
+    games = worst.tally.deals
+    if worst.unfinished < _MANY_UNFINISHED * games:
+        return None
+    share = "No game finished: all" if worst.unfinished == games else f"{worst.unfinished:,} of"
+    return Finding(
+        "Do games end?",
+        f"{share} {counted(games, 'game')} with {worst.players} players ended without reaching "
+        "the target.",
+        f"Played by {found.plan.bot}.",
+        "Mend this first: see that tokens can pay for the cards, and that the target is in reach.",
+        charts.bars(
+            {f"{one.players} players": one.unfinished / games for one in statistics},
+            "Unfinished games",
+        ),
+        needs_work=True,
+    )
+
+
+def judged(check: Study) -> pd.DataFrame:
+    """Its cards and its tiles in one table."""
+    both = pd.concat([check.table, check.details["tiles"]], ignore_index=True)
+    return both.drop_duplicates(["kind", "card"]).reset_index(drop=True)
+
+
+def _cards(found: Measurements) -> Finding:
+    check, plan = found.studies["check"], found.plan
+    table = judged(check)
+    counts, mended = table["verdict"].value_counts(), int((table["suggestion"] != "").sum())
+    what = listing(
+        (
+            counted(int(n), kind)
+            for kind, n in (
+                ("card", table["tier"].notna().sum()),
+                ("tile", table["tier"].isna().sum()),
+            )
+            if n
+        ),
+        "and",
+    )
+    parts = [
+        f"{counts[verdict]} {'is' if counts[verdict] == 1 else 'are'} {verdict}"
+        for verdict in ("too strong", "too weak", "fine", "unclear")
+        if verdict in counts
+    ]
+    off, command = int(table["verdict"].str.startswith("too").sum()), ""
+    if off:
+        action = f"Make the {counted(mended, 'change')} under Cards to mend." * bool(mended)
+        action += f" Rethink the {off - mended} that no price mends." * (off > mended)
+    elif "unclear" in counts:
+        action, command = (
+            "Settle the unclear ones with more games:",
+            _command(plan, "check", "--games", 50_000),
+        )
+    else:
+        action = "Nothing."
+    return Finding(
+        "Are the cards priced right?",
+        f"Of the {what} checked against the official ones, {listing(parts, 'and')}.",
+        f"Played by {plan.strong}, with {plan.players[0]} players.",
+        action.strip(),
+        charts.demand(table),
+        command,
+        bool(off),
+    )
+
+
+def _seats(found: Measurements) -> Finding:
+    quick = found.results_by_rules[0].seats
+    study = found.studies.get("strong seats", quick)
+    firsts, quick_firsts = (_records(one.table.query("seat == 0")) for one in (study, quick))
+
+    def side(row: dict[str, Any]) -> int:
+        fair = 1 / row["players"]
+        return int(row["low_adjusted"] > fair) - int(row["high_adjusted"] < fair)
+
+    clear, unclear = ([row for row in firsts if bool(side(row)) == want] for want in (True, False))
+    parts = [
+        f"{'gains' if side(row) > 0 else 'loses'} {abs(100 * row['advantage']):.1f}"
+        f"{' percentage points of win rate' * (row is clear[0])} with {row['players']} players"
+        for row in clear
+    ]
+    sentence = f"The 1st seat {listing(parts, 'and')}" if clear else ""
+    if unclear:
+        ends = (abs(row[end] - 1 / row["players"]) for row in unclear for end in _wording.ADJUSTED)
+        sentence += (
+            f"; with {_counts(unclear)} it shows no edge"
+            if clear
+            else f"With {_counts(unclear)} the 1st seat shows no edge"
+        )
+        sentence += f", to within {100 * max(ends):.1f} percentage points"
+    large = [row["players"] for row in clear if abs(row["advantage"]) > _FAIR]
+    bots = [(str(found.plan.bot), quick_firsts)] * found.plan.needs_check + [
+        (study.bots[0], firsts)
+    ]
+    return Finding(
+        "Does going first matter?",
+        f"{sentence}.",
+        _basis(found, quick_firsts, firsts, "win_rate"),
+        "Take turns to start, or find a head start for the later seats:" if large else "Nothing.",
+        charts.edges(dict(bots)),
+        _command(found.plan, "handicap", "--players", *large, "--bot", "strong", "--games", 20_000)
+        * bool(large),
+        bool(large),
+    )
+
+
+def _length(found: Measurements) -> Finding:
+    plan, statistics = found.plan, found.results_by_rules[0].statistics
+    means = (f"{one.rounds.value:.1f} rounds with {one.players} players" for one in statistics)
+    targets = ",".join(str(max(1, plan.rules.target_points + step)) for step in (-3, 3))
+    return Finding(
+        "How long is a game?",
+        f"On average, {listing(means, 'and')}.",
+        f"Played by {plan.bot}.",
+        "For another length, try other targets:",
+        charts.lengths({f"{one.players} players": one.lengths for one in statistics}),
+        _command(plan, "sweep", f"target_points={targets}"),
+    )
+
+
+def _changes(found: Measurements) -> Finding:
+    plan, quick = found.plan, found.studies["changes"]
+    study, first = found.studies.get("strong changes", quick), plan.players[0]
+    own, other = (results.name for results in found.results_by_rules)
+    subject = "the variant" if plan.is_house else own
+    words = {
+        name: metric[:2] for name, metric in metrics_for(plan.rules, max(plan.players)).items()
+    }
+    order = {name: at for at, name in enumerate(["rounds", SEAT_METRICS[0]])}
+    rows = [
+        row
+        for row in _records(study.table)
+        if (row["players"], row["metric"]) != (2, SEAT_METRICS[1])
+    ]
+    clear = sorted(
+        filter(_wording.direction, rows),
+        key=lambda row: (order.get(row["metric"], 2), row["players"]),
+    )
+    lead: dict[str, Any] = clear[0] if clear else {"metric": "rounds", "players": first}
+    others = dict.fromkeys(
+        words[row["metric"]][0] for row in clear if row["metric"] != lead["metric"]
+    )
+    action = (
+        "If you did not mean that, undo your changes one at a time to find the cause."
+        if plan.is_house
+        else "Nothing, unless you wanted the base game's feel."
+    )
+    if clear:
+        sentence = f"With {lead['players']} players {subject} {change(lead, words)}"
+        sentence += f", and changes {counted(len(others), 'other measure')}" * bool(others)
+    elif not any(row["tested"] for row in rows):
+        sentence = "The change was not tested: every game ended exactly as it would have without it"
+        action = "Try it with people, or with a bot of your own that uses it."
+    else:
+        sentence, action = f"No clear difference from the {other.lower()} was found", "Nothing."
+    before, after = (
+        _records(one.table[one.table["metric"] == lead["metric"]]) for one in (quick, study)
+    )
+    series = {quick.bots[0]: before, study.bots[0]: after}
+    return Finding(
+        f"What changes from the {other.lower()}?",
+        f"{sentence}.",
+        _basis(found, before, after, "difference"),
+        action,
+        charts.differences(series, *words[lead["metric"]]),
+    )
+
+
+def _luck(found: Measurements) -> Finding:
+    plan, table = found.plan, found.studies["luck"].table
+    groups = table.groupby("variant", sort=False, observed=True)
+    by_rules = [_records(rows) for _, rows in groups][::-1]
+    own = by_rules[0]
+    match = next(row for row in own if row["metric"] == BETTER_WINS and row["weaker"] == ERRING_BOT)
+    luck = next(row for row in own if row["metric"] == LUCK_SHARE)
+    sentence = (
+        f"A good player wins {match['value']:.0%} against those who make one move in ten at "
+        f"random; between equals, the cards decide at least {luck['value']:.0%} of the result."
+    )
+    sign, basis = 0, f"Played by {plan.strong}, with {plan.players[0]} players."
+    if len(by_rules) > 1:
+        sign, finding = change_in_skill(own)
+        basis += (
+            f" Beside the {found.results_by_rules[1].name.lower()}, it {finding.partition('.')[0]}."
+        )
+    names = (results.name for results in found.results_by_rules)
+    return Finding(
+        "Skill or luck?",
+        sentence,
+        basis,
+        f"Decide whether you want a game of more {'skill' if sign > 0 else 'luck'}."
+        if sign
+        else "Nothing.",
+        charts.luck({name: rows[-3:-1] for name, rows in zip(names, by_rules, strict=True)}),
+    )
+
+
+def _plans(found: Measurements) -> Finding:
+    plan, rows = found.plan, _records(found.studies["strategies"].table)
+    official = found.studies.get("official strategies", found.studies["strategies"])
+    leader, usual = dominance(rows)[0], dominance(_records(official.table))[0]
+    alone = {row["plan"]: row["win_rate"] for row in rows if row["opponent"] == FREE}
+    sentence, action = (
+        f"None of the {len(alone)} plans is shown to beat all the others.",
+        "Nothing.",
+    )
+    if leader is not None:
+        sentence = (
+            f'"{_wording.capital(leader)}" beats the {len(alone) - 1} other plans, and wins '
+            f"{alone[leader]:.0%} against players who keep to no plan."
+        )
+        action = (
+            "Nothing, for the official game is the same."
+            if plan.is_house
+            else "Nothing, unless you want more variety."
+        )
+    is_new = plan.is_house and leader not in (None, usual)
+    return Finding(
+        "Does one plan beat all?",
+        sentence,
+        f"Played by {plan.strong} held to each plan, with {plan.players[0]} players.",
+        "The official game did not show this. Weaken that plan, and try again:"
+        if is_new
+        else action,
+        charts.bars(alone, "Wins against free play", 1 / plan.players[0]),
+        _command(plan, "strategies") * is_new,
+        is_new,
+    )
+
+
+def findings(found: Measurements) -> list[Finding]:
+    """Those that call for work come first."""
+    endings = list(filter(None, [_endings(found)]))
+    if found.results_by_rules[0].is_endless:
+        return endings
+    overview = _changes if "changes" in found.studies else _length
+    others = [finding(found) for finding in (_cards, overview, _seats, _luck, _plans)]
+    return sorted([*endings, *others], key=lambda one: not one.needs_work)[:MOST_FINDINGS]

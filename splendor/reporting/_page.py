@@ -1,0 +1,81 @@
+"""Putting the report's page together."""
+
+import functools
+from collections.abc import Callable, Sequence
+
+from markupsafe import Markup
+
+from splendor._display import decks, pages, story
+from splendor._version import __version__
+from splendor.reporting import _card_panels, _panels, _reproduction
+from splendor.reporting._findings import Finding, judged
+from splendor.reporting._measurements import Measurements, RulesResults
+from splendor.reporting._panels import Panel
+from splendor.rules._fields import schemas_of
+from splendor.studies._plans import PLANS
+from splendor.studies.study import Study
+
+
+def _side_by_side(
+    found: Measurements, panel: Callable[[RulesResults], Panel], scales: str = ""
+) -> list[Panel]:
+    panels = [panel(results) for results in found.results_by_rules]
+    _panels.share_scales([one.picture for one in panels if one.picture], scales)
+    return panels if len(panels) > 1 else [panels[0]._replace(caption="")]
+
+
+def _downloads(check: Study | None) -> dict[str, str]:
+    """The mended cards and tiles, by file name."""
+    if check is None or (rules := next(iter(check.found.values()), check.rules)) == check.rules:
+        return {}
+    return {
+        f"mended-{what}.csv": _panels.data_address("text/csv", decks.as_csv(table))
+        for what, table in decks.deck_tables(rules).items()
+    }
+
+
+def page_of(
+    found: Measurements,
+    headlines: Sequence[Finding],
+    reproduction: _reproduction.Reproduction,
+    title: str | None,
+) -> str:
+    plan, studies = found.plan, found.studies
+    beside, check = functools.partial(_side_by_side, found), studies.get("check")
+    own, other = plan.rules, [*plan.rule_sets.values()][-1]
+    is_endless = found.results_by_rules[0].is_endless
+    changes = [studies[name] for name in ("changes", "strong changes") if name in studies]
+    return pages.render(
+        "report.html",
+        plan=plan,
+        title=title or f"Balance report for {plan.game}" + ", with house rules" * plan.is_house,
+        version=__version__,
+        findings=headlines,
+        is_endless=is_endless,
+        differences=_reproduction.differences(own) if plan.is_house else [],
+        other_name=found.results_by_rules[-1].name.lower(),
+        has_same_deals=own.preset == other.preset
+        and all(getattr(own, field) == getattr(other, field) for field in schemas_of(own)),
+        to_mend=_card_panels.to_mend(judged(check)) if check else [],
+        every_card=_card_panels.every_card(judged(check)) if check else None,
+        downloads=_downloads(check),
+        extremes=beside(_card_panels.extreme_cards) if plan.card_bot and not is_endless else [],
+        changes=_panels.changes(changes),
+        seats=beside(_panels.seats, "y"),
+        skill=_panels.skill(found),
+        length=beside(_panels.length, "xy"),
+        winners=beside(_panels.winners),
+        plans=[
+            _panels.drawn(studies[name], title)
+            for name, title in (("strategies", "Plans"), ("luck", "Skill and luck"))
+            if name in studies
+        ],
+        plan_words=PLANS,
+        race=_panels.race(found.example),
+        board=Markup(found.example._repr_svg_()),
+        moves=story.grid(found.example),
+        reproduction=reproduction,
+        rule_file=_reproduction.RULE_FILE,
+        rule_address=_panels.data_address("application/toml", reproduction.rule_file.encode()),
+        address_of=_panels.picture_address,
+    )

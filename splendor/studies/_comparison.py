@@ -1,0 +1,158 @@
+"""Variants and their base at one table, measured on the same deals."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from splendor._core import WHOLE_WIN
+from splendor._native.records import is_unfinished
+from splendor._util.arrays import Array
+from splendor._util.words import ORDINALS
+from splendor.batch._jobs import Played, Setup
+from splendor.bots._versions import default_version
+from splendor.errors import InvalidValueError
+from splendor.game._spec import SHARE, Metric
+from splendor.rules._rules import Rules
+from splendor.studies import _luck, _own_metrics
+from splendor.studies._items import measures_of
+from splendor.studies._lab import Experiment, Lab, Size
+from splendor.studies._own_metrics import OwnMetric
+from splendor.studies._statistics import Tally, effect_columns, half_width, pairing_saved
+
+SEAT_METRICS = tuple(f"{seat}_seat_win_rate" for seat in ("first", "second", "third", "fourth"))
+_LEAST_MOVE = 12  # in squared twelfths: from four sharing a win to three
+
+
+def _seat_metric(seat: int) -> Metric:
+    subject = f"the {ORDINALS[seat]} seat's win rate"
+    return Metric(subject, SHARE, lambda results: results["twelfths"][:, seat])
+
+
+def metrics_for(rules: Rules, players: int) -> dict[str, Metric]:
+    length = Metric(
+        "the length of a game",
+        " rounds",
+        lambda results: results["rounds"][:, 0],
+        lambda rules, players: rules.max_rounds,
+    )
+    return {
+        **{name: _seat_metric(seat) for seat, name in enumerate(SEAT_METRICS[:players])},
+        "rounds": length,
+        **measures_of(rules).metrics,
+        "unfinished": Metric("the rate of unfinished games", SHARE, is_unfinished),
+    }
+
+
+def shared_metrics(sides: Sequence[Rules], players: int) -> list[str]:
+    first, *others = (metrics_for(rules, players) for rules in sides)
+    return [name for name in first if all(name in metrics for metrics in others)]
+
+
+@dataclass(frozen=True)
+class _Metrics:
+    """The base's metrics; then for each variant its own, and their differences from the base's."""
+
+    sides: Sequence[Rules]
+    names: Sequence[str]
+    own: Mapping[str, OwnMetric]
+
+    @property
+    def key(self) -> str:
+        own = (f", {name} {default_version(function)}" for name, function in self.own.items())
+        return "_against_base" + "".join(own)
+
+    def __call__(self, played: Sequence[Played], own: Sequence[Sequence[Array]] = ()) -> Array:
+        observed = []
+        for rules, one, further in zip(self.sides, played, own, strict=True):
+            metrics = metrics_for(rules, one.results.shape[1])
+            rows = np.array([metrics[name].of_game(one.results) for name in self.names], "i8")
+            if one.luck is not None:
+                rows[: one.luck.shape[1]] -= one.luck.T
+            observed.append(np.vstack([rows, *further]))
+        base, *variants = observed
+        return np.concatenate([base, *(part for own in variants for part in (own, own - base))])
+
+
+@dataclass(frozen=True)
+class _AgainstBase(Experiment):
+    measure: _Metrics
+
+    def observe(self, seed: int, deals: range, play: Callable[[Setup, range], Played]) -> Array:
+        played, own = [], []
+        for setup in self.setups:
+            one = play(setup, deals)
+            own.append(_own_metrics.observe(self.measure.own, setup, seed, deals, one))
+            played.append(one._replace(events=one.events[:0].copy()))
+        return self.measure(played, own)
+
+
+class Comparison:
+    """`setups` start with the base's. `same` says which variants are the same game as it."""
+
+    def __init__(
+        self, setups: Sequence[Setup], own: Mapping[str, OwnMetric], same: Sequence[bool]
+    ) -> None:
+        self.same, self._setups, self._own, self._players = same, setups, own, setups[0].players
+        self._metrics = [metrics_for(setup.rules, setup.players) for setup in setups]
+        self._names = shared_metrics([setup.rules for setup in setups], self._players)
+        if taken := [name for name in own if name in self._names]:
+            raise InvalidValueError(f"{taken[0]!r} is one of the usual metrics; rename yours")
+        self.words = {name: self._metrics[0][name][:2] for name in self._names}
+        self.words |= {name: (f'"{name}"', "") for name in own}
+
+    def play(self, lab: Lab, size: Size, adjust_luck: bool) -> Tally:
+        def widest(tally: Tally) -> float:
+            variants = (self.rows(tally, number, 1) for number in range(len(self.same)))
+            seats = [row for rows in variants for row in rows[: self._players]]
+            return max(half_width((row["low"], row["high"])) for row in seats)
+
+        experiment = _AgainstBase(
+            self._setups,
+            _Metrics([setup.rules for setup in self._setups], self._names, self._own),
+            log=bool(self._own),
+            luck_judge=_luck.luck_judge(adjust_luck, self._setups[0].bots),
+        )
+        return lab.tally(experiment, size, widest)
+
+    def games_changed(self, tally: Tally, variant: int) -> int:
+        """At the most, since each game that ends otherwise adds to some difference's squares."""
+        first = (2 * variant + 2) * len(self.words)
+        squares = tally.squares[first : first + len(self.words)]
+        usual = sum(squares[self._players : len(self._names)])
+        seats = 0 if tally.is_adjusted else sum(squares[: self._players]) // _LEAST_MOVE
+        return usual + seats + any(squares[len(self._names) :]) * tally.deals
+
+    def _most(self, name: str, variant: int) -> float:
+        """The largest difference that is possible."""
+        if self.words[name][1] == SHARE:
+            return 1
+        sides = [(self._metrics[at].get(name), self._setups[at].rules) for at in (0, variant + 1)]
+        return max(
+            metric.most(rules, self._players) if metric and metric.most else math.inf
+            for metric, rules in sides
+        )
+
+    def rows(self, tally: Tally, variant: int, comparisons: int) -> list[dict[str, Any]]:
+        size, rows, unfinished = len(self.words), [], len(self._names) - 1
+        own_at = (2 * variant + 1) * size
+        for at, name in enumerate(self.words):
+            per = WHOLE_WIN if at < self._players else _own_metrics.UNIT if name in self._own else 1
+            base, own, difference = (
+                tally.estimate(at + offset, per) for offset in (0, own_at, own_at + size)
+            )
+            # A user's metric has no known unit, so its own spread stands in for one.
+            spread = math.sqrt(max(base.variance, own.variance)) if name in self._own else 1
+            step, most = 0 if self.same[variant] else spread or 1, self._most(name, variant)
+            rows.append(
+                {"players": self._players, "metric": name}
+                | effect_columns("difference", difference, comparisons, step=step, most=most)
+                | {"base": base.value, "value": own.value, "games": tally.deals}
+                | {"pairing_saved": pairing_saved(difference, base, own)}
+                | {"unfinished": tally.sums[own_at + unfinished]}
+                | {"base_unfinished": tally.sums[unfinished]}
+                | {"tested": bool(self.games_changed(tally, variant))}
+            )
+        return rows

@@ -1,0 +1,74 @@
+"""One study played by several bots, and where they disagree."""
+
+import itertools
+import math
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from splendor._util import checks
+from splendor._util.words import listing
+from splendor.bots._base import Bot
+from splendor.bots._seating import to_bots
+from splendor.game._defaults import bot_for
+from splendor.rules._rules import Rules
+from splendor.studies import _wording
+
+_MOST_LISTED = 8
+
+
+class Panel(NamedTuple):
+    """The bots that each play a whole study."""
+
+    bots: Sequence[Bot]
+    is_list: bool
+
+    @classmethod
+    def of(cls, bot: object, *rules: Rules | None) -> "Panel":
+        listed = checks.at_least_one("bot", bot_for(bot, *rules))
+        return cls(to_bots(listed), checks.is_collection(bot))
+
+    def each(self) -> Iterator[tuple[str, Bot, dict[str, str]]]:
+        """Each bot's name, the bot, and its column of a table if there is one."""
+        for name, bot in zip(_wording.distinct_names(self.bots), self.bots, strict=True):
+            yield name, bot, {"bot": name} if self.is_list else {}
+
+
+def _reach(row: Any) -> float:
+    return float(row["high_adjusted"] - row["low_adjusted"]) / 2
+
+
+def differ(first: Any, second: Any, column: str) -> bool:
+    """As if the two were independent, which errs on the side of caution where deals are shared."""
+    return bool(abs(first[column] - second[column]) > math.hypot(_reach(first), _reach(second)))
+
+
+def disagreements(
+    table: pd.DataFrame,
+    keys: Sequence[str],
+    column: str,
+    subject: Callable[[Any], str],
+    figure: Callable[[Any], str],
+) -> list[str]:
+    """Lines on the rows that share their `keys` and differ by more than chance, reversals first."""
+    if "bot" not in table or table["bot"].nunique() < 2:
+        return []
+    groups: dict[object, list[Any]] = {}
+    for row in table.to_dict("records"):
+        groups.setdefault(tuple(row[key] for key in ("players", *keys)), []).append(row)
+    found = []
+    for rows in groups.values():
+        pairs = [pair for pair in itertools.combinations(rows, 2) if differ(*pair, column)]
+        if pairs:
+            directions = {_wording.direction(row) for pair in pairs for row in pair}
+            how = "the direction of" if {1, -1} <= directions else "the size of"
+            figures = "; ".join(f"{row['bot']} {figure(row)}" for row in rows)
+            line = f"- With {rows[0]['players']} players, on {how} {subject(rows[0])}: {figures}."
+            found.append((how != "the direction of", line))
+    names = listing(dict.fromkeys(table["bot"]), "and")
+    if not found:
+        return [f"The bots {names} agree, as far as these games can show."]
+    lines = [line for _, line in sorted(found, key=lambda pair: pair[0])]
+    more = [f"- And on {len(lines) - _MOST_LISTED} more."] * (len(lines) > _MOST_LISTED)
+    return [f"The bots {names} disagree:", *lines[:_MOST_LISTED], *more]

@@ -1,0 +1,168 @@
+"""Which opening markets and nobles favour the first seat?"""
+
+import math
+from collections.abc import Iterable, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from splendor._core import WHOLE_WIN
+from splendor._native.records import is_unfinished
+from splendor._util import checks
+from splendor._util.arrays import Array
+from splendor._util.words import counted, listing
+from splendor.batch._jobs import Played, Setup
+from splendor.bots._seating import BotLike, to_bot
+from splendor.decks._components import gems_of
+from splendor.rules._rules import Rules
+from splendor.studies import _commands, _wording
+from splendor.studies._chart import Chart
+from splendor.studies._items import Item, items_of, places
+from splendor.studies._lab import Experiment, Lab, Size, study_size
+from splendor.studies._statistics import ALPHA, Estimate, Tally, effect_columns, half_width
+from splendor.studies._timeline import Place, Timeline
+from splendor.studies.study import Study
+
+__all__ = ["opening_effects"]
+
+USUAL_GAMES = 100_000
+_MOST_LISTED = 5
+_PRINTED = ("opening", "players", "items", "dealt", "effect", "low", "high")
+
+Rows = list[dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class _OpeningMeasure:
+    """The first seat's twelfths and the unfinished; for each group, how many of it were dealt, and
+    that number added to the twelfths, which gives their covariance."""
+
+    rules: Rules
+    wanted: tuple[Place, ...]
+    groups: tuple[tuple[int, ...], ...]
+    key = "openings"
+
+    def __call__(self, played: Sequence[Played]) -> Array:
+        dealt = Timeline.of(self.rules, self.wanted, played[0]).dealt
+        wins = played[0].results["twelfths"][:, 0].astype("i8")
+        counts = [dealt[list(group)].sum(axis=0) for group in self.groups]
+        pairs = (row for count in counts for row in (count, count + wins))
+        return np.array([wins, is_unfinished(played[0].results), *pairs])
+
+
+def _pattern(item: Item) -> str:
+    """All that it is but its colours, which pools the five versions of most cards."""
+    price = "+".join(str(n) for n in sorted(filter(None, gems_of(item.piece)), reverse=True))
+    points = getattr(item.piece, "points", None)
+    parts = [
+        f"tier {item.tier} " * item.is_card + item.noun,
+        "" if points is None else counted(points, "prestige point"),
+        price and f"for {price}",
+    ]
+    return ", ".join(filter(None, parts))
+
+
+def _slope(tally: Tally, number: int) -> Estimate | None:
+    """Of the first seat's share on how many were dealt; None if every deal had as many."""
+    wins, count, both = (tally.estimate(row) for row in (0, 2 + 2 * number, 3 + 2 * number))
+    if not count.variance:
+        return None
+    covariance = (both.variance - wins.variance - count.variance) / 2
+    variance = wins.variance / count.variance / WHOLE_WIN**2
+    return Estimate(covariance / count.variance / WHOLE_WIN, variance, tally.deals)
+
+
+def _measure(lab: Lab, setup: Setup, size: Size, tables: int) -> tuple[Rows, Rows, Tally, int]:
+    indexes = places(setup.compiled)
+    items = [item for item in items_of(setup.rules) if item.key in indexes]
+    patterns: dict[str, tuple[int, ...]] = {}
+    for at, item in enumerate(items):
+        patterns[_pattern(item)] = (*patterns.get(_pattern(item), ()), at)
+    groups = (*patterns.values(), *((at,) for at in range(len(items))))
+    wanted = tuple((item.field, indexes[item.key]) for item in items)
+
+    def widest(tally: Tally) -> float:
+        slopes = filter(None, (_slope(tally, number) for number in range(len(patterns))))
+        return max((half_width(slope.bounds(ALPHA)) for slope in slopes), default=0)
+
+    experiment = Experiment([setup], _OpeningMeasure(setup.rules, wanted, groups), log=True)
+    tally, comparisons = lab.tally(experiment, size, widest), len(groups) * tables
+    labels: Rows = [{"opening": name, "items": len(group)} for name, group in patterns.items()]
+    labels += [
+        {
+            "opening": f"{item.title} ({item.facts(setup.rules)})",
+            "kind": item.noun,
+            "id": item.piece.id,
+        }
+        for item in items
+    ]
+    rows = [
+        label
+        | {"players": setup.players, "games": tally.deals}
+        | {"dealt": tally.estimate(2 + 2 * number).value}
+        | effect_columns("effect", _slope(tally, number) or Estimate(math.nan, 0, 1), comparisons)
+        for number, label in enumerate(labels)
+    ]
+    return rows[: len(patterns)], rows[len(patterns) :], tally, comparisons
+
+
+def _verdict(patterns: Rows, items: Rows, tally: Tally, who: str) -> list[str]:
+    if endless := _wording.endless(who, tally.sums[1], tally.deals):
+        return [endless]
+    pooled = [row for row in patterns if row["items"] > 1]
+    lines = [f"With {who} the 1st seat wins {tally.estimate(0, WHOLE_WIN).value:.1%} overall."]
+    for sign, seats in ((1, "the 1st seat"), (-1, "the later seats")):
+        clear = [row for row in (*pooled, *items) if _wording.direction(row) == sign]
+        clear.sort(key=lambda row: -abs(row["effect"]))
+        lines += [f"Each of these in the opening favours {seats}:"] * bool(clear)
+        lines += [
+            f"- {row['opening']}: {_wording.with_interval(row, 'effect')}."
+            for row in clear[:_MOST_LISTED]
+        ]
+        lines += [f"- And {len(clear) - _MOST_LISTED} more."] * (len(clear) > _MOST_LISTED)
+    if len(lines) == 1:
+        kinds = listing(dict.fromkeys(row["kind"] for row in items))
+        lines.append(f"No opening {kinds} is shown to change that.")
+    return [*lines, _wording.unfinished_note(tally.sums[1], tally.deals, 0.01)]
+
+
+def opening_effects(
+    *,
+    players: int | Iterable[int] = 2,
+    bot: BotLike = "strong",
+    games: int | None = None,
+    precision: float | None = None,
+    rules: Rules | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    progress: bool | None = None,
+    out: checks.PathLike | None = None,
+    executor: Executor | None = None,
+) -> Study:
+    """What each card or tile on the table at the start adds to the first seat's win rate.
+
+    The shuffle is the experiment, so the `effect` is a cause: that of dealing it in the place of
+    another, over `games` (100,000). The table pools those that differ only in colour or power,
+    with how many are `dealt` on average; `details["items"]` has each alone.
+    """
+    counts, size = checks.player_counts(players), study_size(games, precision, USUAL_GAMES)
+    player, table, items, verdict = to_bot(bot), [], [], []
+    with Lab("opening_effects", [player], rules, seed, workers, progress, out, executor) as lab:
+        for setup in [lab.self_play(player, count) for count in counts]:
+            patterns, singles, tally, comparisons = _measure(lab, setup, size, len(counts))
+            table += patterns
+            items += singles
+            verdict += _verdict(patterns, singles, tally, f"{setup.players} {player} players")
+    return lab.report(
+        "Openings and the first seat",
+        _wording.tidy(table),
+        [
+            *verdict,
+            _wording.correction(comparisons),
+            *_commands.recheck(lab, ["openings"], counts, games, precision),
+        ],
+        Chart("intervals", "effect", "opening", _PRINTED, "1st seat's gain for each one dealt"),
+        details={"items": _wording.tidy(items)},
+    )

@@ -1,0 +1,190 @@
+"""Which plan beats which, and does one beat all?"""
+
+import itertools
+from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import Executor
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from splendor._util import checks
+from splendor._util.words import listing
+from splendor.bots._base import Bot
+from splendor.bots._seating import BotLike, to_bot
+from splendor.errors import InvalidValueError
+from splendor.rules._rules import Rules
+from splendor.rules._seats import Restriction
+from splendor.studies import _equilibrium, _wording
+from splendor.studies._chart import Chart
+from splendor.studies._lab import Lab, Size, study_size
+from splendor.studies._one_seat import Change, LoneSeat, restricting, seating, unchanged
+from splendor.studies._plans import PLANS, held_to
+from splendor.studies._statistics import ALPHA, interval_columns
+from splendor.studies.study import Study
+
+__all__ = ["strategies"]
+
+USUAL_GAMES = 4000
+MAX_PLANS = 8
+FREE = "free play"
+_PRINTED = ("plan", "opponent", "players", "games", "win_rate", "low", "high", "unfinished")
+
+Rows = list[dict[str, Any]]
+
+
+def _plan(name: str, value: object, bot: Bot) -> Change:
+    if isinstance(value, Restriction):
+        return restricting(value)
+    if not isinstance(value, str):
+        raise InvalidValueError(
+            f"the plan {name!r} must be a Restriction or one of {listing(PLANS)}, "
+            f"not {checks.show(value)}"
+        )
+    spelt = value.replace("_", " ").replace("-", " ").replace("colors", "colours")
+    return seating(held_to(bot, checks.one_of("plan", spelt, PLANS)))
+
+
+def _checked_plans(plans: object, bot: Bot) -> dict[str, Change]:
+    if not isinstance(plans, Mapping):
+        listed = PLANS if plans is None else checks.at_least_one("plans", plans)
+        plans = {one if isinstance(one, str) else repr(one): one for one in listed}
+    named = _wording.named("plans", plans, "{'no tier 3': Restriction(tiers=3), 'rush': 'rush'}")
+    if not 2 <= len(named) <= MAX_PLANS or FREE in named:
+        raise InvalidValueError(f"give 2 to {MAX_PLANS} different plans, none called {FREE!r}")
+    return {name: _plan(name, value, bot) for name, value in named.items()}
+
+
+def _matches(
+    lab: Lab, bot: Bot, plans: Mapping[str, Change], players: int, size: Size, tables: int
+) -> Rows:
+    """Each plan alone against a table of each other. With two players, one match gives both."""
+    pairing = itertools.combinations if players == 2 else itertools.permutations
+    pairs = [*pairing(plans, 2), *((plan, FREE) for plan in plans)]
+    changes, base, rows = {**plans, FREE: unchanged}, lab.self_play(bot, players), []
+    match = LoneSeat([(base, changes[plan], changes[other]) for plan, other in pairs])
+    tally, alpha = match.play(lab, size), ALPHA / len(pairs) / tables
+    for number, pair in enumerate(pairs):
+        share = match.win_rate(tally, number)
+        sides = [(pair, share), (pair[::-1], share._replace(value=1 - share.value))]
+        rows += [
+            {"plan": plan, "opponent": other, "players": players, "games": tally.deals * players}
+            | {"win_rate": side.value}
+            | interval_columns(side.share_bounds(), side.share_bounds(alpha))
+            | {"unfinished": match.unfinished(tally, number), "comparisons": len(pairs) * tables}
+            for (plan, other), side in sides[: 1 + (players == 2 and FREE not in pair)]
+        ]
+    order = list(changes)
+    return sorted(rows, key=lambda row: (order.index(row["plan"]), order.index(row["opponent"])))
+
+
+def _matrix(rows: Rows, plans: Sequence[str], column: str, diagonal: float) -> Any:
+    cells = {(row["plan"], row["opponent"]): row[column] for row in rows}
+    return np.array([[cells.get((one, other), diagonal) for other in plans] for one in plans])
+
+
+def _mix(rows: Rows, plans: Sequence[str], seed: int) -> Rows:
+    players = rows[0]["players"]
+    payoffs = _matrix(rows, plans, "win_rate", 1 / players)
+    errors = (_matrix(rows, plans, "high", 0) - _matrix(rows, plans, "low", 0)) / (2 * 1.96)
+    bounds = _equilibrium.share_bounds(payoffs, errors, seed, is_zero_sum=players == 2)
+    return [
+        {"plan": plan, "players": players, "share": share}
+        | interval_columns((min(low, share), max(high, share)))
+        for plan, share, low, high in zip(
+            plans, _equilibrium.equilibrium(payoffs), *bounds, strict=True
+        )
+    ]
+
+
+def dominance(rows: Sequence[Any]) -> tuple[str | None, str]:
+    """The plan that clearly beats every other, if there is one, and the finding in words."""
+    even, among = 1 / rows[0]["players"], [row for row in rows if row["opponent"] != FREE]
+    worst = {
+        plan: min((row for row in among if row["plan"] == plan), key=lambda r: r["low_adjusted"])
+        for plan in dict.fromkeys(row["plan"] for row in among)
+    }
+    leaders = [plan for plan, row in worst.items() if row["low_adjusted"] > even]
+    best = max(worst.values(), key=lambda row: row["low_adjusted"])
+    figure = f"{_wording.share_with_interval(best, 'win_rate')} against {best['opponent']}"
+    if len(leaders) == 1:
+        return leaders[0], (
+            f'one plan dominates: "{leaders[0]}" beats every other, and at worst wins {figure}, '
+            f"where {even:.1%} is even"
+        )
+    beaten = {row["plan"] for row in among if row["high_adjusted"] < even}
+    finding = (
+        "no plan dominates" if leaders or beaten == set(worst) else "no plan is shown to dominate"
+    )
+    return None, (
+        f'{finding}. The nearest is "{best["plan"]}", which at worst wins {figure}, where '
+        f"{even:.1%} is even"
+    )
+
+
+def _verdict(rows: Rows, mix: Rows, bot: Bot) -> list[str]:
+    who, table = f"{rows[0]['players']} {bot} players", pd.DataFrame(rows)
+    unfinished, games = int(table["unfinished"].sum()), int(table["games"].sum())
+    if endless := _wording.endless(who, unfinished, games):
+        return [endless]
+    used = sorted((row for row in mix if row["share"] > 0.005), key=lambda row: -row["share"])
+    shares = (f"{r['plan']} {r['share']:.0%} ({r['low']:.0%} to {r['high']:.0%})" for r in used)
+    alone = (f"{row['plan']} {row['win_rate']:.0%}" for row in rows if row["opponent"] == FREE)
+    even = table.assign(**{end: table[end] - 1 / table["players"] for end in _wording.ADJUSTED})
+    return [
+        f"With {who}, {dominance(rows)[1]}.",
+        f"The mix that no plan does better against is {listing(shares, 'and')}.",
+        f"Against players who are held to no plan, the plans win: {', '.join(alone)}.",
+        _wording.unfinished_among(even, "plan"),
+    ]
+
+
+def strategies(
+    plans: Sequence[str] | Mapping[str, str | Restriction] | None = None,
+    *,
+    players: int | Iterable[int] = 2,
+    bot: BotLike = "strong",
+    games: int | None = None,
+    precision: float | None = None,
+    rules: Rules | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    progress: bool | None = None,
+    out: checks.PathLike | None = None,
+    executor: Executor | None = None,
+) -> Study:
+    """Plans against each other, each played by `bot` within what the plan allows.
+
+    The plans are engine, rush, nobles, few colours and hoarding; a mapping may add your own, as a
+    `Restriction` each. Each plays `games` (4,000), over every seat, against a table of each other
+    plan and of free play. `details` has the win rates as a "matrix", and the "equilibrium": the
+    mix of plans that no plan does better against.
+    """
+    counts, size = checks.player_counts(players), study_size(games, precision, USUAL_GAMES)
+    player = to_bot(bot)
+    named = _checked_plans(plans, player)
+    with Lab("strategies", [player], rules, seed, workers, progress, out, executor) as lab:
+        for count in counts:  # any refusal comes before the first game
+            lab.self_play(player, count)
+        groups = [_matches(lab, player, named, count, size, len(counts)) for count in counts]
+    mixes = [_mix(rows, list(named), lab.seed) for rows in groups]
+    table = _wording.tidy(row for rows in groups for row in rows)
+    comparisons = int(table.pop("comparisons").groupby(table["players"]).first().max())
+    columns = [*named, FREE]
+    matrix = [
+        {"plan": plan, "players": count}
+        | {f"against {other}": rate for other, rate in zip(columns, rates, strict=True)}
+        for count, rows in zip(counts, groups, strict=True)
+        for plan, rates in zip(named, _matrix(rows, columns, "win_rate", 1 / count), strict=False)
+    ]
+    verdict = [line for pair in zip(groups, mixes, strict=True) for line in _verdict(*pair, player)]
+    return lab.report(
+        "Plans against each other",
+        table,
+        [*verdict, _wording.correction(comparisons)],
+        Chart("matrix", "win_rate", "plan", _PRINTED),
+        details={
+            "matrix": _wording.tidy(matrix),
+            "equilibrium": _wording.tidy(row for mix in mixes for row in mix),
+        },
+    )

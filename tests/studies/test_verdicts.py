@@ -1,0 +1,184 @@
+"""Verdicts say what the games show, and no more."""
+
+import re
+import shlex
+
+import pandas as pd
+import pytest
+
+import splendor as sp
+from splendor.cli import main
+from splendor.studies import _wording
+
+NO_TOKENS = sp.Rules(gems=0, gold=0)
+SHORT = sp.Rules(target_points=6)
+
+
+def test_a_rule_that_the_bot_never_uses_was_not_tested():
+    variants = {"short": sp.Rules(short_takes=True), "gold": sp.Rules(gold=4)}
+    study = sp.compare(variants, games=2000, seed=1)
+    short, gold = study.verdict.split("\n")[:2]
+    assert ("never used the rule" in short, "no clear difference" in short) == (True, False)
+    assert "tested" not in gold
+    assert list(study.table.groupby("variant", observed=True).tested.all()) == [False, True]
+    assert sp.compare(variants, bot="random", games=50, seed=1).table.tested.all()
+
+
+def test_a_rule_that_is_rarely_used_was_hardly_tested():
+    rules = sp.Rules(max_rounds=34)
+    stopped = (sp.simulate(20_000, seed=1).games.rounds > 34).sum()
+    verdict = sp.compare({"x": rules}, games=20_000, seed=1).verdict
+    assert 0 < stopped <= int(re.search(r"hardly tested.* at most (\d+)", verdict)[1])
+
+
+@pytest.mark.parametrize(
+    "study",
+    [
+        lambda **options: sp.first_player_advantage(2, **options),
+        lambda **options: sp.fair_handicap(2, margin=0.3, **options),
+        lambda **options: sp.compare({"x": options.pop("rules")}, **options),
+        lambda **options: sp.card_effects(cards=[1, 2], **options),
+        lambda **options: sp.check_cards(cards=[1], bot="greedy", **options),
+        lambda **options: sp.tournament(["greedy", "random"], **options),
+        lambda **options: sp.opening_effects(bot="greedy", **options),
+        sp.restricted_play,
+        sp.play_profile,
+    ],
+)
+def test_when_no_game_finishes_that_is_the_whole_verdict(study):
+    found = study(rules=NO_TOKENS, games=40, seed=1)
+    assert found.verdict.startswith("Warning: no game finished")
+    assert not re.search(r"\bseats?\b|\bfair\b|\bfine\b", found.verdict)
+    assert not found.found
+
+
+def test_the_interval_shown_is_the_one_that_decides():
+    disputed = 0
+    for seed in range(6):
+        study = sp.compare({"x": SHORT.replace(gold=3)}, rules=SHORT, games=600, seed=seed)
+        for row, cells in zip(study.table.itertuples(), study._summary().grid.rows, strict=True):
+            scale = 100 if cells[6].endswith("%") else 1
+            shown = [float(cell.rstrip("%")) / scale for cell in cells[6:8]]
+            assert shown == pytest.approx([row.low_adjusted, row.high_adjusted], abs=0.005 / scale)
+            disputed += row.low * row.high > 0 >= row.low_adjusted * row.high_adjusted
+        drawn = study.plot().containers[0].lines[2][0].get_segments()[0][:, 0]
+        assert list(drawn) == pytest.approx(list(study.table.loc[0, list(_wording.ADJUSTED)]))
+    assert disputed
+
+
+def test_bounds_stay_within_what_is_possible():
+    table = sp.compare({"x": sp.Rules(gold=0)}, games=2, seed=1).table.set_index("metric")
+    reach = table[["low", "high", *_wording.ADJUSTED]].abs().max(axis=1)
+    assert reach[["first_seat_win_rate", "comebacks", "unfinished"]].max() == 1
+    assert (reach["nobles"], reach["rounds"] <= 200) == (3, True)
+    effects = sp.restricted_play(games=2, seed=1).table
+    assert effects[list(_wording.ADJUSTED)].abs().max().max() == 1
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "unfinished", "warns"),
+    [
+        (0.00001, 0.004, 5, False),  # too few to move a printed figure
+        (
+            -0.0001,
+            0.0001,
+            200,
+            False,
+        ),  # an effect that they made clear would be too small to matter
+        (0.05, 0.07, 2000, False),
+        (0.01, 0.03, 2000, True),
+        (-0.01, 0.01, 2000, True),
+    ],
+)
+def test_unfinished_games_warn_only_where_they_could_matter(low, high, unfinished, warns):
+    row = {"name": "x", "low_adjusted": low, "high_adjusted": high, "games": 100_000}
+    note = _wording.unfinished_among(pd.DataFrame([row | {"unfinished": unfinished}]), "name")
+    assert (note.startswith("Warning"), f"{unfinished:,} games" in note) == (warns, True)
+
+
+def test_a_point_is_always_said_to_be_of_prestige_or_of_percentage():
+    start = SHORT.replace(handicaps={0: sp.Handicap(points=2)})
+    options = {"rules": start, "games": 400, "seed": 1}
+    studies = [
+        sp.first_player_advantage(2, bot=["greedy", "heuristic"], **options),
+        sp.compare({"x": SHORT}, **options),
+        sp.card_effects(cards=[7, 71], **options),
+        sp.fair_handicap(2, margin=0.1, **options),
+        sp.restricted_play(**options),
+        sp.usual_advice(players=2, **options),
+        sp.sequential_test("random", "greedy", rules=SHORT, seed=1),
+    ]
+    for study in studies:
+        words = re.findall(r"\d( \w+)? points?\b", study.verdict)
+        assert words
+        assert set(words) <= {" percentage", " prestige"}, study.title
+
+
+@pytest.mark.parametrize(
+    "study",
+    [
+        lambda **options: sp.compare(
+            {"x": SHORT.replace(gems=(5, 6, 7)), "y": sp.Rules()}, **options
+        ),
+        lambda **options: sp.sweep({"gold": [0, 3], "short_takes": [True]}, **options),
+        lambda **options: sp.card_effects(cards=[3, 44], nobles=[1], **options),
+        lambda **options: sp.restricted_play(
+            {"x": sp.Restriction(no_reserve=True, colours="red")}, **options
+        ),
+        lambda **options: sp.first_player_advantage(3, **options),
+    ],
+)
+def test_a_verdict_of_heuristic_ends_with_the_command_that_checks_it(study, tmp_path, capsys):
+    options = {"rules": SHORT, "games": 8, "seed": 1}
+    command = shlex.split(study(**options).verdict.split("\n")[-1])
+    assert command[0] == "splendor"
+    assert main([*command[1:], "--seed", "1", "--save", str(tmp_path / "study.json")]) == 0
+    ran, wanted = sp.Study.load(tmp_path / "study.json"), study(bot="strong", **options)
+    assert list(ran.table.low) == list(wanted.table.low)
+    assert "splendor" not in wanted.verdict
+
+
+def test_the_command_names_the_files_that_were_typed(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    sp.cards().iloc[1:].to_csv("my deck.csv", index=False)
+    assert main(["compare", "my deck.csv", "--games", "4", "--no-progress"]) == 0
+    line = "\nsplendor compare 'my deck.csv' --games 4 --no-progress --bot strong\n"
+    assert line in capsys.readouterr().out
+    verdict = sp.compare({"mine": sp.Rules(cards="my deck.csv")}, games=4).verdict
+    assert 'save "mine" as variant-1.toml' in verdict
+
+
+def test_several_bots_each_get_their_own_figures_and_the_verdict_says_where_they_part():
+    options = {"restrictions": {"no reserving": sp.Restriction(no_reserve=True)}, "games": 1000}
+    both = sp.restricted_play(bot=["random", "heuristic"], seed=1, **options)
+    alone = sp.restricted_play(bot="heuristic", seed=1, **options)
+    assert list(both.table.bot) == ["random", "heuristic"]
+    assert (both.table.effect[1], "bot" in alone.table) == (alone.table.effect[0], False)
+    assert both.table.high_adjusted[1] > alone.table.high_adjusted[0]
+    assert 'disagree:\n- With 2 players, on the size of the loss from "no res' in both.verdict
+    assert "agree, as far" in sp.restricted_play(bot=["greedy"] * 2, seed=1, **options).verdict
+
+
+@pytest.mark.parametrize(
+    "study",
+    [
+        lambda **options: sp.compare({"x": sp.Rules(target_points=10)}, **options),
+        lambda **options: sp.sweep({"target_points": [4, 10]}, **options),
+        lambda **options: sp.card_effects(cards=[3, 44], nobles=[1], **options),
+    ],
+)
+def test_a_list_of_bots_gives_a_column_and_a_series_for_each(study):
+    found = study(bot=["random", "heuristic"], rules=SHORT, games=300, seed=1)
+    assert list(found.table.bot.unique()) == ["random", "heuristic"]
+    assert "The bots random and heuristic" in found.verdict
+    ax = found.plot()
+    texts = [*ax.get_legend_handles_labels()[1], *(text.get_text() for text in ax.texts)]
+    assert any("2 players, heuristic" in text for text in texts)
+
+
+def test_a_reversal_is_told_from_a_difference_in_size():
+    study = sp.compare(
+        {"x": sp.Rules(market_width=2)}, bot=["heuristic", "strong"], games=1000, seed=1
+    )
+    reversal = study.verdict.partition("disagree:\n")[2].split("\n")[0]
+    assert re.search(r"direction of .* nobles' visits: heuristic \+0.*; strong -0", reversal)
