@@ -60,13 +60,17 @@ from .studies.advice import usual_advice as usual_advice
 from .studies.analysis import analyse as analyse
 from .studies.analysis import win_chances as win_chances
 from .studies.cards import card_effects as card_effects
+from .studies.check import check_cards as check_cards
 from .studies.compare import compare as compare
 from .studies.compare import sweep as sweep
 from .studies.handicap import fair_handicap as fair_handicap
+from .studies.openings import opening_effects as opening_effects
 from .studies.profile import play_profile as play_profile
 from .studies.restricted import restricted_play as restricted_play
 from .studies.review import Review as Review
 from .studies.review import review as review
+from .studies.skill import skill_and_luck as skill_and_luck
+from .studies.strategies import strategies as strategies
 from .studies.study import Study as Study
 from .studies.tournament import sequential_test as sequential_test
 from .studies.tournament import tournament as tournament

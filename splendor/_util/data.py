@@ -11,6 +11,7 @@ FILES = (
     *("base/cards.csv", "base/expert.npz", "base/heuristic.json", "base/nobles.csv"),
     "base/extra_nobles.csv",
     *(f"modules/{name}{edition}.csv" for name in _TILES for edition in ("", "_2017")),
+    "modules/expert.npz",
     *("marvel/cards.csv", "marvel/locations.csv"),
     *("duel/cards.csv", "duel/royals.csv"),
     *("duel/counterfeiters.csv", "duel/counterfeiters_royals.csv"),

@@ -96,8 +96,8 @@ class Measures(NamedTuple):
     advice: Mapping[str, tuple[Bot, Bot]]  # a bot that follows it, and one that does otherwise
     handicap_limits: Sequence[float]  # the most of each unit of handicap
     handicap: Callable[[Sequence[int], int], Handicap]  # of so many of each unit, for a seat
-    components: Sequence[Component] = ()  # the cards first, then any nobles
-    is_opening: Any = None  # for each event, whether it belongs to the deal
+    components: Sequence[Component]  # the cards first, then any nobles
+    is_opening: Callable[["Array"], "Array"]  # for each event, whether it belongs to the deal
     usage: Any = None
 
 

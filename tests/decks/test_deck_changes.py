@@ -8,8 +8,8 @@ import pytest
 
 import splendor as sp
 from splendor.cli import main
-from splendor.reporting._reproduction import changed_cards, differences
-from splendor.reporting._verdicts import _changed_card
+from splendor.reporting._reproduction import differences
+from splendor.studies._items import changed_items
 
 OFFICIAL = sp.Rules().cards
 NEW = {"tier": 1, "bonus": "red", "points": 2, "white": 6}
@@ -18,6 +18,10 @@ NEW_CARD = sp.Card(90, 1, "red", 2, sp.Gems(white=6))
 
 def shuffled(table):
     return table.drop(columns="id").sample(frac=1, random_state=1)
+
+
+def changed_cards(rules):
+    return [(new.piece, old and old.piece) for new, old in changed_items(rules)]
 
 
 def test_the_official_deck_in_any_order_is_the_official_game():
@@ -134,11 +138,6 @@ def test_an_edited_card_is_compared_with_the_card_that_it_was(shift):
     cards = [card._replace(id=card.id + shift) for card in OFFICIAL]
     cards[71] = cards[71]._replace(cost=sp.Gems(black=3))
     assert changed_cards(sp.Rules(cards=cards)) == [(cards[71], OFFICIAL[71])]
-    ids = pd.Series(range(200))
-    table = pd.DataFrame({"card": ids, "effect": ids / 1000, "low": ids / 1000, "high": ids / 1000})
-    line = _changed_card(cards[71], OFFICIAL[71], table, table)
-    assert "7.1" in line.partition("That is")[2]
-    assert "official" not in _changed_card(cards[71], None, table, table)
 
 
 def test_a_new_card_is_compared_with_no_official_one():
