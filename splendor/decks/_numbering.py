@@ -1,6 +1,7 @@
 """Ids for cards and nobles that come without, and changes to a deck."""
 
 import itertools
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
 from splendor.decks._components import Component, gems_of
@@ -30,15 +31,14 @@ def _distance(new: Component, old: Component) -> int | None:
 
 def same_as(items: Sequence[Item], base: Sequence[Item]) -> dict[int, Item]:
     """By position, the item of `base` that each plays like. Of twins, one with its id wins."""
-    free = {_content(old): old for old in base}
-    found = {
-        at: free.pop(_content(item))
-        for at, item in enumerate(items)
-        if _content(item) in free and free[_content(item)].id == item.id
-    }
-    for at, item in enumerate(items):
-        if _content(item) in free:
-            found[at] = free.pop(_content(item))
+    free: dict[tuple[object, ...], dict[int, Item]] = defaultdict(dict)
+    for old in base:
+        free[_content(old)][old.id] = old
+    twins = [free[_content(item)] for item in items]
+    found = {at: twins[at].pop(item.id) for at, item in enumerate(items) if item.id in twins[at]}
+    for at, left in enumerate(twins):
+        if left and at not in found:
+            found[at] = left.pop(min(left))
     return found
 
 

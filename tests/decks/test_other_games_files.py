@@ -108,3 +108,10 @@ def test_a_table_is_edited_and_given_back(preset):
     table.loc[0, "points"] = 7
     first, *rest = getattr(rules, field)
     assert getattr(rules.replace(**{field: table}), field) == (first._replace(points=7), *rest)
+
+
+@pytest.mark.parametrize("preset", ["marvel", "duel"])
+def test_the_official_deck_without_its_ids_is_the_official_game(preset):
+    """Marvel has two cards that differ only in their names."""
+    rules = sp.preset(preset)
+    assert rules.replace(cards=rules.table().drop(columns="id")) == rules
