@@ -2,13 +2,17 @@
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from libc.stdint cimport int32_t, uint64_t
 from libc.stdlib cimport free
+from libc.string cimport memcpy
 
 from splendor._core.engine cimport Buffer, Ruleset, blank_buffer, insist
 from splendor._core.lineup cimport Lineup
-from splendor._core.log cimport Log, log_bytes, log_deal, play_into
+from splendor._core.log cimport Log, log_bytes, log_end, make_room, play_into
 from splendor._engine.seam.table cimport GameTable
 from splendor._engine.seam.types cimport IN_STEP, Bot
 from splendor._engine.support.rng cimport game_key
+
+cdef enum:
+    ROOM_IN_STEP = 171  # events after the opening; an odd number spreads the logs over the cache
 
 
 def play_games(
@@ -39,18 +43,40 @@ def play_logged_games(
     cdef bytes boundaries = PyBytes_FromStringAndSize(NULL, <Py_ssize_t>count * 8)
     cdef char* rows = PyBytes_AS_STRING(results)
     cdef uint64_t* ends = <uint64_t*>PyBytes_AS_STRING(boundaries)
-    cdef Buffer state = blank_buffer(table.sizes.state)
+    cdef int room = table.sizes.opening_events + ROOM_IN_STEP
+    cdef Buffer states = blank_buffer(IN_STEP * table.sizes.state)
+    cdef Buffer logs = blank_buffer(IN_STEP * room * table.sizes.event)
     cdef const void* ruleset = rules.rules.data
     cdef Log log = Log(table.sizes.event, NULL, 0, 0)
-    cdef Py_ssize_t game
+    cdef int counts[IN_STEP]
+    cdef int together
+    cdef uint64_t key
+    cdef Py_ssize_t at, game = 0
+    cdef char* state
+    cdef char* own
     try:
         with nogil:
-            for game in range(count):
-                table.deal(ruleset, rules.initial.data, state.data, game_key(seed, first + game))
-                log_deal(&log, table, ruleset, state.data)
-                play_into(&log, table, ruleset, state.data, bots)
-                table.summarise(ruleset, state.data, rows + game * game_bytes)
-                ends[game] = log.count
+            while game < count:
+                together = min(<int>IN_STEP, count - game)
+                for at in range(together):
+                    state = <char*>states.data + at * table.sizes.state
+                    own = <char*>logs.data + at * room * log.event_bytes
+                    key = game_key(seed, first + game + at)
+                    table.deal(ruleset, rules.initial.data, state, key)
+                    counts[at] = table.log_opening(ruleset, state, own)
+                table.play_logged_in_step(
+                    ruleset, states.data, together, bots, logs.data, room, counts
+                )
+                for at in range(together):
+                    state = <char*>states.data + at * table.sizes.state
+                    own = <char*>logs.data + at * room * log.event_bytes
+                    make_room(&log, counts[at])
+                    memcpy(log_end(&log), own, counts[at] * log.event_bytes)
+                    log.count += counts[at]
+                    play_into(&log, table, ruleset, state, bots)
+                    table.summarise(ruleset, state, rows + game * game_bytes)
+                    ends[game] = log.count
+                    game += 1
         return results, log_bytes(&log), boundaries
     finally:
         free(log.events)

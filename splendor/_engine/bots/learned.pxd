@@ -4,9 +4,10 @@ from libc.stdint cimport int32_t, uint64_t
 
 from game cimport (
     MAX_MOVES, Observation, Ruleset, State, determinize, drop_blunders, gather_unseen,
-    is_main_action, is_stuck, list_moves, observe, observer, sure_win, to_move,
+    is_main_action, is_stuck, list_candidates, observe, observer, sure_win, to_move,
 )
 
+from splendor._engine.bots.plans cimport keep_to_plan
 from splendor._engine.nn.network cimport Network, evaluate_move
 from splendor._engine.nn.policy_head cimport bring_best_to, logits_from_values, score_moves
 from splendor._engine.seam.enums cimport CERTAIN, MAX_SEATS, STRONG
@@ -43,7 +44,8 @@ cdef inline Values search_values(
     cdef Values values
     cdef int seat
     gather_unseen(rules, seen, observer(seen), &unseen)
-    cdef Tree tree = run_search(bot, rules, &unseen, moves, list_moves(rules, seen, moves), rng)
+    cdef int count = list_candidates(rules, seen, moves)
+    cdef Tree tree = run_search(bot, rules, &unseen, moves, count, rng)
     for seat in range(MAX_SEATS):
         values.seats[seat] = <int32_t>(best_edge(&tree).value.seats[seat] * CERTAIN)
     return values
@@ -79,7 +81,7 @@ cdef inline Move learned_move(
     const Bot* bot, const Ruleset* rules, Observation seen, Rng* rng
 ) noexcept nogil:
     cdef Move moves[MAX_MOVES]
-    cdef int count = list_moves(rules, seen, moves)
+    cdef int count = list_candidates(rules, seen, moves)
     cdef State unseen
     cdef Move winning
     cdef Tree tree
@@ -93,6 +95,8 @@ cdef inline Move learned_move(
         if winning != NO_MOVE:
             return winning
         count = drop_blunders(rules, &unseen, moves, count)
+        if bot.plan:
+            count = keep_to_plan(bot.plan, rules, seen, moves, count)
     if bot.kind == STRONG:
         return quick_move(bot, rules, &unseen, moves, count, rng)
     tree = run_search(bot, rules, &unseen, moves, count, rng)

@@ -12,6 +12,7 @@ from game cimport (
 from splendor._engine.bots.choose cimport decide
 from splendor._engine.bots.learned cimport search_values
 from splendor._engine.drivers.batch cimport play_batch
+from splendor._engine.drivers.logged_batch cimport play_logged_in_step
 from splendor._engine.drivers.luck cimport measure_luck
 from splendor._engine.drivers.perft cimport perft
 from splendor._engine.drivers.playout cimport play_on, try_move
@@ -101,6 +102,12 @@ cdef inline int play_on_entry(
     RulesIn r, StateOut s, const Bot* bots, void* events, int room
 ) noexcept nogil:
     return play_on(<R>r, <State*>s, bots, <Event*>events, room)
+
+
+cdef inline void play_logged_in_step_entry(
+    RulesIn r, StateOut states, int count, const Bot* bots, void* events, int room, int* counts
+) noexcept nogil:
+    play_logged_in_step(<R>r, <State*>states, count, bots, <Event*>events, room, counts)
 
 
 cdef inline bint try_move_entry(
@@ -198,6 +205,7 @@ cdef inline object export(GameTable* table):
     table.determinize = determinize_entry
     table.suggest = suggest_entry
     table.play_on = play_on_entry
+    table.play_logged_in_step = play_logged_in_step_entry
     table.try_move = try_move_entry
     table.play_batch = play_batch_entry
     table.perft = perft_entry

@@ -5,7 +5,7 @@ from libc.stdint cimport int32_t, uint64_t
 
 from game cimport (
     MAX_MOVES, EffectBase, Features, Ruleset, State, deal, describe_move, extract_features, is_over,
-    item_blocks, list_moves, next_to_act, observe, prepare_effects, to_move, write_effects,
+    item_blocks, list_candidates, next_to_act, observe, prepare_effects, to_move, write_effects,
 )
 
 from splendor._engine.bots.choose cimport decide
@@ -64,7 +64,7 @@ cdef inline int rank_candidates(
     cdef int32_t logits[MAX_MOVES]
     cdef int32_t chances[MAX_MOVES]
     cdef int mover = to_move(state)
-    cdef int count = list_moves(rules, observe(state), moves)
+    cdef int count = list_candidates(rules, observe(state), moves)
     cdef bint is_recorded = count > 1 and below(rng, 2)
     cdef int width = count if full_width else min(count, CANDIDATES if is_recorded else FAVOURITES)
     cdef Decision* decision = <Decision*>samples.decisions + samples.policies

@@ -47,6 +47,9 @@ cdef struct GameTable:
     # The drivers, compiled for the game, so that the table is crossed once for many moves.
     uint32_t (*suggest)(RulesIn, StateOut, const Bot*) noexcept nogil
     int (*play_on)(RulesIn, StateOut, const Bot*, void* events, int room) noexcept nogil
+    void (*play_logged_in_step)(
+        RulesIn, StateOut states, int count, const Bot*, void* events, int room, int* counts
+    ) noexcept nogil
     bint (*try_move)(
         RulesIn, StateIn, const Bot*, uint32_t code, uint64_t seed, uint64_t first, int count,
         uint8_t* twelfths,

@@ -5,8 +5,8 @@ from libc.stdint cimport int64_t, uint64_t
 
 from game cimport (
     MAX_MOVES, Observation, Ruleset, State, determinize, drop_blunders, gather_unseen,
-    is_main_action, is_over, list_moves, observe, observer, play, progress, rank_moves, round_of,
-    share, sure_win, to_move,
+    is_main_action, is_over, list_candidates, observe, observer, play, progress, rank_moves,
+    round_of, share, sure_win, to_move,
 )
 
 from splendor._engine.seam.enums cimport RIVAL_MODELS, WHOLE_WIN
@@ -81,7 +81,7 @@ cdef inline Move search_move(
     cdef Candidate candidates[MAX_MOVES]
     cdef Move preferred = heuristic_policy(bot, rules, seen, rng)
     cdef uint64_t key = next_word(rng)
-    cdef int count = list_moves(rules, seen, moves)
+    cdef int count = list_candidates(rules, seen, moves)
     cdef int budget = bot.budget
     cdef int worlds = 0
     cdef Bot rival = bot[0]

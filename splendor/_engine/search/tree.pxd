@@ -7,12 +7,12 @@
 #
 # Floats are only added, multiplied, divided and rooted, which every CPU rounds alike.
 from libc.math cimport sqrtf
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t, uint64_t, uint8_t
 from libc.string cimport memset
 
 from game cimport (
-    MAX_MOVES, Ruleset, State, copy_state, determinize, has_secrets, is_over, list_moves, observe,
-    reshuffle, to_move,
+    MAX_MOVES, Ruleset, State, copy_state, determinize, has_secrets, is_over, list_candidates,
+    observe, reshuffle, to_move,
 )
 
 from splendor._engine.nn.network cimport Network, evaluate, evaluate_move, halved, step
@@ -209,7 +209,7 @@ cdef inline void expand(Tree* tree, Edge* edge, State* world, bint drew) noexcep
     """Add the node for the edge's next outcome, and try its likeliest move."""
     cdef Move moves[MAX_MOVES]
     cdef int32_t logits[MAX_MOVES]
-    cdef int count = list_moves(tree.rules, observe(world), moves)
+    cdef int count = list_candidates(tree.rules, observe(world), moves)
     cdef Node* node
     cdef int seat
     tree.spent += EXPANSION_COST
