@@ -1,0 +1,82 @@
+"""Duel's speed beside the base game's, its bots' strength, and the first player's share."""
+
+import statistics
+import time
+
+import pytest
+
+import splendor as sp
+
+GAMES = ["duel", "duel+counterfeiters"]
+EXPERT = "expert:budget=200"
+
+
+def turns_a_second(preset, bot, games):
+    """By CPU time."""
+    options = {"bots": bot, "rules": sp.preset(preset), "seed": 1, "workers": 1}
+    started = time.process_time()
+    run = sp.simulate(games, **options)
+    elapsed = time.process_time() - started
+    # With two players the base game always plays whole rounds.
+    return (2 * run.games.rounds if preset == "base" else run.seats.turns).sum() / elapsed
+
+
+@pytest.mark.parametrize("preset", GAMES)
+@pytest.mark.parametrize(("bot", "games"), [("random", 20_000), ("strong", 300)])
+def test_speed(report, benchmark, one_core, preset, bot, games):
+    pairs = []
+    turns_a_second(preset, bot, 10)
+    benchmark.pedantic(
+        lambda: pairs.append(
+            (turns_a_second(preset, bot, games), turns_a_second("base", bot, 4 * games))
+        ),
+        rounds=7,
+    )
+    ratio = statistics.median(own / base for own, base in pairs)
+    rate = statistics.median(own for own, _ in pairs)
+    report(f"{preset}, {bot}: turns / the base game's", f"{ratio:.2f}, {rate:,.0f} a second")
+
+
+def interval(row):
+    return f"{row.win_rate:.2%} ({row.low:.2%} to {row.high:.2%}) of {int(row.games):,}"
+
+
+@pytest.mark.parametrize("preset", GAMES)
+@pytest.mark.parametrize(
+    ("bot", "rival", "games"),
+    [("strong", "greedy", 4000), ("strong", "search", 200), (EXPERT, "strong", 600)],
+)
+def test_strength(report, benchmark, preset, bot, rival, games):
+    options = {"field": rival, "games": games, "rules": sp.preset(preset), "seed": 101}
+    study = benchmark.pedantic(sp.tournament, ([bot],), options | {"players": 2})
+    row = study.table.set_index("bot").loc[study.bots[0]]
+    report(f"{preset}: {bot} against {rival}", interval(row))
+
+
+def report_play(report, name, run):
+    games, winners = run.games, run.seats[run.seats.win == 1]
+    ways = games.victory.value_counts(normalize=True)
+    met = games[["by_points", "by_crowns", "by_colour"]].mean()
+    report(f"{name}: unfinished", f"{(games.ending != 'target').sum()} of {len(games):,}")
+    report(f"{name}: victory", ", ".join(f"{way} {ways[way]:.1%}" for way in ways.index[:3]))
+    report(f"{name}: conditions met", ", ".join(f"{way} {met[way]:.1%}" for way in met.index))
+    report(
+        f"{name}: winners' cards, royals; rounds",
+        f"{winners.cards.mean():.1f}, {winners.royals.mean():.2f}; {games.rounds.mean():.1f}",
+    )
+
+
+@pytest.mark.parametrize(
+    ("preset", "privileges", "bot", "games"),
+    [
+        *(("duel", privileges, "strong", 250_000) for privileges in (1, 0)),
+        *(("duel", privileges, EXPERT, 10_000) for privileges in (1, 0)),
+        ("duel+counterfeiters", 1, "strong", 20_000),
+    ],
+)
+def test_self_play(report, benchmark, preset, privileges, bot, games):
+    rules = sp.preset(preset).replace(second_player_privileges=privileges)
+    run = benchmark.pedantic(sp.simulate, (games,), {"bots": bot, "rules": rules, "seed": 101})
+    name, wins = f"{preset}, {bot}, {privileges} for the second", run.seats.win[::2]
+    report(f"{name}: first player", f"{wins.mean():.2%} ± {1.96 * wins.sem():.2%}")
+    report_play(report, name, run)

@@ -1,0 +1,79 @@
+"""Splendor Duel and The Counterfeiters, behind the seam."""
+
+import random
+
+from splendor._native import duel
+from splendor._native.records import Layout
+from splendor.bots._builtin import GreedyBot
+from splendor.bots._coverage import Coverage
+from splendor.game._duel import training_rules
+from splendor.game._duel.compiled import DuelRules
+from splendor.game._duel.log import EVENT
+from splendor.game._spec import Compiled, GameSpec, Measures, TableSpec
+from splendor.rules._fields import fields_for
+from splendor.rules._presets import variant_of
+from splendor.rules._rules import Rules, preset
+
+# Of the policy that `search` plays out with. tools/tune_duel.py finds them.
+HEURISTIC = {
+    "point": 7,
+    "crown": 6,
+    "bonus": 16,
+    "ability": 5,
+    "due": 3,
+    "lacking": 4,
+    "blocked": 6,
+    "first_aim": 8,
+    "second_aim": 3,
+    "token": 4,
+    "pearl": 3,
+    "gold": 8,
+    "privilege": 7,
+    "purchase": 34,
+    "new_board": 26,
+}
+
+
+class Duel(GameSpec):
+    name = "duel"
+    rule_fields = tuple(fields_for(preset("duel+counterfeiters")))
+    result = Layout(*duel.RESULT_PROBE)
+    event = EVENT
+    sparring_bots = (GreedyBot(),)
+    seeded_rows = duel.SEEDED_ROWS
+
+    @property
+    def tables(self) -> TableSpec:
+        return self.tables_for(preset("duel+counterfeiters"))
+
+    @property
+    def measures(self) -> Measures:
+        return self.measures_for(preset("duel+counterfeiters"))
+
+    def tables_for(self, rules: Rules) -> TableSpec:
+        from splendor.game._duel.tables import tables
+
+        return tables(variant_of(rules).counterfeiters)
+
+    def measures_for(self, rules: Rules) -> Measures:
+        from splendor.game._duel.measures import measures
+
+        return measures(rules)
+
+    def policy_params(self, players: int) -> bytes:
+        return duel.pack_params(HEURISTIC)
+
+    def compile(self, rules: Rules, players: int) -> Compiled:
+        return DuelRules(self, rules)
+
+    def varied_rules(self, rng: random.Random, players: int, base: Rules | None = None) -> Rules:
+        return training_rules.varied_rules(rng, preset(base.preset if base else "duel"))
+
+    def ample_rounds(self, rules: Rules) -> int:
+        return 30 + 2 * rules.target_points
+
+    def coverage(self, rules: Rules | None, players: int) -> Coverage:
+        return training_rules.coverage_of(rules or preset("duel"))
+
+
+SPEC = Duel()

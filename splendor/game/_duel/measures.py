@@ -1,0 +1,114 @@
+"""What studies measure and try in Duel."""
+
+import math
+from collections.abc import Sequence
+from operator import attrgetter, itemgetter
+
+import numpy as np
+
+from splendor._engine.duel.enums import MoveKind
+from splendor._native.loader import core
+from splendor._util.arrays import Array
+from splendor.decks._components import WILD
+from splendor.decks._gems import COLOURS, Gems
+from splendor.game._spec import SHARE, Component, Measures, Metric, Usage
+from splendor.rules._presets import variant_of
+from splendor.rules._rules import Rules
+from splendor.rules._seats import VICTORIES, Handicap, Restriction
+
+_TIERS = ("tier_1", "tier_2", "tier_3")
+_GAINS = (MoveKind.BUY, MoveKind.ROYAL, MoveKind.COUNTERFEITER, MoveKind.COUNTERFEITER_DECK)
+
+
+def _usage(events: Array) -> Usage:
+    """Of cards of all decks, which share the engine's indexes."""
+    drawn = np.stack([events["drawn_1"], events["drawn_2"], events["drawn_3"]], axis=1)
+    is_unseen = np.arange(3) < events["unseen"][:, None]
+    reserved = np.where(is_unseen & (events["kind"] != MoveKind.LOOK)[:, None], drawn, core.NOTHING)
+    is_picked = np.isin(events["kind"], (MoveKind.RESERVE, MoveKind.KEEP))
+    reserved[is_picked, -1] = events["card"][is_picked]
+    return Usage(
+        np.where(is_unseen, core.NOTHING, drawn),
+        reserved,
+        np.where(np.isin(events["kind"], _GAINS), events["card"], core.NOTHING),
+    )
+
+
+def _component(field: str, noun: str, ban: str) -> Component:
+    return Component(
+        field, noun, lambda ids: Restriction(**{ban: ids}), attrgetter("items"), _usage
+    )  # type: ignore[arg-type]
+
+
+def _handicap(units: Sequence[int], seat: int) -> Handicap:
+    gems, privileges, points, crowns = units
+    tokens = [len(range((colour - 2 * seat) % 5, gems, 5)) for colour in range(len(COLOURS))]
+    return Handicap(tokens=Gems(*tokens), privileges=privileges, points=points, crowns=crowns)
+
+
+def _share(subject: str, field: str) -> Metric:
+    return Metric(subject, SHARE, lambda results: results[field][:, 0])
+
+
+def _total(subject: str, field: str) -> Metric:
+    return Metric(subject, " a game", lambda results: results[field].sum(axis=1, dtype="i8"))
+
+
+def _restrictions(rules: Rules) -> dict[str, Restriction]:
+    tiles = {"royals": rules.royals, "counterfeiters": rules.counterfeiter_cards}
+    return {
+        "no reserving": Restriction(no_reserve=True),
+        "no blind reserving": Restriction(no_blind_reserve=True),
+        "no privileges": Restriction(no_privileges=True),
+        **{
+            f"no {name}": Restriction(**{name: [item.id for item in items]})  # type: ignore[arg-type]
+            for name, items in tiles.items()
+            if items
+        },
+        **{f"no win by {way}": Restriction(victories=way) for way in VICTORIES},
+        **{f"no tier {tier}": Restriction(tiers=tier) for tier in (1, 2, 3)},
+        **{f"no {colour} cards": Restriction(colours=colour) for colour in COLOURS},
+    }
+
+
+def measures(rules: Rules) -> Measures:
+    expansion = ("counterfeiters",) if variant_of(rules).counterfeiters else ()
+    holdings = ("crowns", "royals", *expansion)
+    components = [
+        _component("cards", "card", "cards"),
+        _component("royals", "royal", "royals"),
+        _component("counterfeiter_cards", "counterfeiter", "counterfeiters"),
+    ]
+    return Measures(
+        metrics={
+            "margin": Metric("the winning margin", " prestige points", lambda r: r["margin"][:, 0]),
+            "point_wins": _share("the rate of wins by points", "by_points"),
+            "crown_wins": _share("the rate of wins by crowns", "by_crowns"),
+            "colour_wins": _share("the rate of wins by one colour", "by_colour"),
+            "royals": _total("the number of royals taken", "royals"),
+            **{name: _total(f"the number of {name} gained", name) for name in expansion},
+            "comebacks": _share("the rate of comebacks", "comeback"),
+        },
+        of_player=(
+            *("cards", *holdings, "takes", "reserves", "blind_reserves"),
+            *("privileges", "replenishments", "extra_turns"),
+        ),
+        of_winner=(*_TIERS, *holdings, "by_points", "by_crowns", "by_colour"),
+        actions={
+            "buys": ["cards", *expansion],
+            "takes": ["takes"],
+            "reservations": ["reserves", "blind_reserves"],
+        },
+        traits={
+            **{name: itemgetter(name) for name in ("points", "cards", *_TIERS, *holdings)},
+            "reservations": lambda results: results["reserves"] + results["blind_reserves"],
+            **{name: itemgetter(name) for name in ("privileges", "replenishments", "extra_turns")},
+        },
+        card_groups={"bonus": (*COLOURS, WILD), "tier": (1, 2, 3)},
+        restrictions=_restrictions(rules),
+        advice={},
+        handicap_limits=(math.inf, rules.privileges - rules.second_player_privileges, math.inf, 2),
+        handicap=_handicap,
+        components=[one for one in components if getattr(rules, one.field)],
+        is_opening=lambda events: events["kind"] == MoveKind.DEALT,
+    )
