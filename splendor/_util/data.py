@@ -13,7 +13,7 @@ FILES = (
     *(f"modules/{name}{edition}.csv" for name in _TILES for edition in ("", "_2017")),
     "modules/expert.npz",
     *("marvel/cards.csv", "marvel/locations.csv"),
-    *("duel/cards.csv", "duel/royals.csv"),
+    *("duel/cards.csv", "duel/expert.npz", "duel/royals.csv"),
     *("duel/counterfeiters.csv", "duel/counterfeiters_royals.csv"),
 )
 
