@@ -19,7 +19,7 @@ from splendor._util.arrays import Array
 from splendor.batch._jobs import Played, Setup
 from splendor.rules._rules import Rules
 from splendor.studies._items import Item, Key, ban_of, items_of, places
-from splendor.studies._lab import Experiment, Lab, Size
+from splendor.studies._lab import Experiment, Lab, Size, only_trying
 from splendor.studies._one_seat import restricting
 from splendor.studies._statistics import ALPHA, NOTHING_YET, Bounds, Ratio, Tally, half_width
 from splendor.studies._timeline import Place, Timeline
@@ -113,7 +113,8 @@ def _ban_batch(
         setup = base
         for seat, sign in ((0, 1), (players - 1, -1)):
             ban = ban_of(base.rules, itertools.compress(keys, signs == sign))
-            setup = restricting(ban)(setup, seat)
+            with only_trying():
+                setup = restricting(ban)(setup, seat)
         setups.append(setup)
     measure = _BanMeasure(base.rules, tuple((key[0], indexes[key]) for key in keys))
     # What one seat loses the others share, so the other banned seat leads by more than the loss.

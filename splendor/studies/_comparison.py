@@ -23,7 +23,6 @@ from splendor.studies._own_metrics import OwnMetric
 from splendor.studies._statistics import Tally, effect_columns, half_width, pairing_saved
 
 SEAT_METRICS = tuple(f"{seat}_seat_win_rate" for seat in ("first", "second", "third", "fourth"))
-_LEAST_MOVE = 12  # in squared twelfths: from four sharing a win to three
 
 
 def _seat_metric(seat: int) -> Metric:
@@ -117,13 +116,18 @@ class Comparison:
         )
         return lab.tally(experiment, size, widest)
 
-    def games_changed(self, tally: Tally, variant: int) -> int:
-        """At the most, since each game that ends otherwise adds to some difference's squares."""
+    def _squares(self, tally: Tally, variant: int) -> Sequence[int]:
         first = (2 * variant + 2) * len(self.words)
-        squares = tally.squares[first : first + len(self.words)]
-        usual = sum(squares[self._players : len(self._names)])
-        seats = 0 if tally.is_adjusted else sum(squares[: self._players]) // _LEAST_MOVE
-        return usual + seats + any(squares[len(self._names) :]) * tally.deals
+        return tally.squares[first : first + len(self.words)]
+
+    def is_tested(self, tally: Tally, variant: int) -> bool:
+        """Whether any game ended otherwise. Luck may differ even where the games do not."""
+        return any(self._squares(tally, variant)[self._players * tally.is_adjusted :])
+
+    def winners_changed(self, tally: Tally, variant: int) -> float:
+        """In about how many games. Each takes a whole win from one seat to another."""
+        moved = sum(self._squares(tally, variant)[: self._players])
+        return math.inf if tally.is_adjusted else math.ceil(moved / (2 * WHOLE_WIN**2))
 
     def _most(self, name: str, variant: int) -> float:
         """The largest difference that is possible."""
@@ -153,6 +157,6 @@ class Comparison:
                 | {"pairing_saved": pairing_saved(difference, base, own)}
                 | {"unfinished": tally.sums[own_at + unfinished]}
                 | {"base_unfinished": tally.sums[unfinished]}
-                | {"tested": bool(self.games_changed(tally, variant))}
+                | {"tested": self.is_tested(tally, variant)}
             )
         return rows

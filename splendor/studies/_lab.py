@@ -5,6 +5,7 @@ import functools
 import hashlib
 import json
 import math
+import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Protocol
@@ -25,7 +26,7 @@ from splendor.batch._storage import tallies
 from splendor.bots._base import Bot
 from splendor.bots._learned import LearnedBot
 from splendor.bots._seating import resumable
-from splendor.errors import InvalidValueError
+from splendor.errors import InvalidValueError, UntrainedRulesWarning
 from splendor.game._registry import compile_rules, spec_of
 from splendor.rules import _files as rule_files
 from splendor.rules._rules import Rules, preset, rules_or_official
@@ -124,6 +125,14 @@ class _TallyJob:
             self.seed, games, functools.partial(self._play, cancelled=cancelled)
         )
         return Tally.of(observed, products=experiment.products)
+
+
+@contextlib.contextmanager
+def only_trying() -> Iterator[None]:
+    """For set-ups of a study's own making, whose oddities the user can do nothing about."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", UntrainedRulesWarning)
+        yield
 
 
 class Size(NamedTuple):

@@ -2,16 +2,16 @@
 
 import itertools
 import math
-import warnings
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from splendor._util.words import counted, listing
 from splendor.decks._components import gems_of
-from splendor.errors import InvalidValueError, UntrainedRulesWarning
+from splendor.errors import InvalidValueError
 from splendor.rules._rules import Rules, preset, theme_of
 from splendor.studies._card_ranges import TOO_STRONG, TOO_WEAK, Judge, Reading
 from splendor.studies._items import Item, Key, component_of, items_of, with_pieces
+from splendor.studies._lab import only_trying
 
 _GEMS_IN_A_POINT = 2  # for the size of a change
 _MOST_STEPS = 32
@@ -132,8 +132,7 @@ def mend(judge: Judge, readings: Sequence[Reading], alpha: float) -> Mended:
     originals = {one.item.key: one.item for one in off}
     changes: dict[Key, Item] = {}
     result = Mended(judge.base.rules, {}, {})
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", UntrainedRulesWarning)  # of prices that are only tried
+    with only_trying():
         for attempt in itertools.count():
             if not off:
                 break

@@ -66,7 +66,7 @@ def widest_seat(players: int, tally: Tally, seatings: int = 1) -> float:
 
 def place_columns(place: Estimate, players: int, step: float = 1) -> dict[str, float]:
     low, high = within(place.bounds(step=step), (1, players))
-    return {"place": place.value, "place_low": low, "place_high": high}
+    return {"place": min(max(place.value, low), high), "place_low": low, "place_high": high}
 
 
 def seat_rows(

@@ -54,7 +54,7 @@ def _listed(rows: pd.DataFrame) -> pd.DataFrame:
     return rows[(rows["players"] > 2) | (rows["metric"] != SEAT_METRICS[1])]
 
 
-def _finding(rows: pd.DataFrame, words: Words, games_changed: int) -> str:
+def _finding(rows: pd.DataFrame, words: Words, winners_changed: float) -> str:
     first, games = rows.iloc[0], int(rows["games"].iloc[0])
     if not first["tested"]:
         return (
@@ -62,10 +62,10 @@ def _finding(rows: pd.DataFrame, words: Words, games_changed: int) -> str:
             f"{counted(games, 'game')} ended exactly as under the base rules"
         )
     changes = [change(row, words) for _, row in _listed(rows).iterrows() if _wording.direction(row)]
-    if not changes and games_changed < _RARELY * games:
+    if not changes and winners_changed < _RARELY * games:
         return (
-            f"was hardly tested: the bot rarely used the rule, which changed at most "
-            f"{games_changed:,} of {counted(games, 'game')}"
+            f"was hardly tested: the rule rarely came into play, and changed the winner of about "
+            f"{winners_changed:,} of {counted(games, 'game')}"
         )
     finding = listing(changes, "and") if changes else "makes no clear difference"
     if not _wording.direction(first):
@@ -74,7 +74,9 @@ def _finding(rows: pd.DataFrame, words: Words, games_changed: int) -> str:
     return finding
 
 
-def _verdict(rows: pd.DataFrame, bot: str, words: Words, games_changed: int, is_same: bool) -> str:
+def _verdict(
+    rows: pd.DataFrame, bot: str, words: Words, winners_changed: float, is_same: bool
+) -> str:
     first, games = rows.iloc[0], int(rows["games"].iloc[0])
     who, name = f"{first['players']} {bot} players", f'"{first["variant"]}"'
     for side, column in (("the base rules", "base_unfinished"), (name, "unfinished")):
@@ -87,7 +89,7 @@ def _verdict(rows: pd.DataFrame, bot: str, words: Words, games_changed: int, is_
         )
     unfinished = int(first["unfinished"] + first["base_unfinished"])
     note = _wording.unfinished_note(unfinished, 2 * games, _wording.clearance_of(first) / 2)
-    return f"With {who}, {name} {_finding(rows, words, games_changed)}. {note}".strip()
+    return f"With {who}, {name} {_finding(rows, words, winners_changed)}. {note}".strip()
 
 
 def _at_table(rules: Rules, players: int) -> Rules:
@@ -136,7 +138,7 @@ def _table(
                 column | {"variant": name} | row
                 for row in comparison.rows(tally, number, comparisons)
             ]
-            changed, is_same = comparison.games_changed(tally, number), comparison.same[number]
+            changed, is_same = comparison.winners_changed(tally, number), comparison.same[number]
             verdict.append(_verdict(pd.DataFrame(found), bot, words, changed, is_same))
             rows += found
     table = _wording.tidy(rows)

@@ -22,7 +22,7 @@ from splendor.rules._seats import Handicap, combined
 from splendor.studies import _commands, _wording
 from splendor.studies._chart import Chart
 from splendor.studies._items import with_prestige
-from splendor.studies._lab import Experiment, Lab, Size, study_size
+from splendor.studies._lab import Experiment, Lab, Size, only_trying, study_size
 from splendor.studies._seats import SeatWins, seat_rows, widest_seat
 from splendor.studies._statistics import ALPHA, NOTHING_YET
 from splendor.studies.study import Study
@@ -200,7 +200,8 @@ def fair_handicap(
     rows, tried, verdict, found = [], [], [], {}
     with Lab("fair_handicap", [player], rules, seed, workers, progress, out, executor) as lab:
         for search in [_Search(lab, lab.self_play(player, n), effort, margin) for n in counts]:
-            offer = search.best_offer()
+            with only_trying():
+                offer = search.best_offer()
             confirmed = _confirm(lab, search, offer, size)
             rows += [{"bot": str(player)} | row for row in confirmed]
             tried += search.tried

@@ -5,6 +5,7 @@ import csv
 import html.parser
 import re
 import shlex
+import sys
 from xml.etree import ElementTree
 
 import pytest
@@ -152,3 +153,27 @@ def test_names_never_become_formulas(named, tmp_path, capsys):
     names = [row["name"] for row in csv.DictReader(text.splitlines())]
     assert names[:7] == [*NAMES[:3], "'=HYPERLINK(1)", "'+1", "'@a [2J ", "x;-2+3"]
     assert '"x;-2+3"' in text
+
+
+def test_a_stopped_report_goes_on_and_suggests_prices(tmp_path, monkeypatch):
+    usual = [card._replace(id=card.id + 100) for card in sp.Rules().cards[:3]]
+    rules = sp.Rules(cards={"add": [sp.Card(90, 1, "red", 2, sp.Gems(white=2)), *usual]})
+    options = {"rules": rules, "players": 2, "games": 400, "title": "Mine & yours"}
+
+    def stop(*arguments):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(sys.modules[sp.report.__module__], "page_of", stop)
+        sp.report(tmp_path / "page.html", **options)
+    monkeypatch.setattr("splendor.batch._jobs.Setup.play", stop)
+    made = sp.report(tmp_path / "page.html", **options)
+    page = Page(made.html)
+    assert [path.name for path in tmp_path.iterdir()] == ["page.html"]
+    assert all(words in page.text for words in ("Mine & yours", "4 new cards", "deals differ"))
+    assert made.verdict.startswith("Are the cards priced right?")
+    assert "Card 90 is too strong" in page.text
+    (tmp_path / "deck.csv").write_bytes(
+        base64.b64decode(re.search('csv;base64,(.*?)"', made.html)[1])
+    )
+    assert sp.Rules(cards=tmp_path / "deck.csv") == made.studies["check"].found[2] != rules

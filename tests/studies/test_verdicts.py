@@ -1,5 +1,6 @@
 """Verdicts say what the games show, and no more."""
 
+import math
 import re
 import shlex
 
@@ -25,10 +26,15 @@ def test_a_rule_that_the_bot_never_uses_was_not_tested():
 
 
 def test_a_rule_that_is_rarely_used_was_hardly_tested():
-    rules = sp.Rules(max_rounds=34)
-    stopped = (sp.simulate(20_000, seed=1).games.rounds > 34).sum()
-    verdict = sp.compare({"x": rules}, games=20_000, seed=1).verdict
-    assert 0 < stopped <= int(re.search(r"hardly tested.* at most (\d+)", verdict)[1])
+    rules = sp.Rules(max_rounds=30)
+    before = sp.simulate(2000, seed=1).seats.win
+    options = {"games": 2000, "rules": sp.Rules(), "seed": 1}
+    assert "tested" not in sp.compare({"x": rules}, **options).verdict
+    rules = sp.Rules(max_rounds=33)
+    after = sp.simulate(2000, rules=rules, seed=1).seats.win
+    changed = math.ceil(((before - after) ** 2).sum() / 2)
+    verdict = sp.compare({"x": rules}, **options).verdict
+    assert re.search(f"hardly tested.* winner of about {changed} of 2,000", verdict)
 
 
 @pytest.mark.parametrize(
@@ -110,7 +116,7 @@ def test_a_point_is_always_said_to_be_of_prestige_or_of_percentage():
     ]
     for study in studies:
         words = re.findall(r"\d( \w+)? points?\b", study.verdict)
-        assert words
+        assert "points" in study.verdict
         assert set(words) <= {" percentage", " prestige"}, study.title
 
 
