@@ -21,7 +21,7 @@ def recoloured(card, rng):
 
 
 def expansion(seed):
-    """Twelve new cards. The first has half its price and a point more; the second costs six more."""
+    """Twelve cards. The first has half its price and a point more; the second costs six more."""
     rng = random.Random(seed)
     strong, weak, *usual = (recoloured(card, rng) for card in rng.sample(sp.Rules().cards, 12))
     strong = strong._replace(cost=sp.Gems(*(n // 2 for n in strong.cost)), points=strong.points + 1)
@@ -62,7 +62,7 @@ def test_planted_cards(report, benchmark):
 def test_from_a_spreadsheet_to_a_report(report, benchmark, tmp_path):
     sheet, page = tmp_path / "cards.xlsx", tmp_path / "report.html"
     rules = sp.Rules(cards={"add": expansion(0)})
-    sp.cards(rules).to_excel(sheet, index=False)
+    rules.table().to_excel(sheet, index=False)
     line = ["report", "--cards", str(sheet), "--out", str(page), "--seed", "1"]
     started = time.process_time()
     assert benchmark.pedantic(main, (line,), rounds=1) == 0

@@ -8,10 +8,9 @@ import pandas as pd
 from splendor._display.export import csv_pieces
 from splendor._util import files
 from splendor._util.words import listing, printable
-from splendor.decks._items import as_frame
 from splendor.errors import InvalidValueError
 from splendor.rules._fields import schemas_of
-from splendor.rules._rules import Rules, preset, theme_of
+from splendor.rules._rules import Rules, preset
 
 SUFFIXES = (".csv", ".xlsx", ".toml")
 
@@ -43,9 +42,7 @@ def _as_workbook(table: pd.DataFrame) -> bytes:
 def deck_tables(rules: Rules) -> dict[str, pd.DataFrame]:
     """The cards, and each other kind that is not the official one, by a word for a file's name."""
     return {
-        schema.what.lower().replace(" ", "-"): as_frame(
-            schema, getattr(rules, field), theme_of(rules)
-        )
+        schema.what.lower().replace(" ", "-"): rules.table(field)
         for field, schema in schemas_of(rules).items()
         if field == "cards" or getattr(rules, field) != getattr(preset(rules.preset), field)
     }

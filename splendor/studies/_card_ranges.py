@@ -3,6 +3,7 @@
 import functools
 import itertools
 import math
+import statistics
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -25,6 +26,7 @@ class Range(NamedTuple):
     effect: Bounds
     tolerance: float  # a factor on the demand
     margin: float  # added to the effect
+    usual_effect: float  # their median
 
     @property
     def demand_limits(self) -> Bounds:
@@ -37,9 +39,21 @@ class Range(NamedTuple):
 
 class Reading(NamedTuple):
     item: Item
-    range: Range | None  # if any official item was there to set one
+    official: Range | None  # if any official item was there to set one
     demand: Demand
     effect: Ratio | None
+
+    @property
+    def range(self) -> Range | None:
+        """A tile comes to whoever meets it, so one that is worth little cannot come too often."""
+        if self.official is None or self.item.is_card or self.effect is None:
+            return self.official
+        is_minor = self.effect.value < self.official.usual_effect
+        return (
+            self.official._replace(demand=(self.official.demand[0], 1))
+            if is_minor
+            else self.official
+        )
 
     def sides(self, alpha: float) -> tuple[int | None, int | None]:
         """For each measure, whether its interval is above the limits, within or below; or None."""
@@ -136,7 +150,12 @@ class Judge:
         if not effects or not any(rates):
             return None
         effects += [0.0] * item.is_card  # the cards in least demand, which were not banned
-        return Range((min(rates), max(rates)), (min(effects), max(effects)), *self._allowance)
+        return Range(
+            (min(rates), max(rates)),
+            (min(effects), max(effects)),
+            *self._allowance,
+            statistics.median(effects),
+        )
 
     def first_readings(self, items: Sequence[Item]) -> list[Reading]:
         is_official = self.base.rules == self._official.rules
@@ -154,8 +173,10 @@ class Judge:
         items = {item.key: item for item in items_of(rules)}
         rates = self._demands(setup, games).by_item
         effects = self._bans(setup, [items[key] for key in banned], Size(games, None))
+        kept = {one.item.key: one.effect for one in earlier if items[one.item.key] == one.item}
+        found = kept | effects
         return {
-            key: Reading(items[key], one.range, rates[key], effects.get(key))
+            key: Reading(items[key], one.official, rates[key], found.get(key))
             for one in earlier
             for key in [one.item.key]
         }

@@ -9,10 +9,8 @@ from typing import Any
 from splendor._util import checks
 from splendor._util.words import counted, listing
 from splendor.bots._seating import BotLike, to_bot
-from splendor.decks._items import as_frame
 from splendor.errors import InvalidValueError
-from splendor.rules._fields import schemas_of
-from splendor.rules._rules import Rules, rules_or_official, theme_of
+from splendor.rules._rules import Rules, rules_or_official
 from splendor.studies import _commands, _wording
 from splendor.studies._card_ranges import FINE, TOO_STRONG, TOO_WEAK, UNCLEAR, Judge, Reading
 from splendor.studies._chart import Chart
@@ -30,7 +28,7 @@ _PRINTED = ("kind", "card", "name", "players", "demand", "effect", "low", "high"
 
 
 def _row(rules: Rules, reading: Reading, mended: Mended, alpha: float) -> dict[str, Any]:
-    item, limits, demand, effect = reading
+    item, limits, demand, effect = reading.item, reading.range, reading.demand, reading.effect
     assert effect is not None
     new, unknown = mended.changes.get(item.key), (math.nan, math.nan)
     columns = {
@@ -118,7 +116,8 @@ def _verdict(
         "fresh deals." * bool(mended.changes),
         f"But those games put {_titles(newly_off)} out of range, so check the mended deck again."
         * bool(newly_off),
-        f"Too near a limit to judge from these games: {_titles(close)}." * bool(close),
+        f"Unclear, since an interval crosses a limit and more games are needed: {_titles(close)}."
+        * bool(close),
         f"Not tested, since they or their official peers never came into play: {_titles(untested)}."
         * bool(untested),
     ]
@@ -174,7 +173,7 @@ def check_cards(
             who, (_, played, unfinished) = f"{setup.players} {player} players", judge.base_demands
             readings = judge.first_readings(items)
             if endless := _wording.endless(who, unfinished, played):
-                readings = [one._replace(range=None) for one in readings]
+                readings = [one._replace(official=None) for one in readings]
             else:
                 found[setup.players] = base
             mended = mend(judge, readings, alpha)
@@ -184,7 +183,7 @@ def check_cards(
             found |= {setup.players: mended.rules} if mended.changes else {}
             verdict += [endless] if endless else _verdict(who, readings, rows, mended, alpha)
             verdict += [] if endless else [_wording.unfinished_note(unfinished, played, 0.05)]
-    deck = next(iter(found.values()), base).cards
+    deck = next(iter(found.values()), base).table()
     chosen = _commands.ids_flags(singled_out if is_chosen else [])
     allowance = _commands.unusual({"--tolerance": (tolerance, 1.5), "--margin": (margin, 0.05)})
     return lab.report(
@@ -198,7 +197,7 @@ def check_cards(
         Chart("demand", "effect", "card", _PRINTED),
         details={
             "tiles": _wording.tidy(tile_rows),
-            "deck": as_frame(schemas_of(base)["cards"], deck, theme_of(base)),
+            "deck": deck,
         },
         found=found,
     )

@@ -163,9 +163,10 @@ def test_a_stopped_report_goes_on_and_suggests_prices(tmp_path, monkeypatch):
     def stop(*arguments):
         raise KeyboardInterrupt
 
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+    with monkeypatch.context() as patch:
         patch.setattr(sys.modules[sp.report.__module__], "page_of", stop)
-        sp.report(tmp_path / "page.html", **options)
+        with pytest.raises(KeyboardInterrupt):
+            sp.report(tmp_path / "page.html", **options)
     monkeypatch.setattr("splendor.batch._jobs.Setup.play", stop)
     made = sp.report(tmp_path / "page.html", **options)
     page = Page(made.html)

@@ -138,3 +138,9 @@ def test_one_command_goes_from_a_spreadsheet_to_a_mended_one(tmp_path, monkeypat
 def test_bad_arguments(options, cause):
     with pytest.raises(sp.InvalidValueError, match=cause):
         sp.check_cards(**options)
+
+
+def test_a_tile_that_comes_often_but_is_worth_nothing_is_not_too_strong():
+    rules = sp.Rules(noble_tiles={"add": {"red": 1, "points": 0}})
+    row = sp.check_cards(rules=rules, bot="heuristic", games=2000, seed=1).table.iloc[0]
+    assert (row.bought > 0.9, row.verdict != "too strong") == (True, True)

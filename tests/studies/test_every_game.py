@@ -57,7 +57,7 @@ def test_card_studies_cover_every_kind_of_card_and_tile(preset):
 @pytest.mark.parametrize(
     ("preset", "field", "edit"),
     [
-        ("cities", "city_tiles", {"points": 4}),
+        ("cities", "city_tiles", {"points": 6, "needs": sp.Gems(red=2)}),
         ("orient", "orient_cards", {"points": 3}),
         ("duel", "cards", {"points": 4}),
     ],

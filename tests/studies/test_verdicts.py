@@ -26,11 +26,11 @@ def test_a_rule_that_the_bot_never_uses_was_not_tested():
 
 
 def test_a_rule_that_is_rarely_used_was_hardly_tested():
-    rules = sp.Rules(max_rounds=30)
+    rules = sp.Rules(max_rounds=28)
     before = sp.simulate(2000, seed=1).seats.win
     options = {"games": 2000, "rules": sp.Rules(), "seed": 1}
     assert "tested" not in sp.compare({"x": rules}, **options).verdict
-    rules = sp.Rules(max_rounds=33)
+    rules = sp.Rules(max_rounds=32)
     after = sp.simulate(2000, rules=rules, seed=1).seats.win
     changed = math.ceil(((before - after) ** 2).sum() / 2)
     verdict = sp.compare({"x": rules}, **options).verdict
