@@ -2,6 +2,7 @@
 
 import random
 import time
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -61,12 +62,12 @@ def test_planted_cards(report, benchmark):
 
 def test_from_a_spreadsheet_to_a_report(report, benchmark, tmp_path):
     sheet, page = tmp_path / "cards.xlsx", tmp_path / "report.html"
-    rules = sp.Rules(cards={"add": expansion(0)})
+    rules = sp.Rules(cards={"add": Path(__file__).parents[1] / "docs" / "expansion.csv"})
     rules.table().to_excel(sheet, index=False)
     line = ["report", "--cards", str(sheet), "--out", str(page), "--seed", "1"]
     started = time.process_time()
     assert benchmark.pedantic(main, (line,), rounds=1) == 0
-    assert "Card 100 is too strong" in page.read_text()
+    assert "(Pedlar) is too strong" in page.read_text()
     report("CPU time of a report on a spreadsheet", f"{time.process_time() - started:.0f} s")
 
 

@@ -63,9 +63,10 @@ def _finding(rows: pd.DataFrame, words: Words, winners_changed: float) -> str:
         )
     changes = [change(row, words) for _, row in _listed(rows).iterrows() if _wording.direction(row)]
     if not changes and winners_changed < _RARELY * games:
+        changed = f"about {winners_changed:,}" if winners_changed else "none"
         return (
             "was hardly tested: the rule rarely came into play, and changed the winner of "
-            f"{f'about {winners_changed:,}' if winners_changed else 'none'} of {counted(games, 'game')}"
+            f"{changed} of {counted(games, 'game')}"
         )
     finding = listing(changes, "and") if changes else "makes no clear difference"
     if not _wording.direction(first):
