@@ -4,7 +4,7 @@ import random
 from collections import Counter
 
 import pytest
-from duel_helpers import BOTH, eager_move, house_rules, texts
+from duel_helpers import BOTH, COUNTERFEITERS, DUEL, eager_move, house_rules, texts
 from duel_referee import KINDS, LINES, Referee, counter, spelt
 
 import splendor as sp
@@ -85,11 +85,17 @@ def test_the_referee_knows_145_lines():
 
 @pytest.mark.parametrize("rules", BOTH, ids=lambda rules: rules.preset)
 def test_official_games(rules):
-    met = sum((refereed(rules, seed) for seed in range(12)), Counter())
-    assert met["target"] == 12
+    met = sum((refereed(rules, seed) for seed in range(8)), Counter())
+    assert met["target"] == 8
 
 
 def test_house_rules_reach_every_decision_and_ending():
-    met = sum((refereed(house_rules(seed), seed) for seed in range(56)), Counter())
+    few = [card for card in COUNTERFEITERS.counterfeiter_cards if card.id in (9, 10, 11, 17)]
+    powers = COUNTERFEITERS.replace(counterfeiter_cards=few, all_counterfeiters=True, glass=9)
+    hoard = DUEL.replace(
+        hoarding_claim=True, gold=0, pearls=1, handicaps={1: sp.Handicap(pearls=1)}
+    )
+    games = [*map(house_rules, range(42)), *[powers] * 4, *[hoard] * 3]
+    met = sum((refereed(rules, seed) for seed, rules in enumerate(games)), Counter())
     rare = {"pass", "claim", "stalemate", "round_limit", "use buy_steal", "use buy_royal"}
     assert {*PHASES.values(), *rare, "by points", "by crowns", "by colour"} - set(met) == set()

@@ -16,21 +16,21 @@ from splendor.rules._rules import Rules, preset
 
 # Of the policy that `search` plays out with. tools/tune_duel.py finds them.
 HEURISTIC = {
-    "point": 7,
-    "crown": 6,
+    "point": 5,
+    "crown": 8,
     "bonus": 16,
-    "ability": 5,
-    "due": 3,
-    "lacking": 4,
+    "ability": 6,
+    "due": 4,
+    "lacking": 2,
     "blocked": 6,
-    "first_aim": 8,
-    "second_aim": 3,
-    "token": 4,
-    "pearl": 3,
-    "gold": 8,
+    "first_aim": 5,
+    "second_aim": 2,
+    "token": 7,
+    "pearl": 4,
+    "gold": 12,
     "privilege": 7,
-    "purchase": 34,
-    "new_board": 26,
+    "purchase": 20,
+    "new_board": 20,
 }
 
 

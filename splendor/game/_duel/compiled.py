@@ -9,7 +9,7 @@ from splendor._native import duel
 from splendor._native.loader import core
 from splendor._native.records import ENDINGS
 from splendor.decks._components import Counterfeiter, DuelCard, HiddenCard, Royal
-from splendor.decks._gems import DuelGems, Gems, pack, spell
+from splendor.decks._gems import COLOURS, DuelGems, Gems, pack, spell
 from splendor.game._duel import deals, log, packing, refusals
 from splendor.game._duel.extras import DuelExtras, DuelSeat
 from splendor.game._duel.packing import TOKENS, code_of, unpack
@@ -125,7 +125,7 @@ class DuelRules(Compiled):
 
     def _arrivals(self, position: core.Position) -> Callable[[int], int]:
         """When each card last came to a seat, to put a seat's cards in that order."""
-        times = {}
+        times: dict[int, int] = {}
         for time, event in enumerate(log.events_of(position)):
             times |= dict.fromkeys([event.card, *log.cards_drawn(event)[: event.unseen]], time)
         return lambda at: times.get(at, -1)
@@ -143,7 +143,7 @@ class DuelRules(Compiled):
         ]
         return Player(
             unpack(held["tokens"]),
-            unpack(held["bonuses"]),
+            Gems(*unpack(held["bonuses"])[: len(COLOURS)]),
             held["points"],
             self._owned(owned, DuelCard),
             tuple(reserved),
@@ -197,7 +197,7 @@ class DuelRules(Compiled):
             extended = itertools.product(partial, range(min(due[kind], held[kind]) + 1))
             partial = [(*paid, count) for paid, count in extended if sum(paid) + count >= least]
         candidates = (
-            DuelGems(*paid, glass, gold)
+            DuelGems._make((*paid, glass, gold))
             for paid in partial
             for glass in range(min(held.glass, most - sum(paid)) + 1)
             for gold in range(min(held.gold, most - sum(paid) - glass) + 1)

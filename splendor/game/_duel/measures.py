@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from operator import attrgetter, itemgetter
+from typing import Any
 
 import numpy as np
 
@@ -34,10 +35,11 @@ def _usage(events: Array) -> Usage:
     )
 
 
-def _component(field: str, noun: str, ban: str) -> Component:
-    return Component(
-        field, noun, lambda ids: Restriction(**{ban: ids}), attrgetter("items"), _usage
-    )  # type: ignore[arg-type]
+def _component(field: str, noun: str, restriction: str) -> Component:
+    def ban(ids: Any) -> Restriction:
+        return Restriction(**{restriction: ids})
+
+    return Component(field, noun, ban, attrgetter("items"), _usage)
 
 
 def _handicap(units: Sequence[int], seat: int) -> Handicap:
@@ -54,16 +56,14 @@ def _total(subject: str, field: str) -> Metric:
     return Metric(subject, " a game", lambda results: results[field].sum(axis=1, dtype="i8"))
 
 
-def _restrictions(rules: Rules) -> dict[str, Restriction]:
-    tiles = {"royals": rules.royals, "counterfeiters": rules.counterfeiter_cards}
+def _restrictions(rules: Rules, tiles: Sequence[Component]) -> dict[str, Restriction]:
     return {
         "no reserving": Restriction(no_reserve=True),
         "no blind reserving": Restriction(no_blind_reserve=True),
         "no privileges": Restriction(no_privileges=True),
         **{
-            f"no {name}": Restriction(**{name: [item.id for item in items]})  # type: ignore[arg-type]
-            for name, items in tiles.items()
-            if items
+            f"no {kind.noun}s": kind.ban([item.id for item in getattr(rules, kind.field)])
+            for kind in tiles
         },
         **{f"no win by {way}": Restriction(victories=way) for way in VICTORIES},
         **{f"no tier {tier}": Restriction(tiers=tier) for tier in (1, 2, 3)},
@@ -79,6 +79,7 @@ def measures(rules: Rules) -> Measures:
         _component("royals", "royal", "royals"),
         _component("counterfeiter_cards", "counterfeiter", "counterfeiters"),
     ]
+    components = [kind for kind in components if getattr(rules, kind.field)]
     return Measures(
         metrics={
             "margin": Metric("the winning margin", " prestige points", lambda r: r["margin"][:, 0]),
@@ -105,10 +106,10 @@ def measures(rules: Rules) -> Measures:
             **{name: itemgetter(name) for name in ("privileges", "replenishments", "extra_turns")},
         },
         card_groups={"bonus": (*COLOURS, WILD), "tier": (1, 2, 3)},
-        restrictions=_restrictions(rules),
+        restrictions=_restrictions(rules, components[1:]),
         advice={},
         handicap_limits=(math.inf, rules.privileges - rules.second_player_privileges, math.inf, 2),
         handicap=_handicap,
-        components=[one for one in components if getattr(rules, one.field)],
+        components=components,
         is_opening=lambda events: events["kind"] == MoveKind.DEALT,
     )

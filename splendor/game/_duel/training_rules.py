@@ -35,7 +35,7 @@ def _altered(card: DuelCard, rng: random.Random, chance: float) -> DuelCard:
 
     cost = [nudged(count, chance / (1 if count else 6)) for count in card.cost[: len(COLOURS)]]
     return card._replace(
-        cost=DuelGems(*cost, card.cost.pearl) if sum(cost) > 1 else card.cost,
+        cost=DuelGems._make([*cost, *card.cost[5:]]) if sum(cost) > 1 else card.cost,
         points=nudged(card.points, chance / 2),
         crowns=nudged(card.crowns, chance / 4),
     )
