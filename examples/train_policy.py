@@ -87,5 +87,4 @@ while model.num_timesteps < most:
     print(f"After {model.num_timesteps:,} steps it wins {row.win_rate:.1%} against greedy.")
     if row.low > 0.55:
         break
-print(sp.tournament([bot, "greedy"], players=2, games=4000, seed=1))
 model.save("ppo.zip")

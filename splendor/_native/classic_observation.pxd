@@ -1,6 +1,8 @@
-# The base game as numbers. envs/_classic.py names them, in this order.
+# The base game as numbers, which the expansions and Marvel add to. envs/_classic.py names them.
 from libc.stdint cimport uint8_t, uint32_t
 from libc.string cimport memset
+
+from variant cimport MODULES
 
 from splendor._engine.classic.enums cimport OVER, TIERS
 from splendor._engine.classic.gems cimport COLOURS, GOLD, Gems, beyond, count_of, total
@@ -9,12 +11,20 @@ from splendor._engine.classic.ruleset cimport Ruleset
 from splendor._engine.classic.state cimport Observation, Seat, Table, card_in
 from splendor._engine.seam.enums cimport NOTHING
 from splendor._engine.seam.types cimport seat_after
-from splendor._engine.support.machine cimport count_bits, has_bit
-from splendor._native.encoding cimport put, put_counts, put_one_hot, put_row
+from splendor._engine.support.machine cimport count_bits, has_bit, lowest_bit, without_lowest
+from splendor._native.encoding cimport TABLE, put, put_counts, put_one_hot, put_row
 
 cdef enum:
-    CARD_FACE = 12  # tier, points, bonus, cost
-    CARD = CARD_FACE + COLOURS + 1  # then what a seat lacks for it, by colour and after its gold
+    CARD_FACE = 12  # tier, points, bonus and cost
+    ORIENT_FACE = 13  # that it is of Orient, its kind, and the colour that it discards
+    PRICE = COLOURS + 1  # what a seat lacks for it: by colour, and after its gold
+
+
+cdef inline int face_width(const Ruleset* rules) noexcept nogil:
+    """With the modules, a card has what Orient adds, or else its tags."""
+    if not MODULES:
+        return CARD_FACE
+    return CARD_FACE + (ORIENT_FACE if rules.orient_width else 1)
 
 
 cdef inline uint8_t* put_card(
@@ -23,61 +33,66 @@ cdef inline uint8_t* put_card(
     cdef Gems lacking = 0
     if card != NOTHING:
         lacking = beyond(amount_due(buyer, rules.cards[card].cost), buyer.tokens)
-    out = put_counts(put_row(out, rows, card, CARD_FACE), lacking, COLOURS)
-    return put(out, max(0, total(lacking) - count_of(buyer.tokens, GOLD)))
+    out = put_counts(put_row(out, rows, card, face_width(rules)), lacking, COLOURS)
+    out[0] = max(0, total(lacking) - count_of(buyer.tokens, GOLD))
+    return out + 1
 
 
 cdef inline uint8_t* put_hand(
     uint8_t* out, const Ruleset* rules, const uint8_t* rows, Observation seen, int owner,
     bint is_own,
 ) noexcept nogil:
-    """Of a rival's blind reserve, only the tier."""
+    """Of a rival's blind reserve, only the deck."""
     cdef const Seat* seat = &seen.table.seats[owner]
-    cdef int slot, lane, card
-    for slot in range(rules.options.reserve_limit):
-        lane = rules.market_lanes + slot
-        if has_bit(seat.held, lane):
-            card = card_in(seen.hand, lane) if is_own else seat.known[slot]
-            put_card(out, rules, rows, card, seat)
-            out[0] = seat.known_tier[slot] + 1
-            out[CARD] = seat.known[slot] == NOTHING
-        else:
-            memset(out, 0, CARD + 1)
-        out += CARD + 1
-    return out
+    cdef uint32_t slots = seat.held >> rules.market_lanes
+    cdef int width = face_width(rules) + PRICE + 1
+    cdef int slot, card
+    cdef uint8_t* row
+    memset(out, 0, rules.options.reserve_limit * width)
+    while slots:
+        slot, slots = lowest_bit(slots), without_lowest(slots)
+        card = card_in(seen.hand, rules.market_lanes + slot) if is_own else seat.known[slot]
+        row = out + slot * width
+        put_card(row, rules, rows, card, seat)
+        row[0], row[width - 1] = seat.known_tier[slot] + 1, seat.known[slot] == NOTHING
+        if MODULES and row[0] > TIERS:
+            row[0], row[CARD_FACE] = row[0] - TIERS, True
+    return out + rules.options.reserve_limit * width
 
 
-cdef inline uint8_t* put_nobles(uint8_t* out, const Ruleset* rules, const Table* table) noexcept nogil:
-    cdef uint32_t is_there
-    cdef int place, colour
+cdef inline uint8_t* put_nobles(
+    uint8_t* out, const Ruleset* rules, const uint8_t* rows, const Table* table
+) noexcept nogil:
+    """`rows` are the nobles'."""
+    cdef int place, tile
     for place in range(rules.options.noble_count):
-        is_there = has_bit(table.nobles, place)
-        out = put(put(out, is_there), is_there * table.noble_points[place])
-        for colour in range(COLOURS):
-            out = put(out, is_there * table.noble_needs[colour][place])
+        tile = table.noble_tile[place] if has_bit(table.nobles, place) else <int>NOTHING
+        out = put_row(out, rows, tile, 2 + COLOURS)
     return out
 
 
 cdef inline uint8_t* put_observation(
     uint8_t* out, const Ruleset* rules, const uint8_t* rows, Observation seen, int viewer
 ) noexcept nogil:
+    """`rows` has the cards' table, and then the nobles'."""
     cdef const Table* table = seen.table
     cdef const Seat* seat
-    cdef int index, card
-    out = put_one_hot(out, table.phase, OVER)
-    out = put_one_hot(out, viewer, rules.players)
+    cdef Seat own = table.seats[viewer]  # a copy, which no write to `out` could change
+    cdef uint32_t shown = table.shown
+    cdef int index, card, players = rules.players
+    out = put_one_hot(put_one_hot(out, table.phase, OVER), viewer, players)
     out = put(put(out, table.seat == viewer and table.phase != OVER), table.round)
     out = put_counts(out, table.bank, COLOURS + 1)
     for index in range(TIERS):
         out = put(out, table.deck_size[index])
     for index in range(rules.market_lanes):
-        card = card_in(&table.market, index) if has_bit(table.shown, index) else <int>NOTHING
-        out = put_card(out, rules, rows, card, &table.seats[viewer])
-    out = put_nobles(out, rules, table)
-    for index in range(rules.players):
-        seat = &table.seats[seat_after(rules.players, viewer, index)]
+        card = card_in(&table.market, index) if has_bit(shown, index) else <int>NOTHING
+        out = put_card(out, rules, rows, card, &own)
+    out = put_nobles(out, rules, rows + TABLE, table)
+    for index in range(players):
+        seat = &table.seats[seat_after(players, viewer, index)]
         out = put_counts(put_counts(out, seat.tokens, COLOURS + 1), seat.bonuses, COLOURS)
         out = put(put(put(out, seat.points), seat.cards), count_bits(seat.nobles))
-    for index in range(rules.players):
-        out = put_hand(out, rules, rows, seen, seat_after(rules.players, viewer, index), index == 0)
+    for index in range(players):
+        out = put_hand(out, rules, rows, seen, seat_after(players, viewer, index), index == 0)
     return out

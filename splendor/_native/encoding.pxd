@@ -8,6 +8,7 @@ from splendor._engine.seam.types cimport Move
 cdef enum:
     MAX_OBSERVATION = 16384  # bytes; a writer may also scribble on the ROW after its last
     ROW = 48  # the stride of a table of components' features
+    TABLE = 256 * ROW
 
 cdef struct Encoding:
     # Sets mask[actions[move]] for each legal move.
@@ -15,7 +16,9 @@ cdef struct Encoding:
     void (*play)(RulesIn, StateOut, Move) noexcept nogil
     uint32_t (*code_of)(RulesIn, StateIn, Move) noexcept nogil
     # Writes what the seat sees, and gives the end of it.
-    uint8_t* (*observe)(RulesIn, StateIn, int seat, const uint8_t* rows, uint8_t* out) noexcept nogil
+    uint8_t* (*observe)(
+        RulesIn, StateIn, int seat, const uint8_t* rows, uint8_t* out
+    ) noexcept nogil
 
 
 cdef inline uint8_t* put(uint8_t* out, int value) noexcept nogil:
@@ -36,10 +39,17 @@ cdef inline uint8_t* put_one_hot(uint8_t* out, int value, int count) noexcept no
     return out + count
 
 
+cdef inline uint8_t* put_bits(uint8_t* out, uint32_t bits, int count) noexcept nogil:
+    cdef int at
+    for at in range(count):
+        out[at] = bits >> at & 1
+    return out + count
+
+
 cdef inline uint8_t* put_row(
     uint8_t* out, const uint8_t* rows, size_t index, int width
 ) noexcept nogil:
-    """A copy of a fixed size is quicker, and what follows overwrites the excess."""
+    """A copy of a fixed size is quicker, and its excess is zeros."""
     memcpy(out, rows + index * ROW, 16)
     if width > 16:
         memcpy(out + 16, rows + index * ROW + 16, ROW - 16)

@@ -1,5 +1,7 @@
 """Observations and numbered actions for any game, one position at a time or many side by side."""
 cimport cython
+from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
+from cpython.bytearray cimport PyByteArray_FromStringAndSize
 from cpython.pycapsule cimport PyCapsule_GetPointer
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
@@ -10,12 +12,14 @@ from splendor._core.position cimport Position
 from splendor._engine.seam.enums cimport EXTERNAL, MAX_SEATS, ROUND_LIMIT, WHOLE_WIN
 from splendor._engine.seam.table cimport GameTable
 from splendor._engine.seam.types cimport NO_MOVE, Bot, Header
+from splendor._engine.support.machine cimport prefetch
 from splendor._engine.support.rng cimport game_key
 from splendor._native.encoding cimport MAX_OBSERVATION, ROW, Encoding
 
 cdef enum:
     MAX_ACTIONS = 8192
     EVENT_ROOM = 32
+    HOT_BYTES = 1024  # a state begins with what every step reads
 
 ROW_BYTES = ROW
 
@@ -47,6 +51,7 @@ cdef class Encoder:
         self.size = self.encoding.observe(
             sample.rules, sample.state.data, 0, <const uint8_t*>self.rows.data, scratch
         ) - scratch
+        insist(self.size >= ROW, "too short an observation")
 
     cdef void observe(self, const void* state, int seat, uint8_t* out) noexcept nogil:
         cdef uint8_t scratch[MAX_OBSERVATION]
@@ -95,9 +100,14 @@ cdef struct Slot:
 
 
 cdef void* memory_of(array, size_t size) except NULL:
-    """Of a fresh NumPy array."""
-    insist(array.flags.c_contiguous and array.nbytes == size, "an array of another shape")
-    return <void*><size_t>array.__array_interface__["data"][0]
+    """Of an array that the caller keeps alive."""
+    cdef Py_buffer view
+    PyObject_GetBuffer(array, &view, PyBUF_WRITABLE)
+    cdef void* memory = view.buf
+    cdef size_t length = view.len
+    PyBuffer_Release(&view)
+    insist(length == size, "an array of another shape")
+    return memory
 
 
 @cython.final
@@ -169,7 +179,13 @@ cdef class Games:
         """In order, since each mask spills into the next. A finished game takes any action."""
         cdef uint8_t* mask = <uint8_t*>self.masks.data + at * self.encoder.action_count
         seats[at] = self.seat_asked(at)
-        self.encoder.observe(self.state(at), seats[at], observations + at * self.encoder.size)
+        if at + 1 < self.count:  # so it may spill too, which saves a copy
+            self.encoder.encoding.observe(
+                self.ruleset.rules.data, self.state(at), seats[at],
+                <const uint8_t*>self.encoder.rows.data, observations + at * self.encoder.size,
+            )
+        else:
+            self.encoder.observe(self.state(at), seats[at], observations + at * self.encoder.size)
         if self.ruleset.engine.table.is_over(self.state(at)):
             memset(mask, True, self.encoder.action_count)
         else:
@@ -192,7 +208,7 @@ cdef class Games:
 
     def action_masks(self):
         insist(self.is_dealt, "no seed")
-        return bytearray((<char*>self.masks.data)[:self.masks.size - 1])
+        return PyByteArray_FromStringAndSize(<char*>self.masks.data, self.masks.size - 1)
 
     def reset(self, uint64_t seed, observations, seats):
         cdef uint8_t* seen = <uint8_t*>memory_of(observations, self.count * self.encoder.size)
@@ -230,6 +246,7 @@ cdef class Games:
         # The GIL is held, so no other thread can change a game between the check and the move.
         for at in range(self.count):
             state = self.state(at)
+            prefetch(self.state(min(at + 2, self.count - 1)), HOT_BYTES)
             if self.slot(at).has_ended:
                 self.deal(at)
             else:

@@ -22,6 +22,11 @@ def repeated(prefix: str, places: Iterable[object], parts: Sequence[str]) -> lis
     return [name for place in named(prefix, places) for name in named(place, parts)]
 
 
+def numbered(names: Mapping[int, Sequence[str]]) -> dict[str, int]:
+    """From the names of each kind of move, by their indexes. An index without a name is unused."""
+    return {name: kind << 8 | at for kind in names for at, name in enumerate(names[kind]) if name}
+
+
 def one_hot(value: object, options: Iterable[object]) -> list[int]:
     return [value == option for option in options]
 

@@ -17,7 +17,8 @@ from splendor.game._positions.reading import Reading
 from splendor.game._registry import compile_rules
 from splendor.game._spec import Compiled
 from splendor.rules import _files as rule_files
-from splendor.rules._rules import Rules, rules_from_data, rules_or_official
+from splendor.rules._presets import BASE
+from splendor.rules._rules import Rules, preset, rules_from_data, rules_or_official
 
 __all__ = ["position"]
 
@@ -81,23 +82,26 @@ def _view(rules: Rules, data: dict[str, Any]) -> View:
 
 
 def _rules(top: Entry, folder: Path, given: Rules | None) -> Rules:
-    entry, preset = top["rules"], top["preset"]
-    if not (entry.is_given or preset.is_given):
+    entry, name = top["rules"], top["preset"]
+    if not (entry.is_given or name.is_given):
         return rules_or_official(given)
-    with preset.blamed():
-        rules = Rules(preset=preset.value) if preset.is_given else None
+    with name.blamed():
+        found = named = preset(name.value if name.is_given else BASE)
     with entry.blamed():
         if isinstance(entry.value, str | os.PathLike):
-            found = Rules.load(folder / checks.file_path("rules", entry.value))
+            path = folder / checks.file_path("rules", entry.value)
+            found = rule_files.load(Rules, path, preset=named.preset if name.is_given else None)
         elif isinstance(entry.value, Rules):
             found = entry.value
-        else:
-            fields = entry.table().value if entry.is_given else {}
-            found = rules_from_data({"preset": (rules or Rules()).preset} | fields, folder=folder)
-    if rules is not None and rules.preset != found.preset:
-        preset.refuse(f"the rules are those of {found.preset!r}")
-    if given is not None and rules_or_official(given) != found:
-        (entry if entry.is_given else preset).refuse("other rules were given beside the position")
+        elif entry.is_given:
+            found = rules_from_data({"preset": named.preset} | entry.table().value, folder=folder)
+    if name.is_given and named.preset != found.preset:
+        name.refuse(f"the rules are those of {found.preset!r}")
+    if given is not None and rules_or_official(given) not in (
+        found,
+        named if name.is_given else found,
+    ):
+        (entry if entry.is_given else name).refuse("other rules were given beside the position")
     return found
 
 

@@ -1,36 +1,42 @@
 """The base game's positions."""
 
+import itertools
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from splendor._engine.classic.enums import TIERS, Phase
+from splendor._engine.classic.enums import TIERS
 from splendor._native import classic_positions as native
 from splendor._native.loader import core
 from splendor._native.records import ENDINGS
 from splendor._util.words import counted
 from splendor.decks._gems import KINDS, Gems, pack
+from splendor.game._classic.compiled import PHASES
 from splendor.game._positions import writing
 from splendor.game._positions.entries import Entry
 from splendor.game._positions.pieces import Box, price_of
-from splendor.game._positions.reading import Reading, Seat, decks_by_tier
+from splendor.game._positions.reading import Reading, decks_by_tier
+from splendor.game._positions.seats import Seat
 from splendor.game._spec import Compiled
 from splendor.rules._fields import as_number
 from splendor.rules._rules import supply
 
-_PHASES = {
-    "action": Phase.ACTING,
-    "return": Phase.RETURNING,
-    "noble": Phase.CHOOSING_NOBLE,
-    "over": Phase.OVER,
-}
-_LARGEST_GAIN = 3  # tokens in one turn
+_PHASES = {name: phase for phase, name in PHASES.items()}
+_WITHIN_THE_LIMIT = ("action", "noble", "post", "city", "over")
+_LARGEST_GAIN = 6  # tokens in one turn, with every trading post
 
 
-def visitors(reading: Reading, box: Box, seat: Seat, entry: Entry) -> list[Any]:
-    """A seat's nobles: a list, or how many it has, to be guessed from its bonuses."""
-    if type(entry.value) is not int:
-        return box.take_all(entry)
+def visitors(reading: Reading, box: Box, seats: Sequence[Seat], key: str) -> list[list[Any]]:
+    """Each seat's nobles: a list, or how many it has, to be guessed from its bonuses."""
+    entries = [seat.entry[key] for seat in seats]
+    listed = [None if type(one.value) is int else box.take_all(one) for one in entries]
+    return [
+        _guessed_visitors(reading, box, seat, entry) if own is None else own
+        for seat, entry, own in zip(seats, entries, listed, strict=True)
+    ]
+
+
+def _guessed_visitors(reading: Reading, box: Box, seat: Seat, entry: Entry) -> list[Any]:
     stated = seat.entry["bonuses"]
     bonuses = reading.counts(stated) if stated.is_given else seat.bonuses
     met = [noble for noble in box.left() if not price_of(noble) - bonuses]
@@ -42,32 +48,74 @@ def visitors(reading: Reading, box: Box, seat: Seat, entry: Entry) -> list[Any]:
     return [box.mark(noble, entry) for noble in met[: entry.value]]
 
 
-def check_room(reading: Reading, entry: Entry, tiles: int) -> None:
+def check_nobles(reading: Reading, box: Box, entry: Entry, tiles: Sequence[Any]) -> None:
+    """All that are on the table or with the seats."""
     compiled = reading.compiled
-    if tiles > (dealt := as_number(compiled.rules, "noble_count", compiled.players)):
-        entry.refuse(f"that makes {tiles} with the players' own, and {dealt} are dealt")
+    if len(tiles) > (dealt := as_number(compiled.rules, "noble_count", compiled.players)):
+        entry.refuse(f"that makes {len(tiles)} with the players' own, and {dealt} are dealt")
+    check_faces(box, entry, tiles)
 
 
-def check_tokens(reading: Reading, seats: Sequence[Seat], phase: str) -> None:
-    rules = reading.compiled.rules
+def check_faces(box: Box, entry: Entry, faces: Sequence[Any]) -> None:
+    for one, other in itertools.combinations(faces, 2):
+        if getattr(one, "tile", None) is not None and one.tile == other.tile:
+            entry.refuse(f"{box.typed(one)} is on the back of {box.typed(other)}")
+
+
+def check_met(box: Box, seat: Seat, entry: Entry, tiles: Sequence[Any]) -> None:
+    for tile in (tile for tile in tiles if price_of(tile) - seat.bonuses):
+        entry.refuse(f"this seat's bonuses do not meet {box.typed(tile)}")
+
+
+def check_tokens(reading: Reading, seats: Sequence[Seat], held: Sequence[int], phase: str) -> None:
+    """`held` counts all that each seat has towards the limit."""
+    limit, rules = reading.compiled.rules.token_limit, reading.compiled.rules
     reading.check_supply(seats, Counter(supply(rules, len(seats))._asdict()))
     for at, seat in enumerate(seats):
-        is_returning, held = at == reading.seat and phase == "return", seat.tokens.total()
-        reading.check_limit(seat, held, rules.token_limit + _LARGEST_GAIN * is_returning)
-        if is_returning and held <= rules.token_limit:
-            reading.top["phase"].refuse(f"seat {at} has {held} tokens, so it need return none")
+        may_exceed = at == reading.seat and phase not in _WITHIN_THE_LIMIT
+        if held[at] > limit + _LARGEST_GAIN * may_exceed:
+            seat.entry["tokens"].refuse(f"that is {held[at]} tokens, and the limit is {limit}")
+    if phase == "return" and held[reading.seat] <= limit:
+        reading.top["phase"].refuse(f"seat {reading.seat} is within the limit, so returns nothing")
 
 
-def _check_race(reading: Reading, seats: Sequence[Seat], phase: str) -> None:
-    """A seat at the target must have had its turn in this last round."""
-    rules = reading.compiled.rules
-    moved = range(0 if rules.finish_round else reading.seat, reading.seat + (phase != "action"))
-    for at, seat in enumerate(seats):
-        if phase != "over" and seat.score("points") >= rules.target_points and at not in moved:
-            seat.entry["points"].refuse(
-                f"with {seat.score('points')} points for seat {at}, the game would have ended "
-                f"before this turn of seat {reading.seat}"
+def check_race(reading: Reading, qualifies: Sequence[bool], phase: str) -> None:
+    """A seat that has what it takes to win must have had its turn in this last round."""
+    first = 0 if reading.compiled.rules.finish_round else reading.seat
+    for at, entry in enumerate(reading.players):
+        if (
+            phase != "over"
+            and qualifies[at]
+            and at not in range(first, reading.seat + (phase != "action"))
+        ):
+            entry["points"].refuse(
+                f"seat {at} has reached the goal, so the game would have ended before this turn "
+                f"of seat {reading.seat}"
             )
+
+
+def layout_of(
+    reading: Reading, seats: Sequence[Seat], box: Box, nobles: Sequence[Sequence[Any]], phase: str
+) -> dict[str, Any]:
+    """What both of this source's engines take. `nobles` has the table's, then each seat's."""
+    top = reading.top
+    return {
+        "round": reading.round,
+        "seat": reading.seat,
+        "ending": ENDINGS.index(top["ending"].word(ENDINGS)),
+        "passes": top["passes"].number(0, reading.seat + (phase != "action")),
+        "market": reading.market_indexes(),
+        "nobles": box.indexes(nobles[0]),
+        "players": [
+            {
+                "tokens": pack(Gems(**seat.tokens)),
+                "cards": reading.cards.indexes(seat.cards),
+                "hand": reading.hand_indexes(seat),
+                "nobles": box.indexes(own),
+            }
+            for seat, own in zip(seats, nobles[1:], strict=True)
+        ],
+    }
 
 
 def read(reading: Reading) -> core.Position:
@@ -80,56 +128,30 @@ def read(reading: Reading) -> core.Position:
         reading.holdings(at, reading.cards.take_all(entry["cards"]), rules.reserve_limit)
         for at, entry in enumerate(reading.players)
     ]
-    nobles = [visitors(reading, box, seat, seat.entry["nobles"]) for seat in seats]
-    check_room(reading, top["nobles"], len(waiting) + sum(map(len, nobles)))
+    nobles = visitors(reading, box, seats, "nobles")
+    check_nobles(reading, box, top["nobles"], [*waiting, *itertools.chain(*nobles)])
     for seat, own, handicap in zip(seats, nobles, rules.handicaps, strict=False):
         seat.other_scores["points"] = handicap.points + sum(noble.points for noble in own)
-    check_tokens(reading, seats, phase)
-    reading.guess_cards(seats, ["points"], lambda card: True)
+    check_tokens(reading, seats, [seat.tokens.total() for seat in seats], phase)
+    reading.guess_cards(seats, list)
     for seat, own in zip(seats, nobles, strict=True):
-        for noble in (noble for noble in own if price_of(noble) - seat.bonuses):
-            seat.entry["nobles"].refuse(f"its bonuses do not meet {box.typed(noble)}")
-    _check_race(reading, seats, phase)
-    layout = {
-        "round": reading.round,
-        "seat": reading.seat,
-        "phase": _PHASES[phase],
-        "ending": ENDINGS.index(top["ending"].word(ENDINGS)),
-        "passes": top["passes"].number(0, reading.seat + (phase != "action")),
-        "decks": reading.undrawn(seats),
-        "market": reading.market_indexes(),
-        "nobles": box.indexes(waiting),
-    }
-    layout["players"] = [
-        {
-            "tokens": pack(Gems(**seat.tokens)),
-            "cards": reading.cards.indexes(seat.cards),
-            "hand": reading.hand_indexes(seat),
-            "nobles": box.indexes(own),
-        }
-        for seat, own in zip(seats, nobles, strict=True)
-    ]
+        check_met(box, seat, seat.entry["nobles"], own)
+    check_race(reading, [seat.score("points") >= rules.target_points for seat in seats], phase)
+    more = {"decks": reading.undrawn(seats, reading.dealt("decks")), "phase": _PHASES[phase]}
     position = core.Position(compiled.ruleset, 0, 0)
-    native.arrange(position, layout)
+    native.arrange(position, layout_of(reading, seats, box, [waiting, *nobles], phase) | more)
     return position
 
 
 def write(compiled: Compiled, position: core.Position, viewer: int | None) -> dict[str, Any]:
     players = [
-        writing.holdings(compiled, position, seat, viewer, native.hand_slots(position, seat))
-        | writing.unless_empty(
-            nobles=writing.ids(compiled.player(position, seat, sees_hand=False).nobles)
+        writing.holdings(
+            compiled, position, seat, viewer, native.hand_slots(position, seat), "nobles"
         )
         for seat in range(compiled.players)
     ]
-    return (
-        writing.turn(compiled, position, viewer)
-        | writing.unless_empty(
-            ending=position.is_over and compiled.ending(position), passes=native.passes(position)
-        )
-        | {
-            "market": writing.market(compiled.market(position)),
-            "nobles": writing.ids(compiled.nobles_left(position)),
-            "players": players,
-        }
-    )
+    return writing.turn(compiled, position, viewer, native.passes(position)) | {
+        "market": writing.market(compiled.market(position)),
+        "nobles": writing.ids(compiled.nobles_left(position)),
+        "players": players,
+    }

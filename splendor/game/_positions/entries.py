@@ -72,6 +72,10 @@ class Entry:
     def _part(self, key: str | int, value: object) -> "Entry":
         return Entry(value, (*self.path, key), self.text)
 
+    def holding(self, value: object) -> "Entry":
+        """Another value at the same place, such as a part of this one's text."""
+        return Entry(value, self.path, self.text)
+
     def table(self) -> "Entry":
         """With its keys in lower case."""
         if not isinstance(self.value, Mapping):
@@ -106,6 +110,11 @@ class Entry:
     def flag(self) -> bool:
         with self.blamed():
             return self.is_given and checks.boolean("it", self.value)
+
+    def words(self, options: Collection[str]) -> list[str]:
+        what = str(self.path[-1])
+        with self.blamed():
+            return [checks.one_of(f"item of {what}", one.value, options) for one in self.items()]
 
     def word(self, options: Collection[str]) -> str:
         """The first option, if none is given."""

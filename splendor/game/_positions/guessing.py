@@ -1,7 +1,7 @@
 """Guessing the cards behind a seat's bonuses and points."""
 
 import random
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from splendor.decks._gems import COLOURS
@@ -33,29 +33,28 @@ def _combined(first: Choices, second: Choices, most: Sequence[int], rng: random.
 
 
 def choices(
-    cards: Iterable[Any],
+    cards: Sequence[Any],
     bonuses: Mapping[str, int],
-    scores: Sequence[str],
-    most: Sequence[int],
-    colour_points: Mapping[str, int] | None,
+    scores: Callable[[Any], Totals],
+    most: Totals,
+    colour_points: Mapping[str, range],
     weight: Callable[[Any], float],
     rng: random.Random,
 ) -> Choices:
     """For each total of the cards' `scores`, points first, a set that gives just those bonuses."""
-    cards, nothing = list(cards), Choice(1.0, ())
-    found = {(0,) * len(scores): nothing}
-    for colour in COLOURS:
-        wanted, zero = bonuses.get(colour, 0), (0,) * (1 + len(scores))
-        own = {zero: nothing}
-        for card in (card for card in cards if wanted and card.bonus == colour):
-            gives = (getattr(card, "bonus_count", 1), *(getattr(card, name) for name in scores))
-            either = {zero: nothing, gives: Choice(weight(card), (card,))}
-            own = _combined(own, either, (wanted, *most), rng)
+    nothing, zero = Choice(1.0, ()), (0,) * (1 + len(most))
+    found = {zero[1:]: nothing}
+    for colour in (*COLOURS, None):
+        wanted, own = bonuses.get(colour or "", 0), {zero: nothing}
+        for card in (card for card in cards if card.bonus == colour and (wanted or not colour)):
+            gives = (getattr(card, "bonus_count", 1) if colour else 0, *scores(card))
+            if any(gives):
+                either = {zero: nothing, gives: Choice(weight(card), (card,))}
+                own = _combined(own, either, (wanted, *most), rng)
         exact = {
             totals[1:]: choice
             for totals, choice in own.items()
-            if totals[0] == wanted
-            and (colour_points is None or totals[1] == colour_points.get(colour, 0))
+            if totals[0] == wanted and totals[1] in colour_points.get(colour or "", [totals[1]])
         }
         found = _combined(found, exact, most, rng)
     return found

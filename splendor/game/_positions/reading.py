@@ -3,8 +3,7 @@
 import random
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from splendor._native.loader import core
@@ -12,9 +11,9 @@ from splendor._util import checks
 from splendor._util.words import counted, listing
 from splendor.decks._gems import COLOURS
 from splendor.errors import InvalidValueError
-from splendor.game._positions import guessing
 from splendor.game._positions.entries import Entry
 from splendor.game._positions.pieces import Box, Words
+from splendor.game._positions.seats import Held, Seat, Unknown, guess_all
 from splendor.game._spec import Compiled
 from splendor.rules._rules import theme_of
 
@@ -31,8 +30,6 @@ KEYS = (
 )
 SEAT_KEYS = ("tokens", "cards", "bonuses", "points", "reserved", "slots")
 GAP = "empty"
-_MOST_POINTS = 999
-_ATTEMPTS = 20
 # How much less often a player owns a card of the next tier, roughly.
 _RARITY = 0.3
 
@@ -43,37 +40,8 @@ class Deck(NamedTuple):
     width: int  # of its row in the market
 
 
-@dataclass
-class Held:
-    """A reserved card. One that the viewer has not seen is filled in from the deck."""
-
-    deck: int
-    is_blind: bool
-    card: Any = None
-    slot: int = 0
-
-
-@dataclass
-class Seat:
-    entry: Entry
-    tokens: Counter[str]
-    cards: list[Any]
-    hand: list[Held]
-    # Set by the game, where its own pieces add to what the ordinary cards give.
-    other_bonuses: Counter[str] = field(default_factory=Counter)
-    other_scores: Counter[str] = field(default_factory=Counter)
-    other_colour_points: Counter[str] = field(default_factory=Counter)
-
-    @property
-    def bonuses(self) -> Counter[str]:
-        own = Counter(self.other_bonuses)
-        for card in self.cards:
-            if card.bonus in COLOURS:
-                own[card.bonus] += getattr(card, "bonus_count", 1)
-        return own
-
-    def score(self, name: str) -> int:
-        return self.other_scores[name] + sum(getattr(card, name, 0) for card in self.cards)
+def is_gap(value: object) -> bool:
+    return str(value).strip().lower() in (GAP, "", "none", "-")
 
 
 def decks_by_tier(cards: Sequence[Any], widths: Sequence[int], prefix: str = "") -> list[Deck]:
@@ -102,7 +70,11 @@ class Reading:
         self.round = top["round"].number(1, compiled.rules.max_rounds, 1)
         self.guessed: dict[int, tuple[int, dict[str, Any]]] = {}  # by seat: how many, and totals
 
-    def begin(self, kinds: Sequence[str], decks: Sequence[Deck]) -> None:
+    def begin(
+        self, kinds: Sequence[str], decks: Sequence[Deck], *, is_refilled: bool = True
+    ) -> None:
+        """In the middle of a turn, the market may be waiting for its refill."""
+        self.is_refilled = is_refilled
         self.words, self.decks = Words(kinds, theme_of(self.compiled.rules)), decks
         self.cards = Box("card", self.compiled.cards, self.words)
         self._deck_of = {card.id: at for at, deck in enumerate(decks) for card in deck.cards}
@@ -119,11 +91,7 @@ class Reading:
         """Each card goes to the row of its deck. Gaps keep their places if all is in order."""
         if not entry.is_given:
             self.top.refuse('list the face-up cards, as in market = [3, "red: 4 white", ...]')
-        is_gap = [str(one.value).strip().lower() in (GAP, "", "none", "-") for one in entry.items()]
-        cards = [
-            None if gap else self.cards.take(one)
-            for one, gap in zip(entry.items(), is_gap, strict=True)
-        ]
+        cards = [None if is_gap(one.value) else self.cards.take(one) for one in entry.items()]
         places = [at for at, deck in enumerate(self.decks) for _ in range(deck.width)]
         decks = [card and self._deck_of[card.id] for card in cards]
         if len(cards) == len(places) and all(
@@ -143,23 +111,33 @@ class Reading:
         with entry.blamed():
             return self.words.counts(entry.value, kinds)
 
-    def _held(self, entry: Entry, owner: int) -> Held:
+    def held(self, entry: Entry, owner: int | None) -> Held:
+        """A card that only its owner may know: "tier 2" if unseen, or as in "45 blind"."""
         text = re.sub(r"\s+", " ", str(entry.value).strip().lower()).replace("level", "tier")
         names = [deck.name for deck in self.decks]
         if re.fullmatch("[a-z ]*tier ?[0-9]+", text):
             with entry.blamed():
                 at = names.index(checks.one_of("deck", re.sub("tier ?", "tier ", text), names))
-            if owner == self.viewer:
+            if owner is not None and owner == self.viewer:
                 entry.refuse(f"seat {owner} knows its own cards; give this one's id or cost")
-            return Held(at, True)
+            return Held(entry, at, True)
         found = re.fullmatch(r"(.*?)[ ,(]+blind\)?", text)
-        card = self.cards.take(Entry(found[1], entry.path, entry.text) if found else entry)
-        return Held(self._deck_of[card.id], bool(found), card)
+        card = self.cards.take(entry.holding(found[1]) if found else entry)
+        return Held(entry, self._deck_of[card.id], bool(found), card)
+
+    def owned(self, entry: Entry) -> list[tuple[Any, Counter[str], Entry]]:
+        """Each card of a list, with any colours that follow it, as in "111 as red"."""
+        cards = []
+        for one in entry.items():
+            found = re.fullmatch(r"(?is)(.*\S)\s+as\s+(.*)", str(one.value)[:1000])
+            card = self.cards.take(one.holding(found[1]) if found else one)
+            cards.append((card, self.counts(one.holding(found and found[2]), COLOURS), one))
+        return cards
 
     def holdings(self, owner: int, cards: list[Any], room: int) -> Seat:
         """`room` is for the hand."""
         entry = self.players[owner]
-        hand = [self._held(one, owner) for one in entry["reserved"].items()]
+        hand = [self.held(one, owner) for one in entry["reserved"].items()]
         if len(hand) > room:
             entry["reserved"].refuse(f"a hand holds {counted(room, 'card')}, not {len(hand)}")
         slots = [one.number(0, room - 1) for one in entry["slots"].items()] or range(len(hand))
@@ -180,92 +158,24 @@ class Reading:
                     f"and the game has {whole[kind]}"
                 )
 
-    def check_limit(self, seat: Seat, held: int, most: int) -> None:
-        if held > most:
-            seat.entry["tokens"].refuse(f"that is {held} tokens, and the limit is {most}")
-
-    def _wanted(self, seat: Seat, scores: Sequence[str]) -> tuple[Counter[str], list[int | None]]:
-        """What the seat's unknown cards must give. Points that are not stated count as none."""
-        bonuses, entry = seat.bonuses, seat.entry
-        stated = self.counts(entry["bonuses"], COLOURS) if entry["bonuses"].is_given else bonuses
-        if bonuses - stated:
-            entry["bonuses"].refuse(f"the cards listed already give {self.words.spelt(bonuses)}")
-        totals: list[int | None] = []
-        for name in scores:
-            known = seat.score(name)
-            total = entry[name].number(0, _MOST_POINTS, known)
-            if total < known or (total > known and stated == bonuses):
-                entry[name].refuse(f"what is listed for this seat gives {known}, not {total}")
-            totals.append(total - known if entry[name].is_given or name == "points" else None)
-        return stated - bonuses, totals
-
-    def _colour_points(self, seat: Seat) -> Counter[str] | None:
-        entry = seat.entry["colour_points"]
-        if not entry.is_given:
-            return None
-        known, stated = Counter(seat.other_colour_points), self.counts(entry, COLOURS)
-        for card in (card for card in seat.cards if card.bonus in COLOURS):
-            known[card.bonus] += card.points
-        if known - stated:
-            entry.refuse(f"the cards listed already give {self.words.spelt(known)}")
-        return stated - known
-
-    def _guess_for(
-        self, seat: Seat, scores: Sequence[str], pool: list[Any], weight: Callable[[Any], float]
-    ) -> tuple[Any, ...]:
-        (bonuses, totals), by_colour = self._wanted(seat, scores), self._colour_points(seat)
-
-        def search(most: list[int]) -> guessing.Choices:
-            return guessing.choices(pool, bonuses, scores, most, by_colour, weight, self.rng)
-
-        def gap(found: guessing.Totals) -> int:
-            return sum(abs(a - b) for a, b in zip(found, totals, strict=True) if b is not None)
-
-        found = search([_MOST_POINTS if total is None else total for total in totals])
-        if fitting := [choice for own, choice in found.items() if not gap(own)]:
-            return self.rng.choices(fitting, [choice.weight for choice in fitting])[0].cards
-        if not (found := search([(total or 0) + 60 for total in totals])):
-            entry = seat.entry["bonuses" if by_colour is None else "colour_points"]
-            entry.refuse("no cards that are left give that")
-        nearest = zip(scores, min(found, key=gap), strict=True)
-        seat.entry["points" if seat.entry["points"].is_given else "bonuses"].refuse(
-            "no cards that are left give those bonuses with that score; the nearest is "
-            + listing((f"{name} = {seat.score(name) + n}" for name, n in nearest), "and")
-            + ". List anything else that scores"
-        )
-
     def guess_cards(
-        self, seats: Sequence[Seat], scores: Sequence[str], is_ordinary: Callable[[Any], bool]
+        self, seats: Sequence[Seat], candidates: Callable[[list[Any]], list[Any]]
     ) -> None:
-        """Check each seat's totals, and give it ordinary cards for what its list lacks."""
-        spent = {at for at, row in enumerate(self.market) if None in row}
+        """Check each seat's totals, and add cards for what its list lacks.
+
+        `candidates` gives those of the cards left that may be guessed.
+        """
+        spent = {at for at, row in enumerate(self.market) if None in row and self.is_refilled}
 
         def weight(card: Any) -> float:
             return 1e6 if self._deck_of[card.id] in spent else float(_RARITY**card.tier)
 
-        guesses: list[tuple[Any, ...]] = []
-        # One seat's guess may take a card that another needs.
-        for attempt in range(1, _ATTEMPTS + 1):
-            pool, guesses = list(filter(is_ordinary, self.cards.left())), []
-            try:
-                for seat in seats:
-                    guesses.append(self._guess_for(seat, scores, pool, weight))
-                    pool = [card for card in pool if card not in guesses[-1]]
-                break
-            except InvalidValueError:
-                if attempt == _ATTEMPTS or not any(guesses):
-                    raise
-        for at, (seat, cards) in enumerate(zip(seats, guesses, strict=True)):
+        needs = [Unknown(seat, self.words) for seat in seats]
+        guesses = guess_all(needs, lambda: candidates(self.cards.left()), weight, self.rng)
+        for at, (seat, need, cards) in enumerate(zip(seats, needs, guesses, strict=True)):
             seat.cards += [self.cards.mark(card, seat.entry["bonuses"]) for card in cards]
             if cards:
-                self.guessed[at] = len(cards), self._totals(seat, scores)
-
-    def _totals(self, seat: Seat, scores: Sequence[str]) -> dict[str, Any]:
-        entry, totals = seat.entry, dict[str, Any](bonuses=self.words.spelt(seat.bonuses))
-        totals |= {name: seat.score(name) for name in scores if entry[name].is_given}
-        if entry["colour_points"].is_given:
-            totals["colour_points"] = self.words.spelt(self.counts(entry["colour_points"]))
-        return totals
+                self.guessed[at] = len(cards), need.as_typed
 
     def with_totals(self, data: dict[str, Any]) -> dict[str, Any]:
         """The position as it is written, but with totals in the place of the guessed cards."""
@@ -276,37 +186,40 @@ class Reading:
             player |= totals
         return data
 
-    def _order(self, at: int, given: object) -> list[Any]:
-        """A record's deck begins with the market's cards, then those reserved blind."""
-        deck, shown = self.decks[at], [card.id for card in self.market[at] if card]
-        left = {card.id: card for card in self.cards.left() if self._deck_of[card.id] == at}
+    def dealt(self, key: str) -> list[Any]:
+        """A part of the record's deal."""
+        return checks.one_or_several(key, (self.deal or {}).get(key, ()))
+
+    def order(
+        self, name: str, left: Iterable[Any], shown: Iterable[Any], given: object
+    ) -> list[Any]:
+        """The cards `left` in a deck, in the order of drawing.
+
+        A record's deck begins with the face-up cards, and then has any that a seat holds unseen.
+        """
+        by_id, face_up = {card.id: card for card in left}, [card.id for card in shown if card]
         if self.deal is None:
-            return list(left.values())
+            return list(by_id.values())
         ids = list(given) if isinstance(given, list | tuple) else []
-        rest = [one for one in ids[len(shown) :] if type(one) is int]
-        if ids != shown + rest or sorted(rest) != sorted(left):
-            raise InvalidValueError(f"the deck of {deck.name} does not fit the starting position")
-        return [left[one] for one in rest]
+        rest = [one for one in ids[len(face_up) :] if type(one) is int]
+        if ids != face_up + rest or sorted(rest) != sorted(by_id):
+            raise InvalidValueError(f"the deck of {name} does not fit the starting position")
+        return [by_id[one] for one in rest]
 
     def undrawn(
-        self, seats: Sequence[Seat], keys: Sequence[str] = ("decks",), *, is_refilled: bool = True
+        self, seats: Sequence[Seat], given: Sequence[object], elsewhere: Sequence[Held] = ()
     ) -> list[list[int]]:
-        """Fill in the unseen reserves, and give each deck's indexes in the order of drawing."""
-        given = [
-            deck for key in keys for deck in checks.one_or_several(key, (self.deal or {}).get(key))
-        ]
-        orders = [
-            self._order(at, given[at] if at < len(given) else None) for at in range(len(self.decks))
-        ]
-        for seat in seats:
-            for held in (held for held in seat.hand if held.card is None):
-                if not orders[held.deck]:
-                    seat.entry["reserved"].refuse(
-                        f"no card of {self.decks[held.deck].name} is left"
-                    )
-                held.card = orders[held.deck].pop(0)
+        """Fill in the unseen cards of the hands and `elsewhere`, and give each deck's indexes."""
+        left, orders = self.cards.left(), []
+        for at, (deck, row) in enumerate(zip(self.decks, self.market, strict=True)):
+            own = (card for card in left if self._deck_of[card.id] == at)
+            orders.append(self.order(deck.name, own, row, given[at] if given[at:] else None))
+        for held in (*(held for seat in seats for held in seat.hand), *elsewhere):
+            if held.card is None and not orders[held.deck]:
+                held.entry.refuse(f"no card of {self.decks[held.deck].name} is left")
+            held.card = held.card or orders[held.deck].pop(0)
         for deck, row, order in zip(self.decks, self.market, orders, strict=True):
-            if is_refilled and order and None in row:
+            if self.is_refilled and order and None in row:
                 self.top["market"].refuse(
                     f"{deck.name} shows {counted(deck.width - row.count(None), 'card')}, and needs "
                     f"{deck.width} while its deck lasts"

@@ -1,10 +1,11 @@
 """The parts of a position that every game has, as data and as TOML."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from splendor._native.loader import core
+from splendor.decks._components import OrientCard
 from splendor.game._positions.pieces import Words
 from splendor.game._positions.reading import GAP
 from splendor.game._spec import Compiled
@@ -19,13 +20,23 @@ def spelt(compiled: Compiled, gems: Any) -> str:
     return Words(gems._fields, theme_of(compiled.rules)).spelt(gems._asdict())
 
 
-def turn(compiled: Compiled, position: core.Position, viewer: int | None) -> dict[str, Any]:
+def turn(
+    compiled: Compiled, position: core.Position, viewer: int | None, passes: int
+) -> dict[str, Any]:
     phase = compiled.phase(position)
     return (
         {"round": compiled.round(position), "seat": position.seat}
         | ({} if viewer in (None, position.seat) else {"viewer": viewer})
-        | ({} if phase == "action" else {"phase": phase})
+        | unless_empty(
+            phase=phase != "action" and phase,
+            ending=position.is_over and compiled.ending(position),
+            passes=passes,
+        )
     )
+
+
+def deck_name(card: Any) -> str:
+    return f"{'orient ' * isinstance(card, OrientCard)}tier {card.tier}"
 
 
 def market(rows: Iterable[Iterable[Any]]) -> list[int | str]:
@@ -38,9 +49,10 @@ def holdings(
     seat: int,
     viewer: int | None,
     slots: Mapping[int, int],
-    deck_name: Callable[[Any], str] = lambda card: f"tier {card.tier}",
+    nobles_key: str,
+    colours: Mapping[int, str] | None = None,
 ) -> dict[str, Any]:
-    """`slots` has the place in the hand of each card's index."""
+    """`slots` has the place in the hand of each card's index, and `colours` any that an id took."""
     player, public = (compiled.player(position, seat, sees_hand=sees) for sees in (True, False))
     reserved = [
         card.id
@@ -53,9 +65,13 @@ def holdings(
     by_id = {compiled.cards[index].id: slot for index, slot in slots.items()}
     places = [by_id[card] for card in ids(player.reserved)]
     return {"tokens": spelt(compiled, player.tokens)} | unless_empty(
-        cards=ids(player.cards),
+        cards=[
+            f"{card} as {colours[card]}" if colours and card in colours else card
+            for card in ids(player.cards)
+        ],
         reserved=reserved,
         slots=places if places != list(range(len(places))) else [],
+        **{nobles_key: ids(player.nobles)},
     )
 
 
@@ -73,6 +89,8 @@ def as_toml(
 ) -> str:
     import tomli_w
 
-    blocks = [_lines(top), *(["[[players]]", *_lines(player)] for player in players)]
+    blocks = [_lines({key: value for key, value in top.items() if key != "turn"})]
+    blocks += [["[[players]]", *_lines(player)] for player in players]
+    blocks += [["[turn]", *_lines(top["turn"])]] if "turn" in top else []
     blocks += [[tomli_w.dumps({"rules": rules}).rstrip()]] if rules else []
     return "\n\n".join("\n".join(block) for block in blocks) + "\n"

@@ -1,0 +1,90 @@
+"""What the expansions and Marvel add to the base game's. _native/modules_env.pyx writes it."""
+
+from typing import Any
+
+from splendor._engine.modules.enums import DOUBLED, StepKind
+from splendor._native import modules_env
+from splendor.decks._components import ORIENT_KINDS, OrientCard
+from splendor.decks._gems import COLOURS
+from splendor.envs import _classic as base
+from splendor.envs._scheme import Scheme, named, numbered, one_hot, repeated, table_of
+from splendor.rules._presets import variant_of
+
+_FIRST_CITY = 8  # among the engine's goals, which begin with the posts
+_STEPS = (
+    *("keep", "discard", "copy", "reserve_noble", "free", "gem", "place", "stronghold"),
+    *("conquest", "post", "city"),
+)
+_ORIENT_FACE = ["orient", *named("kind", ORIENT_KINDS), *named("discard", COLOURS)]
+
+
+def _face_of(card: Any) -> list[int]:
+    if not isinstance(card, OrientCard):
+        return [*base.face_of(card), getattr(card, "tags", 0)]
+    return [
+        *base.face_of(card),
+        1,
+        *one_hot(card.kind, ORIENT_KINDS),
+        *one_hot(card.discard, COLOURS),
+    ]
+
+
+def _actions(compiled: Any, market: list[str]) -> dict[int, list[str]]:
+    rules, variant, added = compiled.rules, variant_of(compiled.rules), dict[int, list[str]]()
+    if variant.trading_posts:
+        added[StepKind.KEEP] = ["keep first", "keep second"]
+        added[StepKind.GEM] = [f"gem {colour}" for colour in COLOURS]
+        added[StepKind.POST] = [f"post {post.id}" for post in rules.posts]
+    if variant.orient:
+        singles = [f"copy {colour}" for colour in COLOURS] + [""] * (DOUBLED - len(COLOURS))
+        added[StepKind.COPY] = singles + [f"copy {colour} {colour}" for colour in COLOURS]
+        added[StepKind.DISCARD] = [f"discard {card.id}" for card in compiled.cards]
+        added[StepKind.RESERVE_NOBLE] = named("reserve nobles", base.noble_places(compiled))
+        added[StepKind.FREE] = named("free market", market)
+    if variant.strongholds:
+        added[StepKind.PLACE] = named("place market", market)
+        added[StepKind.LIFT] = named("lift market", market)
+        added[StepKind.REMOVE] = named("remove market", market)
+        added[StepKind.DECLINE] = ["decline"]
+    if variant.cities:
+        added[StepKind.CITY] = [""] * _FIRST_CITY + named("choose cities", range(rules.city_count))
+    return added
+
+
+def _features(compiled: Any, market: list[str], card: list[str]) -> list[str]:
+    rules, variant, seats = compiled.rules, variant_of(compiled.rules), range(compiled.players)
+    if variant.marvel:
+        return repeated("marvel", seats, ["tags", "avengers_tile", "time_token"])
+    added = named("step", _STEPS)
+    if variant.cities:
+        city = ["points", "other_colour", *named("needs", COLOURS), "present", *named("met", seats)]
+        added += repeated("cities", range(rules.city_count), city)
+    if variant.trading_posts:
+        added += repeated("posts", seats, [str(post.id) for post in rules.posts])
+        added += repeated("looking_at", ("first", "second"), card)
+    if variant.orient:
+        nobles = named("reserved_nobles", base.noble_places(compiled))
+        added += named("orient_decks", base.TIER_NUMBERS) + named("acquired", [*card, "owed"])
+        added += repeated("orient", seats, [*named("cards", COLOURS), "gold_cards", *nobles])
+        added += named("owned", (card.id for card in compiled.cards))
+    if variant.strongholds:
+        added += repeated("strongholds", seats, market)
+    return added
+
+
+def scheme(compiled: Any) -> Scheme:
+    rules, has_orient = compiled.rules, bool(variant_of(compiled.rules).orient)
+    market = base.places(rules.market_width) + base.places(
+        rules.orient_width * has_orient, "orient_"
+    )
+    decks = [*base.TIER_NUMBERS, *(f"orient_{tier}" for tier in base.TIER_NUMBERS if has_orient)]
+    face = base.FACE + (_ORIENT_FACE if has_orient else ["tags"])
+    cities = (
+        [city.points, city.other_colour, *city.needs[: len(COLOURS)]] for city in compiled.cities
+    )
+    return Scheme(
+        modules_env.capsule,
+        numbered(base.actions(compiled, market, decks) | _actions(compiled, market)),
+        base.features(compiled, market, face) + _features(compiled, market, face + base.PRICE),
+        table_of(map(_face_of, compiled.cards)) + base.noble_rows(compiled) + table_of(cities),
+    )

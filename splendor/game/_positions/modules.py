@@ -1,0 +1,247 @@
+"""The positions of the expansions and Marvel."""
+
+import itertools
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from splendor._engine.classic.enums import TIERS
+from splendor._engine.modules.enums import DOUBLED, FIRST_EDITION, STRONGHOLDS
+from splendor._native import modules
+from splendor._native import modules_positions as native
+from splendor._native.loader import core
+from splendor._util.words import counted
+from splendor.decks._components import OrientCard
+from splendor.decks._gems import COLOURS, KINDS
+from splendor.game._positions import classic, modules_turn, writing
+from splendor.game._positions.pieces import Box
+from splendor.game._positions.reading import Reading, decks_by_tier
+from splendor.game._positions.seats import MOST_POINTS, Held, Seat
+from splendor.rules._presets import Variant, variant_of
+
+
+def _keys(variant: Variant) -> tuple[list[str], list[str]]:
+    """Of the table, and of a seat."""
+    nobles = [] if variant.cities else ["locations" if variant.marvel else "nobles"]
+    top, seat = [*nobles, "passes", "ending"], nobles.copy()
+    for is_in_play, own_top, own_seat in (
+        (variant.cities, ["cities"], ["cities"] * (variant.cities == FIRST_EDITION)),
+        (variant.trading_posts, ["under"], ["posts"]),
+        (variant.orient, ["discarded"], ["reserved_nobles"]),
+        (variant.strongholds, [], ["strongholds"]),
+        (variant.marvel, [], ["tags", "avengers_tile", "time_token"]),
+    ):
+        top, seat = (top + own_top, seat + own_seat) if is_in_play else (top, seat)
+    return top + ["turn"] * (not variant.marvel), seat
+
+
+def _seat(reading: Reading, at: int, phase: str) -> tuple[Seat, dict[int, int]]:
+    """And the engine's number for what each of its copy cards gives, by the card's index."""
+    owned, rules, copies = reading.owned(reading.players[at]["cards"]), reading.compiled.rules, {}
+    seat = reading.holdings(at, [card for card, *_ in owned], rules.reserve_limit)
+    may_wait = phase == "copy" and at == reading.seat
+    for card, colours, entry in owned:
+        kind = getattr(card, "kind", "")
+        if not kind.startswith("copy"):
+            if colours:
+                entry.refuse(f"{reading.cards.typed(card)} copies no colour")
+            seat.other_bonuses[card.bonus] += kind == "double"
+        elif len(colours) == 1 and colours.total() <= rules.copy_of_double:
+            ((colour, count),) = colours.items()
+            copies[reading.cards.index[card.id]] = COLOURS.index(colour) + DOUBLED * (count - 1)
+            seat.other_bonuses += colours
+        elif may_wait and not colours:
+            may_wait = False
+        else:
+            example = reading.words.theme.text(f"{card.id} as red")
+            entry.refuse(f'say which colour this card copies, as in "{example}"')
+    seat.other_bonuses = +seat.other_bonuses
+    return seat, copies
+
+
+def _avengers(reading: Reading, seats: Sequence[Seat]) -> int | None:
+    """The seat that holds the tile, and with that the limits on guessed cards."""
+    least = reading.compiled.rules.avengers_tags
+    tags = [seat.entry["tags"].number(0, MOST_POINTS, seat.score("tags")) for seat in seats]
+    said = [at for at, seat in enumerate(seats) if seat.entry["avengers_tile"].flag()]
+    holders = said or [at for at, own in enumerate(tags) if own == max(tags) >= least]
+    if holders[1:]:
+        seats[holders[1]].entry["avengers_tile"].refuse(
+            "give avengers_tile = true for just one seat"
+        )
+    needed = max(least, *tags)
+    for at, seat in enumerate(seats):
+        entry, is_known = (
+            seat.entry,
+            seat.entry["tags"].is_given or not seat.entry["bonuses"].is_given,
+        )
+        if at in holders and is_known and tags[at] < needed:
+            entry["avengers_tile"].refuse(
+                f"its holder needs {counted(needed, 'tag')}, not {tags[at]}"
+            )
+        seat.limits["tags"] = (
+            range(needed, MOST_POINTS) if at in holders else range(needed + len(holders))
+        )
+        if entry["time_token"].is_given:
+            seat.limits["top_tier"] = (
+                range(1, MOST_POINTS) if entry["time_token"].flag() else range(1)
+            )
+    return holders[0] if holders else None
+
+
+def _has_time_token(seat: Seat) -> bool:
+    entry, has_it = seat.entry["time_token"], seat.score("top_tier") > 0
+    if entry.is_given and entry.flag() != has_it:
+        entry.refuse("a seat has the Time token exactly when it has a card of tier 3")
+    return has_it
+
+
+def _strongholds(reading: Reading, seats: Sequence[Seat]) -> list[list[int]]:
+    """The place in the market of each seat's."""
+    owners: dict[int, int] = {}
+    places: list[list[int]] = [[] for _ in seats]
+    market = [card for row in reading.market for card in row]
+    for at, seat in enumerate(seats):
+        for entry in seat.entry["strongholds"].items():
+            card = Box("face-up card", list(filter(None, market)), reading.words).take(entry)
+            if owners.setdefault(card.id, at) != at:
+                entry.refuse(f"seat {owners[card.id]} already occupies card {card.id}")
+            places[at].append(market.index(card))
+        if len(places[at]) > STRONGHOLDS:
+            seat.entry["strongholds"].refuse(f"a seat has {STRONGHOLDS}, not {len(places[at])}")
+    return places
+
+
+def _cities(reading: Reading, seats: Sequence[Seat]) -> tuple[list[int], list[list[int]]]:
+    """The indexes of all that were dealt, and the places among them of those that seats took."""
+    compiled: Any = reading.compiled
+    box, entry = Box("city", compiled.cities, reading.words), reading.top["cities"]
+    dealt = box.take_all(entry)
+    taken = [box.take_all(seat.entry["cities"], 1) for seat in seats]
+    dealt += itertools.chain(*taken)
+    if len(dealt) != (wanted := compiled.rules.city_count * bool(compiled.variant.cities)):
+        entry.refuse(f"the game has {wanted} cities, not {len(dealt)}")
+    classic.check_faces(box, entry, dealt)
+    return box.indexes(dealt), [list(map(dealt.index, own)) for own in taken]
+
+
+def _under(reading: Reading) -> list[tuple[Held, int]]:
+    """Each card under a deck, and the seat that remembers it or -1."""
+    cards = []
+    for entry in reading.top["under"].items():
+        found = re.fullmatch(r"(.*) seen by ([0-3])", str(entry.value)[:100])
+        witness = entry.holding(found[2]).number(0, len(reading.players) - 1) if found else -1
+        held = reading.held(entry.holding(found[1]) if found else entry, None)
+        cards.append(
+            (held, witness if held.card is None or reading.viewer is None else reading.viewer)
+        )
+    return cards
+
+
+def read(reading: Reading) -> core.Position:
+    compiled: Any = reading.compiled
+    top, rules, variant = reading.top, compiled.rules, variant_of(compiled.rules)
+    position, phase = core.Position(compiled.ruleset, 0, 0), top["phase"].word(modules_turn.PHASES)
+    plain = [card for card in compiled.cards if not isinstance(card, OrientCard)]
+    decks = decks_by_tier(plain, [rules.market_width] * TIERS)
+    if variant.orient:
+        decks += decks_by_tier(
+            compiled.cards[len(plain) :], [rules.orient_width] * TIERS, "orient "
+        )
+    reading.allow_only(*_keys(variant))
+    reading.begin(KINDS, decks, is_refilled=phase not in modules_turn.BEFORE_THE_REFILL)
+    key = "locations" if variant.marvel else "nobles"
+    box = Box(key[:-1], compiled.nobles, reading.words)
+    waiting, discarded = box.take_all(top[key]), reading.cards.take_all(top["discarded"])
+    seats, copies = zip(*(_seat(reading, at, phase) for at in range(compiled.players)), strict=True)
+    set_aside = [box.take_all(seat.entry["reserved_nobles"]) for seat in seats]
+    waiting += itertools.chain(*set_aside)
+    nobles, under = classic.visitors(reading, box, seats, key), _under(reading)
+    classic.check_nobles(reading, box, top[key], [*waiting, *itertools.chain(*nobles)])
+    turn = modules_turn.Turn(reading, seats[reading.seat], copies[reading.seat], phase)
+    post_boxes = [Box("post", rules.posts, reading.words) for _ in seats]
+    posts = [own.take_all(seat.entry["posts"]) for own, seat in zip(post_boxes, seats, strict=True)]
+    holder = _avengers(reading, seats) if variant.marvel else None
+    for at, seat in enumerate(seats):
+        seat.other_scores["points"] = (
+            rules.handicaps[at].points
+            + sum(noble.points for noble in nobles[at])
+            + native.post_points(position, sum(1 << n for n in post_boxes[at].indexes(posts[at])))
+            + rules.avengers_points * (at == holder)
+        )
+    reading.guess_cards(seats, lambda left: [c for c in left if not isinstance(c, OrientCard)])
+    held = [seat.tokens.total() + (variant.marvel and _has_time_token(seat)) for seat in seats]
+    classic.check_tokens(reading, seats, held, phase)
+    for at, seat in enumerate(() if variant.orient else seats):  # a sacrifice may undo them
+        classic.check_met(box, seat, seat.entry[key], nobles[at])
+        classic.check_met(post_boxes[at], seat, seat.entry["posts"], posts[at])
+    given = reading.dealt("decks") + reading.dealt("orient_decks")
+    orders = reading.undrawn(seats, given, [*(card for card, _ in under), *turn.looking_at])
+    (cities, taken), strongholds = _cities(reading, seats), _strongholds(reading, seats)
+    layout = classic.layout_of(reading, seats, box, [waiting, *nobles], phase) | {
+        "phase": modules_turn.PHASES[phase],
+        "decks": orders,
+        "cities": cities,
+        "discarded": reading.cards.indexes(discarded),
+        "under": [(reading.cards.index[one.card.id], witness) for one, witness in under],
+        "turn": turn.fields(len(strongholds[reading.seat])),
+    }
+    for at, player in enumerate(layout["players"]):
+        player |= {"copies": copies[at], "cities": taken[at], "strongholds": strongholds[at]}
+        player |= {"posts": post_boxes[at].indexes(posts[at]), "avengers": at == holder}
+        player["reserved_nobles"] = list(map(waiting.index, set_aside[at]))
+    native.arrange(position, layout)
+    qualifies = [own.qualifies for own in compiled.extras(position, lambda seat: False).seats]
+    classic.check_race(reading, qualifies, phase)
+    return position
+
+
+def _written_seat(
+    compiled: Any, position: core.Position, seat: int, viewer: int | None, extras: Any
+) -> dict[str, Any]:
+    variant, own = compiled.variant, extras.seats[seat]
+    colours = {
+        card: writing.spelt(compiled, gems).removeprefix("1 ") for card, gems in own.copies.items()
+    }
+    key = "locations" if variant.marvel else "nobles"
+    slots = native.hand_slots(position, seat)
+    data = writing.holdings(compiled, position, seat, viewer, slots, key, colours)
+    if extras.looking_at and seat == position.seat:  # the first of the two lies in the hand
+        data = {
+            key: value[:-1] if key in ("reserved", "slots") else value
+            for key, value in data.items()
+        }
+    return data | writing.unless_empty(
+        posts=writing.ids(own.posts),
+        cities=writing.ids(own.cities) if variant.cities == FIRST_EDITION else [],
+        reserved_nobles=writing.ids(own.reserved_nobles),
+        strongholds=list(Counter(own.strongholds).elements()),
+        avengers_tile=own.has_avengers_tile,
+    )
+
+
+def write(compiled: Any, position: core.Position, viewer: int | None) -> dict[str, Any]:
+    extras, cards = compiled.extras(position, lambda seat: True), compiled.cards
+    set_aside = [noble for own in extras.seats for noble in own.reserved_nobles]
+    under = [
+        cards[at].id
+        if witness == viewer
+        else writing.deck_name(cards[at]) + f" seen by {witness}" * (witness >= 0)
+        for at, witness in native.under(position)
+    ]
+    data = writing.turn(compiled, position, viewer, native.passes(position))
+    lanes = (None if at == core.NOTHING else cards[at] for at in modules.market(position))
+    data["market"] = writing.market([lanes])
+    if compiled.variant.cities:
+        data["cities"] = writing.ids(extras.cities)
+    else:
+        waiting = (noble for noble in compiled.nobles_left(position) if noble not in set_aside)
+        data["locations" if compiled.variant.marvel else "nobles"] = writing.ids(waiting)
+    seats = range(compiled.players)
+    return data | writing.unless_empty(
+        discarded=[cards[at].id for at in native.discarded(position)],
+        under=under,
+        players=[_written_seat(compiled, position, seat, viewer, extras) for seat in seats],
+        turn=modules_turn.write(compiled, position, viewer, extras),
+    )
