@@ -69,7 +69,7 @@ def page(review: "Review") -> str:
         steps=_steps(review),
         lines=_lines(review),
         turning_points=list(review.details["turning_points"].itertuples()),
-        decisions=review_text.grid(review.table.reset_index()),
+        decisions=review_text.grid(review.table.reset_index(names="decision")),
         points=review_text.points,
     )
 

@@ -203,7 +203,7 @@ def _decisions(
         best, seat = next(iter(options)), view.viewer
         chance, loss = options[best][seat], options[best][seat] - options[move][seat]
         rows.append((view.round, seat, str(move), str(best), chance, max(loss, 0.0), luck[seat]))
-    return pd.DataFrame(rows, columns=_COLUMNS).rename_axis("decision")
+    return pd.DataFrame(rows, columns=_COLUMNS)
 
 
 def _seats(table: pd.DataFrame, chances: Array, judged: Sequence[_Judged]) -> pd.DataFrame:
@@ -228,7 +228,8 @@ def _details(
     trace = [next(iter(one.options.values())) for one in judged]
     if views[-1].outcome is not None:
         trace.append(np.array(views[-1]._position.shares()) / WHOLE_WIN)
-    worst = table[table["loss"] >= _NOTABLE].nlargest(_TURNING_POINTS, "loss").reset_index()
+    worst = table[table["loss"] >= _NOTABLE].nlargest(_TURNING_POINTS, "loss")
+    worst = worst.reset_index(names="decision")
     options = [
         (number, str(move), chances[view.viewer])
         for number, (view, one) in enumerate(zip(views[:-1], judged, strict=False))

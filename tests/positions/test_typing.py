@@ -211,7 +211,7 @@ def test_marvel_is_typed_by_names_and_its_own_colours():
         ("strongholds", {}, [{"strongholds": ["FIRST"]}] * 2, "seat 0 already occupies"),
         ("strongholds", {}, [{"strongholds": ["FIRST"] * 4}, {}], "a seat has 3, not 4"),
         ("strongholds", {"phase": "copy"}, [{}, {}], "has no such step"),
-        ("orient", {}, [{"cards": [106]}, {}], 'as in "106 as red"'),
+        ("orient", {}, [{"cards": [101]}, {}], 'as in "101 as red"'),
         ("orient", {"phase": "discard"}, [{}, {}], "just acquired"),
         ("marvel", {}, [{"avengers_tile": True}, {}], "needs 3 tags, not 0"),
         ("duel", {"board": ["WWWWW"]}, [{}, {}], "5 rows of 5 cells"),

@@ -8,13 +8,14 @@ from helpers import card, midgame, staged
 
 import splendor as sp
 from splendor.cli import main
+from splendor.studies import analysis
 
 COLUMNS = ["move", "win_rate", "low", "high", "behind", "behind_low", "behind_high", "playouts"]
 
 
 @pytest.fixture(autouse=True)
 def quickly(monkeypatch):
-    stages = sp.studies.analysis._STAGES
+    stages = analysis._STAGES
     monkeypatch.setattr(
         "splendor.studies.analysis._STAGES", [s._replace(effort=s.effort / 10) for s in stages]
     )

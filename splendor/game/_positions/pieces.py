@@ -106,7 +106,8 @@ class Box:
         """With the text that would name it."""
         head = " ".join(map(self._words.theme.word, sorted(_traits(item))))
         text = ": ".join(filter(None, [head, self._words.spelt(price_of(item))]))
-        facts = [f"tier {item.tier}"] * hasattr(item, "tier") + [item.name] * bool(item.name)
+        facts = [f"tier {item.tier}"] if hasattr(item, "tier") else []
+        facts += [item.name] if item.name else []
         facts += [counted(item.points, "point")] if getattr(item, "points", 0) else []
         return f'{self.what} {item.id}, "{text}"' + f" ({', '.join(facts)})" * bool(facts)
 
