@@ -158,6 +158,7 @@ cdef class Position:
         """A copy in which all that the viewer cannot see is drawn afresh, in the log too."""
         insist(0 <= viewer < self.ruleset.players, "an unknown seat")
         cdef Position twin = self.copy()
+        twin.script = None
         self.engine.table.determinize(
             self.rules, twin.state.data, viewer, branch(game_key(seed, guess), SAMPLE_STREAM),
             twin.log.events, twin.log.count,

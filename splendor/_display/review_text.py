@@ -31,7 +31,11 @@ def grid(decisions: pd.DataFrame) -> Grid:
 
 def summary(review: "Review", *, every_decision: bool = False) -> Summary:
     origin = origin_of(review.seed, review.rules, review.bots, review.bot_versions, review.version)
-    shown = review.table.reset_index(names="decision") if every_decision else review.details["turning_points"]
+    shown = (
+        review.table.reset_index(names="decision")
+        if every_decision
+        else review.details["turning_points"]
+    )
     title = review.title + (": the turning points" if len(shown) and not every_decision else "")
     origin = origin.removeprefix("95% intervals. ")
     return Summary(title, grid(shown), review.verdict.split("\n"), origin)

@@ -189,10 +189,24 @@ def hand(Position position not None, int index):
     }
 
 
+def arrivals(Position position not None):
+    """For each card, the last event in which it came to a seat; or 0."""
+    cdef const Event* events = <const Event*>position.log.events
+    cdef size_t times[256]
+    cdef size_t at
+    state_of(position)
+    memset(times, 0, sizeof(times))
+    for at in range(position.log.count):
+        times[events[at].card] = at
+        times[events[at].drawn_1 if events[at].unseen > 0 else NOTHING] = at
+        times[events[at].drawn_2 if events[at].unseen > 1 else NOTHING] = at
+    return times
+
+
 def looked_at(Position position not None):
     """The cards from the top of a deck that the mover is choosing among, by their places."""
     cdef const State* state = state_of(position)
-    cdef const uint8_t* cards = state.hands[state.table.seat].looked_at
+    cdef const uint8_t* cards = &state.hands[state.table.seat].looked_at[0]
     cdef int at
     return {at: cards[at] for at in range(LOOK_DEPTH) if has_bit(state.table.turn.looked, at)}
 

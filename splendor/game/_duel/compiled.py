@@ -10,6 +10,7 @@ from splendor._native.loader import core
 from splendor._native.records import ENDINGS
 from splendor.decks._components import Counterfeiter, DuelCard, HiddenCard, Royal
 from splendor.decks._gems import COLOURS, DuelGems, Gems, pack, spell
+from splendor.errors import InvalidValueError
 from splendor.game._duel import deals, log, packing, refusals
 from splendor.game._duel.extras import DuelExtras, DuelSeat
 from splendor.game._duel.packing import TOKENS, code_of, unpack
@@ -123,19 +124,12 @@ class DuelRules(Compiled):
     def points(self, position: core.Position, seat: int) -> int:
         return int(duel.holdings(position, seat)["points"])
 
-    def _arrivals(self, position: core.Position) -> Callable[[int], int]:
-        """When each card last came to a seat, to put a seat's cards in that order."""
-        times: dict[int, int] = {}
-        for time, event in enumerate(log.events_of(position)):
-            times |= dict.fromkeys([event.card, *log.cards_drawn(event)[: event.unseen]], time)
-        return lambda at: times.get(at, -1)
-
     def _owned(self, indexes: list[int], kind: type) -> tuple[Any, ...]:
         return tuple(self.items[at] for at in indexes if isinstance(self.items[at], kind))
 
     def player(self, position: core.Position, seat: int, *, sees_hand: bool) -> Player:
         held, hand = duel.holdings(position, seat), duel.hand(position, seat)
-        arrival = self._arrivals(position)
+        arrival = duel.arrivals(position).__getitem__
         owned = sorted(duel.owned(position, seat), key=arrival)
         reserved = [
             HiddenCard(self.items[at].tier) if hand[at] and not sees_hand else self.items[at]
@@ -185,12 +179,22 @@ class DuelRules(Compiled):
     def payments(self, position: core.Position, card_id: int) -> list[DuelGems]:
         return self.payments_for(position, self.codes[f"buy {card_id}"])
 
+    def other_payments(self, position: core.Position, item: object) -> list[DuelGems] | None:
+        if not isinstance(item, Counterfeiter):
+            return None
+        if (code := self.codes.get(f"buy counterfeiter {item.id}")) is None:
+            raise InvalidValueError(f"there is no counterfeiter {item.id} in these rules")
+        return self.payments_for(position, code)
+
     def payments_for(self, position: core.Position, code: int) -> list[DuelGems]:
         """For a purchase of either kind. Candidates are tried; the engine says which settle it."""
         due = unpack(duel.amount_due(position, code % 256))
         held = unpack(duel.holdings(position, position.seat)["tokens"])
-        # A glass or a gold may stand for two tokens, and two of them for one.
-        slack, most = 2 * (held.glass + held.gold), sum(due) + 1
+        powers = self._owned(duel.owned(position, position.seat), Counterfeiter)
+        has_cuts = any(card.ability.startswith("cut_") for card in powers)
+        # With cuts, a glass or a gold may stand for two tokens, and two of them for one.
+        slack = 2 * (held.glass + held.gold) if has_cuts else held.gold
+        most = sum(due) + has_cuts
         partial: list[tuple[int, ...]] = [()]
         for kind in range(TOKENS.index("glass")):
             least = sum(due[: kind + 1]) - slack
@@ -201,6 +205,7 @@ class DuelRules(Compiled):
             for paid in partial
             for glass in range(min(held.glass, most - sum(paid)) + 1)
             for gold in range(min(held.gold, most - sum(paid) - glass) + 1)
+            if has_cuts or sum(paid) + glass + gold == most
         )
         legal = [gems for gems in candidates if not position.why_illegal(code, pack(gems))]
         return sorted(legal, key=lambda gems: (gems.gold, gems[-3::-1], gems.glass))
