@@ -270,8 +270,9 @@ def _plans(found: Measurements) -> Finding:
         "Nothing.",
     )
     if leader is not None:
+        joint = "but wins only" if alone[leader] < 1 / plan.players[0] else "and wins"
         sentence = (
-            f'"{_wording.capital(leader)}" beats the {len(alone) - 1} other plans, and wins '
+            f'"{_wording.capital(leader)}" beats the {len(alone) - 1} other plans, {joint} '
             f"{alone[leader]:.0%} against players who keep to no plan."
         )
         action = (

@@ -33,6 +33,7 @@ LADDER = ("random", "greedy", "strong:noise=0.1", "strong", "expert:budget=100")
 BASE = "base rules"
 BETTER_WINS, LUCK_SHARE, LUCKIEST_WINS = "better_win_rate", "luck_share", "luckiest_win_rate"
 _SLOW_SHARE = 5  # by default, a match with a slow bot plays one game in so many
+_LOPSIDED = 0.9  # a match that is won so often can say little about a variant
 _PRINTED = ("variant", "players", "metric", "who", "games", "value", "low", "high", "difference")
 
 Rows = list[dict[str, Any]]
@@ -109,9 +110,9 @@ def _with_difference(row: dict[str, Any], base: dict[str, Any]) -> dict[str, Any
 def change_in_skill(rows: Sequence[Any]) -> tuple[int, str]:
     """Whether a variant rewards skill more (1) or less (-1), and the finding in words."""
     clear = [row for row in rows if row["difference_low"] > 0 or row["difference_high"] < 0]
-    signs = {
-        int(math.copysign(1, row["difference"])) for row in clear if row["metric"] == BETTER_WINS
-    }
+    matches = [row for row in rows if row["metric"] == BETTER_WINS]
+    telling = [row for row in matches if row["value"] - row["difference"] < _LOPSIDED] or matches
+    signs = {1 if row["difference"] > 0 else -1 for row in telling if row in clear}
     subjects = {LUCK_SHARE: "the share of the cards", LUCKIEST_WINS: "the luckiest seat's wins"}
     figures = [
         f"{subjects.get(row['metric'], row['who'])} {_wording.points(row['difference'])} "
@@ -123,6 +124,10 @@ def change_in_skill(rows: Sequence[Any]) -> tuple[int, str]:
         (1,): "rewards skill more",
         (-1,): "rewards skill less",
     }.get(tuple(signs), "rewards some steps in skill more and others less")
+    for row in (one for one in clear if one["metric"] == LUCK_SHARE):
+        finding += (
+            f", and between equals the cards decide {'more' if row['difference'] > 0 else 'less'}"
+        )
     changes = f". The clear changes, in percentage points: {'; '.join(figures)}" * bool(figures)
     return sum(signs), finding + changes
 

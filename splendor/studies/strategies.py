@@ -108,9 +108,11 @@ def dominance(rows: Sequence[Any]) -> tuple[str | None, str]:
     best = max(worst.values(), key=lambda row: row["low_adjusted"])
     figure = f"{_wording.share_with_interval(best, 'win_rate')} against {best['opponent']}"
     if len(leaders) == 1:
+        free = next(row for row in rows if (row["plan"], row["opponent"]) == (leaders[0], FREE))
+        but = ". But it loses to free play, so it is no shortcut" * (free["high_adjusted"] < even)
         return leaders[0], (
             f'one plan dominates: "{leaders[0]}" beats every other, and at worst wins {figure}, '
-            f"where {even:.1%} is even"
+            f"where {even:.1%} is even{but}"
         )
     beaten = {row["plan"] for row in among if row["high_adjusted"] < even}
     finding = (
