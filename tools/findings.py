@@ -1,0 +1,233 @@
+"""Measure everything in docs/findings.md, and draw its pictures in docs/images.
+
+    python tools/findings.py FOLDER [--only seats cards ...] [--scale 4] [--workers N]
+
+It keeps its tallies in FOLDER, so it resumes after a stop, and a larger --scale goes on from a
+smaller one. Each part's figures go to FOLDER/PART.csv.
+"""
+
+import argparse
+import re
+import time
+from pathlib import Path
+
+import findings_pictures as pictures
+import numpy as np
+import pandas as pd
+
+import splendor as sp
+
+ALL_FOUR = "cities+trading-posts+orient+strongholds"
+MODULES = ["cities", "trading-posts", "orient", "strongholds", ALL_FOUR]
+MAIN_GAMES = ["base", *MODULES, "marvel", "duel", "duel+counterfeiters"]
+GAMES = MAIN_GAMES + [name for name in sp.presets() if name not in MAIN_GAMES]
+EXPERT = "expert:budget=400"
+QUICK_EXPERT = "expert:budget=100"  # for the many smaller checks
+MARGIN = 0.015  # a seat that is clearly further than this from its share needs a handicap
+
+
+class Findings:
+    def __init__(self, folder, scale, workers):
+        self.folder, self.scale, self.workers = folder, scale, workers
+
+    def study(self, name, function, *arguments, games, seed=1, **options):
+        out = self.folder / "tallies" / re.sub(r"[^\w+-]+", "-", name)
+        size = max(4, round(games * self.scale))
+        return function(*arguments, games=size, seed=seed, out=out, workers=self.workers, **options)
+
+    def checked(self, name, function, *arguments, games, expert_games, **options):
+        """The tables of `strong` and of the expert, one above the other."""
+        sizes = {"strong": games, QUICK_EXPERT: expert_games}
+        return pd.concat(
+            self.study(
+                f"{name} {bot}", function, *arguments, bot=bot, games=size, **options
+            ).table.assign(bot=bot)
+            for bot, size in sizes.items()
+        )
+
+    def ladder(self):
+        """Each seat's share in the base game, from random play to the expert."""
+        sizes = dict.fromkeys(["random", "greedy", "heuristic"], 1_000_000)
+        sizes |= {"strong": 240_000, EXPERT: 3000}
+        return pd.concat(
+            self.study(
+                f"seats base {bot}",
+                sp.first_player_advantage,
+                bot=bot,
+                games=games,
+                adjust_luck=bot == EXPERT,
+            ).table
+            for bot, games in sizes.items()
+        )
+
+    def seats(self):
+        ladder = self.ladder()
+        tables = [ladder[ladder.bot.isin(["strong", EXPERT])].assign(game="base")]
+        for game in GAMES[1:]:
+            sizes = {"strong": 12_000} | ({QUICK_EXPERT: 600} if game in MAIN_GAMES else {})
+            for bot, games in sizes.items():
+                study = self.study(
+                    f"seats {game} {bot}",
+                    sp.first_player_advantage,
+                    bot=bot,
+                    games=games,
+                    rules=sp.preset(game),
+                )
+                tables.append(study.table.assign(game=game))
+        return pd.concat(tables)
+
+    def handicaps(self):
+        seats = self.seats().query("bot == 'strong' and game in @MAIN_GAMES")
+        gaps = np.maximum(seats.low - 1 / seats.players, 1 / seats.players - seats.high)
+        uneven = seats[gaps.to_numpy() > MARGIN][["game", "players"]].drop_duplicates()
+        return pd.concat(
+            self.study(
+                f"handicap {game} {players}",
+                sp.fair_handicap,
+                players,
+                bot="strong",
+                games=8000,
+                margin=MARGIN,
+                rules=sp.preset(game),
+            ).table.assign(game=game)
+            for game, players in uneven.itertuples(index=False)
+        )
+
+    def modules(self):
+        variants = {name: sp.preset(name) for name in (*MODULES, "marvel")}
+        changes = self.checked("modules", sp.compare, variants, games=8000, expert_games=600)
+        ladder = ["strong:noise=0.1", "strong", QUICK_EXPERT]
+        skill = self.study("skill", sp.skill_and_luck, variants, ladder=ladder, games=1500).table
+        skill = skill.dropna(subset=["difference", "better"])
+        interval = {"low": skill.difference_low, "high": skill.difference_high}
+        return pd.concat([changes, skill.assign(bot=skill.better, **interval)])
+
+    def cards(self):
+        """The ends of a ranking are overrated, so they are measured again on fresh deals."""
+        study = self.study("cards", sp.card_effects, bot="strong", games=6000)
+        ranked = study.table.sort_values("effect", ascending=False)
+        ends = [*ranked.card[:3], *ranked.card[-3:]]
+        again = self.checked(
+            "cards again", sp.card_effects, cards=ends, games=30_000, expert_games=800, seed=2
+        )
+        tables = [ranked.assign(kind="card", bot="strong"), again.assign(kind="card again")]
+        return pd.concat([*tables, study.details["nobles"].assign(kind="noble", bot="strong")])
+
+    def tiles(self):
+        tables = []
+        for game, field in (("cities", "city_tiles"), ("trading-posts", "posts")):
+            rules = sp.preset(game)
+            tiles = {field: [tile.id for tile in getattr(rules, field)]}
+            for bot, games in {"strong": 8000, QUICK_EXPERT: 400}.items():
+                study = self.study(
+                    f"{field} {bot}",
+                    sp.card_effects,
+                    bot=bot,
+                    games=games,
+                    rules=rules,
+                    tiles=tiles,
+                )
+                tables.append(study.details[field].assign(kind=field, bot=bot))
+        return pd.concat(tables)
+
+    def victories(self):
+        return pd.concat(
+            self.checked(
+                f"profile {game}",
+                sp.play_profile,
+                rules=sp.preset(game),
+                games=8000,
+                expert_games=500,
+            ).assign(game=game)
+            for game in ("duel", "duel+counterfeiters")
+        )
+
+    def plans(self):
+        table = self.checked("plans", sp.strategies, games=4000, expert_games=200)
+        return table[table.opponent == "free play"]
+
+    def advice(self):
+        bans = {
+            "never reserves": sp.Restriction(no_reserve=True),
+            "never reserves blind": sp.Restriction(no_blind_reserve=True),
+            "never takes two": sp.Restriction(no_take_two=True),
+            "gets no noble": sp.Restriction(no_nobles=True),
+            **{f"buys no tier {tier}": sp.Restriction(tiers=tier) for tier in (1, 2, 3)},
+        }
+        return self.checked("bans", sp.restricted_play, bans, games=10_000, expert_games=600)
+
+    def tempo(self):
+        """What the second seat gains from a head start, and what the end of the game decides."""
+        starts = {
+            "a free turn (three gems)": sp.Handicap(tokens="white blue red"),
+            "one gem": sp.Handicap(tokens="white"),
+            "one gold": sp.Handicap(tokens="gold"),
+            "one prestige point": sp.Handicap(points=1),
+            "winning ties": sp.Handicap(wins_ties=True),
+        }
+        variants = {name: sp.Rules(handicaps={1: start}) for name, start in starts.items()}
+        variants["losing the last turn"] = sp.Rules(finish_round=False)
+        table = self.checked("tempo", sp.compare, variants, games=15_000, expert_games=1000)
+        return table[table.metric == "second_seat_win_rate"]
+
+    def rulings(self):
+        rulings = {
+            "base": {"short takes": {"short_takes": True}},
+            "strongholds": {"refill before a conquest": {"refill_before_conquest": True}},
+            "orient": {
+                "a double card counts 2": {"double_card_counts": 2},
+                "its copy gives 1": {"copy_of_double": 1},
+                "one gold card a purchase": {"several_gold_cards": False},
+            },
+            "duel": {"the hoarding claim": {"hoarding_claim": True}},
+            "duel+counterfeiters": {"the 17th counterfeiter": {"all_counterfeiters": True}},
+        }
+        tables = []
+        for game, changes in rulings.items():
+            rules = sp.preset(game)
+            variants = {name: rules.replace(**change) for name, change in changes.items()}
+            tables.append(
+                self.checked(
+                    f"rulings {game}",
+                    sp.compare,
+                    variants,
+                    rules=rules,
+                    games=8000,
+                    expert_games=300,
+                )
+            )
+        return pd.concat(tables)
+
+    def habits(self):
+        sizes = {"heuristic": 20_000, "strong": 10_000, EXPERT: 600}
+        return pd.concat(
+            self.study(f"habits {bot}", sp.play_profile, bot, games=games).table
+            for bot, games in sizes.items()
+        )
+
+
+PARTS = [
+    *("ladder", "seats", "handicaps", "modules", "cards", "tiles", "victories"),
+    *("plans", "advice", "tempo", "rulings", "habits"),
+]
+
+
+def main(folder, only, scale, workers, images):
+    findings = Findings(folder, scale, workers)
+    images.mkdir(parents=True, exist_ok=True)
+    for part in only:
+        began = time.process_time()
+        table = getattr(findings, part)().reset_index(drop=True)
+        table.to_csv(folder / f"{part}.csv", index=False)
+        getattr(pictures, part)(table).savefig(images / f"{part}.png", dpi=110)
+        print(f"{part}: {time.process_time() - began:.0f} s of CPU time", flush=True)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--scale", type=float, default=1, help="times the usual number of games")
+    parser.add_argument("--workers", type=int)
+    parser.add_argument("--images", type=Path, default=Path(__file__).parents[1] / "docs/images")
+    main(**vars(parser.parse_args()))
