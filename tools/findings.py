@@ -217,8 +217,8 @@ def main(folder, only, scale, workers, images):
     images.mkdir(parents=True, exist_ok=True)
     for part in only:
         began = time.process_time()
-        table = getattr(findings, part)().reset_index(drop=True)
-        table.to_csv(folder / f"{part}.csv", index=False)
+        getattr(findings, part)().to_csv(folder / f"{part}.csv", index=False)
+        table = pd.read_csv(folder / f"{part}.csv")
         getattr(pictures, part)(table).savefig(images / f"{part}.png", dpi=110)
         print(f"{part}: {time.process_time() - began:.0f} s of CPU time", flush=True)
 
