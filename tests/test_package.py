@@ -1,6 +1,7 @@
 """The public names, and the examples in the docs and beside them."""
 
 import io
+import operator
 import re
 import runpy
 import shlex
@@ -15,7 +16,7 @@ import pytest
 from helpers import python
 
 import splendor as sp
-from splendor.cli import main
+from splendor.cli import _splendor, main
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -44,11 +45,17 @@ def test_an_unbuilt_checkout_says_how_to_build_it(tmp_path):
     assert f'pip install -e "{tmp_path}"' in result.stderr
 
 
-def test_every_public_name_exists_and_is_in_the_manual():
-    manual = (ROOT / "docs" / "interface.md").read_text()
-    for name in sp.__all__:
-        assert getattr(sp, name) is not None
-        assert re.search(rf"`{name}\b", manual), name
+def test_every_public_name_exists_and_is_in_the_reference():
+    listed = re.findall(r"^::: splendor\.(.*)", (ROOT / "docs" / "reference.md").read_text(), re.M)
+    names = [*sp.__all__, *(f"envs.{name}" for name in sp.envs.__all__)]
+    assert sorted([*listed, "envs", "__version__"]) == sorted(names)
+    assert all(operator.attrgetter(name)(sp) is not None for name in names)
+
+
+def test_every_preset_and_command_is_in_the_manual():
+    for page, names in (("house-rules", sp.presets()), ("command-line", _splendor.commands)):
+        text = (ROOT / "docs" / f"{page}.md").read_text()
+        assert [name for name in names if f"`{name}`" not in text] == []
 
 
 @pytest.mark.parametrize(

@@ -15,5 +15,6 @@ SPLENDOR_CHECKED=1 python setup.py -q build_ext --inplace
 LD_PRELOAD="$(gcc -print-file-name=libasan.so) $(gcc -print-file-name=libstdc++.so.6)"
 export LD_PRELOAD ASAN_OPTIONS=detect_leaks=0 PYTHONPATH=$scratch
 python -c 'from splendor import _core; assert _core.CHECKED'
-python -m pytest --capture=sys tests/engine tests/game tests/bots/test_{bots,expert}.py \
+python -m pytest --capture=sys tests/{engine,game,modules,duel,positions,envs} \
+    tests/bots/test_{bots,expert}.py \
     tests/training/test_gradients.py tests/studies/test_luck.py::test_any_rules "$@"

@@ -10,17 +10,18 @@ if TYPE_CHECKING:
     from splendor.batch._run import Run
 
 _MOST_GAMES = 5_000_000  # a larger run may be on disk because it does not fit in memory
-_HEADER = ("seat", "bot", "win rate", "low", "high", "points", "cards", "nobles")
+_HEADER = ("seat", "bot", "win rate", "low", "high")
+_MEANS = ("points", "crowns", "cards", "nobles", "royals")  # those that the game has
 
 
-def _seat_row(run: "Run", seat: int) -> list[str]:
+def _seat_row(run: "Run", seat: int, means: list[str]) -> list[str]:
     rows = run.seats[run.seats["seat"] == seat]
     share = Estimate(rows["win"].mean(), rows["win"].var() if len(rows) > 1 else 0, len(rows))
     return [
         ORDINALS[seat],
         run.bots[seat],
         *(f"{rate:.2%}" for rate in (share.value, *share.share_bounds())),
-        *(f"{rows[column].mean():.2f}" for column in _HEADER[-3:]),
+        *(f"{rows[column].mean():.2f}" for column in means),
     ]
 
 
@@ -35,5 +36,6 @@ def summarise(run: "Run") -> Summary:
         f"A game lasts {rounds.mean():.1f} rounds on average, from {rounds.min()} to "
         f"{rounds.max()}. Unfinished games: {unfinished:,}."
     )
-    grid = Grid(_HEADER, [_seat_row(run, seat) for seat in range(run.players)])
+    means = [column for column in _MEANS if column in run.seats]
+    grid = Grid([*_HEADER, *means], [_seat_row(run, seat, means) for seat in range(run.players)])
     return Summary(title, grid, [f"{length} {tables}"], origin)

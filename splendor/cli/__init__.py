@@ -22,6 +22,11 @@ class _InOrder(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
 
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """Each summary is wrapped, where Click would cut it short."""
+        with formatter.section("Commands"):
+            formatter.write_dl([(k, v.get_short_help_str(200)) for k, v in self.commands.items()])
+
 
 @click.group(
     cls=_InOrder,
@@ -29,7 +34,8 @@ class _InOrder(click.Group):
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog=examples(
         "advantage --games 1000000 --plot seats.png",
-        "compare --set target_points=21",
+        "compare --preset cities",
+        "check --cards my-cards.xlsx",
         "report --out report.html",
         "play --help",
     ),

@@ -96,7 +96,7 @@ def size(meaning: str) -> Callable[[Function], Function]:
             "--precision",
             type=float,
             metavar="X",
-            help="Instead, play until intervals reach no further: 0.005 is half a point.",
+            help="Instead, play until intervals are this narrow: 0.005 is half a percentage point.",
         ),
     )
 

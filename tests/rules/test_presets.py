@@ -95,3 +95,10 @@ def test_a_rule_file_for_another_game_is_refused(tmp_path, capsys):
     sp.preset("duel").save(tmp_path / "duel.toml")
     assert main(["simulate", "--preset", "marvel", "--rules", str(tmp_path / "duel.toml")]) == 2
     assert "is for the game 'duel', and not for 'marvel'" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(("name", "last"), [("cities", "cards"), ("duel", "royals")])
+def test_a_run_prints_the_columns_that_its_game_has(name, last):
+    run = sp.simulate(4, bots="greedy", rules=sp.preset(name), seed=1)
+    header = next(line for line in str(run).splitlines() if "win rate" in line)
+    assert header.split()[-1] == last
