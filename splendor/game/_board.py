@@ -4,7 +4,7 @@ from typing import Any
 
 from splendor._native.loader import core
 from splendor._util import checks
-from splendor.decks._components import MAX_ID, AnyCard, AnyNoble
+from splendor.decks._components import MAX_ID, AnyCard, AnyNoble, Counterfeiter
 from splendor.decks._gems import AnyGems
 from splendor.decks._themes import STANDARD
 from splendor.errors import InvalidValueError
@@ -96,11 +96,13 @@ class Board:
         moves = self._position.legal_moves()
         return moves if self._compiled.theme is STANDARD else list(map(self._compiled.shown, moves))
 
-    def payments(self, card: AnyCard | int) -> list[AnyGems]:
+    def payments(self, card: AnyCard | Counterfeiter | int) -> list[AnyGems]:
         """Every way for the seat to move to pay for a card now, the least gold first.
 
         The list is empty if that seat cannot buy the card now.
         """
+        if (ways := self._compiled.other_payments(self._position, card)) is not None:
+            return list(ways)
         card_id = checks.whole_number("a card's id", getattr(card, "id", card), 0, MAX_ID)
         if not any(move.kind == "buy" and move.card == card_id for move in self.legal_moves()):
             if card_id not in (card.id for card in self._compiled.cards):

@@ -243,3 +243,7 @@ class Compiled(ABC):
 
     @abstractmethod
     def payments(self, position: core.Position, card_id: int) -> Sequence[AnyGems]: ...
+
+    def other_payments(self, position: core.Position, item: object) -> Sequence[AnyGems] | None:
+        """For a kind of card whose ids are apart from those of `cards`; None for any other."""
+        return None
