@@ -50,7 +50,8 @@ def chances(ax: Axes | None, review: Study) -> Axes:
     within = rounds.groupby(rounds)
     times = rounds + within.cumcount() / within.transform("size")
     for seat, own in steps.groupby("seat"):
-        style = axes.series_style(seat, ORDINALS[seat], joined=True) | {"markersize": 3}
+        style = axes.series_style(seat, ORDINALS[seat], joined=True)
+        style["markersize"] = 3
         ax.plot(times, own["chance"], **style)
     for rank, row in enumerate(review.details["turning_points"].itertuples(), 1):
         ring = {"s": 130, "facecolors": "white", "edgecolors": "0.2", "zorder": 3, "clip_on": False}

@@ -38,7 +38,11 @@ def _steps(review: "Review") -> list[dict[str, Any]]:
     options, steps = review.details["options"].groupby("decision"), []
     for number, (view, row) in enumerate(zip(views, review.table.itertuples(), strict=True)):
         choices = [
-            (one.move, story.in_words(view, Move(one.move, rules=review.rules)), one.chance)
+            (
+                one.move,
+                story.in_words(view, Move(one.move, rules=review.rules), is_secret=False),
+                one.chance,
+            )
             for one in options.get_group(number).itertuples()
         ]
         steps.append({"board": _picture(view), "row": row, "options": choices})

@@ -10,11 +10,27 @@ from splendor.game._game import Game
 from splendor.game._moves import Move
 from splendor.studies._plan import card_in_words
 
+# By a move's first word, with the rest of its text. A rival does not see what is kept or buried.
 _PHRASES = {
-    "take": "takes {}",
-    "return": "returns {}",
     "pass": "passes",
     "noble": "chooses noble {}",
+    "royal": "chooses royal {}",
+    "city": "takes city {}",
+    "post": "gains post {}",
+    "gem": "takes a further {}",
+    "copy": "copies {}",
+    "free": "takes {} free",
+    "place": "places a stronghold on {}",
+    "lift": "lifts a stronghold from {}",
+    "remove": "removes a stronghold from {}",
+    "keep": "keeps one of the cards",
+    "bury": "puts a card under the deck",
+    "look": "looks at {}",
+    "privilege": "spends a privilege on {}",
+    "replenish": "replenishes the board",
+    "colour": "makes it {}",
+    "counterfeiter": "takes counterfeiter {}",
+    "claim": "claims the win",
 }
 
 
@@ -27,23 +43,34 @@ class Turn(NamedTuple):
 
 
 def card_of(board: Board, move: Move) -> str:
-    """The card that a move buys or reserves, if it names one."""
-    if move.kind not in ("buy", "reserve"):
-        return ""
-    hand = board._player(board.seat).reserved
-    reach = (card for row in (*board.market, hand) for card in row if card)
-    card = next((card for card in reach if card.id == move.card and card.id is not None), None)
-    return "" if card is None else card_in_words(board, card)  # type: ignore[arg-type]
+    """The card that a move names, in words."""
+    cards = board._compiled.cards if move.card is not None else ()
+    return next((card_in_words(board, card) for card in cards if card.id == move.card), "")
 
 
-def in_words(board: Board, move: Move) -> str:
+def subject_of(board: Board, move: Move) -> str:
+    """What a move's ids or cells stand for."""
+    if move.kind in ("take", "privilege") and move.details:
+        kinds = (board.extras.board[cell] for cell in move.details)
+        return board._compiled.theme.text(" ".join(kinds))
+    return card_of(board, move)
+
+
+def in_words(board: Board, move: Move, *, is_secret: bool = True) -> str:
     """As the whole table sees it, so a blind reserve stays secret."""
-    if card := card_of(board, move):
-        return f"{move.kind}s {card}"
-    if move.kind == "reserve_deck":
-        return f"reserves blind from tier {move.tier}"
     verb, _, rest = str(move).partition(" ")
-    return _PHRASES.get(verb, f"plays '{verb} {{}}'").format(rest).replace(" '", "'", not rest)
+    if move.kind in ("reserve_deck", "reserve_orient"):
+        return f"reserves blind from {'Orient ' * (move.kind == 'reserve_orient')}tier {move.tier}"
+    if verb in ("keep", "bury") and not is_secret:
+        return f"{'keeps' if verb == 'keep' else 'buries'} the {rest} card"
+    if subject := subject_of(board, move):
+        rest = subject if move.card is not None else f"{subject} from {rest}"
+    return _PHRASES.get(verb, f"{verb}s {{}}").format(rest).strip()
+
+
+def _posts(board: Board, seat: int) -> list[str]:
+    owned = board.extras.seats[seat].posts if board.rules.posts else ()
+    return [f"post {post.id} ({post.power.replace('_', ' ')})" for post in owned]
 
 
 class Narrator:
@@ -60,11 +87,19 @@ class Narrator:
     def follow(self, move: Move) -> None:
         board = self._board
         turn = self.turns.pop() if self._is_midturn else Turn(board.round, board.seat, (), "", 0)
-        phrases = [turn.words, "" if move.kind == "noble" else in_words(board, move)]
-        waiting = board.nobles
+        phrases = [
+            turn.words,
+            "" if move.kind in ("noble", "royal", "post") else in_words(board, move),
+        ]
+        waiting, posts = board.nobles, _posts(board, turn.seat)
         board.play(move)
         left = board.nobles  # not from `players`, which reads the game's whole log
-        phrases += [f"receives noble {label(noble)}" for noble in waiting if noble not in left]
+        phrases += [
+            f"receives {type(tile).__name__.lower()} {label(tile)}"
+            for tile in waiting
+            if tile not in left
+        ]
+        phrases += [f"gains {post}" for post in _posts(board, turn.seat) if post not in posts]
         words = ", ".join(filter(None, phrases))
         points = board._compiled.points(board._position, turn.seat)
         self.turns.append(turn._replace(moves=(*turn.moves, move), words=words, points=points))

@@ -1,18 +1,18 @@
 # The base game as numbers, which the expansions and Marvel add to. envs/_classic.py names them.
 from libc.stdint cimport uint8_t, uint32_t
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 from variant cimport MODULES
 
 from splendor._engine.classic.enums cimport OVER, TIERS
-from splendor._engine.classic.gems cimport COLOURS, GOLD, Gems, beyond, count_of, total
+from splendor._engine.classic.gems cimport COLOURS, GOLD, Gems, beyond, count_of, one, total
 from splendor._engine.classic.payment cimport amount_due
 from splendor._engine.classic.ruleset cimport Ruleset
 from splendor._engine.classic.state cimport Observation, Seat, Table, card_in
 from splendor._engine.seam.enums cimport NOTHING
 from splendor._engine.seam.types cimport seat_after
 from splendor._engine.support.machine cimport count_bits, has_bit, lowest_bit, without_lowest
-from splendor._native.encoding cimport TABLE, put, put_counts, put_one_hot, put_row
+from splendor._native.encoding cimport ROW, TABLE, put, put_counts, put_one_hot, put_row
 
 cdef enum:
     CARD_FACE = 12  # tier, points, bonus and cost
@@ -30,9 +30,9 @@ cdef inline int face_width(const Ruleset* rules) noexcept nogil:
 cdef inline uint8_t* put_card(
     uint8_t* out, const Ruleset* rules, const uint8_t* rows, int card, const Seat* buyer
 ) noexcept nogil:
-    cdef Gems lacking = 0
-    if card != NOTHING:
-        lacking = beyond(amount_due(buyer, rules.cards[card].cost), buyer.tokens)
+    cdef Gems cost  # from the row, which NOTHING has too
+    memcpy(&cost, rows + card * ROW + CARD_FACE - COLOURS, sizeof(Gems))
+    cdef Gems lacking = beyond(amount_due(buyer, cost & one(GOLD) - 1), buyer.tokens)
     out = put_counts(put_row(out, rows, card, face_width(rules)), lacking, COLOURS)
     out[0] = max(0, total(lacking) - count_of(buyer.tokens, GOLD))
     return out + 1

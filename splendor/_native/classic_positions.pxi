@@ -39,7 +39,9 @@ cdef int list_nobles(const Ruleset* rules, dict layout, uint8_t* places) except 
     return len(tiles)
 
 
-cdef void hold(const Ruleset* rules, State* state, int owner, int slot, int card, bint blind) except *:
+cdef void hold(
+    const Ruleset* rules, State* state, int owner, int slot, int card, bint blind
+) except *:
     cdef Seat* seat = &state.table.seats[owner]
     insist(0 <= slot < rules.options.reserve_limit, "an unknown place in a hand")
     put_card(rules, &state.hands[owner], rules.market_lanes + slot, checked(rules, card))

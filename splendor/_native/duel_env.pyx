@@ -1,5 +1,5 @@
 """Duel, for the environments. envs/_duel.py names the numbers."""
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.stdint cimport uint8_t, uint32_t
 from libc.string cimport memset
 
 from game cimport Ruleset, State, observe_as
@@ -12,7 +12,7 @@ from splendor._engine.duel.payment cimport amount_due
 from splendor._engine.duel.ruleset cimport TARGETS
 from splendor._engine.duel.state cimport LOOK_DEPTH, Observation, Seat, Table, Turn, slot_of
 from splendor._engine.duel.tokens cimport (
-    COLOURS, GOLD, KINDS, Tokens, beyond, count_of, total, without_gold,
+    COLOURS, GOLD, KINDS, Tokens, beyond, count_of, one, total, without_gold,
 )
 from splendor._engine.seam.enums cimport NOTHING
 from splendor._engine.seam.table cimport RulesIn, StateIn
@@ -42,7 +42,8 @@ cdef inline uint8_t* put_card(
 
 cdef uint8_t* put_turn(uint8_t* out, const Table* table) noexcept nogil:
     cdef Turn turn = table.turn
-    out = put(put(put(put(out, turn.acted), turn.replenished), turn.spent_privilege), turn.extra_turn)
+    out = put(put(out, turn.acted), turn.replenished)
+    out = put(put(out, turn.spent_privilege), turn.extra_turn)
     out = put_bits(out, turn.blind, TIERS)
     return put(out, turn.takes_left if table.phase == TAKING_TOKENS else 0)
 
@@ -108,9 +109,7 @@ cdef uint8_t* observe(
     out = put(put(out, table.seat == viewer and table.phase != OVER), table.round)
     out = put_turn(out, table)
     for index in range(CELLS):
-        out = put_counts(
-            out, <uint64_t>has_bit(table.filled, index) << 8 * (table.token_at[index] % KINDS), KINDS
-        )
+        out = put_counts(out, has_bit(table.filled, index) * one(table.token_at[index]), KINDS)
     out = put_counts(out, table.bag, KINDS)
     for index in range(DECKS):
         out = put(out, table.deck_size[index])

@@ -10,8 +10,9 @@ from splendor._engine.duel.abilities cimport carry_out, gain_card, place_card
 from splendor._engine.duel.board cimport place_token
 from splendor._engine.duel.decks cimport bury
 from splendor._engine.duel.enums cimport (
-    BURY, BUY, BY_CLAIM, CELLS, CHOOSE_COLOUR, DECKS, LOOK, OVER, RESERVE, RESERVE_DECK, RESERVING,
-    ROYAL, ROYAL_WIDTH, ROYALS, SEATS, TAKING_GOLD, TIERS, WIN_AT_9_CROWNS, WIN_AT_9_IN_ONE_COLOUR,
+    ACTING, BURY, BUY, BY_CLAIM, CELLS, CHOOSE_COLOUR, DECKS, LOOK, OVER, RESERVE, RESERVE_DECK,
+    RESERVING, ROYAL, ROYAL_WIDTH, ROYALS, SEATS, TAKING_GOLD, TIERS, WIN_AT_9_CROWNS,
+    WIN_AT_9_IN_ONE_COLOUR,
 )
 from splendor._engine.duel.events cimport Event, begin_event
 from splendor._engine.duel.reserving cimport hold_card
@@ -19,7 +20,9 @@ from splendor._engine.duel.ruleset cimport LANES, Card, Ruleset
 from splendor._engine.duel.state cimport LOOK_DEPTH, Seat, State, Table, put_card, slot_of
 from splendor._engine.duel.tokens cimport COLOURS, KINDS, one
 from splendor._engine.seam.enums cimport NOTHING
-from splendor._engine.support.machine cimport bit, has_bit, lowest_bits, prepare_bit_table
+from splendor._engine.support.machine cimport (
+    bit, count_bits, has_bit, lowest_bits, prepare_bit_table,
+)
 
 prepare_bit_table()
 
@@ -91,10 +94,10 @@ cdef void seat_player(Position position, int owner, dict given) except *:
             place_card(card, table, seat, colour)
             note(position, owner, CHOOSE_COLOUR, NOTHING).choice = colour
         if card.ability == WIN_AT_9_CROWNS or card.ability == WIN_AT_9_IN_ONE_COLOUR:
-            table.phase = 0
+            table.phase = ACTING
             carry_out(rules, state, card.ability)
     for slot, index, blind in given["hand"]:
-        insist(0 <= slot < LANES and has_bit(rules.hand_lanes >> rules.row_start[ROYALS], slot), "a slot")
+        insist(0 <= slot < count_bits(rules.hand_lanes), "an unknown place in a hand")
         # A card goes to the first free lane, so those before its own count as taken.
         held, seat.held = seat.held, lowest_bits(rules.row_start[ROYALS] + slot)
         seat.held = held | bit(hold_card(rules, state, owner, checked(rules, index), blind))
@@ -155,7 +158,7 @@ def buried(Position position not None):
 
 
 def seat_state(Position position not None, int owner):
-    """`slots` has the place of each card in the hand, and `token_room` is negative over the limit."""
+    """`slots` has the place of each card in the hand. A room is negative over its limit."""
     cdef const State* state = state_of(position)
     cdef const Ruleset* rules = <const Ruleset*>position.rules
     cdef int lane

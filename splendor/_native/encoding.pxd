@@ -32,18 +32,18 @@ cdef inline uint8_t* put_counts(uint8_t* out, unsigned long long word, int count
     return out + count
 
 
-cdef inline uint8_t* put_one_hot(uint8_t* out, int value, int count) noexcept nogil:
-    cdef int at
-    for at in range(count):
-        out[at] = at == value
-    return out + count
-
-
 cdef inline uint8_t* put_bits(uint8_t* out, uint32_t bits, int count) noexcept nogil:
+    """A byte for each of the lowest bits, eight at a time. The excess is zeros."""
+    cdef unsigned long long spread, rest = bits & (<unsigned long long>1 << count) - 1
     cdef int at
-    for at in range(count):
-        out[at] = bits >> at & 1
+    for at in range(0, count, 8):
+        spread = (rest >> at & 255) * 0x0101010101010101ULL & 0x8040201008040201ULL
+        put_counts(out + at, spread + 0x7f7f7f7f7f7f7f7fULL >> 7 & 0x0101010101010101ULL, 8)
     return out + count
+
+
+cdef inline uint8_t* put_one_hot(uint8_t* out, int value, int count) noexcept nogil:
+    return put_bits(out, <uint32_t>(value >= 0) << (value & 31), count)
 
 
 cdef inline uint8_t* put_row(

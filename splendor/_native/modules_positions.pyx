@@ -1,7 +1,7 @@
 """Setting up any position of the expansions or Marvel. Components are indexes here, not ids."""
-from variant cimport FIRST_CITY, MoreTable
+from variant cimport FIRST_CITY, MoreTable, Tiles
 
-from splendor._engine.classic.state cimport CardLanes, mark_card
+from splendor._engine.classic.state cimport is_marked, mark_card
 from splendor._engine.modules cimport setup, trading_posts
 from splendor._engine.modules.cities cimport take_city
 from splendor._engine.modules.enums cimport CHOOSING_CITY, CONQUERING, KEEPING, MAX_CITIES
@@ -19,11 +19,12 @@ include "classic_positions.pxi"
 
 
 cdef void list_cities(const Ruleset* rules, list given, uint8_t* cities) except *:
+    cdef const Tiles* tiles = &rules.more.city_tiles
     cdef int place
     insist(len(given) == rules.more.options.city_count, "the wrong number of cities")
     for place in range(len(given)):
         cities[place] = given[place]
-        insist(cities[place] < rules.more.city_tiles.first_face[rules.more.city_tiles.count], "a city")
+        insist(cities[place] < tiles.first_face[tiles.count], "an unknown city")
 
 
 cdef void give_cards(const Ruleset* rules, Table* table, int owner, dict seat) except *:
@@ -137,17 +138,17 @@ def discarded(Position position not None):
     cdef int card
     return [
         card for card in range((<const Ruleset*>position.rules).card_count)
-        if table.sold[card // 64] >> card % 64 & 1 and not table.more.holding[card]
+        if is_marked(table.sold, card) and not table.more.holding[card]
     ]
 
 
 cdef int witness_of(const Ruleset* rules, const State* state, int card, int number) noexcept:
-    cdef const CardLanes* hand
+    cdef const uint8_t* hand
     cdef int seat, slot
     for seat in range(rules.players):
-        hand = &state.hands[seat]
+        hand = &state.hands[seat].card[0]
         for slot in range(REMEMBERED):
-            if hand.card[BURIED_CARDS + slot] == card and hand.card[BURIAL_NUMBERS + slot] == number:
+            if hand[BURIED_CARDS + slot] == card and hand[BURIAL_NUMBERS + slot] == number:
                 return seat
     return -1
 
@@ -156,10 +157,11 @@ def under(Position position not None):
     """Each card that lies under a deck, from the top down, and the seat that remembers it."""
     cdef const State* state = state_of(position)
     cdef const Ruleset* rules = <const Ruleset*>position.rules
-    cdef int deck, depth, card
+    cdef int deck, depth, card, number
     cdef list cards = []
     for deck in range(DECKS):
         for depth in range(state.table.buried[deck] - 1, -1, -1):
             card = state.decks[rules.tier_start[deck] + depth]
-            cards.append((card, witness_of(rules, state, card, state.table.more.burials[deck] - depth)))
+            number = state.table.more.burials[deck] - depth
+            cards.append((card, witness_of(rules, state, card, number)))
     return cards

@@ -1,6 +1,5 @@
 """Observations and numbered actions for any game, one position at a time or many side by side."""
 cimport cython
-from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
 from cpython.bytearray cimport PyByteArray_FromStringAndSize
 from cpython.pycapsule cimport PyCapsule_GetPointer
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
@@ -14,6 +13,7 @@ from splendor._engine.seam.table cimport GameTable
 from splendor._engine.seam.types cimport NO_MOVE, Bot, Header
 from splendor._engine.support.machine cimport prefetch
 from splendor._engine.support.rng cimport game_key
+from splendor._native cimport buffers
 from splendor._native.encoding cimport MAX_OBSERVATION, ROW, Encoding
 
 cdef enum:
@@ -36,7 +36,9 @@ cdef class Encoder:
     cdef readonly int action_count
     cdef readonly int size
 
-    def __cinit__(self, Ruleset ruleset not None, capsule, list moves not None, bytes rows not None):
+    def __cinit__(
+        self, Ruleset ruleset not None, capsule, list moves not None, bytes rows not None
+    ):
         cdef uint8_t scratch[MAX_OBSERVATION]
         cdef Position sample = Position(ruleset, 0, 0)
         cdef int index
@@ -100,21 +102,14 @@ cdef struct Slot:
 
 
 cdef void* memory_of(array, size_t size) except NULL:
-    """Of an array that the caller keeps alive."""
-    cdef Py_buffer view
-    PyObject_GetBuffer(array, &view, PyBUF_WRITABLE)
-    cdef void* memory = view.buf
-    cdef size_t length = view.len
-    PyBuffer_Release(&view)
-    insist(length == size, "an array of another shape")
-    return memory
+    return buffers.memory_of(array, size, True)
 
 
 @cython.final
 cdef class Games:
     """Games side by side. Place i plays the deals i, i + count, i + 2 * count and so on of a seed.
 
-    Without `opponents` the learner plays every seat. Its `seat` moves on with each game if negative.
+    Without `opponents` the learner plays every seat. A negative `seat` moves on with each game.
     """
 
     cdef Encoder encoder
@@ -235,10 +230,12 @@ cdef class Games:
         cdef float* earned = <float*>memory_of(rewards, self.count * players * sizeof(float))
         cdef uint8_t* won = <uint8_t*>memory_of(terminated, self.count)
         cdef uint8_t* cut_short = <uint8_t*>memory_of(truncated, self.count)
-        cdef uint8_t* last = NULL if final is None else <uint8_t*>memory_of(final, self.count * size)
+        cdef uint8_t* last = NULL
         cdef const uint8_t* masks = <const uint8_t*>self.masks.data
         cdef void* state
         insist(self.is_dealt, "no seed")
+        if final is not None:
+            last = <uint8_t*>memory_of(final, self.count * size)
         for at in range(self.count):
             if not self.slot(at).has_ended:
                 if <uint64_t>chosen[at] >= width or not masks[at * width + chosen[at]]:
@@ -246,7 +243,7 @@ cdef class Games:
         # The GIL is held, so no other thread can change a game between the check and the move.
         for at in range(self.count):
             state = self.state(at)
-            prefetch(self.state(min(at + 2, self.count - 1)), HOT_BYTES)
+            prefetch(self.state(min(at + 1, self.count - 1)), HOT_BYTES)
             if self.slot(at).has_ended:
                 self.deal(at)
             else:

@@ -29,7 +29,7 @@ def _advice(view: "View", table: "pd.DataFrame", rows: int) -> "Summary":
     cells = [
         [
             *(row.move, f"{row.win_rate:.1%}", f"{row.low:.1%} to {row.high:.1%}"),
-            story.card_of(view, splendor.Move(row.move, rules=view.rules)),
+            story.subject_of(view, splendor.Move(row.move, rules=view.rules)),
         ]
         for row in table.head(rows).itertuples()
     ]
@@ -42,7 +42,7 @@ def _advice(view: "View", table: "pd.DataFrame", rows: int) -> "Summary":
         f"95% intervals. Seed {table.attrs['seed']}; {bots}; splendor {table.attrs['version']}."
     )
     title = f"The {ORDINALS[view.seat]} player's chance of winning after each move"
-    return Summary(title, Grid(("move", "chance", "interval", "card"), cells), lines, origin)
+    return Summary(title, Grid(("move", "chance", "interval", "for"), cells), lines, origin)
 
 
 @option.command(

@@ -1,7 +1,6 @@
 """A person against the bots, in the terminal."""
 
 import contextlib
-import importlib
 import os
 import shlex
 import sys
@@ -24,9 +23,21 @@ from splendor.game._moves import Move
 from splendor.rules._presets import variant_of
 
 _ORDERS = "Or: moves (the list), hint, undo, board, save FILE, help, quit."
-_BASE_MOVES = """\
-  take white blue red    take red red    reserve 57    reserve deck 2
-  buy 12    buy 12 with red red gold    return gold    noble 3    pass"""
+_BASE_MOVES = (
+    "take white blue red    take red red    reserve 57    reserve deck 2",
+    "buy 12    buy 12 with red red gold    return gold    noble 3    pass",
+)
+_MORE_MOVES = (
+    ("trading_posts", "gem red    keep first    post 2"),
+    ("orient", "reserve orient 2    copy red    free 51    discard 35"),
+    ("strongholds", "place 65    lift 65    remove 65    decline"),
+    ("duel", "take a1 b2 c3    privilege c3    replenish    reserve 57    reserve deck 2"),
+    ("duel", "buy 12    colour red    steal pearl    royal 2    return gold"),
+    (
+        "counterfeiters",
+        "buy counterfeiter 5    use buy_royal    look deck 2    keep first    decline",
+    ),
+)
 _PROMPTS = {
     "action": "Your move",
     "return": "Return a token",
@@ -39,13 +50,13 @@ _LINE = 96
 
 
 def _help(game: Game) -> str:
-    engine = game._compiled.spec.name
-    lines = [] if engine == "duel" else [_BASE_MOVES]
-    if engine != "classic" and not variant_of(game.rules).marvel:
-        forms = importlib.import_module(f"splendor.game._notation.{engine}").FORMS
-        lines += [f"  {form}" for form in forms.values()]
-    examples = game._compiled.theme.text("\n".join(lines))
-    return f"Type a move, or its number in the list:\n{examples}\n{_ORDERS}"
+    variant = variant_of(game.rules)
+    lines = [] if variant.engine == "duel" else list(_BASE_MOVES)
+    lines += [
+        line for name, line in _MORE_MOVES if variant._asdict().get(name, name == variant.engine)
+    ]
+    examples = game._compiled.theme.text("".join(f"  {line}\n" for line in lines))
+    return f"Type a move, or its number in the list:\n{examples}{_ORDERS}"
 
 
 class Match:
@@ -122,8 +133,20 @@ class Match:
     def _show_board(self) -> None:
         show_board(self._game if self._game.outcome else self._game.view(self._seat))
 
+    def _explained(self, move: Move) -> str:
+        """With what the board on the screen may not show."""
+        extras, subject = self._game.extras, story.subject_of(self._game, move)
+        if move.kind in ("keep", "bury"):
+            pair = dict(zip(("first", "second"), getattr(extras, "looking_at", ()), strict=False))
+            subject = self._game._compiled.theme.text(
+                str((pair or extras.looked_at)[move.details[0]])
+            )
+        is_plain = move.card is not None and self._game.phase == "action"
+        return printable(f"{move}: {subject}" if subject and not is_plain else str(move))
+
     def _list_moves(self) -> None:
-        entries = [f"{at:>3}  {move}" for at, move in enumerate(self._game.legal_moves(), 1)]
+        moves = self._game.legal_moves()
+        entries = [f"{at:>3}  {self._explained(move)}" for at, move in enumerate(moves, 1)]
         width = max([27, *map(len, entries)]) + 2
         rows = -(-len(entries) // max(1, _LINE // width))
         for row in range(rows):
@@ -133,8 +156,10 @@ class Match:
         table = splendor.analyse(self._game.view(self._seat), seed=self._seed_for_now())
         say("The expert's choices, with your chance of winning if experts played on:")
         for row in table.head(_HINTS).itertuples():
-            say(f"  {row.win_rate:>4.0%}  {row.move}")
-        say(table.attrs["plan_text"])
+            say(
+                f"  {row.win_rate:>4.0%}  {self._explained(Move(row.move, rules=self._game.rules))}"
+            )
+        say(printable(table.attrs["plan_text"]))
 
     def _review(self, file: str) -> None:
         if self._game.outcome is None:

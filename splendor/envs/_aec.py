@@ -85,7 +85,7 @@ class SplendorEnv(AECEnv):  # type: ignore[misc]
         for action in np.flatnonzero(
             self.observe(self.possible_agents[self.game.seat])["action_mask"]
         ):
-            if self.move_of(action) == wanted:
+            if self.move_of(int(action)) == wanted:
                 return int(action)
         raise IllegalMoveError(f"{wanted} is not among the legal moves")
 

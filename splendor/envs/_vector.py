@@ -76,6 +76,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Array, Any, Array]):
         own = -1 if seat is None else checks.whole_number("seat", seat, 0, self.players - 1)
         self._games = vector.Games(encoding.native, self.num_envs, self._lineup(opponents), own)
         self._seats: Array | None = None
+        self._firsts = np.arange(self.num_envs) * self.players  # of each game's rewards
 
     def _lineup(self, opponents: BotLike | None) -> core.Lineup | None:
         if opponents is None:
@@ -143,12 +144,12 @@ class VectorEnv(gymnasium.vector.VectorEnv[Array, Any, Array]):
         info = self._info(seats, rewards=rewards)
         if final is not None and (ended := terminated | truncated).any():
             last = np.full(count, None, object)
-            for at in np.flatnonzero(ended):
-                last[at] = final[at].copy()
+            for row in np.flatnonzero(ended):
+                last[row] = final[row].copy()
             info |= {
                 "final_obs": last,
                 "_final_obs": ended,
                 "final_info": {},
                 "_final_info": ended.copy(),
             }
-        return observations, rewards[np.arange(count), actors], terminated, truncated, info
+        return observations, rewards.take(self._firsts + actors), terminated, truncated, info

@@ -200,7 +200,7 @@ def _by_halving(view: View, seed: int, runner: Runner) -> pd.DataFrame:
             return [chances for _, part in chunks for chances in part]
 
     stages = halving(view, _STAGES, trial)[::-1]
-    best, tables = next(iter(stages[0])), []
+    best, tables = next(iter(stages[0])), list[pd.DataFrame]()
     for stage in stages:
         chances = np.rint([by_seat[:, view.seat] * core.CERTAIN for by_seat in stage.values()])
         tally = Tally.of(chances.astype("i8"), products=True)

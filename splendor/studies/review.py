@@ -76,8 +76,8 @@ class _JudgeDecisions:
         judges = {
             s.effort: Judge(board._compiled, self.expert, s.effort, cancelled) for s in _STAGES
         }
-        for move in moves[: numbers.start]:
-            board.play(move)
+        for earlier in moves[: numbers.start]:
+            board.play(earlier)
         judged = []
         for number in numbers:
             before, move = board.view(board.seat), moves[number] if number < len(moves) else None

@@ -190,7 +190,7 @@ def read(reading: Reading) -> core.Position:
 
     ending = top["ending"].word(_ENDINGS)
     unplaced = [placed(card)[0] for card in seats[reading.seat].cards if card.bonus == WILD]
-    layout = _draws(reading) | {
+    layout: dict[str, Any] = _draws(reading) | {
         "round": reading.round,
         "seat": reading.seat,
         "phase": duel_turn.PHASES[phase],

@@ -179,7 +179,7 @@ def read(reading: Reading) -> core.Position:
     given = reading.dealt("decks") + reading.dealt("orient_decks")
     orders = reading.undrawn(seats, given, [*(card for card, _ in under), *turn.looking_at])
     (cities, taken), strongholds = _cities(reading, seats), _strongholds(reading, seats)
-    layout = classic.layout_of(reading, seats, box, [waiting, *nobles], phase) | {
+    layout: dict[str, Any] = classic.layout_of(reading, seats, box, [waiting, *nobles], phase) | {
         "phase": modules_turn.PHASES[phase],
         "decks": orders,
         "cities": cities,

@@ -102,7 +102,7 @@ class Reading:
         for at, deck in enumerate(self.decks):
             row = [card for card, own in zip(cards, decks, strict=True) if own == at]
             if len(row) > deck.width:
-                ids = listing((card.id for card in row), "and")
+                ids = listing((card.id for card in row if card), "and")
                 entry.refuse(f"{deck.name} has {deck.width} places, but {len(row)} cards: {ids}")
             rows.append(row + [None] * (deck.width - len(row)))
         return rows

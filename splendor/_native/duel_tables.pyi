@@ -1,0 +1,7 @@
+from typing import Any
+
+TURN_PROBE: tuple[int, dict[str, Any]]
+PURCHASE_PROBE: tuple[int, dict[str, Any]]
+
+def turns(log: Any, games: Any, facts: Any) -> tuple[bytes, int, int]: ...
+def purchases(log: Any, games: Any, facts: Any) -> tuple[bytes, int, int]: ...
