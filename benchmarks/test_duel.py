@@ -8,7 +8,7 @@ import pytest
 import splendor as sp
 
 GAMES = ["duel", "duel+counterfeiters"]
-EXPERT = "expert:budget=200"
+EXPERT = "expert:budget=100"
 
 
 def turns_a_second(preset, bot, games):
