@@ -240,3 +240,9 @@ def test_impossible_rules_are_refused_by_name(changes, cause):
 def test_a_third_player_is_refused():
     with pytest.raises(sp.InvalidValueError, match="players must be 2"):
         sp.Game(3, rules=DUEL)
+
+
+def test_payments_for_a_counterfeiter_are_not_those_of_the_card_with_its_id():
+    game = play(dealt(COUNTERFEITERS, board=GLASSY, counterfeiters=[17]), "take b1 c1; take e4")
+    assert game.payments(game.extras.counterfeiters[0]) == [sp.DuelGems(glass=2)]
+    assert game.payments(game.extras.counterfeiters[1]) == game.payments(17) == []

@@ -134,3 +134,15 @@ def test_luck_has_a_mean_of_zero(rules):
     )
     assert adjusted.high - adjusted.low < plain.high - plain.low
     assert plain.low < adjusted.win_rate < plain.high
+
+
+def test_cards_and_royals_from_a_spreadsheet_are_played(tmp_path):
+    cards, royals = DUEL.table("cards").assign(crowns=5), DUEL.table("royals").assign(points=7)
+    cards.to_excel(tmp_path / "cards.xlsx", index=False)
+    royals.to_csv(tmp_path / "royals.csv", index=False)
+    rules = DUEL.replace(cards=tmp_path / "cards.xlsx", royals=tmp_path / "royals.csv")
+    run = sp.simulate(20, bots="greedy", rules=rules, seed=1)
+    winners = run.seats[run.seats.win == 1]
+    assert run.games.by_crowns.all()
+    assert (winners.cards == 2).all()
+    assert (winners.points >= 14).all()
