@@ -32,7 +32,7 @@ class Findings:
 
     def study(self, name, function, *arguments, games, seed=1, **options):
         out = self.folder / "tallies" / re.sub(r"[^\w+-]+", "-", name)
-        size = max(4, round(games * self.scale))
+        size = games and max(4, round(games * self.scale))
         return function(*arguments, games=size, seed=seed, out=out, workers=self.workers, **options)
 
     def checked(self, name, function, *arguments, games, expert_games, **options):
@@ -47,17 +47,12 @@ class Findings:
 
     def ladder(self):
         """Each seat's share in the base game, from random play to the expert."""
-        sizes = dict.fromkeys(["random", "greedy", "heuristic"], 1_000_000)
-        sizes |= {"strong": 240_000, EXPERT: 3000}
+        sizes = {bot: {"games": 1_000_000} for bot in ("random", "greedy", "heuristic")}
+        sizes["strong"] = {"games": None, "precision": 0.002 / self.scale**0.5}
+        sizes[EXPERT] = {"games": 3000, "adjust_luck": True}
         return pd.concat(
-            self.study(
-                f"seats base {bot}",
-                sp.first_player_advantage,
-                bot=bot,
-                games=games,
-                adjust_luck=bot == EXPERT,
-            ).table
-            for bot, games in sizes.items()
+            self.study(f"seats base {bot}", sp.first_player_advantage, bot=bot, **size).table
+            for bot, size in sizes.items()
         )
 
     def seats(self):

@@ -37,7 +37,7 @@ SEARCH_PARAMS = {
 
 def strong_fields(network: "Network", compiled: "Compiled") -> dict[str, Any]:
     """The heuristic is for breaking a deadlock."""
-    most, margin = _CLOSE_MOVES[compiled.players]
+    most, margin = compiled.close_moves or _CLOSE_MOVES[compiled.players]
     return {
         "kind": core.BotKind.STRONG,
         "network": network.native,
