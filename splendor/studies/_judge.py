@@ -100,7 +100,8 @@ def halving(
         moves = list(dict.fromkeys(own + (moves[: stage.moves] if at else moves)))
         if at + 1 < len(stages) and len(moves) <= stages[at + 1].moves:
             continue
-        count = max(2, stage.worlds * _USUAL_MOVES // max(_USUAL_MOVES, len(moves)))
+        # Many moves share the time of the usual number, down to a quarter of the worlds.
+        count = math.ceil(stage.worlds * min(1, max(0.25, _USUAL_MOVES / len(moves))))
         judged = dict(
             zip(moves, trial(moves, range(first, first + count), stage.effort), strict=True)
         )

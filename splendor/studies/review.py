@@ -1,5 +1,6 @@
 """Where was a game won and lost, and how much of that was luck?"""
 
+import functools
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -23,6 +24,7 @@ from splendor.game._game import Game, View
 from splendor.game._moves import Move
 from splendor.game._playing import generator, make_move
 from splendor.game._position_files import world_of
+from splendor.game._positions import to_data
 from splendor.studies import review_verdict
 from splendor.studies._chart import Chart
 from splendor.studies._judge import Judge, Stage, halving
@@ -38,6 +40,8 @@ if TYPE_CHECKING:
 __all__ = ["Review", "review"]
 
 _STAGES = (Stage(0, 3, 0.01), Stage(8, 8, 0.025), Stage(3, 20, 0.075))
+# Less is at stake in the steps after an action.
+_STEP_STAGES = tuple(stage._replace(worlds=stage.worlds // 2) for stage in _STAGES)
 _AFTERWARDS = range(1000, 1008)  # worlds, once the draw is known
 _AROUND_A_SECRET = range(2000, 2048)
 _DOUBTS = 12  # worlds that must agree before a move counts as revealing nothing
@@ -83,17 +87,9 @@ class _JudgeDecisions:
             before, move = board.view(board.seat), moves[number] if number < len(moves) else None
             seed = generator(self.seed, number, before.viewer).getrandbits(64)
 
-            def trial(
-                some: list[Move],
-                worlds: range,
-                effort: float,
-                *,
-                view: View = before,
-                seed: int = seed,
-            ) -> list[Array]:
-                return [judges[effort].chances(view, one, seed, worlds) for one in some]
-
-            last = halving(before, _STAGES, trial, move)[-1]
+            trial = functools.partial(_trial, judges, before, seed)
+            stages = _STAGES if before.phase == "action" else _STEP_STAGES
+            last = halving(before, stages, trial, move)[-1]
             options = {one: chances.mean(axis=0) for one, chances in last.items()}
             luck = np.zeros(board._compiled.players)
             if move is not None:
@@ -106,13 +102,25 @@ class _JudgeDecisions:
         return judged
 
 
+def _trial(
+    judges: Mapping[float, Judge],
+    view: View,
+    seed: int,
+    moves: list[Move],
+    worlds: range,
+    effort: float,
+) -> list[Array]:
+    return [judges[effort].chances(view, move, seed, worlds) for move in moves]
+
+
 def _reveals(before: View, move: Move, after: View, seed: int) -> bool:
     """Whether the mover could have seen anything else after the move."""
-    seen = after.to_toml()
+    compiled, seat = before._compiled, before.viewer
+    seen = to_data(compiled, after._position, seat)
     for number in range(_DOUBTS):
         world = world_of(before, seed, number)
-        make_move(before._compiled, world, move)
-        if View(before._compiled, world, before.viewer).to_toml() != seen:
+        make_move(compiled, world, move)
+        if to_data(compiled, world.determinized(seat, 0, 0), seat) != seen:
             return True
     return False
 

@@ -1,0 +1,95 @@
+"""How long advice and reviews take, and whether they can be believed."""
+
+import time
+
+import numpy as np
+import pytest
+
+import splendor as sp
+
+
+def position_in(seed):
+    game = sp.Game(2, seed=seed)
+    for move in game.playout("strong", seed=seed).history:
+        if game.round > 2 + seed % 16 and game.phase == "action":
+            break
+        game.play(move)
+    return game
+
+
+def cpu_seconds(work):
+    started = time.process_time()
+    work()
+    return time.process_time() - started
+
+
+@pytest.mark.parametrize("name", ["base", "cities+trading-posts+orient+strongholds", "duel"])
+def test_the_time_of_a_review(benchmark, report, name):
+    game = sp.Game(2, seed=1, rules=sp.preset(name)).playout("strong", seed=1)
+    seconds = benchmark.pedantic(cpu_seconds, [lambda: sp.review(game, seed=1, workers=1)])
+    report(f"review, {name}", f"{seconds:.1f} s of one core, for {len(game.history)} decisions")
+
+
+def test_the_advice_is_what_a_long_analysis_prefers(benchmark, report):
+    def measure():
+        rows = []
+        for seed in range(12):
+            game, started = position_in(seed), time.process_time()
+            advised = sp.analyse(game, seed=1, workers=1)["move"][0]
+            seconds = time.process_time() - started
+            played_out = sp.analyse(game, playouts=2000, seed=1, workers=1)["move"][0]
+            table = (
+                sp.analyse(game, bot="expert", seed=2, workers=1).reset_index().set_index("move")
+            )
+            rows.append(
+                [seconds, *table.loc[[advised, played_out], ["index", "behind"]].to_numpy().flat]
+            )
+        return np.array(rows)
+
+    seconds, *columns = benchmark.pedantic(measure).T
+    report("analyse", f"{np.median(seconds):.1f} s of one core")
+    for name, ranks, behind in (("analyse", *columns[:2]), ("heuristic playouts", *columns[2:])):
+        text = f"ranks {sorted((ranks + 1).astype(int).tolist())}, {100 * behind.mean():.1f} points behind"
+        report(f"the move of {name}, by bot='expert'", text)
+
+
+def test_planted_blunders_come_first(benchmark, report):
+    """In a game between experts, one move is the worst of a position in which that matters."""
+
+    def ranks():
+        found = []
+        for seed in range(12):
+            game, planted = sp.Game(2, seed=seed), None
+            while game.outcome is None:
+                move = game.suggest("expert", seed=seed)
+                if planted is None and game.round > 3 + seed:
+                    worst = sp.analyse(game, bot="expert:budget=100", playouts=4, seed=7).iloc[-1]
+                    if worst["behind"] > 0.2:
+                        planted, move = len(game.history), worst["move"]
+                game.play(move)
+            if planted is not None:
+                losses = sp.review(game, seed=1, workers=1).table["loss"]
+                found.append(int(losses.rank(ascending=False)[planted]))
+        return found
+
+    report("rank of a planted blunder", str(benchmark.pedantic(ranks)))
+
+
+def test_luck_averages_zero(benchmark, report):
+    def reviews():
+        games = (
+            sp.Game(2, seed=1, number=number).playout("strong", seed=1) for number in range(100)
+        )
+        return [
+            sp.review(game, bot="expert:budget=1", seed=game.number, workers=1) for game in games
+        ]
+
+    seats = [review.details["seats"] for review in benchmark.pedantic(reviews)]
+    for name, values in (
+        ("the 1st seat's luck in a game", [one["luck"][0] for one in seats]),
+        ("the movers' luck in a game", [one["own_luck"].sum() for one in seats]),
+    ):
+        reach = 1.98 * np.std(values, ddof=1) / np.sqrt(len(values))
+        report(
+            name, f"{100 * np.mean(values):+.1f} ± {100 * reach:.1f} points, in {len(values)} games"
+        )
