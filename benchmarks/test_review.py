@@ -49,7 +49,8 @@ def test_the_advice_is_what_a_long_analysis_prefers(benchmark, report):
     seconds, *columns = benchmark.pedantic(measure).T
     report("analyse", f"{np.median(seconds):.1f} s of one core")
     for name, ranks, behind in (("analyse", *columns[:2]), ("heuristic playouts", *columns[2:])):
-        text = f"ranks {sorted((ranks + 1).astype(int).tolist())}, {100 * behind.mean():.1f} points behind"
+        places = sorted((ranks + 1).astype(int).tolist())
+        text = f"ranks {places}, {100 * behind.mean():.1f} points behind"
         report(f"the move of {name}, by bot='expert'", text)
 
 

@@ -10,7 +10,7 @@ import splendor as sp
     [("base", 40_000), ("cities+trading-posts+orient+strongholds", 8000), ("duel", 8000)],
 )
 def test_greedy_with_tables_against_without(against, rate_of, name, games):
-    """With one worker, beside which the calling thread widens the columns. Both frames are built."""
+    """Beside the one worker, the calling thread widens the columns. Both frames are built."""
     options = {"bots": "greedy", "rules": sp.preset(name), "seed": 1, "workers": 1}
 
     def with_tables():

@@ -53,6 +53,7 @@ _COLUMNS = ("round", "seat", "move", "best", "chance", "loss", "luck")
 class _Judged(NamedTuple):
     options: dict[Move, Array]  # each seat's chance after the leading moves, the best first
     luck: Array  # for each seat
+    error: Array  # what the move did for each seat, against the best
 
 
 def positions_of(game: Game) -> Iterator[View]:
@@ -91,14 +92,15 @@ class _JudgeDecisions:
             stages = _STAGES if before.phase == "action" else _STEP_STAGES
             last = halving(before, stages, trial, move)[-1]
             options = {one: chances.mean(axis=0) for one, chances in last.items()}
-            luck = np.zeros(board._compiled.players)
+            luck, error = np.zeros((2, board._compiled.players))
             if move is not None:
+                error += options[move] - next(iter(options.values()))
                 board.play(move)
                 after, judge = board.view(before.viewer), judges[_STAGES[-1].effort]
                 luck += _luck(judge, before, move, options[move], after, seed)
             if cancelled.is_set:
                 raise AbandonedError
-            judged.append(_Judged(options, luck))
+            judged.append(_Judged(options, luck, error))
         return judged
 
 
@@ -207,7 +209,7 @@ def _decisions(
     views: Sequence[View], moves: Sequence[Move], judged: Sequence[_Judged]
 ) -> pd.DataFrame:
     rows = []
-    for view, move, (options, luck) in zip(views, moves, judged, strict=False):
+    for view, move, (options, luck, _) in zip(views, moves, judged, strict=False):
         best, seat = next(iter(options)), view.viewer
         chance, loss = options[best][seat], options[best][seat] - options[move][seat]
         rows.append((view.round, seat, str(move), str(best), chance, max(loss, 0.0), luck[seat]))
@@ -217,15 +219,17 @@ def _decisions(
 def _seats(table: pd.DataFrame, chances: Array, judged: Sequence[_Judged]) -> pd.DataFrame:
     seats, luck = range(chances.shape[1]), sum(one.luck for one in judged)
     own = table.groupby("seat")[["loss", "luck"]].sum().reindex(seats, fill_value=0.0)
+    skill = chances[-1] - chances[0] - luck
     return pd.DataFrame(
         {
             "seat": seats,
             "start": chances[0],
-            "skill": chances[-1] - chances[0] - luck,
+            "skill": skill,
             "luck": luck,
             "result": chances[-1],
             "loss": own["loss"].to_numpy(),
             "own_luck": own["luck"].to_numpy(),
+            "unforeseen": skill - sum(one.error for one in judged),
         }
     )
 
@@ -270,7 +274,8 @@ def review(
     A row has `round`, `seat`, `move`, `best`, the mover's `chance` before it, the `loss` of chance
     against `best`, and the `luck` that the cards then turned up brought the mover.
     `details["seats"]` splits each seat's `result` into `start`, `skill` and `luck`, and sums its
-    `loss`. `details["turning_points"]` has the costliest decisions, each with its `board`. A larger
+    `loss`. `unforeseen` is the part of its skill that no seat's losses explain.
+    `details["turning_points"]` has the costliest decisions, each with its `board`. A larger
     budget, as in `bot="expert:budget=20000"`, judges more deeply and takes longer.
     """
     whole, expert, seed = _as_game(game), to_expert("bot", bot), checks.seed_or_fresh(seed)

@@ -9,6 +9,7 @@ from splendor._util.words import ORDINALS, counted, listing
 from splendor.game._game import Game
 
 _NOTABLE_LUCK = 0.05
+_MUCH_UNFORESEEN = 0.2
 
 
 def _ending(game: Game) -> str:
@@ -30,6 +31,13 @@ def lines(game: Game, table: pd.DataFrame, details: Mapping[str, pd.DataFrame]) 
             f"The {ORDINALS[seat.seat]} player started at {seat.start:.0%} and ended at "
             f"{seat.result:.0%}: {100 * seat.skill:+z.0f} by skill and {100 * seat.luck:+z.0f} by "
             f"luck. Its errors cost {100 * seat.loss:.0f} in all."
+        )
+    most = details["seats"].loc[details["seats"]["unforeseen"].idxmax()]
+    if most["unforeseen"] >= _MUCH_UNFORESEEN:
+        yield (
+            f"The {ORDINALS[int(most['seat'])]} player's skill includes "
+            f"{100 * most['unforeseen']:+.0f} that nobody's errors explain: its position proved "
+            "better than the judge had thought."
         )
     if details["turning_points"].empty:
         yield "No decision cost much."

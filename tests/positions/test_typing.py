@@ -101,6 +101,7 @@ def test_other_ways_to_write_the_same(old, new):
             r"line 12 .*11 tokens, .* limit is 10",
         ),
         ('tokens = ""', 'tokens = "-1 red"', r"line 12 .*cannot read"),
+        ('tokens = ""', 'tokens = "\U0001f534"', r"line 12 .*cannot read"),
         ('tokens = ""', 'tokens = "1 pearl"', r"line 12 .*unknown colour 'pearl'"),
         ('tokens = ""', 'tokkens = ""', r"line 12 .*did you mean 'tokens'"),
         ('tokens = ""', "round = 3", r"line 12 .*above the first \[\[players\]\]"),

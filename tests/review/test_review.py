@@ -62,6 +62,8 @@ def test_start_skill_and_luck_add_up_to_the_result(review):
     own = table.groupby("seat")[["loss", "luck"]].sum()
     assert np.allclose(seats["loss"], own["loss"])
     assert seats["luck"][0] == pytest.approx(own["luck"][0] - own["luck"][1])
+    explained = seats["loss"][1] - seats["loss"][0]
+    assert seats["skill"][0] == pytest.approx(explained + seats["unforeseen"][0])
     assert seats["loss"][0] > 2 * seats["loss"][1]
     assert seats["skill"][0] < -0.2
 

@@ -143,7 +143,7 @@ def read(reading: Reading) -> core.Position:
     more = ["counterfeiters"] * variant_of(rules).counterfeiters
     reading.allow_only([*_KEYS, *more, *["under"] * len(more)], [*_SEAT_KEYS, *more])
     decks = decks_by_tier(compiled.cards, rules.market_widths)
-    reading.begin(TOKENS, decks, is_refilled=phase not in ("reserve", "gold"))
+    reading.begin(TOKENS, decks)
     royals = Box("royal", compiled.nobles, reading.words)
     forgers = Box(
         "counterfeiter", [c for c in compiled.items if isinstance(c, Counterfeiter)], reading.words

@@ -26,6 +26,7 @@ _OWN_KEYS = {
     "bury": ("looking_at",),
 }
 _FLAGS = ("replenished", "spent_privilege", "extra_turn", "may_stop", "alike", "bought_royal")
+_PICKED = {"reserve": 1, "gold": 2}  # the most cards so far, of one reservation
 _ALL_BUT_GOLD = TOKENS[:-1]
 
 
@@ -38,6 +39,9 @@ class Turn:
         self._reading, self._phase, entry = reading, phase, reading.top["turn"]
         self._entry = (entry if entry.is_given else entry.holding({})).table()
         self._entry.allow_only((*_ANY_TIME, *_OWN_KEYS.get(phase, ())))
+        reading.open_gaps = _PICKED.get(phase, 0) - len(self._entry["blind"].items())
+        if reading.open_gaps < 0:
+            self._entry["blind"].refuse("that is more cards than can be reserved at once")
         self.looking_at = self._looking_at() if phase in ("keep", "bury") else []
 
     def _looking_at(self) -> list[Held | None]:

@@ -150,7 +150,7 @@ def read(reading: Reading) -> core.Position:
             compiled.cards[len(plain) :], [rules.orient_width] * TIERS, "orient "
         )
     reading.allow_only(*_keys(variant))
-    reading.begin(KINDS, decks, is_refilled=phase not in modules_turn.BEFORE_THE_REFILL)
+    reading.begin(KINDS, decks)
     key = "locations" if variant.marvel else "nobles"
     box = Box(key[:-1], compiled.nobles, reading.words)
     waiting, discarded = box.take_all(top[key]), reading.cards.take_all(top["discarded"])

@@ -22,10 +22,10 @@ _MODULE_OF = {
     **dict.fromkeys(("keep", "gem"), "trading_posts"),
     **dict.fromkeys(("place", "stronghold", "conquest"), "strongholds"),
 }
-BEFORE_THE_REFILL = tuple(_MODULE_OF)
 _MAY_WAIT = ("free", "gem", "stronghold", "conquest")
 _KEYS = ("pending", "acquired", "owed", "gem_colours", "lifted", "looking_at")
 _SACRIFICED = 2
+_LONGEST_CHAIN = 3  # cards from one purchase
 
 
 class Turn:
@@ -43,6 +43,10 @@ class Turn:
             )
         if self._entry.value and phase not in _MODULE_OF:
             entry.refuse(f"the phase {phase!r} needs no [turn]")
+        if phase in _MODULE_OF:
+            reading.open_gaps = _LONGEST_CHAIN * (
+                1 if "conquest" in (phase, *self._pending()) else 2
+            )
         self.looking_at = self._looking_at() if phase == "keep" else []
 
     def _looking_at(self) -> list[Held]:

@@ -39,7 +39,9 @@ class Words:
         return str(kind)
 
     def _pairs(self, text: str) -> Iterable[tuple[str, int]]:
-        words = re.findall(r"[0-9]{1,9}|[^\W\d_]+|[-.](?=[0-9])", text.lower())
+        words = re.findall(
+            r"[0-9]{1,9}|[^\W\d_]+|[-.](?=[0-9])|[^-.\s,;:=+*/&()\u00d7]", text.lower()
+        )
         words = [word for word in words if word not in _FILLERS]
         shape = "".join(
             "n" if word.isdecimal() else "w" if word.isalpha() else "?" for word in words

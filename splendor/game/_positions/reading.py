@@ -68,13 +68,10 @@ class Reading:
         self.seat = top["seat"].number(0, compiled.players - 1)
         self.viewer = None if deal else top["viewer"].number(0, compiled.players - 1, self.seat)
         self.round = top["round"].number(1, compiled.rules.max_rounds, 1)
+        self.open_gaps = 0  # how many places may be waiting for the refill, in the middle of a turn
         self.guessed: dict[int, tuple[int, dict[str, Any]]] = {}  # by seat: how many, and totals
 
-    def begin(
-        self, kinds: Sequence[str], decks: Sequence[Deck], *, is_refilled: bool = True
-    ) -> None:
-        """In the middle of a turn, the market may be waiting for its refill."""
-        self.is_refilled = is_refilled
+    def begin(self, kinds: Sequence[str], decks: Sequence[Deck]) -> None:
         self.words, self.decks = Words(kinds, theme_of(self.compiled.rules)), decks
         self.cards = Box("card", self.compiled.cards, self.words)
         self._deck_of = {card.id: at for at, deck in enumerate(decks) for card in deck.cards}
@@ -165,7 +162,7 @@ class Reading:
 
         `candidates` gives those of the cards left that may be guessed.
         """
-        spent = {at for at, row in enumerate(self.market) if None in row and self.is_refilled}
+        spent = {at for at, row in enumerate(self.market) if None in row and not self.open_gaps}
 
         def weight(card: Any) -> float:
             return 1e6 if self._deck_of[card.id] in spent else float(_RARITY**card.tier)
@@ -218,8 +215,9 @@ class Reading:
             if held.card is None and not orders[held.deck]:
                 held.entry.refuse(f"no card of {self.decks[held.deck].name} is left")
             held.card = held.card or orders[held.deck].pop(0)
+        gaps = 0
         for deck, row, order in zip(self.decks, self.market, orders, strict=True):
-            if self.is_refilled and order and None in row:
+            if (gaps := gaps + min(row.count(None), len(order))) > self.open_gaps:
                 self.top["market"].refuse(
                     f"{deck.name} shows {counted(deck.width - row.count(None), 'card')}, and needs "
                     f"{deck.width} while its deck lasts"
