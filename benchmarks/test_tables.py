@@ -1,8 +1,21 @@
 """What the tables of turns and purchases cost."""
 
+import time
+
 import pytest
 
 import splendor as sp
+
+
+@pytest.fixture
+def rate_of():
+    """By processor time, since the calling thread widens the columns beside the one worker."""
+
+    def rate(work):
+        started = time.process_time()
+        return work() / (time.process_time() - started)
+
+    return rate
 
 
 @pytest.mark.parametrize(
@@ -10,7 +23,7 @@ import splendor as sp
     [("base", 40_000), ("cities+trading-posts+orient+strongholds", 8000), ("duel", 8000)],
 )
 def test_greedy_with_tables_against_without(against, rate_of, name, games):
-    """Beside the one worker, the calling thread widens the columns. Both frames are built."""
+    """Both frames are built."""
     options = {"bots": "greedy", "rules": sp.preset(name), "seed": 1, "workers": 1}
 
     def with_tables():

@@ -274,3 +274,9 @@ def test_any_game_is_played_saved_and_retold(name, tmp_path, monkeypatch, capsys
     assert game.round > 3
     assert main(["replay", "--preset", name, "--seed", "1"]) == 0
     assert "player wins" in capsys.readouterr().out
+
+
+def test_the_guides_position_is_read(request):
+    guide = (request.config.rootpath / "docs" / "improve.md").read_text()
+    view = sp.position(guide.split("```toml\n")[1].split("```")[0])
+    assert sp.Move("buy 3") in view.legal_moves()
