@@ -62,7 +62,7 @@ def matrix(ax: Axes, table: pd.DataFrame, chart: Chart) -> None:
     several = table["players"].nunique() > 1
     names = [plain(plan + f", {players} players" * several) for players, plan in rows]
     ax.set_yticks(range(len(rows)), names)
-    ax.set_xticks(range(len(columns)), [plain(name, 10) for name in columns])
+    ax.set_xticks(range(len(columns)), [plain(name, 8) for name in columns], fontsize=9)
     ax.set(xlabel="Against a table of", ylabel="Win rate of one who plays")
 
 

@@ -79,7 +79,7 @@ def _ladder(ax: Axes, table: pd.DataFrame, chart: Chart) -> None:
     groups = table[table["seat"] == 0].groupby("players", sort=False)
     for series, (players, rows) in enumerate(groups):
         places = np.arange(len(rows)) + dodge(series, len(groups), 0.3)
-        style = series_style(series, f"{players} players", joined=True)
+        style = series_style(series, f"{players} players")
         ax.errorbar(places, rows["advantage"], reach_of(rows, "win_rate"), capsize=3, **style)
         ax.set_xticks(range(len(rows)), [plain(bot.replace(":", ": "), 14) for bot in rows["bot"]])
     ax.axhline(0, label="fair", **REFERENCE)

@@ -141,7 +141,7 @@ def _seats(found: Measurements) -> Finding:
     clear, unclear = ([row for row in firsts if bool(side(row)) == want] for want in (True, False))
     parts = [
         f"{'gains' if side(row) > 0 else 'loses'} {abs(100 * row['advantage']):.1f}"
-        f"{' percentage points of win rate' * (row is clear[0])} with {row['players']} players"
+        f"{' percentage points on a fair share' * (row is clear[0])} with {row['players']} players"
         for row in clear
     ]
     sentence = f"The 1st seat {listing(parts, 'and')}" if clear else ""
@@ -153,7 +153,11 @@ def _seats(found: Measurements) -> Finding:
             else f"With {_counts(unclear)} the 1st seat shows no edge"
         )
         sentence += f", to within {100 * max(ends):.1f} percentage points"
-    large = [row["players"] for row in clear if abs(row["advantage"]) > _FAIR]
+    by_size = sorted(clear, key=lambda row: -abs(row["advantage"]))
+    large = [row["players"] for row in by_size if abs(row["advantage"]) > _FAIR][:1]
+    action = "take turns to start, or find head starts that level the seats:"
+    if found.studies["check"].table["verdict"].str.startswith("too").any():
+        action = f"mend the cards first. If the edge stays, {action}"
     bots = [(str(found.plan.bot), quick_firsts)] * found.plan.needs_check + [
         (study.bots[0], firsts)
     ]
@@ -161,7 +165,7 @@ def _seats(found: Measurements) -> Finding:
         "Does going first matter?",
         f"{sentence}.",
         _basis(found, quick_firsts, firsts, "win_rate"),
-        "Take turns to start, or find a head start for the later seats:" if large else "Nothing.",
+        _wording.capital(action) if large else "Nothing.",
         charts.edges(dict(bots)),
         _command(found.plan, "handicap", "--players", *large, "--bot", "strong", "--games", 20_000)
         * bool(large),

@@ -97,7 +97,8 @@ def bars(shares: Mapping[str, float], label: str, even: float | None = None) -> 
 def demand(table: pd.DataFrame) -> Axes:
     ax = axes.detached(_SIZE)
     advice_plots.demand(ax, advice_plots.furthest_out(table, _MOST_CARDS))
-    return _finished(ax, "Turns in which it is taken; green is in range")
+    rings = "; a ring is once mended" * bool(table["mended_demand"].notna().any())
+    return _finished(ax, f"Share of turns in which it is taken.\nGreen is in range{rings}")
 
 
 def lengths(shares: Mapping[str, "pd.Series[float]"]) -> Axes:

@@ -86,8 +86,10 @@ def recheck(
 
 
 def as_typed(verdict: str, words: Sequence[str]) -> str:
-    """With a command that names the user's own files, in the place of one that needs new files."""
+    """With a command that names the user's own files, where the verdict's could not."""
     lines = verdict.split("\n")
-    if len(lines) < 2 or not lines[-2].startswith(_INTRODUCTION) or lines[-2] == _PLAIN:
+    if len(lines) < 2 or not lines[-2].startswith(_INTRODUCTION):
+        return verdict
+    if lines[-2] == _PLAIN and "--measure" not in words:
         return verdict
     return "\n".join([*lines[:-2], _PLAIN, command([*words, "--bot", "strong"])])

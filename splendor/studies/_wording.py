@@ -59,10 +59,17 @@ def small_share(fraction: float) -> str:
     return f"{fraction:.2%}" if fraction < 0.02 else f"{fraction:.1%}"
 
 
+def enough_digits(ends: Iterable[float], usual: int) -> int:
+    """More decimals where an interval's end would round to zero, and hide which side it is on."""
+    nearest = min((abs(end) for end in ends if end), default=1)
+    return next((n for n in (usual, usual + 1) if round(nearest, n)), usual + 2)
+
+
 def with_interval(row: Any, column: str) -> str:
     """The interval is the one that verdicts rest on."""
-    low, high = (points(row[end]) for end in ADJUSTED)
-    return f"{points(row[column])} percentage points ({low} to {high})"
+    value, low, high = (100 * row[name] for name in (column, *ADJUSTED))
+    style = f"+.{enough_digits([low, high], 1)}f"
+    return f"{value:{style}} percentage points ({low:{style}} to {high:{style}})"
 
 
 def share_with_interval(row: Any, column: str) -> str:

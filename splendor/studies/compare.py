@@ -39,7 +39,8 @@ def figures(row: Any, unit: str, *, signed: bool = True) -> str:
     values = [row[column] for column in ("difference", *_wording.ADJUSTED)]
     sign = 1 if signed or values[0] > 0 else -1
     size, *ends = (sign * (100 if unit == SHARE else 1) * value for value in values)
-    style = "+" * signed + {SHARE: "z.1f", "": "z.3g"}.get(unit, "z.2f")
+    digits = _wording.enough_digits(ends, 1 if unit == SHARE else 2)
+    style = "+" * signed + (f".{digits}f" if unit else ".3g")
     return f"{size:{style}}{unit} ({min(ends):{style}} to {max(ends):{style}})"
 
 

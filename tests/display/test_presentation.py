@@ -5,6 +5,7 @@ import csv
 import html.parser
 import re
 import shlex
+import shutil
 import sys
 from xml.etree import ElementTree
 
@@ -178,3 +179,27 @@ def test_a_stopped_report_goes_on_and_suggests_prices(tmp_path, monkeypatch):
         base64.b64decode(re.search('csv;base64,(.*?)"', made.html)[1])
     )
     assert sp.Rules(cards=tmp_path / "deck.csv") == made.studies["check"].found[2] != rules
+
+
+def test_the_report_fits_a_desktop_a_phone_and_paper(tmp_path):
+    playwright = pytest.importorskip("playwright.sync_api")
+    programs = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
+    if not (program := next(filter(None, programs), None)):
+        pytest.skip("no Chromium is on the PATH")
+    rules = sp.Rules(cards={"add": sp.Card(90, 1, "red", 2, sp.Gems(white=2), "Long" * 30)})
+    sp.report(path := tmp_path / "page.html", rules=rules, players=2, games=100, seed=1)
+    with playwright.sync_playwright() as driver:
+        page = driver.chromium.launch(executable_path=program).new_page()
+        page.goto(path.as_uri())
+        page.evaluate("document.querySelectorAll('details').forEach(one => one.open = true)")
+        for media, width, height in (
+            ("screen", 1280, 900),
+            ("print", 680, 1000),
+            ("screen", 360, 0),
+        ):
+            page.emulate_media(media=media)
+            page.set_viewport_size({"width": width, "height": height or 700})
+            assert page.evaluate("document.documentElement.scrollWidth") == width
+            box = page.locator(".findings").bounding_box()
+            assert not height or box["y"] + box["height"] < height
+        assert page.evaluate("[...document.images].every(one => one.naturalWidth > 0)")

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import splendor as sp
+from splendor.cli import main
 from splendor.studies._schedules import Schedule
 
 SHORT = sp.Rules(target_points=6)
@@ -140,3 +141,12 @@ def test_a_folder_does_not_mix_up_two_metrics_of_one_name(tmp_path):
 def test_a_metric_that_cannot_be_used(metrics, cause):
     with pytest.raises(sp.InvalidValueError, match=cause):
         sp.compare({"x": SHORT}, metrics=metrics, games=4)
+
+
+def test_a_metric_comes_from_a_file_on_the_command_line(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine.py").write_text("def Long(run):\n    return run.games.rounds > 26\n")
+    line = "compare --set target_points=21 --games 50 --measure mine.py:Long --metric Long --seed 1"
+    assert main([*line.split(), "--plot", "long.png"]) == 0
+    printed = " ".join(capsys.readouterr().out.split())
+    assert ('raises "Long" by' in printed, "--measure mine.py:Long" in printed) == (True, True)

@@ -188,3 +188,8 @@ def test_a_reversal_is_told_from_a_difference_in_size():
     )
     reversal = study.verdict.partition("disagree:\n")[2].split("\n")[0]
     assert re.search(r"direction of .* nobles' visits: heuristic \+0.*; strong -0", reversal)
+
+
+def test_an_end_near_zero_is_printed_finely_enough_to_show_its_side():
+    row = {"effect": 0.01, "low_adjusted": 0.0003, "high_adjusted": 0.0197}
+    assert _wording.with_interval(row, "effect") == "+1.00 percentage points (+0.03 to +1.97)"
