@@ -68,7 +68,9 @@ def _fields(stored: Any) -> dict[str, Any]:
     if not isinstance(stored, dict) or stored.get("format") != FORMAT:
         raise InvalidValueError("it is not a file that Study.save wrote")
     checks.check_version(stored["format_version"], FORMAT_VERSION)
-    chart = {k: tuple(v) if isinstance(v, list) else v for k, v in stored["chart"].items()}
+    chart: dict[str, Any] = {
+        k: tuple(v) if isinstance(v, list) else v for k, v in stored["chart"].items()
+    }
     return {
         **{name: str(stored[name]) for name in ("title", "verdict", "version")},
         **{name: tuple(map(str, stored[name])) for name in ("bots", "bot_versions")},

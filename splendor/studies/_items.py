@@ -79,7 +79,7 @@ def items_of(rules: Rules) -> list[Item]:
 
 def places(compiled: Compiled) -> dict[Key, int]:
     """The index by which events name each item. One that is left in the box has none."""
-    found = {}
+    found: dict[Key, int] = {}
     for component in measures_of(compiled.rules).components:
         own = {piece.id for piece in getattr(compiled.rules, component.field)}
         listed = enumerate(component.items(compiled))

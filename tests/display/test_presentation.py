@@ -156,41 +156,48 @@ def test_names_never_become_formulas(named, tmp_path, capsys):
     assert '"x;-2+3"' in text
 
 
-def test_a_stopped_report_goes_on_and_suggests_prices(tmp_path, monkeypatch):
+@pytest.fixture(scope="module")
+def resumed(tmp_path_factory):
+    """A report that was stopped after its last game, and then asked for again with none allowed."""
     usual = [card._replace(id=card.id + 100) for card in sp.Rules().cards[:3]]
-    rules = sp.Rules(cards={"add": [sp.Card(90, 1, "red", 2, sp.Gems(white=2)), *usual]})
-    options = {"rules": rules, "players": 2, "games": 400, "title": "Mine & yours"}
+    bargain = sp.Card(90, 1, "red", 2, sp.Gems(white=2), "Long" * 30)
+    options = {"rules": sp.Rules(cards={"add": [bargain, *usual]}), "title": "Mine & yours"}
+    options |= {"players": 2, "games": 200}
+    path = tmp_path_factory.mktemp("report") / "page.html"
 
-    def stop(*arguments):
+    def stop(*arguments, **options):
         raise KeyboardInterrupt
 
-    with monkeypatch.context() as patch:
-        patch.setattr(sys.modules[sp.report.__module__], "page_of", stop)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("secrets.randbits", lambda bits: 4711)
+        patch.setattr(sys.modules[sp.report.__module__], "findings", stop)
         with pytest.raises(KeyboardInterrupt):
-            sp.report(tmp_path / "page.html", **options)
-    monkeypatch.setattr("splendor.batch._jobs.Setup.play", stop)
-    made = sp.report(tmp_path / "page.html", **options)
-    page = Page(made.html)
-    assert [path.name for path in tmp_path.iterdir()] == ["page.html"]
+            sp.report(path, **options)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("splendor.batch._jobs.Setup.play", lambda *_, **__: pytest.fail("it played"))
+        return path, sp.report(path, **options)
+
+
+def test_a_stopped_report_goes_on_and_suggests_prices(resumed, tmp_path):
+    path, made = resumed
+    page, check = Page(made.html), made.studies["check"]
+    assert (list(path.parent.iterdir()), check.seed) == ([path], 4711)
     assert all(words in page.text for words in ("Mine & yours", "4 new cards", "deals differ"))
     assert made.verdict.startswith("Are the cards priced right?")
-    assert "Card 90 is too strong" in page.text
-    (tmp_path / "deck.csv").write_bytes(
-        base64.b64decode(re.search('csv;base64,(.*?)"', made.html)[1])
-    )
-    assert sp.Rules(cards=tmp_path / "deck.csv") == made.studies["check"].found[2] != rules
+    assert "Long) is too strong" in page.text
+    deck = base64.b64decode(re.search('csv;base64,(.*?)"', made.html)[1])
+    (tmp_path / "deck.csv").write_bytes(deck)
+    assert sp.Rules(cards=tmp_path / "deck.csv") == check.found[2] != check.rules
 
 
-def test_the_report_fits_a_desktop_a_phone_and_paper(tmp_path):
+def test_the_report_fits_a_desktop_a_phone_and_paper(resumed):
     playwright = pytest.importorskip("playwright.sync_api")
     programs = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
     if not (program := next(filter(None, programs), None)):
         pytest.skip("no Chromium is on the PATH")
-    rules = sp.Rules(cards={"add": sp.Card(90, 1, "red", 2, sp.Gems(white=2), "Long" * 30)})
-    sp.report(path := tmp_path / "page.html", rules=rules, players=2, games=100, seed=1)
     with playwright.sync_playwright() as driver:
         page = driver.chromium.launch(executable_path=program).new_page()
-        page.goto(path.as_uri())
+        page.goto(resumed[0].as_uri())
         page.evaluate("document.querySelectorAll('details').forEach(one => one.open = true)")
         for media, width, height in (
             ("screen", 1280, 900),

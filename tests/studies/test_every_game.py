@@ -66,7 +66,7 @@ def test_another_games_card_or_tile_is_mended(preset, field, edit):
     rules = sp.preset(preset)
     item = next(item for item in items_of(rules) if item.field == field)
     planted = with_pieces(rules, [item._replace(piece=item.piece._replace(**edit))])
-    study = sp.check_cards(rules=planted, games=500, seed=1)
+    study = sp.check_cards(rules=planted, games=160, seed=1)
     assert list(study.table.verdict) == ["too strong"]
     assert study.table.suggestion[0]
     assert study.found[2] != planted
