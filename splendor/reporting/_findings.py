@@ -22,6 +22,7 @@ from splendor.studies.study import Study
 MOST_FINDINGS = 5
 _MANY_UNFINISHED = 0.01
 _FAIR = 0.01  # how near to an equal share
+_ROUGH = 0.03  # an edge that may be as large as this has not been ruled out
 
 Rows = Sequence[dict[str, Any]]
 
@@ -145,14 +146,12 @@ def _seats(found: Measurements) -> Finding:
         for row in clear
     ]
     sentence = f"The 1st seat {listing(parts, 'and')}" if clear else ""
+    ends = (abs(row[end] - 1 / row["players"]) for row in unclear for end in _wording.ADJUSTED)
+    doubt = max(ends, default=0)
     if unclear:
-        ends = (abs(row[end] - 1 / row["players"]) for row in unclear for end in _wording.ADJUSTED)
-        sentence += (
-            f"; with {_counts(unclear)} it shows no edge"
-            if clear
-            else f"With {_counts(unclear)} the 1st seat shows no edge"
-        )
-        sentence += f", to within {100 * max(ends):.1f} percentage points"
+        sentence += f"{'; with' if clear else 'With'} {_counts(unclear)} no edge is shown, though "
+        sentence += f"one of up to {100 * doubt:.1f} percentage points is possible"
+    otherwise = "Nothing." if doubt <= _ROUGH else "Make the report with more games to settle it."
     by_size = sorted(clear, key=lambda row: -abs(row["advantage"]))
     large = [row["players"] for row in by_size if abs(row["advantage"]) > _FAIR][:1]
     action = "take turns to start, or find head starts that level the seats:"
@@ -165,7 +164,7 @@ def _seats(found: Measurements) -> Finding:
         "Does going first matter?",
         f"{sentence}.",
         _basis(found, quick_firsts, firsts, "win_rate"),
-        _wording.capital(action) if large else "Nothing.",
+        _wording.capital(action) if large else otherwise,
         charts.edges(dict(bots)),
         _command(found.plan, "handicap", "--players", *large, "--bot", "strong", "--games", 20_000)
         * bool(large),
