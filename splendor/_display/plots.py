@@ -94,7 +94,7 @@ def _label_values(axis: Any, table: pd.DataFrame, chart: Chart) -> None:
         is_difference = chart.value in ("effect", "difference")
         in_percent(axis, signed=is_difference)
         label += ", in percentage points" if is_difference else ""
-    axis.set_label_text(label)
+    axis.set_label_text(plain(label, 80))
 
 
 def _intervals(ax: Axes, table: pd.DataFrame, chart: Chart) -> None:
@@ -233,8 +233,9 @@ def draw(study: "Study", ax: Axes | None, metric: str | None, title: str | None 
     _KINDS[chart.kind](ax, table, chart)
     names_bots = chart.label in ("bot", "who") and chart.kind != "seats"
     names_bots |= chart.label != "bot" and "bot" in table and table["bot"].nunique() > 1
-    notes = [f"{study.bots[0]} play"] * (not names_bots)
-    notes += [f"{90 if chart.interval == '90' else 95}% intervals"] * (chart.kind != "matrix")
+    who = table["bot"].iloc[0] if chart.kind == "seats" and "bot" in table else study.bots[0]
+    notes = [f"{who} play"] * (not names_bots)
+    notes += [f"{chart.level}% intervals"] * (chart.kind != "matrix")
     is_tall = chart.kind in ("intervals", "demand", "skill") or (
         chart.kind == "cards" and len(table) <= _CARDS_IN_A_COLUMN
     )

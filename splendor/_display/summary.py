@@ -36,14 +36,19 @@ class Summary(NamedTuple):
 
 
 def origin_of(
-    seed: int, rules: Rules, bots: Sequence[str], versions: Sequence[str], version: str
+    seed: int,
+    rules: Rules,
+    bots: Sequence[str],
+    versions: Sequence[str],
+    version: str,
+    level: int = 95,
 ) -> str:
     pairs = dict.fromkeys(zip(bots, versions, strict=True))
     named = ", ".join(f"{bot} (version {number})" for bot, number in pairs)
     played = repr(rules)
     if rules == preset(rules.preset):
         played = "official rules" + f" of {rules.preset}" * (rules != Rules())
-    return printable(f"95% intervals. Seed {seed}; {played}; {named}; splendor {version}.")
+    return printable(f"{level}% intervals. Seed {seed}; {played}; {named}; splendor {version}.")
 
 
 def as_html(summary: Summary) -> str:

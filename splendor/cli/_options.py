@@ -13,6 +13,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Decorator = Callable[[Function], Function]
 
 _TAKING_SEVERAL = ("--players", "--bot", "--skill", "--only", "--names")
+_BOT_WORD = r"^\s*(random|greedy|heuristic|search|strong|expert)\s*(:|$)|\.py(:|$)"
 
 
 class _Number(click.ParamType):  # type: ignore[type-arg, unused-ignore]
@@ -50,6 +51,8 @@ class Command(click.Command):
             goes_on = flag in several and not word.startswith("-")
             if flag == "--players" and has_arguments:  # a word that is no count is an argument
                 goes_on = goes_on and word.isdecimal()
+            if flag == "--bot" and has_arguments:  # and so is one that is no bot
+                goes_on = goes_on and bool(re.search(_BOT_WORD, word, re.IGNORECASE))
             if flag == "--names":
                 goes_on = goes_on and "=" in word
             spread += [flag, word] if goes_on else [word]

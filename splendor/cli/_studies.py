@@ -134,9 +134,11 @@ def sweep(fields: Sequence[str], **flags: Any) -> None:
     "--tolerance",
     type=float,
     metavar="X",
-    help="By what factor demand may lie beyond that for official cards.  [default: 1.5]",
+    help="How many times as quickly or slowly as official cards one may be taken.  [default: 1.5]",
 )
-@shared.margin("By how much a card's effect on the win rate may.  [default: 0.05]")
+@shared.margin(
+    "How far a card's worth in win rate may lie beyond the official cards'.  [default: 0.05]"
+)
 @click.option(
     "--mended",
     metavar="FILE",
@@ -177,7 +179,10 @@ def check(only: Sequence[str], mended: str | None, **flags: Any) -> None:
 @option.size("For each card.  [default: 20000]")
 @shared.study
 def cards(only: Sequence[str], **flags: Any) -> None:
-    """What each card is worth to the seat that may have it."""
+    """What each card is worth to the seat that may have it.
+
+    If --only names tiles alone, every card is measured too.
+    """
     shared.answer(splendor.card_effects, flags, **shared.bots(flags) | shared.chosen_ids(only))
 
 

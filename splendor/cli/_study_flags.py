@@ -17,6 +17,12 @@ if TYPE_CHECKING:
     from splendor.studies.study import Study
 
 _PASSED_ON = ("players", "games", "precision", "adjust_luck", "margin", "tolerance")
+_FIELDS = {
+    "": "cards",
+    **dict.fromkeys(("nobles", "locations"), "noble_tiles"),
+    "cities": "city_tiles",
+    "counterfeiters": "counterfeiter_cards",
+}
 _NOT_REPEATED = ("bot", "out", "plot", "save", "mended", "seed")
 
 
@@ -35,7 +41,7 @@ def margin(meaning: str) -> Callable[[Function], Function]:
 
 
 def only(function: Function) -> Function:
-    meaning = "Just these cards; a tile is FIELD=ID, as in nobles=3 or posts=1."
+    meaning = "Just these cards, and tiles as in nobles=3 or posts=1."
     return click.option("--only", multiple=True, metavar="ID...", help=meaning)(function)
 
 
@@ -44,7 +50,7 @@ def chosen_ids(texts: Sequence[str]) -> dict[str, Any]:
     by_field: dict[str, list[int]] = {}
     for word in (word for text in texts for word in text.replace(",", " ").split() or [text]):
         field, _, number = word.rpartition("=")
-        field = {"": "cards", "nobles": "noble_tiles"}.get(field.lower(), field)
+        field = _FIELDS.get(field.lower(), field)
         by_field.setdefault(field, []).append(option.NUMBER.convert(number, None, None))
     return {"cards": by_field.pop("cards", None), "tiles": by_field or None}
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from splendor._engine.modules.enums import MAX_POSTS
 from splendor._native.loader import core
 from splendor.decks import _components as parts
 from splendor.decks._components import MAX_COST, MAX_ID
@@ -10,7 +11,6 @@ from splendor.decks._gems import COLOURS
 from splendor.decks._rows import CARDS, NOBLES, Cells, Schema, card_in, noble_in
 from splendor.decks._words import WILD_WORDS, key
 
-MAX_POSTS = 8
 MAX_CROWNS = 10
 MAX_TAGS = 2
 MAX_ROYALS = MAX_COUNTERFEITERS = 32

@@ -12,7 +12,11 @@ _LONGEST = 20
 # In a move or a table these mean something else.
 _TAKEN = (
     *("take", "reserve", "buy", "return", "noble", "pass", "deck", "with", "nothing", "and"),
-    *("pearl", "glass", "wild", "none", "id", "name", "tier", "bonus", "points", "cost"),
+    *("orient", "keep", "first", "second", "third", "discard", "copy", "free", "gem", "place"),
+    *("lift", "remove", "decline", "post", "city", "privilege", "replenish", "counterfeiter"),
+    *("colour", "steal", "royal", "use", "look", "bury", "done", "claim", "pearl", "glass", "wild"),
+    *("none", "id", "name", "tier", "bonus", "points", "cost", "copies", "kind", "tile"),
+    *("power", "nobles", "tags", "crowns", "ability"),
 )
 
 

@@ -9,12 +9,13 @@ from matplotlib.axes import Axes
 from splendor._util.words import counted, listing
 from splendor.reporting import _small_charts as charts
 from splendor.reporting._measurements import ERRING_BOT, Measurements
-from splendor.reporting._plan import Plan
 from splendor.reporting._reproduction import RULE_FILE
+from splendor.reporting._settings import Settings
 from splendor.studies import _commands, _wording
 from splendor.studies._comparison import SEAT_METRICS, metrics_for
 from splendor.studies._several_bots import differ
-from splendor.studies.compare import change
+from splendor.studies.check import KNOCK_ON
+from splendor.studies.compare import change, listed
 from splendor.studies.skill import BETTER_WINS, LUCK_SHARE, change_in_skill
 from splendor.studies.strategies import FREE, dominance
 from splendor.studies.study import Study
@@ -23,6 +24,8 @@ MOST_FINDINGS = 5
 _MANY_UNFINISHED = 0.01
 _FAIR = 0.01  # how near to an equal share
 _ROUGH = 0.03  # an edge that may be as large as this has not been ruled out
+_ROUGH_SHARE = 0.1  # an interval that reaches further says little about skill or a plan
+_MORE_GAMES = "Make the report with more games to settle it."
 
 Rows = Sequence[dict[str, Any]]
 
@@ -42,7 +45,7 @@ def _records(table: pd.DataFrame) -> Rows:
     return rows
 
 
-def _command(plan: Plan, *words: object) -> str:
+def _command(plan: Settings, *words: object) -> str:
     return _commands.command([*map(str, words), *_commands.rule_flags(plan.rules, RULE_FILE)])
 
 
@@ -59,6 +62,15 @@ def _basis(found: Measurements, quick: Rows, strong: Rows, column: str) -> str:
     if not apart:
         return f"Played by {plan.strong}; {plan.bot} does not clearly differ."
     return f"Played by {plan.strong}; {plan.bot} finds otherwise with {_counts(apart)}."
+
+
+def _furthest(rows: Rows, centre: float) -> float:
+    """How far from it these rows' intervals reach."""
+    return float(max(abs(row[end] - centre) for row in rows for end in _wording.ADJUSTED))
+
+
+def _is_rough(rows: Rows, column: str) -> bool:
+    return any(_furthest([row], row[column]) > _ROUGH_SHARE for row in rows)
 
 
 def _endings(found: Measurements) -> Finding | None:
@@ -88,6 +100,11 @@ def judged(check: Study) -> pd.DataFrame:
     return both.drop_duplicates(["kind", "card"]).reset_index(drop=True)
 
 
+def knock_on_warnings(check: Study | None) -> list[str]:
+    lines = check.verdict.split("\n") if check else []
+    return [line for line in lines if line.startswith(KNOCK_ON)]
+
+
 def _cards(found: Measurements) -> Finding:
     check, plan = found.studies["check"], found.plan
     table = judged(check)
@@ -112,11 +129,14 @@ def _cards(found: Measurements) -> Finding:
     if off:
         action = f"Make the {counted(mended, 'change')} under Cards to mend." * bool(mended)
         action += f" Rethink the {off - mended} that no price mends." * (off > mended)
-    elif "unclear" in counts:
+        action += " Then check the deck again." * bool(knock_on_warnings(check))
+    elif "unclear" in set(table.dropna(subset=["demand", "least_demand"])["verdict"]):
         action, command = (
             "Settle the unclear ones with more games:",
             _command(plan, "check", "--games", 50_000),
         )
+    elif "unclear" in counts:
+        action = "The unclear ones never came into play, so try them with people."
     else:
         action = "Nothing."
     return Finding(
@@ -151,7 +171,7 @@ def _seats(found: Measurements) -> Finding:
     if unclear:
         sentence += f"{'; with' if clear else 'With'} {_counts(unclear)} no edge is shown, though "
         sentence += f"one of up to {100 * doubt:.1f} percentage points is possible"
-    otherwise = "Nothing." if doubt <= _ROUGH else "Make the report with more games to settle it."
+    otherwise = "Nothing." if doubt <= _ROUGH else _MORE_GAMES
     by_size = sorted(clear, key=lambda row: -abs(row["advantage"]))
     large = [row["players"] for row in by_size if abs(row["advantage"]) > _FAIR][:1]
     action = "take turns to start, or find head starts that level the seats:"
@@ -195,11 +215,7 @@ def _changes(found: Measurements) -> Finding:
         name: metric[:2] for name, metric in metrics_for(plan.rules, max(plan.players)).items()
     }
     order = {name: at for at, name in enumerate(["rounds", SEAT_METRICS[0]])}
-    rows = [
-        row
-        for row in _records(study.table)
-        if (row["players"], row["metric"]) != (2, SEAT_METRICS[1])
-    ]
+    rows = _records(listed(study.table))
     clear = sorted(
         filter(_wording.direction, rows),
         key=lambda row: (order.get(row["metric"], 2), row["players"]),
@@ -220,7 +236,12 @@ def _changes(found: Measurements) -> Finding:
         sentence = "The change was not tested: every game ended exactly as it would have without it"
         action = "Try it with people, or with a bot of your own that uses it."
     else:
-        sentence, action = f"No clear difference from the {other.lower()} was found", "Nothing."
+        doubt = _furthest([row for row in rows if row["metric"] in SEAT_METRICS], 0)
+        sentence = (
+            f"No clear difference from the {other.lower()} was found, though a seat's win rate "
+            f"could have changed by up to {100 * doubt:.1f} percentage points"
+        )
+        action = "Nothing." if doubt <= _ROUGH else _MORE_GAMES
     before, after = (
         _records(one.table[one.table["metric"] == lead["metric"]]) for one in (quick, study)
     )
@@ -243,7 +264,8 @@ def _luck(found: Measurements) -> Finding:
     luck = next(row for row in own if row["metric"] == LUCK_SHARE)
     sentence = (
         f"A good player wins {match['value']:.0%} against those who make one move in ten at "
-        f"random; between equals, the cards decide at least {luck['value']:.0%} of the result."
+        f"random; between equals, the cards decide at least {luck['low_adjusted']:.0%} of the "
+        "result."
     )
     sign, basis = 0, f"Played by {plan.strong}, with {plan.players[0]} players."
     if len(by_rules) > 1:
@@ -251,6 +273,7 @@ def _luck(found: Measurements) -> Finding:
         basis += (
             f" Beside the {found.results_by_rules[1].name.lower()}, it {finding.partition('.')[0]}."
         )
+    otherwise = _MORE_GAMES if _is_rough([match], "value") else "Nothing."
     names = (results.name for results in found.results_by_rules)
     return Finding(
         "Skill or luck?",
@@ -258,7 +281,7 @@ def _luck(found: Measurements) -> Finding:
         basis,
         f"Decide whether you want a game of more {'skill' if sign > 0 else 'luck'}."
         if sign
-        else "Nothing.",
+        else otherwise,
         charts.luck({name: rows[-3:-1] for name, rows in zip(names, by_rules, strict=True)}),
     )
 
@@ -270,7 +293,7 @@ def _plans(found: Measurements) -> Finding:
     alone = {row["plan"]: row["win_rate"] for row in rows if row["opponent"] == FREE}
     sentence, action = (
         f"None of the {len(alone)} plans is shown to beat all the others.",
-        "Nothing.",
+        _MORE_GAMES if _is_rough(rows, "win_rate") else "Nothing.",
     )
     if leader is not None:
         joint = "but wins only" if alone[leader] < 1 / plan.players[0] else "and wins"

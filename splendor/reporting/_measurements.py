@@ -12,7 +12,7 @@ import pandas as pd
 from splendor.bots._base import Bot
 from splendor.game._game import Game
 from splendor.reporting._game_statistics import GameStatistics
-from splendor.reporting._plan import Plan
+from splendor.reporting._settings import Settings
 from splendor.rules._rules import Rules
 from splendor.studies import _wording
 from splendor.studies._lab import Lab
@@ -46,7 +46,7 @@ class RulesResults:
 
 @dataclass(frozen=True)
 class Measurements:
-    plan: Plan
+    plan: Settings
     results_by_rules: Sequence[RulesResults]  # the report's own rules first
     studies: dict[str, Study]  # the others, by their names in `Report.studies`
     example: Game
@@ -66,7 +66,7 @@ def joined(studies: Sequence[Study]) -> Study:
 
 @dataclass(frozen=True)
 class _Session:
-    plan: Plan
+    plan: Settings
     runner: dict[str, Any]  # the studies' `workers`, `progress` and `executor`
     folder: Path | None
 
@@ -133,7 +133,7 @@ class _Session:
         }
 
 
-def measure(plan: Plan, runner: dict[str, Any], folder: Path | None) -> Measurements:
+def measure(plan: Settings, runner: dict[str, Any], folder: Path | None) -> Measurements:
     session, studies = _Session(plan, runner, folder), {}
     results = [session.results_under(name, rules) for name, rules in plan.rule_sets.items()]
     (name, rules), *others = plan.rule_sets.items()

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from splendor._display import decks, pages, story
 from splendor._version import __version__
 from splendor.reporting import _card_panels, _panels, _reproduction
-from splendor.reporting._findings import Finding, judged
+from splendor.reporting._findings import Finding, judged, knock_on_warnings
 from splendor.reporting._measurements import Measurements, RulesResults
 from splendor.reporting._panels import Panel
 from splendor.rules._fields import schemas_of
@@ -58,6 +58,7 @@ def page_of(
         and all(getattr(own, field) == getattr(other, field) for field in schemas_of(own)),
         to_mend=_card_panels.to_mend(judged(check)) if check else [],
         every_card=_card_panels.every_card(judged(check)) if check else None,
+        warnings=knock_on_warnings(check),
         downloads=_downloads(check),
         extremes=beside(_card_panels.extreme_cards) if plan.card_bot and not is_endless else [],
         changes=_panels.changes(changes),
@@ -66,7 +67,7 @@ def page_of(
         length=beside(_panels.length, "xy"),
         winners=beside(_panels.winners),
         plans=[
-            _panels.drawn(studies[name], title)
+            _panels.drawn(studies[name], f"{title} ({plan.strong}, {plan.players[0]} players)")
             for name, title in (("strategies", "Plans"), ("luck", "Skill and luck"))
             if name in studies
         ],

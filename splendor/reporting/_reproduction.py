@@ -7,7 +7,7 @@ from splendor._util.words import ORDINALS, counted, listing
 from splendor.bots._python import PythonBot
 from splendor.decks._numbering import originals, same_as
 from splendor.game._spec import Component
-from splendor.reporting._plan import Plan
+from splendor.reporting._settings import Settings
 from splendor.rules import _files as rule_files
 from splendor.rules._fields import schemas_of
 from splendor.rules._rules import Rules, effective_changes, preset, theme_of
@@ -25,7 +25,7 @@ class Reproduction(NamedTuple):
     own_bots: list[str]
 
 
-def reproduction(plan: Plan, file_name: str, title: str | None) -> Reproduction:
+def reproduction(plan: Settings, file_name: str, title: str | None) -> Reproduction:
     bots = [plan.bot, *plan.skill]
     names = [
         (bot._label or f"FILE.py:{bot}") if isinstance(bot, PythonBot) else str(bot) for bot in bots

@@ -16,11 +16,11 @@ from splendor.batch._progress import one_bar
 from splendor.bots._seating import BotLike, to_bots
 from splendor.errors import InvalidValueError
 from splendor.game._defaults import EVERY_COUNT, USUAL_BOT, bot_for, counts_for
-from splendor.reporting._findings import Finding, findings
+from splendor.reporting._findings import Finding, findings, knock_on_warnings
 from splendor.reporting._measurements import Measurements, measure
 from splendor.reporting._page import page_of
-from splendor.reporting._plan import Plan, usual_games
 from splendor.reporting._reproduction import reproduction
+from splendor.reporting._settings import Settings, usual_games
 from splendor.reporting._work import work_folder
 from splendor.rules._rules import Rules, rules_or_official
 from splendor.studies.study import Study
@@ -79,7 +79,7 @@ def _verdict(found: Measurements, headlines: Sequence[Finding]) -> str:
     ]
     lines = found.studies["check"].verdict.split("\n") if "check" in found.studies else []
     if faults := [line for line in lines if line.startswith("- ")]:
-        paragraphs.append(["Cards to mend", *faults])
+        paragraphs.append(["Cards to mend", *faults, *knock_on_warnings(found.studies["check"])])
     return "\n\n".join("\n".join(map(printable, filter(None, lines))) for lines in paragraphs)
 
 
@@ -124,7 +124,7 @@ def report(
     kept = None if work is None else checks.file_path("work", work)
     given_seed = None if seed is None else checks.seed_or_fresh(seed)
     with one_bar(), work_folder(kept, path, played, bots, given_seed) as (folder, used_seed):
-        plan = Plan(counts, player, others, count, played, used_seed)
+        plan = Settings(counts, player, others, count, played, used_seed)
         runner = {"workers": workers, "progress": progress, "executor": executor}
         found = measure(plan, runner, folder)
         headlines = findings(found)

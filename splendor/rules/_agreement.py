@@ -1,13 +1,17 @@
 """Checks of rules against each other."""
 
+from splendor._engine.modules.enums import MAX_ROW
 from splendor._native.loader import core
 from splendor._util import checks
 from splendor._util.frozen import changed_fields
+from splendor.decks._gems import COLOURS
 from splendor.errors import InvalidValueError
 from splendor.rules._fields import FIELDS, RuleFields, as_number, tile_count
+from splendor.rules._presets import variant_of
 from splendor.rules._seats import seats_affected
 
-_WIDEST_ROW = 8
+_MOST_BONUSES = 255  # of one colour, which the engine counts in a byte
+_TWOFOLD = ("double", "copy", "copy_free")  # the kinds that can give two bonuses
 # A field of a handicap or a restriction means something in the games that have this rule.
 _GOES_WITH = {
     **dict.fromkeys(("pearls", "privileges", "no_privileges"), "privileges"),
@@ -47,15 +51,25 @@ def _check_components(rules: RuleFields) -> None:
         raise InvalidValueError(
             f"city_count is {rules.city_count}, but there are only {tiles} city tiles"
         )
-    if rules.orient_cards and rules.market_width + rules.orient_width > _WIDEST_ROW:
+    if rules.orient_cards and rules.market_width + rules.orient_width > MAX_ROW:
         raise InvalidValueError(
-            f"market_width and orient_width may come to {_WIDEST_ROW} at the most, "
+            f"market_width and orient_width may come to {MAX_ROW} at the most, "
             f"not {rules.market_width + rules.orient_width}"
         )
     if shared := {card.id for card in rules.orient_cards} & {card.id for card in rules.cards}:
         raise InvalidValueError(
             f"id {min(shared)} is both in cards and in orient_cards; give one of them another id"
         )
+    for colour in COLOURS if rules.orient_cards else ():
+        doubles = sum(
+            card.kind in _TWOFOLD and card.bonus in (colour, None) for card in rules.orient_cards
+        )
+        cards = sum(card.bonus in (colour, None) for card in (*rules.cards, *rules.orient_cards))
+        if cards + doubles > _MOST_BONUSES:
+            raise InvalidValueError(
+                f"the cards could give one player {cards + doubles} {colour} bonuses, and the "
+                f"limit is {_MOST_BONUSES}"
+            )
     if (total := len(rules.cards) + len(rules.orient_cards)) > core.MAX_CARDS:
         raise InvalidValueError(
             f"cards and orient_cards come to {total}, and the limit is {core.MAX_CARDS}"
@@ -65,7 +79,7 @@ def _check_components(rules: RuleFields) -> None:
 def _check_handicaps(rules: RuleFields) -> None:
     for seat, handicap in seats_affected(rules.handicaps).items():
         for what, rule in (("points", "target_points"), ("crowns", "target_crowns")):
-            if getattr(handicap, what) >= getattr(rules, rule):
+            if FIELDS[rule].applies_to(rules) and getattr(handicap, what) >= getattr(rules, rule):
                 raise InvalidValueError(
                     f"seat {seat}'s handicap of {getattr(handicap, what)} {what} must be below "
                     f"{rule}, {getattr(rules, rule)}"
@@ -94,6 +108,9 @@ def _check_restrictions(rules: RuleFields) -> None:
 
 
 def check_agreement(rules: RuleFields) -> None:
+    last = max([*seats_affected(rules.handicaps), *seats_affected(rules.restrictions)], default=0)
+    if last >= max(variant_of(rules).players):
+        raise InvalidValueError(f"the game {rules.preset!r} has no seat {last}; seats count from 0")
     for item in {*rules.handicaps, *rules.restrictions}:
         for field in sorted(changed_fields(item).keys() & _GOES_WITH.keys()):
             if not FIELDS[_GOES_WITH[field]].applies_to(rules):

@@ -100,7 +100,7 @@ def _with_official_items(rules: Rules) -> Rules:
     return official
 
 
-class Judge:
+class CardJudge:
     """Measures items at one table. The official ones set its ranges, under the same other rules."""
 
     def __init__(self, lab: Lab, base: Setup, size: Size, tolerance: float, margin: float) -> None:

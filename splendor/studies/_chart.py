@@ -18,6 +18,11 @@ class Chart(NamedTuple):
     shares: tuple[str, ...] | None = None  # the metrics that are fractions, if names do not say
     interval: str = "adjusted"  # the one that the verdict uses, where the table has it
 
+    @property
+    def level(self) -> int:
+        """Of the intervals that are shown, in percent."""
+        return 90 if self.interval == "90" else 95
+
     def is_share(self, metric: str) -> bool:
         """Whether a metric is a fraction of games, as against a count of rounds or cards."""
         return metric.endswith(_SHARE_ENDINGS) if self.shares is None else metric in self.shares

@@ -68,6 +68,7 @@ def recheck(
     games: object,
     precision: object,
     files: Mapping[str, str] | None = None,
+    flag: str = "--bot",
 ) -> list[str]:
     """The end of a verdict that rests on `heuristic` alone.
 
@@ -79,7 +80,7 @@ def recheck(
         words = [*words, *rule_flags(lab.rules)]
         files = {RULE_FILE: "your rules"} if needs_file(lab.rules) else {}
     size = unusual({"--games": (games and int(games), None), "--precision": (precision, None)})  # type: ignore[call-overload]
-    line = command([*words, "--players", *map(str, counts), *size, "--bot", "strong"])
+    line = command([*words, "--players", *map(str, counts), *size, flag, "strong"])
     saving = " and ".join(f"{what} as {file}" for file, what in files.items())
     saving = f"{_INTRODUCTION} To check with strong, save {saving} (`Rules.save`), and run:"
     return [saving if files else _PLAIN, line]

@@ -1,4 +1,4 @@
-"""A study in one JSON file, and a deck as a spreadsheet."""
+"""A study in one JSON file."""
 
 import dataclasses
 import json

@@ -9,7 +9,7 @@ from splendor._util.words import counted, listing
 from splendor.decks._components import gems_of
 from splendor.errors import InvalidValueError
 from splendor.rules._rules import Rules, preset, theme_of
-from splendor.studies._card_ranges import TOO_STRONG, TOO_WEAK, Judge, Reading
+from splendor.studies._card_ranges import TOO_STRONG, TOO_WEAK, CardJudge, Reading
 from splendor.studies._items import Item, Key, component_of, items_of, with_pieces
 from splendor.studies._lab import only_trying
 
@@ -93,7 +93,7 @@ def _cheapest_change(rules: Rules, item: Item, sign: int) -> Generator[Item, flo
     return best if best is not None and abs(tried[best]) < 1 else None
 
 
-def _search(judge: Judge, rules: Rules, off: Sequence[Reading]) -> dict[Key, Item | None]:
+def _search(judge: CardJudge, rules: Rules, off: Sequence[Reading]) -> dict[Key, Item | None]:
     """All the searches go in step, so that each batch of games tries one change to every item."""
     searches, by_effect = {}, []
     for one in off:
@@ -126,7 +126,7 @@ class Mended(NamedTuple):
     readings: Mapping[Key, Reading]  # of every item that was judged, on fresh deals
 
 
-def mend(judge: Judge, readings: Sequence[Reading], alpha: float) -> Mended:
+def mend(judge: CardJudge, readings: Sequence[Reading], alpha: float) -> Mended:
     """Only changes that hold up together on fresh deals are kept."""
     off = [one for one in readings if one.verdict(alpha) in (TOO_STRONG, TOO_WEAK)]
     originals = {one.item.key: one.item for one in off}

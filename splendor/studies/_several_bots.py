@@ -16,16 +16,17 @@ from splendor.rules._rules import Rules
 from splendor.studies import _wording
 
 _MOST_LISTED = 8
+_UNFINISHED = ("unfinished", "base_unfinished")
 
 
-class Panel(NamedTuple):
+class BotList(NamedTuple):
     """The bots that each play a whole study."""
 
     bots: Sequence[Bot]
     is_list: bool
 
     @classmethod
-    def of(cls, bot: object, *rules: Rules | None) -> "Panel":
+    def of(cls, bot: object, *rules: Rules | None) -> "BotList":
         listed = checks.at_least_one("bot", bot_for(bot, *rules))
         return cls(to_bots(listed), checks.is_collection(bot))
 
@@ -56,7 +57,11 @@ def disagreements(
         return []
     groups: dict[object, list[Any]] = {}
     for row in table.to_dict("records"):
-        groups.setdefault(tuple(row[key] for key in ("players", *keys)), []).append(row)
+        never_ends = max(row.get(side, 0) for side in _UNFINISHED) >= row["games"]
+        if row.get("tested", True) and not never_ends:
+            groups.setdefault(tuple(row[key] for key in ("players", *keys)), []).append(row)
+    if all(len(rows) < 2 for rows in groups.values()):
+        return []
     found = []
     for rows in groups.values():
         pairs = [pair for pair in itertools.combinations(rows, 2) if differ(*pair, column)]

@@ -7,11 +7,12 @@ import pandas as pd
 
 from splendor._util import checks
 from splendor.bots._base import Bot
+from splendor.bots._builtin import HeuristicBot
 from splendor.bots._learned import StrongBot
 from splendor.bots._seating import BotLike, to_bot
 from splendor.game._defaults import EVERY_COUNT, USUAL_BOT, bot_for, counts_for
 from splendor.rules._rules import Rules, rules_or_official
-from splendor.studies import _wording
+from splendor.studies import _commands, _wording
 from splendor.studies._chart import Chart
 from splendor.studies._items import measures_of
 from splendor.studies._lab import Lab, study_size
@@ -84,6 +85,7 @@ def usual_advice(
     groups = table.groupby("players", sort=False)
     verdict = [line for _, group in groups for line in _verdict(group, others)]
     chart = Chart("intervals", "effect", "advice", _PRINTED, "Win rate gained by following it")
-    return lab.report(
-        "The usual advice", table, [*verdict, _wording.correction(comparisons)], chart
-    )
+    verdict.append(_wording.correction(comparisons))
+    if isinstance(others, HeuristicBot):
+        verdict += _commands.recheck(lab, ["advice"], counts, games, precision, flag="--field")
+    return lab.report("The usual advice", table, verdict, chart)

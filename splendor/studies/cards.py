@@ -18,7 +18,7 @@ from splendor.studies._chart import Chart
 from splendor.studies._items import Item, ban_of, chosen_items, items_of, places
 from splendor.studies._lab import Lab, Size, study_size
 from splendor.studies._one_seat import Trial, restricting, unchanged
-from splendor.studies._several_bots import Panel, disagreements
+from splendor.studies._several_bots import BotList, disagreements
 from splendor.studies.study import Study
 
 __all__ = ["card_effects"]
@@ -78,7 +78,7 @@ def _verdict(rows: pd.DataFrame, cards: Mapping[int, Item], bot: str, rules: Rul
     directions = [_wording.direction(row) for row in ranked]
     best, worst = ranked[0], ranked[-1]
     if len(ranked) == 1:
-        finding = f"a seat would miss {described(best)}"
+        finding = f"a seat's loss is measured for {described(best)}"
     elif best["low_adjusted"] > worst["high_adjusted"]:
         finding = (
             f"a seat loses most without {described(best)}, and least without {described(worst)}"
@@ -126,7 +126,7 @@ def card_effects(
     """
     counts, size = checks.player_counts(players), study_size(games, precision, 20_000)
     base = rules_or_official(rules)
-    panel, picked = Panel.of(bot, base), chosen_items(base, cards, nobles, tiles)
+    panel, picked = BotList.of(bot, base), chosen_items(base, cards, nobles, tiles)
     has_all_tiles = cards is None and nobles is None and tiles is None
     items = [
         item

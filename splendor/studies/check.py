@@ -12,7 +12,7 @@ from splendor.bots._seating import BotLike, to_bot
 from splendor.errors import InvalidValueError
 from splendor.rules._rules import Rules, rules_or_official
 from splendor.studies import _commands, _wording
-from splendor.studies._card_ranges import FINE, TOO_STRONG, TOO_WEAK, UNCLEAR, Judge, Reading
+from splendor.studies._card_ranges import FINE, TOO_STRONG, TOO_WEAK, UNCLEAR, CardJudge, Reading
 from splendor.studies._chart import Chart
 from splendor.studies._items import Item, changed_items, chosen_items, items_of, places
 from splendor.studies._lab import Lab, study_size
@@ -23,6 +23,7 @@ from splendor.studies.study import Study
 __all__ = ["check_cards"]
 
 USUAL_GAMES = 8000
+KNOCK_ON = "But those games put"  # how the warning that mending upset other cards begins
 _MOST_NAMED = 12
 _PRINTED = ("kind", "card", "name", "players", "demand", "effect", "low", "high", "verdict")
 
@@ -114,7 +115,7 @@ def _verdict(
         *(_fault(one, row, alpha) for one, row in off),
         f"With {counted(len(mended.changes), 'change')} made, each mended one was in range on "
         "fresh deals." * bool(mended.changes),
-        f"But those games put {_titles(newly_off)} out of range, so check the mended deck again."
+        f"{KNOCK_ON} {_titles(newly_off)} out of range, so check the mended deck again."
         * bool(newly_off),
         f"Unclear, since an interval crosses a limit and more games are needed: {_titles(close)}."
         * bool(close),
@@ -141,7 +142,7 @@ def check_cards(
     out: checks.PathLike | None = None,
     executor: Executor | None = None,
 ) -> Study:
-    """Judge each new or changed card and tile, and suggest a price for those that are off.
+    """CardJudge each new or changed card and tile, and suggest a price for those that are off.
 
     With no change it judges them all; `cards`, `nobles` and `tiles` choose others by id. Each is
     set against the official ones of its tier or kind, in two ways. Its `demand` is the share of its
@@ -169,7 +170,7 @@ def check_cards(
             if not items:
                 raise InvalidValueError(f"{singled_out[0].title} is left out under these rules")
             comparisons = 2 * len(items) * len(counts)
-            judge, alpha = Judge(lab, setup, size, tolerance, margin), ALPHA / comparisons
+            judge, alpha = CardJudge(lab, setup, size, tolerance, margin), ALPHA / comparisons
             who, (_, played, unfinished) = f"{setup.players} {player} players", judge.base_demands
             readings = judge.first_readings(items)
             if endless := _wording.endless(who, unfinished, played):

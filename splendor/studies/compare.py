@@ -21,7 +21,7 @@ from splendor.studies._chart import Chart
 from splendor.studies._comparison import SEAT_METRICS, Comparison
 from splendor.studies._lab import Lab, Size, study_size
 from splendor.studies._own_metrics import OwnMetric, checked_metrics
-from splendor.studies._several_bots import Panel, disagreements
+from splendor.studies._several_bots import BotList, disagreements
 from splendor.studies.study import Study
 
 __all__ = ["compare", "sweep"]
@@ -50,7 +50,7 @@ def change(row: Any, words: Words) -> str:
     return f"{verb} {subject} by {figures(row, unit, signed=False)}"
 
 
-def _listed(rows: pd.DataFrame) -> pd.DataFrame:
+def listed(rows: pd.DataFrame) -> pd.DataFrame:
     """With two players, the second seat only mirrors the first."""
     return rows[(rows["players"] > 2) | (rows["metric"] != SEAT_METRICS[1])]
 
@@ -62,7 +62,7 @@ def _finding(rows: pd.DataFrame, words: Words, winners_changed: float) -> str:
             f"was not tested: the bot never used the rule, or it never came into play. All "
             f"{counted(games, 'game')} ended exactly as under the base rules"
         )
-    changes = [change(row, words) for _, row in _listed(rows).iterrows() if _wording.direction(row)]
+    changes = [change(row, words) for _, row in listed(rows).iterrows() if _wording.direction(row)]
     if not changes and winners_changed < _RARELY * games:
         changed = f"about {winners_changed:,}" if winners_changed else "none"
         return (
@@ -109,7 +109,7 @@ def _at_table(rules: Rules, players: int) -> Rules:
 def _table(
     lab: Lab,
     variants: Mapping[str, Rules],
-    panel: Panel,
+    panel: BotList,
     counts: Sequence[int],
     size: Size,
     own: Mapping[str, OwnMetric],
@@ -145,7 +145,7 @@ def _table(
             rows += found
     table = _wording.tidy(rows)
     verdict += disagreements(
-        _listed(table),
+        listed(table),
         ["variant", "metric"],
         "difference",
         lambda row: f'what "{row["variant"]}" does to {words[row["metric"]][0]}',
@@ -202,7 +202,7 @@ def compare(
     """
     named, own = _wording.checked_variants(variants), checked_metrics(metrics)
     counts, size = checks.player_counts(players), study_size(games, precision, USUAL_GAMES)
-    panel = Panel.of(bot, rules, *named.values())
+    panel = BotList.of(bot, rules, *named.values())
     adjust_luck = checks.boolean("adjust_luck", adjust_luck)
     with Lab("compare", panel.bots, rules, seed, workers, progress, out, executor) as lab:
         table, verdict, shares = _table(lab, named, panel, counts, size, own, adjust_luck)
@@ -250,7 +250,7 @@ def sweep(
         }
         label = ", ".join(f"{name}={value!s}" for name, value in shown.items())
         variants[label], settings[label] = rules_or_official(rules).replace(**changes), shown
-    panel = Panel.of(bot, rules, *variants.values())
+    panel = BotList.of(bot, rules, *variants.values())
     with Lab("sweep", panel.bots, rules, seed, workers, progress, out, executor) as lab:
         table, verdict, shares = _table(lab, variants, panel, counts, size, own)
     if all(np.isscalar(value) for values in axes.values() for value in values):

@@ -18,7 +18,7 @@ from splendor.studies._chart import Chart
 from splendor.studies._items import measures_of
 from splendor.studies._lab import Lab, study_size
 from splendor.studies._one_seat import Trial, restricting, unchanged
-from splendor.studies._several_bots import Panel, disagreements
+from splendor.studies._several_bots import BotList, disagreements
 from splendor.studies.study import Study
 
 __all__ = ["restricted_play"]
@@ -96,7 +96,7 @@ def restricted_play(
         if not isinstance(one, Restriction):
             raise InvalidValueError(f"{name!r} must be a Restriction, not {checks.show(one)}")
     counts, size = checks.player_counts(players), study_size(games, precision, 40_000)
-    panel, rows, verdict = Panel.of(bot, base), [], []
+    panel, rows, verdict = BotList.of(bot, base), [], []
     comparisons = len(named) * len(counts) * len(panel.bots)
     contrasts = [(unchanged, restricting(one)) for one in named.values()]
     with Lab("restricted_play", panel.bots, rules, seed, workers, progress, out, executor) as lab:

@@ -126,16 +126,19 @@ def dominance(rows: Sequence[Any]) -> tuple[str | None, str]:
 
 def _verdict(rows: Rows, mix: Rows, bot: Bot) -> list[str]:
     who, table = f"{rows[0]['players']} {bot} players", pd.DataFrame(rows)
+    if rows[0]["players"] == 2:  # each match of two plans then has a row for either side
+        table = table[[row["opponent"] == FREE or row["plan"] < row["opponent"] for row in rows]]
     unfinished, games = int(table["unfinished"].sum()), int(table["games"].sum())
     if endless := _wording.endless(who, unfinished, games):
         return [endless]
     used = sorted((row for row in mix if row["share"] > 0.005), key=lambda row: -row["share"])
     shares = (f"{r['plan']} {r['share']:.0%} ({r['low']:.0%} to {r['high']:.0%})" for r in used)
     alone = (f"{row['plan']} {row['win_rate']:.0%}" for row in rows if row["opponent"] == FREE)
+    rivals = ", when the rivals all follow one plan," * (rows[0]["players"] > 2)
     even = table.assign(**{end: table[end] - 1 / table["players"] for end in _wording.ADJUSTED})
     return [
         f"With {who}, {dominance(rows)[1]}.",
-        f"The mix that no plan does better against is {listing(shares, 'and')}.",
+        f"The mix that no plan does better against{rivals} is {listing(shares, 'and')}.",
         f"Against players who are held to no plan, the plans win: {', '.join(alone)}.",
         _wording.unfinished_among(even, "plan"),
     ]

@@ -133,7 +133,9 @@ class Study:
             self.title,
             Grid([column.replace("_", " ") for column in columns], rows),
             self.verdict.split("\n"),
-            origin_of(self.seed, self.rules, self.bots, self.bot_versions, self.version),
+            origin_of(
+                self.seed, self.rules, self.bots, self.bot_versions, self.version, self._chart.level
+            ),
         )
 
     def __str__(self) -> str:

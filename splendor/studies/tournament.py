@@ -117,7 +117,7 @@ def _verdict(table: Rows, duels: Rows) -> str:
         f"{_wording.share_with_interval(best, 'win_rate')} against an even share of "
         f"{1 / players:.1%}, with an average place of {best['place']:.2f}.",
         f"It clearly finishes above {listing(beaten, 'and')}." if beaten else "",
-        f"It is not shown to be better where it finishes above {listing(others, 'and')}."
+        f"It is not clearly the better bot, though it finishes above {listing(others, 'and')}."
         * bool(others),
         _wording.unfinished_note(best["unfinished"], best["games"], clearance),
     ]

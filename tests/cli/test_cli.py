@@ -275,3 +275,9 @@ def test_a_terminal_gets_colour_unless_told_not_to(no_colour):
     assert (b"\x1b[" in os.read(ours, 4000)) == (not no_colour)
     os.close(ours)
     os.close(theirs)
+
+
+def test_a_file_after_the_bot_is_no_further_bot(run, tmp_path):
+    (tmp_path / "short.toml").write_text("target_points = 6")
+    found = json.loads(run("compare --bot greedy short.toml --games 8 --format json").out)
+    assert (found["bots"], found["table"][0]["variant"]) == (["greedy"], "short.toml")

@@ -3,6 +3,7 @@ import pickle
 import pytest
 
 import splendor as sp
+from splendor.game._notation import classic, duel, modules
 
 ELEMENTS = sp.Rules(colour_names=["Ice", "sea", "leaf", "fire", "night"], gold_name="sun")
 
@@ -70,3 +71,10 @@ def test_files_and_seats_take_the_themes_words(tmp_path):
 def test_names_that_would_be_unclear_are_refused(names, cause):
     with pytest.raises(sp.InvalidValueError, match=cause):
         sp.Rules(colour_names=names)
+
+
+@pytest.mark.parametrize("notation", [classic, modules, duel])
+def test_no_colour_may_be_named_as_a_move_is(notation):
+    for verb in notation.FORMS:
+        with pytest.raises(sp.InvalidValueError, match=f"cannot use '{verb}'"):
+            sp.Rules(colour_names=[verb, "b", "c", "d", "e"])

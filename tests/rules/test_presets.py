@@ -7,6 +7,7 @@ import splendor as sp
 from splendor.cli import main
 
 ALL_FOUR = "cities+trading-posts+orient+strongholds"
+DOUBLE = {"tier": 1, "kind": "double", "bonus": "white"}
 
 
 def test_base_is_the_official_game():
@@ -53,8 +54,10 @@ def test_a_mix_that_makes_no_sense_is_refused_by_name(name, cause):
         ("cities", {"restrictions": {0: {"cities": 14}}}, "city 14 is not among the cities"),
         ("duel", {"handicaps": {0: {"privileges": 3}}}, "give out 4 privileges"),
         ("duel", {"handicaps": {0: {"crowns": 10}}}, "below target_crowns, 10"),
+        ("duel", {"handicaps": {2: {"points": 1}}}, "'duel' has no seat 2"),
         ("marvel", {"noble_count": 5}, "only 4 noble tiles"),
         ("cities", {"city_tiles": {"remove": range(10)}}, "only 2 city tiles"),
+        ("orient", {"orient_cards": [DOUBLE] * 120}, "258 white bonuses, and the limit is 255"),
         ("orient", {"market_width": 6, "orient_width": 3}, "may come to 8 at the most"),
     ],
 )

@@ -193,3 +193,27 @@ def test_a_reversal_is_told_from_a_difference_in_size():
 def test_an_end_near_zero_is_printed_finely_enough_to_show_its_side():
     row = {"effect": 0.01, "low_adjusted": 0.0003, "high_adjusted": 0.0197}
     assert _wording.with_interval(row, "effect") == "+1.00 percentage points (+0.03 to +1.97)"
+
+
+@pytest.mark.parametrize("rules", [NO_TOKENS, sp.Rules(short_takes=True)])
+def test_bots_are_not_compared_on_what_one_could_not_judge(rules):
+    study = sp.compare({"x": rules}, bot=["heuristic", "random"], games=40, seed=1)
+    assert "agree" not in study.verdict
+
+
+def test_advice_from_heuristic_ends_with_the_command_that_checks_it():
+    verdict = sp.usual_advice(2, games=8, seed=1).verdict
+    assert verdict.endswith("splendor advice --players 2 --games 8 --field strong")
+
+
+def test_a_report_of_few_games_asks_for_more():
+    verdict = sp.report(players=2, games=8, rules=sp.Rules(gold=4), seed=1).verdict
+    assert "To do: Nothing." not in verdict
+
+
+def test_a_plot_names_a_whole_lineup_and_any_metric():
+    study = sp.first_player_advantage(lineup=["greedy", "random"], games=8, seed=1)
+    assert "random" in study.plot().get_title(loc="left") + study.plot().get_title()
+    name = "$ per 100% of $"
+    own = {name: lambda run: run.games["rounds"]}
+    sp.compare({"x": SHORT}, metrics=own, games=8, seed=1).plot(metric=name).figure.canvas.draw()

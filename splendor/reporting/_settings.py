@@ -24,7 +24,7 @@ def usual_games(bot: Bot) -> int:
 
 
 @dataclass(frozen=True)
-class Plan:
+class Settings:
     players: Sequence[int]
     bot: Bot
     skill: Sequence[Bot]
