@@ -12,7 +12,7 @@ from splendor.game._spec import Compiled
 PLANS = {
     "engine": "buys and reserves only from tier 1 until it owns seven cards",
     "rush": "after its third card, buys only cards that score",
-    "nobles": "until it has a noble (or location, city or royal), buys only cards that help with one",
+    "nobles": "until it has a noble, location, city or royal, buys only cards that lead to one",
     "few colours": "buys a card of a fourth colour only if the card scores",
     "hoarding": "buys only when it has no room for three more tokens",
 }

@@ -101,7 +101,7 @@ def test_a_rule_file_for_another_game_is_refused(tmp_path, capsys):
 
 
 @pytest.mark.parametrize(("name", "last"), [("cities", "cards"), ("duel", "royals")])
-def test_a_run_prints_the_columns_that_its_game_has(name, last):
-    run = sp.simulate(4, bots="greedy", rules=sp.preset(name), seed=1)
-    header = next(line for line in str(run).splitlines() if "win rate" in line)
+def test_a_run_prints_the_columns_that_its_game_has(name, last, capsys):
+    assert main(["simulate", "--preset", name, "--bot", "greedy", "--games", "4"]) == 0
+    header = next(line for line in capsys.readouterr().out.splitlines() if "win rate" in line)
     assert header.split()[-1] == last

@@ -202,7 +202,7 @@ def test_bots_are_not_compared_on_what_one_could_not_judge(rules):
 
 
 def test_advice_from_heuristic_ends_with_the_command_that_checks_it():
-    verdict = sp.usual_advice(2, games=8, seed=1).verdict
+    verdict = sp.usual_advice(players=2, games=8, seed=1).verdict
     assert verdict.endswith("splendor advice --players 2 --games 8 --field strong")
 
 
