@@ -1,5 +1,6 @@
 from typing import Any
 
+__test__: dict[str, str]  # Cython adds it to every module
 TURN_PROBE: tuple[int, dict[str, Any]]
 PURCHASE_PROBE: tuple[int, dict[str, Any]]
 

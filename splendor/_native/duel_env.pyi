@@ -1,1 +1,2 @@
+__test__: dict[str, str]  # Cython adds it to every module
 capsule: object

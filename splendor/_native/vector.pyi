@@ -2,6 +2,7 @@ from typing import Any, final
 
 from splendor._core import Lineup, Position, Ruleset
 
+__test__: dict[str, str]  # Cython adds it to every module
 ROW_BYTES: int
 
 @final
