@@ -73,11 +73,13 @@ cdef void resume_turn(Position position, dict turn) except *:
     cdef const Ruleset* rules = <const Ruleset*>position.rules
     cdef Table* table = &state.table
     cdef MoreTable* more = &table.more
+    cdef int lane
     more.pending, more.acquired = turn["pending"], checked(rules, turn["acquired"])
     more.owed, more.gem_colours, more.lane = turn["owed"], turn["gem_colours"], turn["lane"]
     insist(more.lane < rules.market_lanes, "an unknown place in the market")
-    if KEEPING <= table.phase <= CONQUERING:
-        more.gaps = lowest_bits(rules.market_lanes) & ~table.shown
+    for lane in range(rules.market_lanes if KEEPING <= table.phase <= CONQUERING else 0):
+        if table.deck_size[rules.lane_tier[lane]]:
+            more.gaps |= bit(lane) & ~table.shown
     if table.phase == KEEPING:
         slot, first, second = turn["looking_at"]
         hold(rules, state, table.seat, slot, first, True)

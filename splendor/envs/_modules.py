@@ -2,19 +2,16 @@
 
 from typing import Any
 
-from splendor._engine.modules.enums import DOUBLED, StepKind
+from splendor._engine.modules.enums import DOUBLED, MAX_POSTS, Step, StepKind
 from splendor._native import modules_env
 from splendor.decks._components import ORIENT_KINDS, OrientCard
 from splendor.decks._gems import COLOURS
 from splendor.envs import _classic as base
 from splendor.envs._scheme import Scheme, named, numbered, one_hot, repeated, table_of
+from splendor.game._modules.compiled import ModuleRules
 from splendor.rules._presets import variant_of
 
-_FIRST_CITY = 8  # among the engine's goals, which begin with the posts
-_STEPS = (
-    *("keep", "discard", "copy", "reserve_noble", "free", "gem", "place", "stronghold"),
-    *("conquest", "post", "city"),
-)
+_STEPS = [ModuleRules._phases[step] for step in Step]
 _ORIENT_FACE = ["orient", *named("kind", ORIENT_KINDS), *named("discard", COLOURS)]
 
 
@@ -46,8 +43,8 @@ def _actions(compiled: Any, market: list[str]) -> dict[int, list[str]]:
         added[StepKind.LIFT] = named("lift market", market)
         added[StepKind.REMOVE] = named("remove market", market)
         added[StepKind.DECLINE] = ["decline"]
-    if variant.cities:
-        added[StepKind.CITY] = [""] * _FIRST_CITY + named("choose cities", range(rules.city_count))
+    if variant.cities:  # among the engine's goals, they follow the posts
+        added[StepKind.CITY] = [""] * MAX_POSTS + named("choose cities", range(rules.city_count))
     return added
 
 

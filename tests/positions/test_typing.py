@@ -140,6 +140,17 @@ def test_a_dict_is_refused_by_its_keys_and_a_missing_file_by_its_name():
         sp.position(3)
 
 
+def test_a_dict_takes_the_objects_of_a_view_and_b_is_black_beside_u():
+    view = sp.position(TYPED)
+    players = [
+        {"tokens": one.tokens, "cards": one.cards, "reserved": one.reserved} for one in view.players
+    ]
+    data = {"seat": 1, "market": view.market, "nobles": list(view.nobles), "players": players}
+    assert str(sp.position(data)) == str(view)
+    for typed, meant in (("2u 1b", sp.Gems(blue=2, black=1)), ("2b 1k", sp.Gems(blue=2, black=1))):
+        assert sp.position(changed('tokens = ""', f'tokens = "{typed}"')).me.tokens == meant
+
+
 def test_unknown_cards_are_guessed_afresh_and_stay_unknown():
     view = sp.position(TYPED)
     guesses = [view.sample(seed).players[1] for seed in range(12)]

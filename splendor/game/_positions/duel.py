@@ -13,6 +13,7 @@ from splendor._engine.duel.enums import (
     SIDE,
     MoveKind,
 )
+from splendor._native import duel
 from splendor._native import duel_positions as native
 from splendor._native.loader import core
 from splendor._native.records import ENDINGS
@@ -255,6 +256,7 @@ def write(compiled: Any, position: core.Position, viewer: int | None) -> dict[st
                 counterfeiters=writing.ids(own.counterfeiters), privileges=own.privileges, **more
             )
         )
+    royals = (None if at == core.NOTHING else compiled.items[at] for at in duel.rows(position)[-1])
     buried = enumerate(native.buried(position), 1)
     return (
         writing.turn(compiled, position, viewer, native.passes(position))
@@ -262,7 +264,7 @@ def write(compiled: Any, position: core.Position, viewer: int | None) -> dict[st
         | {
             "board": [cells[start : start + SIDE] for start in range(0, CELLS, SIDE)],
             "market": writing.market(compiled.market(position)),
-            "royals": writing.market([compiled._row(position, -1)]),
+            "royals": writing.market([royals]),
         }
         | writing.unless_empty(
             counterfeiters=writing.market([extras.counterfeiters]),

@@ -38,6 +38,11 @@ def _offset(text: str, path: Path) -> int | None:
     return found.start()
 
 
+def _listed(value: object) -> list[Any]:
+    """A card is a tuple too, but is one item."""
+    return [value] if hasattr(value, "id") else checks.one_or_several("it", value, _MOST_ITEMS)
+
+
 @dataclass(frozen=True)
 class Entry:
     """A value that was not given is None."""
@@ -96,8 +101,8 @@ class Entry:
     def items(self) -> list["Entry"]:
         """One value stands for a list of it, and rows are joined."""
         with self.blamed():
-            rows = checks.one_or_several("it", self.value, _MOST_ITEMS) if self.is_given else []
-            values = [one for row in rows for one in checks.one_or_several("it", row, _MOST_ITEMS)]
+            rows = _listed(self.value) if self.is_given else []
+            values = [one for row in rows for one in _listed(row)]
         return [self._part(at, value) for at, value in enumerate(values)]
 
     def number(self, low: int, high: int, usual: int = 0) -> int:

@@ -55,7 +55,10 @@ class Words:
         raise InvalidValueError(f"cannot read {checks.show(text)}; write it as in '{example}'")
 
     def counts(self, value: object, kinds: Sequence[str] | None = None) -> Counter[str]:
-        """From text, a table by colour, or a list of counts in the standard order."""
+        """From text, a table by colour, or a list of counts in the standard order.
+
+        As in card files, `b` is black beside another word for blue.
+        """
         kinds, pairs = kinds or self.kinds, list[tuple[Any, Any]]()
         if isinstance(value, Mapping):
             pairs += value.items()
@@ -71,6 +74,9 @@ class Words:
                 is_run = word not in self._names and count == 1 and set(word) <= set(self._letters)
                 pairs += [(letter, 1) for letter in word] if is_run else [(word, count)]
         counts: Counter[str] = Counter()
+        said = {str(word).lower() for word, _ in pairs}
+        if said & {"u", "blue"} and not said & {"k", "black"} and self._letters:
+            pairs = [("k" if word == "b" else word, count) for word, count in pairs]
         for word, count in pairs:
             counts[self.kind(word, kinds)] += checks.whole_number(str(word), count, 0, 255)
         return +counts

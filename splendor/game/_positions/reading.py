@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from splendor._native.loader import core
 from splendor._util import checks
 from splendor._util.words import counted, listing
+from splendor.decks._components import HiddenCard
 from splendor.decks._gems import COLOURS
 from splendor.errors import InvalidValueError
 from splendor.game._positions.entries import Entry
@@ -111,6 +112,7 @@ class Reading:
     def held(self, entry: Entry, owner: int | None) -> Held:
         """A card that only its owner may know: "tier 2" if unseen, or as in "45 blind"."""
         text = re.sub(r"\s+", " ", str(entry.value).strip().lower()).replace("level", "tier")
+        text = f"tier {entry.value.tier}" if isinstance(entry.value, HiddenCard) else text
         names = [deck.name for deck in self.decks]
         if re.fullmatch("[a-z ]*tier ?[0-9]+", text):
             with entry.blamed():
@@ -216,8 +218,9 @@ class Reading:
                 held.entry.refuse(f"no card of {self.decks[held.deck].name} is left")
             held.card = held.card or orders[held.deck].pop(0)
         gaps = 0
-        for deck, row, order in zip(self.decks, self.market, orders, strict=True):
-            if (gaps := gaps + min(row.count(None), len(order))) > self.open_gaps:
+        for at, (deck, row) in enumerate(zip(self.decks, self.market, strict=True)):
+            is_stocked = bool(orders[at]) or any(held.deck == at for held in elsewhere)
+            if (gaps := gaps + row.count(None) * is_stocked) > self.open_gaps:
                 self.top["market"].refuse(
                     f"{deck.name} shows {counted(deck.width - row.count(None), 'card')}, and needs "
                     f"{deck.width} while its deck lasts"
