@@ -170,7 +170,7 @@ class Referee:
 
     def end_turn(self):
         round_is_over = self.turn == len(self.seats) - 1
-        reached = any(seat.points >= self.rules.target_points for seat in self.seats)
+        reached = any(map(self.qualifies, self.seats))
         if reached and (round_is_over or not self.rules.finish_round):
             self.ending = "target"
         elif round_is_over and not self.anyone_acted:
@@ -183,17 +183,20 @@ class Referee:
             self.turn += 1
         self.phase = "over" if self.ending else "action"
 
-    def winners(self):
-        def rank(number):
-            seat = self.seats[number]
-            tie_break = {
-                "fewest_cards": -len(seat.cards),
-                "most_cards": len(seat.cards),
-                "later_seat": number,
-                "shared": 0,
-                "most_tokens": seat.tokens.total(),
-            }
-            return seat.points, seat.wins_ties, tie_break[self.rules.tie_break]
+    def qualifies(self, seat):
+        return seat.points >= self.rules.target_points
 
+    def rank(self, number):
+        seat = self.seats[number]
+        tie_break = {
+            "fewest_cards": -len(seat.cards),
+            "most_cards": len(seat.cards),
+            "later_seat": number,
+            "shared": 0,
+            "most_tokens": seat.tokens.total(),
+        }
+        return seat.points, seat.wins_ties, tie_break[self.rules.tie_break]
+
+    def winners(self):
         numbers = range(len(self.seats))
-        return tuple(n for n in numbers if rank(n) == max(map(rank, numbers)))
+        return tuple(n for n in numbers if self.rank(n) == max(map(self.rank, numbers)))

@@ -3,9 +3,8 @@
     python tools/train_modules.py train FOLDER [--players 2 3 4] [--workers N]
     python tools/train_modules.py ship FOLDER
 
-`train` starts from the base game's weights of one commit, and resumes after a stop. Each further
-number of players starts from the base game's network for that number, plus what the one before
-has learnt. `ship` rounds and calibrates the networks, and writes the file.
+`train` starts from the base game's weights of one commit, and resumes after a stop. `ship` rounds
+and calibrates the networks, and writes the file.
 """
 
 import argparse
@@ -39,27 +38,16 @@ def trained(options, players):
     return sp.StrongBot(weights=file)._loaded().networks[players]
 
 
-def first_network(options, players):
+def first_network(players):
     content = subprocess.check_output(["git", "show", BASE_WEIGHTS], cwd=ROOT)
-    base = {
-        count: adopted(SPEC, network)
-        for count, network in _networks.parse(content, BASE_WEIGHTS).networks.items()
-    }
-    if players == 2:
-        return base[2]
-    before = trained(options, players - 1)
-    layers = {
-        name: layer + (before.layers[name] - base[players - 1].layers[name])
-        for name, layer in base[players].layers.items()
-    }
-    return dataclasses.replace(base[players], layers=layers)
+    return adopted(SPEC, _networks.parse(content, BASE_WEIGHTS).networks[players])
 
 
 def train(options):
     options.folder.mkdir(parents=True, exist_ok=True)
     for players in options.players:
         start = options.folder / f"start-{players}.npz"
-        _networks.save(_networks.Weights({players: first_network(options, players)}), start)
+        _networks.save(_networks.Weights({players: first_network(players)}), start)
         sp.train_expert(
             options.folder / f"{players}-players",
             players=players,

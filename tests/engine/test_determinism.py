@@ -66,7 +66,7 @@ def test_other_rules_and_other_bots_meet_the_same_decks():
     assert sp.Game(2, seed=7, rules=rules)._deal()["nobles"][:3] == nobles
     for bot in ("random", "heuristic", "search:budget=1", "search:budget=1000"):
         run = sp.simulate(1, bots=[bot, "greedy"], seed=7)
-        assert run.replay(0)._deal() == (decks, nobles)
+        assert run.replay(0)._deal() == {"decks": decks, "nobles": nobles}
 
 
 def referee_perft(make_referee, moves, depth):

@@ -10,8 +10,12 @@ import pytest
 from helpers import assert_same_rows
 
 import splendor as sp
+from splendor._native.loader import core
 from splendor._util.data import BASE_DATA
+from splendor.bots._learned import expert_fields
+from splendor.game._registry import spec_of
 from splendor.training import _checkpoints
+from splendor.training._learner import adopted
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "training-v1"
 SMALL = {"players": (2, 3), "generations": 2, "positions": 2000, "seed": 1}
@@ -161,3 +165,35 @@ def test_a_network_without_a_policy_plays_well(tmp_path, kind):
     rewritten(BASE_DATA / "expert.npz", tmp_path / "old.npz", as_version_1)
     run = sp.simulate(60, bots=["heuristic", kind(weights=tmp_path / "old.npz")], seed=1)
     assert run.seats.win[1::2].mean() > 0.8
+
+
+def test_a_network_of_the_base_game_keeps_its_values_where_the_modules_add_nothing():
+    spec, base = spec_of(sp.preset("trading-posts")), sp.ExpertBot()._loaded().networks[2]
+    barred = sp.Restriction(posts=range(1, 6))
+    modules = sp.Rules(preset="trading-posts", restrictions=[barred] * 2)
+    chances = []
+    for rules, network in ((sp.Rules(), base), (modules, adopted(spec, base))):
+        game = sp.Game(2, seed=1, rules=rules)
+        for move in sp.Game(2, seed=1).playout(seed=1).history[:20]:
+            game.play(move)
+        fields = expert_fields(network, 1, game._compiled)
+        experts = core.Lineup(game._compiled.spec.engine, [fields], core.Flag())
+        chances.append(game._position.chances(experts, 1, 0))
+    assert chances[0] == chances[1]
+
+
+def test_one_network_for_several_games_from_the_base_game(tmp_path):
+    games = [sp.preset("cities+orient"), sp.preset("marvel")]
+    options = {"players": 2, "generations": 1, "positions": 6000, "seed": 1, "progress": False}
+    bot = sp.train_expert(tmp_path, rules=games, start="base", **options)
+    verdict = (tmp_path / "verdict.txt").read_text()
+    for rules in games:
+        assert f"({rules.preset})" in verdict
+        run = sp.simulate(
+            40, bots=[sp.StrongBot(weights=bot.weights), "random"], rules=rules, seed=1
+        )
+        assert run.seats.win[run.seats.seat == 0].mean() > 0.9
+    with pytest.raises(sp.InvalidValueError, match="one network cannot play both"):
+        sp.train_expert(tmp_path / "other", rules=[sp.Rules(), games[0]], **options)
+    with pytest.raises(sp.InvalidValueError, match="for another game"):
+        sp.train_expert(tmp_path / "other", start=bot, **options)

@@ -1,108 +1,183 @@
-# Many games in step, as in classic/in_step.pxd: each part of turn.pxd for all games, then the next.
-from libc.stdint cimport uint32_t
+# Many games in step, as in classic/in_step.pxd: each part of turn.pxd for all the games that need
+# it, then the next. Where games differ, a pass sorts them, so that no loop has a branch to guess.
+from libc.stdint cimport uint8_t, uint32_t
+from libc.string cimport memset
 
-from splendor._engine.classic.enums cimport ACTING, BUY, RETURN
+from splendor._engine.classic.ending cimport end_turn
+from splendor._engine.classic.enums cimport ACTING, RETURN
+from splendor._engine.classic.gems cimport Gems
 from splendor._engine.classic.in_step cimport Sorted, by_kind, return_at_random
-from splendor._engine.classic.moves cimport index_of, kind_of, move_of
-from splendor._engine.classic.ruleset cimport Ruleset
-from splendor._engine.classic.state cimport State
+from splendor._engine.classic.moves cimport index_of, kind_of
+from splendor._engine.classic.payment cimport least_gold_payment
+from splendor._engine.classic.ruleset cimport BLOCK, Ruleset
+from splendor._engine.classic.state cimport Seat, State, Table, card_at
 from splendor._engine.classic.turn cimport begin_returns, must_return, pass_turn
 from splendor._engine.modules.consistency cimport check_consistency
-from splendor._engine.modules.enums cimport CONQUERING, DISCARD, FORTIFYING, PLACING, TAKING_GEM
+from splendor._engine.modules.enums cimport (
+    CONQUERING, COPY, COPYING, DISCARD, DISCARDING, FORTIFYING, FREE, GEM, KEEP, KEEPING, LIFT,
+    PLACE, PLACING, REMOVE, RESERVE_NOBLE, RESERVING_NOBLE, TAKING_FREE, TAKING_GEM,
+)
 from splendor._engine.modules.moves cimport Choices, choices_of
+from splendor._engine.modules.payment cimport gold_cards_for, thrifty_payment
 from splendor._engine.modules.simple cimport simple_step
+from splendor._engine.modules.standing cimport recount
 from splendor._engine.modules.strongholds cimport besieged
 from splendor._engine.modules.turn cimport (
-    begin_step, begin_turn, close_turn, default_payment, next_step, play, purchase, refill_gaps,
-    reserve_card, take_step, take_tokens,
+    acquire_as, allow_conquest, award_tiles, begin_step, is_orient, may_gain_tile, next_step,
+    pay_for, refill_gaps, reserve_card, spend_gold_cards, take_step, take_tokens,
 )
-from splendor._engine.seam.enums cimport GREEDY, NOTHING, RANDOM
-from splendor._engine.seam.types cimport Bot, Games, Move, only_game
-from splendor._engine.support.machine cimport (
-    bit, has_bit, lowest_bit, lowest_bits, pop_lowest, rarely,
-)
+from splendor._engine.seam.enums cimport GREEDY, RANDOM
+from splendor._engine.seam.types cimport IN_STEP, Bot, Games, Move, only_game
+from splendor._engine.support.machine cimport bit, has_bit, lowest_bits, pop_lowest, rarely
+from splendor._engine.support.simd8 cimport Lanes, every, is_zero, load, to_bits, where
+
+cdef struct Agenda:
+    uint8_t steps[IN_STEP]  # each game's pending steps, from KEEPING up to but not with CONQUERING
+
+
+cdef inline void note_steps(Agenda* agenda, const State* states, size_t at) noexcept nogil:
+    agenda.steps[at] = states[at].table.more.pending >> KEEPING
+
+
+cdef inline Games with_steps(const Agenda* agenda, uint32_t steps) noexcept nogil:
+    cdef Games without = 0
+    cdef Lanes pending
+    cdef int block
+    for block in range(IN_STEP // BLOCK):
+        pending = where(load(&agenda.steps[BLOCK * block]), every(steps >> KEEPING))
+        without |= <Games>to_bits(is_zero(pending)) << BLOCK * block
+    return ~without
+
+
+cdef inline void make_purchases(
+    const Ruleset* rules, int seat, State* states, Games buys, const Move* moves, Agenda* agenda
+) noexcept nogil:
+    """turn.purchase, a step at a time."""
+    cdef Gems payments[IN_STEP]
+    cdef int cards[IN_STEP]
+    cdef bint is_plain = not (rules.orient_width or rules.more.post_count)
+    cdef Games games = buys, orient = 0, spending = 0
+    cdef const Seat* buyer
+    cdef Gems cost
+    cdef size_t at
+    while games:
+        at = pop_lowest(&games)
+        buyer = &states[at].table.seats[seat]
+        cards[at] = card_at(&states[at].table, &states[at].hands[seat], index_of(moves[at]))
+        cost = rules.cards[cards[at]].cost
+        if is_plain:
+            payments[at] = least_gold_payment(buyer, cost)
+            continue
+        payments[at] = thrifty_payment(buyer, cost)
+        if rules.orient_width:
+            orient |= <Games>is_orient(rules, cards[at]) << at
+            spending |= <Games>(gold_cards_for(buyer, cost, payments[at]) != 0) << at
+    while spending:
+        at = pop_lowest(&spending)
+        spend_gold_cards(rules, &states[at].table, seat, cards[at], payments[at])
+    games = buys & ~orient
+    while games:
+        at = pop_lowest(&games)
+        pay_for(rules, &states[at].table, seat, index_of(moves[at]), cards[at], payments[at])
+        acquire_as(rules, &states[at].table, seat, cards[at], True, False)
+    while orient:
+        at = pop_lowest(&orient)
+        pay_for(rules, &states[at].table, seat, index_of(moves[at]), cards[at], payments[at])
+        acquire_as(rules, &states[at].table, seat, cards[at], True, True)
+    while buys:
+        at = pop_lowest(&buys)
+        recount(rules, &states[at].table, seat)
+        note_steps(agenda, states, at)
 
 
 cdef inline void make_actions(
-    const Ruleset* rules, int seat, State* states, Games live, const Move* moves
+    const Ruleset* rules, int seat, State* states, Games live, const Move* moves, Agenda* agenda
 ) noexcept nogil:
     cdef Sorted sorted = by_kind(moves, live)
-    cdef Games games = live
+    cdef Games games = sorted.takes
     cdef size_t at
-    cdef int lane
-    while games and rules.more.conquerors:
-        begin_turn(rules, &states[pop_lowest(&games)].table, seat)
-    games = sorted.buys
-    while games:
-        at = pop_lowest(&games)
-        lane = index_of(moves[at])
-        purchase(rules, &states[at], seat, lane, default_payment(rules, &states[at], seat, lane))
-    games = sorted.takes
+    make_purchases(rules, seat, states, sorted.buys, moves, agenda)
     while games:
         at = pop_lowest(&games)
         take_tokens(rules, &states[at].table, seat, index_of(moves[at]))
+        note_steps(agenda, states, at)
     games = sorted.reserves
     while games:
         at = pop_lowest(&games)
         reserve_card(rules, &states[at], seat, index_of(moves[at]))
+        note_steps(agenda, states, at)
     games = live & ~(sorted.takes | sorted.reserves | sorted.buys)
     while games:
         pass_turn(&states[pop_lowest(&games)].table)
 
 
-cdef inline Games having(State* states, Games games, uint32_t steps) noexcept nogil:
-    cdef Games found = 0
+cdef inline void make_steps(
+    const Ruleset* rules, int seat, State* states, Games games, int kind, const Move* moves,
+    Agenda* agenda,
+) noexcept nogil:
     cdef size_t at
     while games:
         at = pop_lowest(&games)
-        found |= <Games>(states[at].table.more.pending & steps != 0) << at
-    return found
+        take_step(rules, &states[at], seat, kind, index_of(moves[at]))
+        note_steps(agenda, states, at)
 
 
-cdef inline Games step_simply(
-    const Ruleset* rules, bint greedy, int seat, State* states, Games games, int step
+cdef inline void step_simply(
+    const Ruleset* rules, bint greedy, int seat, State* states, int step, int kind, Agenda* agenda
 ) noexcept nogil:
-    """One step, which all these games have come to; NOTHING for whichever is next in each.
-
-    Gives those in which a conquest was chosen. It is not yet made.
-    """
-    cdef Games conquests = 0
-    cdef Choices choices = choices_of(DISCARD, 0)
+    """One step of `random` or `greedy`, in the games that have come to it. `kind` is its first."""
+    cdef Games games = with_steps(agenda, bit(step)) & ~with_steps(agenda, lowest_bits(step))
+    cdef Games chosen = 0, lifts = 0, removals = 0
+    cdef Choices choices = choices_of(kind, 0)
+    cdef Move moves[IN_STEP]
     cdef State* state
-    cdef Move move
     cdef size_t at
-    cdef int now
     while games:
         at = pop_lowest(&games)
         state = &states[at]
-        now = lowest_bit(state.table.more.pending) if step == NOTHING else step
-        if not begin_step(rules, state, seat, now, &choices):
+        agenda.steps[at] &= ~(bit(step) >> KEEPING)
+        if rarely(not begin_step(rules, state, seat, step, &choices)):
             continue
-        move = simple_step(rules, &state.table, now, choices, greedy, &state.bot_streams[seat])
-        if step == CONQUERING:
-            conquests |= <Games>(kind_of(move) == BUY) << at
-        else:
-            take_step(rules, state, seat, move)
-    return conquests
+        moves[at] = simple_step(rules, &state.table, step, choices, greedy, &state.bot_streams[seat])
+        chosen |= <Games>(<int>kind_of(moves[at]) == kind) << at
+        if step == FORTIFYING:
+            lifts |= <Games>(kind_of(moves[at]) == LIFT) << at
+            removals |= <Games>(kind_of(moves[at]) == REMOVE) << at
+    make_steps(rules, seat, states, chosen, kind, moves, agenda)
+    make_steps(rules, seat, states, lifts, LIFT, moves, agenda)
+    make_steps(rules, seat, states, removals, REMOVE, moves, agenda)
 
 
-cdef inline Games steps_simply(
-    const Ruleset* rules, bint greedy, int seat, State* states, Games live
+cdef inline void steps_simply(
+    const Ruleset* rules, bint greedy, int seat, State* states, Agenda* agenda
 ) noexcept nogil:
-    """All the steps of `random` or `greedy`, up to a conquest. Gives the games that chose one."""
-    cdef Games busy = having(states, live, lowest_bits(CONQUERING))
-    cdef Games games = having(states, busy, lowest_bits(TAKING_GEM))
+    """All the steps of `random` or `greedy`, up to a conquest."""
+    while with_steps(agenda, lowest_bits(TAKING_GEM)):
+        step_simply(rules, greedy, seat, states, KEEPING, KEEP, agenda)
+        step_simply(rules, greedy, seat, states, DISCARDING, DISCARD, agenda)
+        step_simply(rules, greedy, seat, states, COPYING, COPY, agenda)
+        step_simply(rules, greedy, seat, states, RESERVING_NOBLE, RESERVE_NOBLE, agenda)
+        step_simply(rules, greedy, seat, states, TAKING_FREE, FREE, agenda)
+    step_simply(rules, greedy, seat, states, TAKING_GEM, GEM, agenda)
+    step_simply(rules, greedy, seat, states, FORTIFYING, PLACE, agenda)
+    step_simply(rules, greedy, seat, states, PLACING, PLACE, agenda)
+
+
+cdef inline Games halt_for_steps(
+    const Ruleset* rules, int seat, State* states, Games live, const Agenda* agenda
+) noexcept nogil:
+    """Gives the games in which a step is now due, a conquest among them."""
+    cdef Games games = with_steps(agenda, lowest_bits(CONQUERING))
+    cdef Games halted = 0
+    cdef size_t at
+    while live and has_bit(rules.more.conquerors, seat):
+        at = pop_lowest(&live)
+        games |= <Games>(besieged(&states[at].table, seat) != 0) << at
     while games:
-        step_simply(rules, greedy, seat, states, games, NOTHING)
-        games = having(states, games, lowest_bits(TAKING_GEM))
-    step_simply(rules, greedy, seat, states, having(states, busy, bit(TAKING_GEM)), TAKING_GEM)
-    if not rules.more.editions.strongholds:
-        return 0
-    games = having(states, busy, bit(FORTIFYING))
-    step_simply(rules, greedy, seat, states, games, FORTIFYING)
-    step_simply(rules, greedy, seat, states, having(states, games, bit(PLACING)), PLACING)
-    games = live if has_bit(rules.more.conquerors, seat) else 0
-    return step_simply(rules, greedy, seat, states, games, CONQUERING)
+        at = pop_lowest(&games)
+        allow_conquest(rules, &states[at].table, seat)
+        halted |= <Games>next_step(rules, &states[at], seat) << at
+    return halted
 
 
 cdef inline Games play_in_step(
@@ -110,26 +185,22 @@ cdef inline Games play_in_step(
 ) noexcept nogil:
     """Make the actions. Gives the games that are over, or in which the seat has more to decide."""
     cdef bint is_simple = bot.kind == RANDOM or bot.kind == GREEDY
-    cdef Games halted = 0, returning = 0, gaps = 0
-    cdef Games games
+    cdef Games returning = 0, gaps = 0, tiles = 0
+    cdef Agenda agenda
+    cdef Table* table
     cdef size_t at
-    make_actions(rules, seat, states, live, moves)
+    memset(&agenda, 0, sizeof(agenda))
+    make_actions(rules, seat, states, live, moves, &agenda)
     if is_simple:
-        games = halted = steps_simply(rules, bot.kind == GREEDY, seat, states, live)
-        while games:
-            at = pop_lowest(&games)
-            states[at].table.phase = CONQUERING
-            play(rules, &states[at], move_of(BUY, lowest_bit(besieged(&states[at].table, seat))))
-    else:
-        games = having(states, live, ~<uint32_t>0)
-        while games:
-            at = pop_lowest(&games)
-            halted |= <Games>next_step(rules, &states[at], seat) << at
-    games = live & ~halted
+        steps_simply(rules, bot.kind == GREEDY, seat, states, &agenda)
+    cdef Games halted = halt_for_steps(rules, seat, states, live, &agenda)
+    cdef Games games = live & ~halted
     while games:
         at = pop_lowest(&games)
-        gaps |= <Games>(states[at].table.more.gaps != 0) << at
-        returning |= <Games>must_return(rules, &states[at].table, seat) << at
+        table = &states[at].table
+        gaps |= <Games>(table.more.gaps != 0) << at
+        returning |= <Games>must_return(rules, table, seat) << at
+        tiles |= <Games>may_gain_tile(table, seat) << at
     while gaps:
         refill_gaps(rules, &states[pop_lowest(&gaps)])
     if is_simple:
@@ -138,10 +209,14 @@ cdef inline Games play_in_step(
     halted |= returning
     while returning:
         begin_returns(&states[pop_lowest(&returning)].table)
+    games = tiles & ~halted
+    while games:
+        at = pop_lowest(&games)
+        halted |= <Games>(not award_tiles(rules, &states[at].table, seat, RETURN)) << at
     games = live & ~halted
     while games:
         at = pop_lowest(&games)
-        close_turn(rules, &states[at].table, seat, RETURN)
+        end_turn(rules, &states[at].table, seat)
         if rarely(states[at].table.phase != ACTING):
             halted |= only_game(at)
         check_consistency(rules, &states[at])

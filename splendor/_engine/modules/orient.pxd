@@ -1,12 +1,14 @@
 # Orient. A card's effect happens when it is acquired, and may call for further decisions.
 # Spending gold cards is in payment.pxd.
-from libc.stdint cimport uint32_t
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 from variant cimport (
     COLOUR_BITS, GIVES_TWO, GOLD_COLOUR, IS_COPY, MAX_MOVES, OWNED, OWNER_SHIFT, MoreSeat,
 )
 
-from splendor._engine.classic.gems cimport ALL_COLOURS, GOLD, Gems, count_of, kinds_with, one
+from splendor._engine.classic.gems cimport (
+    ALL_COLOURS, COLOURS, GOLD, Gems, count_of, kinds_with, one,
+)
 from splendor._engine.classic.moves cimport cards_in_reach, index_of, move_of, with_traits
 from splendor._engine.classic.ruleset cimport BLOCK, Ruleset, tier_of
 from splendor._engine.classic.state cimport Table
@@ -16,8 +18,8 @@ from splendor._engine.modules.enums cimport (
 )
 from splendor._engine.seam.enums cimport MAX_SEATS
 from splendor._engine.seam.types cimport Move
-from splendor._engine.support.machine cimport bit, has_bit, lowest_bit, only_if, without_lowest
-from splendor._engine.support.simd8 cimport equal, every, load, to_bits, where
+from splendor._engine.support.machine cimport bit, has_bit, only_if, pop_lowest
+from splendor._engine.support.simd8 cimport Lanes, equal, every, load, to_bits, where
 
 cdef enum:
     SACRIFICED = 2  # cards, or in the first edition bonuses
@@ -51,8 +53,8 @@ cdef inline void note_orient_cards(const Ruleset* rules, Table* table, int seat)
 
 
 cdef inline void give_colour(Table* table, int seat, int card, int gift) noexcept nogil:
-    """`gift` is a colour, plus GIVES_TWO and IS_COPY."""
-    cdef Gems single = one(gift & COLOUR_BITS)
+    """`gift` is a colour, plus GIVES_TWO and IS_COPY. One beyond the five gives no bonus."""
+    cdef Gems single = one(gift & COLOUR_BITS) & one(COLOURS) - 1
     table.more.holding[card] = owned_by(seat) | gift
     table.more.seats[seat].pile += single
     table.seats[seat].bonuses += single << (gift & GIVES_TWO != 0)
@@ -63,11 +65,8 @@ cdef inline void begin_effect(
 ) noexcept nogil:
     cdef int trait = rules.card_trait[card]
     table.more.seats[seat].counts.orient_cards += 1
-    if trait == GOLD_CARD or has_bit(COPY_TRAITS, trait):
-        table.more.holding[card] = owned_by(seat) | rules.cards[card].colour
-        table.more.seats[seat].gold_cards += trait == GOLD_CARD
-    else:
-        give_colour(table, seat, card, rules.cards[card].colour | GIVES_TWO * (trait == DOUBLE_CARD))
+    table.more.seats[seat].gold_cards += trait == GOLD_CARD
+    give_colour(table, seat, card, rules.cards[card].colour | GIVES_TWO * (trait == DOUBLE_CARD))
     table.more.owed = SACRIFICED
     table.more.pending |= (
         (has_bit(SACRIFICE_TRAITS, trait) & is_bought) << DISCARDING
@@ -107,16 +106,19 @@ cdef inline int list_holdings(
     const Ruleset* rules, const Table* table, int bits, int wanted, Move* moves
 ) noexcept nogil:
     """As discards: the cards whose holding has that value in those bits."""
-    cdef uint32_t found
+    cdef const uint8_t* holding = &table.more.holding[0]
+    cdef uint64_t found
+    cdef Lanes matches
     cdef int count = 0
-    cdef int block
-    for block in range((rules.card_count + BLOCK - 1) // BLOCK):
-        found = to_bits(
-            equal(where(load(&table.more.holding[BLOCK * block]), every(bits)), every(wanted))
-        )
+    cdef int word, block
+    for word in range((rules.card_count + 63) // 64):
+        found = 0
+        for block in range(64 // BLOCK):
+            matches = where(load(holding + 64 * word + BLOCK * block), every(bits))
+            found |= <uint64_t>to_bits(equal(matches, every(wanted))) << BLOCK * block
         while found:
-            moves[count] = move_of(DISCARD, BLOCK * block + lowest_bit(found))
-            count, found = count + 1, without_lowest(found)
+            moves[count] = move_of(DISCARD, 64 * word + pop_lowest(&found))
+            count += 1
     return count
 
 

@@ -2,12 +2,9 @@
 # up the rest. Nobody overpays, so nothing in a payment could be left out of it.
 from splendor._engine.classic.enums cimport GOLD_COUNTS_DOUBLE
 from splendor._engine.classic.gems cimport COLOURS, GOLD, Gems, beyond, count_of, one, total
-from splendor._engine.classic.payment cimport amount_due, can_spare, least_gold_payment
+from splendor._engine.classic.payment cimport amount_due, can_spare
 from splendor._engine.classic.state cimport Seat, has_power
-
-
-cdef inline bint pays_plainly(const Seat* buyer) noexcept nogil:
-    return not (has_power(buyer, GOLD_COUNTS_DOUBLE) | (count_of(buyer.bonuses, GOLD) != 0))
+from splendor._engine.support.machine cimport rarely
 
 
 cdef inline Gems odd_colours(const Seat* buyer, Gems gems) noexcept nogil:
@@ -31,15 +28,13 @@ cdef inline int gold_cards_for(const Seat* buyer, Gems cost, Gems payment) noexc
 
 cdef inline Gems thrifty_payment(const Seat* buyer, Gems cost) noexcept nogil:
     """The fewest gold cards, then the least gold. Gold that would be lost saves a gem instead."""
-    if pays_plainly(buyer):
-        return least_gold_payment(buyer, cost)
     cdef Gems due = amount_due(buyer, cost)
     cdef Gems unpaid = beyond(due, buyer.tokens)
     cdef Gems paid = beyond(due - unpaid, odd_colours(buyer, unpaid))
     cdef int needed = gold_needed(buyer, unpaid)
     cdef int gold = needed - 2 * ((max(0, needed - count_of(buyer.tokens, GOLD)) + 1) // 2)
     cdef int colour, most = 0
-    if gold >= 0:
+    if not rarely(gold < 0):
         return paid + gold * one(GOLD)
     for colour in range(COLOURS):
         if count_of(paid, colour) > count_of(paid, most):

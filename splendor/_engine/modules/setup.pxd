@@ -28,6 +28,8 @@ cdef inline void prepare(Ruleset* rules) noexcept nogil:
     classic_prepare(rules)
     for lane in range(rules.market_lanes):
         rules.more.tier_lanes[tier_of(rules.lane_tier[lane])] |= bit(lane)
+    for lane in range(rules.more.post_count):
+        rules.more.posts_with[rules.more.posts[lane].power] |= bit(lane)
 
 
 cdef inline void init_state(const Ruleset* rules, State* state) noexcept nogil:

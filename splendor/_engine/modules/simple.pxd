@@ -22,7 +22,7 @@ cdef inline Move any_choice(Choices choices, Rng* rng) noexcept nogil:
     cdef int second = first + count_bits(choices.sets[1])
     cdef int count = second + count_bits(choices.sets[2])
     cdef int rank = below(rng, count + choices.may_decline)
-    if rank == count:
+    if choices.may_decline and rank == count:
         return move_of(DECLINE, 0)
     cdef uint32_t indexes = either(
         rank >= second, choices.sets[2], either(rank >= first, choices.sets[1], choices.sets[0])

@@ -17,7 +17,7 @@ from splendor._engine.classic.state cimport (
 )
 from splendor._engine.modules.enums cimport KEEPING, TAKING_GEM
 from splendor._engine.modules.goals cimport goals_open_to
-from splendor._engine.support.machine cimport bit, count_bits, lowest_bit, without_lowest
+from splendor._engine.support.machine cimport bit, count_bits
 
 cdef enum:  # a hand's secrets, as places in CardLanes.card
     SECOND_CARD = BLOCK * MAX_BLOCKS  # of the two that it is looking at
@@ -31,13 +31,10 @@ cdef inline uint32_t posts_to_gain(const Table* table, int seat) noexcept nogil:
 
 
 cdef inline int post_points(const Ruleset* rules, uint32_t posts) noexcept nogil:
-    cdef int owned = count_bits(posts)
-    cdef int points = 0
-    cdef int power
-    while posts:
-        power, posts = rules.more.posts[lowest_bit(posts)].power, without_lowest(posts)
-        points += 5 * (power == FIVE_POINTS) + owned * (power == POINT_PER_POST)
-    return points
+    return (
+        5 * count_bits(posts & rules.more.posts_with[<int>FIVE_POINTS])
+        + count_bits(posts) * count_bits(posts & rules.more.posts_with[<int>POINT_PER_POST])
+    )
 
 
 cdef inline void gain_post(const Ruleset* rules, Table* table, int seat, int lane) noexcept nogil:

@@ -13,7 +13,7 @@ from splendor._engine.classic.ending cimport end_turn
 from splendor._engine.classic.enums cimport (
     ACTING, BUY, CHOOSING_NOBLE, NOBLE, PASS, RESERVE, RETURN, TAKE, TIERS,
 )
-from splendor._engine.classic.gems cimport GOLD, Gems, count_of, one
+from splendor._engine.classic.gems cimport Gems, one
 from splendor._engine.classic.moves cimport index_of, kind_of
 from splendor._engine.classic.nobles cimport waiting_nobles
 from splendor._engine.classic.ruleset cimport Ruleset, tier_of
@@ -44,14 +44,14 @@ from splendor._engine.modules.trading_posts cimport (
 )
 from splendor._engine.seam.types cimport Move
 from splendor._engine.support.machine cimport (
-    bit, has_bit, lowest_bit, out_of_line, rarely, require, without_lowest,
+    bit, has_bit, lowest_bit, out_of_line, require, without_lowest,
 )
 
 ctypedef void (*Payer)(const Ruleset*, State*, Move, const Gems*) noexcept nogil
 
 
-cdef inline void begin_turn(const Ruleset* rules, Table* table, int mover) noexcept nogil:
-    table.more.pending = has_bit(rules.more.conquerors, mover) << CONQUERING
+cdef inline void allow_conquest(const Ruleset* rules, Table* table, int mover) noexcept nogil:
+    table.more.pending |= has_bit(rules.more.conquerors, mover) << CONQUERING
 
 
 cdef inline void vacate(const Ruleset* rules, Table* table, int mover, int lane) noexcept nogil:
@@ -71,20 +71,30 @@ cdef inline void refill_gaps(const Ruleset* rules, State* state) noexcept nogil:
         gaps = without_lowest(gaps)
 
 
-cdef inline void acquire(
-    const Ruleset* rules, Table* table, int mover, int card, bint is_bought
+cdef inline bint is_orient(const Ruleset* rules, int card) noexcept nogil:
+    return rules.card_tier[card] >= TIERS
+
+
+cdef inline void acquire_as(
+    const Ruleset* rules, Table* table, int mover, int card, bint is_bought, bint has_effect
 ) noexcept nogil:
-    """Give the seat a card that has left its place. `recount` must follow."""
     table.seats[mover].cards += 1
     table.seats[mover].points += rules.cards[card].points
     table.more.acquired = card
     mark_card(table.sold, card)
-    if rules.card_tier[card] >= TIERS:
+    if has_effect:
         begin_effect(rules, table, mover, card, is_bought)
     else:
         give_colour(table, mover, card, rules.cards[card].colour)
     if rules.more.editions.marvel:
         recruit(rules, table, mover, card)
+
+
+cdef inline void acquire(
+    const Ruleset* rules, Table* table, int mover, int card, bint is_bought
+) noexcept nogil:
+    """Give the seat a card that has left its place. `recount` must follow."""
+    acquire_as(rules, table, mover, card, is_bought, is_orient(rules, card))
 
 
 cdef inline Gems default_payment(
@@ -94,26 +104,38 @@ cdef inline Gems default_payment(
     return thrifty_payment(&state.table.seats[mover], rules.cards[card].cost)
 
 
-cdef inline void purchase(
-    const Ruleset* rules, State* state, int mover, int lane, Gems payment
+cdef inline void spend_gold_cards(
+    const Ruleset* rules, Table* table, int mover, int card, Gems payment
 ) noexcept nogil:
-    cdef Table* table = &state.table
-    cdef Seat* seat = &table.seats[mover]
-    cdef int card = card_at(table, &state.hands[mover], lane)
     cdef int _spent
-    if rules.orient_width and count_of(seat.bonuses, GOLD):
-        for _spent in range(gold_cards_for(seat, rules.cards[card].cost, payment)):
-            spend_gold_card(rules, table, mover)
+    for _spent in range(gold_cards_for(&table.seats[mover], rules.cards[card].cost, payment)):
+        spend_gold_card(rules, table, mover)
+
+
+cdef inline void pay_for(
+    const Ruleset* rules, Table* table, int mover, int lane, int card, Gems payment
+) noexcept nogil:
+    """A purchase earns the post's gem and a stronghold step, which a free card does not."""
+    cdef Seat* seat = &table.seats[mover]
     seat.tokens -= payment
     table.bank += payment
     seat.held &= ~bit(lane)
     seat.last_purchase = table.round
     seat.counts.buys[tier_of(rules.card_tier[card])] += 1
     vacate(rules, table, mover, lane)
-    acquire(rules, table, mover, card, True)
-    recount(rules, table, mover)
     gem_after_purchase(table, mover)
     table.more.pending |= (rules.more.editions.strongholds != 0) << FORTIFYING
+
+
+cdef inline void purchase(
+    const Ruleset* rules, State* state, int mover, int lane, Gems payment
+) noexcept nogil:
+    cdef Table* table = &state.table
+    cdef int card = card_at(table, &state.hands[mover], lane)
+    spend_gold_cards(rules, table, mover, card, payment)
+    pay_for(rules, table, mover, lane, card, payment)
+    acquire(rules, table, mover, card, True)
+    recount(rules, table, mover)
 
 
 cdef inline void take_tokens(const Ruleset* rules, Table* table, int mover, int which) noexcept nogil:
@@ -130,11 +152,11 @@ cdef inline void reserve_card(const Ruleset* rules, State* state, int mover, int
         look_at_second(rules, state, mover, lane - rules.market_lanes, hand_lane)
 
 
-cdef inline void take_step(const Ruleset* rules, State* state, int mover, Move move) noexcept nogil:
+cdef inline void take_step(
+    const Ruleset* rules, State* state, int mover, int kind, int index
+) noexcept nogil:
     """Any move between the action and the refill, but a conquest."""
     cdef Table* table = &state.table
-    cdef int kind = kind_of(move)
-    cdef int index = index_of(move)
     if kind == PLACE:
         place_stronghold(table, mover, index)
     elif kind == LIFT:
@@ -231,9 +253,13 @@ cdef inline bint award_tiles(const Ruleset* rules, Table* table, int mover, int 
     return True
 
 
+cdef inline bint may_gain_tile(const Table* table, int mover) noexcept nogil:
+    cdef uint32_t goals = table.more.seats[mover].met & goals_open_to(table, mover)
+    return goals | waiting_nobles(table, mover) != 0
+
+
 cdef inline void close_turn(const Ruleset* rules, Table* table, int mover, int done) noexcept nogil:
-    cdef uint32_t due = table.more.seats[mover].met & goals_open_to(table, mover)
-    if not rarely(due | waiting_nobles(table, mover)) or award_tiles(rules, table, mover, done):
+    if not may_gain_tile(table, mover) or award_tiles(rules, table, mover, done):
         end_turn(rules, table, mover)
 
 
@@ -247,7 +273,7 @@ cdef inline void make_move(
     cdef int done = RETURN
     cdef Gems gems
     if table.phase == ACTING:
-        begin_turn(rules, table, mover)
+        allow_conquest(rules, table, mover)
     if kind == TAKE:
         take_tokens(rules, table, mover, index)
     elif kind == BUY:
@@ -271,7 +297,7 @@ cdef inline void make_move(
         end_turn(rules, table, mover)
         return
     else:
-        take_step(rules, state, mover, move)
+        take_step(rules, state, mover, kind, index)
     if next_step(rules, state, mover):
         return
     refill_gaps(rules, state)

@@ -13,7 +13,7 @@ cdef enum:
     DECKS = 6  # the three tiers, then Orient's
     MAX_MOVES = 256  # any card owned might be one to discard
     SECRETS = 32  # bytes that a hand has beyond its lanes; see trading_posts.pxd
-    STATE_PADDING = 4
+    STATE_PADDING = 68
     MORE_ITEM_TABLES = 2
     MORE_GROUP_TABLES = 2
     MORE_GLOBALS = 32
@@ -70,6 +70,7 @@ cdef struct MoreRules:
     ModuleOptions options
     uint32_t conquerors  # the seats that may conquer
     uint32_t tier_lanes[TIERS]  # in the market, Orient's included
+    uint32_t posts_with[8]  # by Power; derived, as tier_lanes is
     int post_count
     Goal posts[MAX_POSTS]
     Tiles city_tiles

@@ -71,10 +71,6 @@ def tile_usage(field: str, events: Array) -> Usage:
     )
 
 
-def _usage(events: Array) -> tuple[Usage, Usage]:
-    return _card_usage(events), tile_usage("noble", events)
-
-
 CARDS = Component(
     "cards", "card", lambda ids: Restriction(cards=ids), attrgetter("cards"), _card_usage
 )
@@ -136,7 +132,6 @@ MEASURES = Measures(
         "reservations": lambda results: results["reserves"] + results["blind_reserves"],
     },
     card_groups={"bonus": COLOURS, "tier": (1, 2, 3)},
-    usage=_usage,
     components=(CARDS, NOBLES),
     is_opening=is_opening,
     restrictions=_RESTRICTIONS,
