@@ -59,7 +59,8 @@ def pack_rules(dict house, supply, list seats, list cards, list nobles, dict mor
     cdef State initial
     cdef int index
     fill_rules(&rules, house, supply, seats, cards, nobles)
-    own.editions, own.options, own.conquerors = more["editions"], more["options"], more["conquerors"]
+    own.editions, own.options = more["editions"], more["options"]
+    own.conquerors = more["conquerors"]
     rules.orient_width, own.post_count = more["orient_width"], len(more["posts"])
     insist(
         0 <= rules.orient_width <= MAX_ROW - rules.options.market_width

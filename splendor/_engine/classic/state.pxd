@@ -1,7 +1,7 @@
 # All that changes during a game. Bots are handed an Observation, never the State.
 from libc.stdint cimport int16_t, uint8_t, uint16_t, uint32_t, uint64_t
 
-from variant cimport DECKS, MODULES, SECRETS, STATE_PADDING, MoreTable
+from variant cimport DECKS, MODULES, SECRETS, STATE_PADDING, DeckSize, MoreTable
 
 from splendor._engine.classic.enums cimport MAX_NOBLES, MAX_RESERVES, TIERS, TIME_TOKEN
 from splendor._engine.classic.gems cimport COLOURS, Gems, total
@@ -58,7 +58,7 @@ cdef struct Table:
     uint32_t shown  # market lanes that hold a card
     uint32_t stocked  # deck lanes whose deck holds a card
     uint32_t nobles  # noble places still filled
-    int deck_size[DECKS]
+    DeckSize deck_size[DECKS]
     int milestone  # half the target, until the halfway leaders are known
     uint32_t halfway_leaders  # the seats that were first to end a round on half the target
     Seat seats[MAX_SEATS]

@@ -14,6 +14,8 @@ cdef enum:
     MORE_GROUP_TABLES = 0
     MORE_GLOBALS = 0
 
+ctypedef int DeckSize
+
 cdef struct MoreRules:
     uint8_t nothing
 

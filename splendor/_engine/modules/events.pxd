@@ -150,7 +150,9 @@ cdef inline void play_logged(
         event.city = table.more.city[lowest_bit(cities) - FIRST_CITY]
 
 
-cdef inline void hide_choices_of_two(const State* world, Event* events, size_t count) noexcept nogil:
+cdef inline void hide_choices_of_two(
+    const State* world, Event* events, size_t count
+) noexcept nogil:
     """Nobody sees which of two cards a rival keeps, so in a guessed world it keeps the first.
 
     Only the viewer remembers burials there. A card that had been drawn before keeps its place.

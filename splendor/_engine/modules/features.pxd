@@ -56,7 +56,7 @@ cdef enum:  # the first row of each further table of global features
     CITY_RACE = POST_RACE + 6 * 7 * STAGES_LEFT  # a city: points lacking, distance
     NEAREST_CITY = CITY_RACE + 12 * 10  # the same for the nearest
     GOLD_CARDS = NEAREST_CITY + 12 * 10  # those held, stage
-    SIEGE = GOLD_CARDS + 4 * STAGES_LEFT  # strongholds left, the highest stack, turns until it moves
+    SIEGE = GOLD_CARDS + 4 * STAGES_LEFT  # strongholds left, highest stack, turns until it moves
     GAUNTLET = SIEGE + 4 * 4 * 4  # the Time token, colours missing, points lacking
     AVENGERS = GAUNTLET + 2 * 4 * 12  # who holds the tile, the lead in tags, tags
     GLOBAL_ROWS = AVENGERS + 3 * 7 * 4
@@ -95,6 +95,8 @@ cdef inline uint32_t time_lanes(const Ruleset* rules, const Seat* seat) noexcept
     """The cards that would bring the seat its Time token."""
     cdef uint32_t lanes = rules.more.tier_lanes[TIME_TIER]
     cdef int slot
+    if not rules.more.editions.marvel:
+        return 0
     for slot in range(rules.options.reserve_limit):
         lanes |= (seat.known_tier[slot] == TIME_TIER) << rules.market_lanes + slot
     return only_if(not has_power(seat, TIME_TOKEN), lanes)
@@ -158,8 +160,8 @@ cdef inline void aim_at_the_gauntlet(
     for block in range(blocks):
         market = &table.market.blocks[block]
         hand = &state.hands[index].blocks[block]
-        points = add(points_in(table, &state.hands[index], block), pick(tile, traits_in(market, hand)))
-        points = sub(every(short), points)
+        points = sub(every(short), points_in(table, &state.hands[index], block))
+        points = sub(points, pick(tile, traits_in(market, hand)))
         stones = sub(every(stones_missing(seat)), pick(helps, colours_in(market, hand)))
         stones = sub(stones, where(every(TIME_AS_CARDS), from_bits(timely >> BLOCK * block)))
         summary.short_after[block] = merge(
@@ -168,7 +170,9 @@ cdef inline void aim_at_the_gauntlet(
         )
 
 
-cdef inline Lanes sacrifices_lacking(const Ruleset* rules, const Table* table, int seat) noexcept nogil:
+cdef inline Lanes sacrifices_lacking(
+    const Ruleset* rules, const Table* table, int seat
+) noexcept nogil:
     """By Trait, the cards that the seat lacks to discard."""
     cdef uint8_t lanes[2 * BLOCK]
     cdef Lanes lacking = sub(every(SACRIFICED), from_word(sacrifice_worth(rules, table, seat)))
@@ -234,9 +238,9 @@ cdef inline void describe_cards(
     cdef uint32_t steps = steps_left(table, seat)
     cdef int is_fortifying = steps & (bit(PLACING) | bit(FORTIFYING)) != 0
     cdef uint32_t free = free_row(rules, table) if has_bit(steps, TAKING_FREE) else 0
-    cdef uint32_t timely = time_lanes(rules, &table.seats[seat]) if rules.more.editions.marvel else 0
+    cdef uint32_t timely = time_lanes(rules, &table.seats[seat])
     cdef uint32_t stacks[STRONGHOLDS]
-    cdef Lanes traits, row, is_free
+    cdef Lanes traits, row, is_free, choice, has_colour
     cdef int block, start, height, other
     for height in range(STRONGHOLDS):
         stacks[height] = 0
@@ -256,10 +260,11 @@ cdef inline void describe_cards(
         row = add(row, add(exceeds(summary.points[block], 0), exceeds(summary.points[block], 2)))
         if free:
             is_free = from_bits((free & features.more.open) >> start)
-            row = unless(row, is_free)
-            row = merge(row, where(add(every(FREE_CHOICE), digit(summary.points[block], 7, 1)), is_free))
+            choice = add(every(FREE_CHOICE), digit(summary.points[block], 7, 1))
+            row = merge(unless(row, is_free), where(choice, is_free))
         store(&features.item[OCCUPATION][start], row)
-        features.more.coloured |= to_bits(at_most(summary.colour[block], every(COLOURS - 1))) << start
+        has_colour = at_most(summary.colour[block], every(COLOURS - 1))
+        features.more.coloured |= to_bits(has_colour) << start
     features.more.coloured &= features.more.open
 
 
@@ -297,7 +302,8 @@ cdef inline void describe_goals(
         post = add(
             digit(sub(lacking[colour], every(1)), 4, 8), digit(sub(distance, lacking[colour]), 3, 2)
         )
-        city = add(digit(sub(lacking[colour], every(1)), 4, 50), digit(sub(distance, every(1)), 9, 5))
+        city = digit(sub(lacking[colour], every(1)), 4, 50)
+        city = add(city, digit(sub(distance, every(1)), 9, 5))
         post = add(merge(where(post, is_post), unless(city, is_post)), load(bases))
         store(features.more.goal_need[colour], merge(post, is_zero(lacking[colour])))
     features.more.goals = goals & ~to_bits(is_zero(distance))

@@ -2,7 +2,6 @@
 from splendor._engine.classic.queries cimport copy_state, is_main_action, is_over  # no-cython-lint
 from splendor._engine.classic.queries cimport observe_as, observer, round_of  # no-cython-lint
 from splendor._engine.classic.queries cimport share, to_move  # no-cython-lint
-from splendor._engine.seam.types cimport Move
 
 # The rules.
 from variant cimport MAX_MOVES  # no-cython-lint
@@ -38,6 +37,7 @@ from splendor._engine.modules.simple cimport greedy_move, random_move  # no-cyth
 from splendor._engine.modules.heuristic cimport heuristic_move, is_stuck  # no-cython-lint
 from splendor._engine.modules.search_support cimport advance, progress  # no-cython-lint
 from splendor._engine.modules.search_support cimport drop_blunders, sure_win  # no-cython-lint
+from splendor._engine.modules.search_support cimport list_candidates  # no-cython-lint
 from splendor._engine.modules.plan_facts cimport plan_facts  # no-cython-lint
 
 # The network's inputs.
@@ -53,8 +53,3 @@ from splendor._engine.modules.move_features cimport describe_move  # no-cython-l
 
 cdef inline const char* game_name() noexcept nogil:
     return "modules"
-
-
-cdef inline int list_candidates(const Ruleset* rules, Observation seen, Move* moves) noexcept nogil:
-    """The legal moves that are worth a bot's time: here, all."""
-    return list_moves(rules, seen, moves)

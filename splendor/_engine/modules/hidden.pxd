@@ -63,7 +63,9 @@ cdef inline void gather_unseen(
                 take_out(rules, unseen, known.hand.card[BURIED_CARDS + slot])
 
 
-cdef inline void bury_again(const Ruleset* rules, State* world, int viewer, int deck) noexcept nogil:
+cdef inline void bury_again(
+    const Ruleset* rules, State* world, int viewer, int deck
+) noexcept nogil:
     cdef const CardLanes* hand = &world.hands[viewer]
     cdef int count = world.table.more.to_bury[deck]
     cdef uint8_t cards[MAX_CARDS + 1]  # by depth; the last is for those that are gone
@@ -71,7 +73,8 @@ cdef inline void bury_again(const Ruleset* rules, State* world, int viewer, int 
     memset(cards, NOTHING, count)
     for slot in range(REMEMBERED):
         if rules.card_tier[hand.card[BURIED_CARDS + slot]] == deck:
-            cards[remembered_depth(rules, &world.table, hand, slot)] = hand.card[BURIED_CARDS + slot]
+            depth = remembered_depth(rules, &world.table, hand, slot)
+            cards[depth] = hand.card[BURIED_CARDS + slot]
     for depth in range(count):
         if cards[depth] == NOTHING:
             cards[depth] = draw(rules, world, deck)
@@ -109,7 +112,7 @@ cdef inline int deck_drawn(const Ruleset* rules, const State* state, Move move) 
 cdef inline int count_outcomes(const Ruleset* rules, const State* state, Move move) noexcept nogil:
     """The equally likely cards that a move may turn up first from one deck; 0 if it turns none.
 
-    Any further cards are left to chance, so luck that is measured by these still has a mean of zero.
+    Any further cards are left to chance, so luck measured by these still has a mean of zero.
     """
     cdef int deck = deck_drawn(rules, state, move)
     return 0 if deck == DECKS else state.table.deck_size[deck] - state.table.buried[deck]

@@ -138,7 +138,9 @@ cdef inline void step_simply(
         agenda.steps[at] &= ~(bit(step) >> KEEPING)
         if rarely(not begin_step(rules, state, seat, step, &choices)):
             continue
-        moves[at] = simple_step(rules, &state.table, step, choices, greedy, &state.bot_streams[seat])
+        moves[at] = simple_step(
+            rules, &state.table, step, choices, greedy, &state.bot_streams[seat]
+        )
         chosen |= <Games>(<int>kind_of(moves[at]) == kind) << at
         if step == FORTIFYING:
             lifts |= <Games>(kind_of(moves[at]) == LIFT) << at

@@ -22,8 +22,10 @@ cdef inline int tags_of(int trait) noexcept nogil:
     return max(0, trait - ONE_TAG + 1)
 
 
-cdef inline int tags_for_the_tile(const Ruleset* rules, const Table* table, int seat) noexcept nogil:
-    """The first with three takes the Avengers tile; after that, whoever has more than its holder."""
+cdef inline int tags_for_the_tile(
+    const Ruleset* rules, const Table* table, int seat
+) noexcept nogil:
+    """The first with three takes the Avengers tile; then whoever has more than its holder."""
     cdef int needed = rules.more.options.avengers_tags
     cdef int rival
     for rival in range(rules.players):

@@ -129,7 +129,7 @@ cdef inline int colour_to_discard(const Ruleset* rules, const Table* table) noex
 cdef inline int list_discards(
     const Ruleset* rules, const Table* table, int seat, Move* moves
 ) noexcept nogil:
-    """Copies of the colour go before any other card. The card being bought cannot pay for itself."""
+    """Copies of the colour go before any other. The card being bought cannot pay for itself."""
     cdef int wanted = owned_by(seat) | colour_to_discard(rules, table)
     cdef int count = list_holdings(rules, table, 255 - GIVES_TWO, wanted | IS_COPY, moves)
     cdef int kept = 0

@@ -25,7 +25,7 @@ cdef inline PlanFacts plan_facts(const Ruleset* rules, Observation seen, Move mo
         facts.has_tile, facts.helps_tile = smallest(distance, cities) == 0, False
     if cities and colour < COLOURS:
         cities = nearest_among(distance, cities)
-        cities &= ~to_bits(is_zero(goal_lacking(table, counts, most_unnamed(table, counts), colour)))
-        facts.helps_tile = cities != 0
+        distance = goal_lacking(table, counts, most_unnamed(table, counts), colour)
+        facts.helps_tile = cities & ~to_bits(is_zero(distance)) != 0
     facts.helps_tile |= colour == COPY_COLOUR
     return facts

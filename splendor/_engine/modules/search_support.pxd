@@ -10,13 +10,14 @@ from splendor._engine.classic.moves cimport index_of, kind_of, move_of, open_ret
 from splendor._engine.classic.policies.heuristic cimport best_noble
 from splendor._engine.classic.policies.search_support cimport CARD, POINT, TOKEN
 from splendor._engine.classic.ruleset cimport Ruleset
-from splendor._engine.classic.state cimport Seat, State, Table
+from splendor._engine.classic.state cimport Observation, Seat, State, Table
 from splendor._engine.classic.turn cimport leaves_gap
-from splendor._engine.modules.enums cimport DISCARDING
+from splendor._engine.modules.enums cimport DISCARDING, FORTIFYING, LIFT
 from splendor._engine.modules.heuristic cimport cheapest_discard
 from splendor._engine.modules.hidden cimport determinize
-from splendor._engine.modules.moves cimport Choices, choices_in, is_step
+from splendor._engine.modules.moves cimport Choices, choices_in, is_step, list_moves
 from splendor._engine.modules.simple cimport step_move
+from splendor._engine.modules.strongholds cimport open_places
 from splendor._engine.modules.turn cimport known_after, play
 from splendor._engine.seam.types cimport NO_MOVE, Move
 from splendor._engine.support.machine cimport bit, has_bit, is_single, lowest_bit, only_if
@@ -27,6 +28,18 @@ cdef inline int progress(const State* state, int index) noexcept nogil:
     cdef const Seat* seat = &state.table.seats[index]
     cdef int tokens = total(seat.tokens) + count_of(seat.tokens, GOLD)  # gold counts twice
     return POINT * (2048 - seat.need) + CARD * total(seat.bonuses) + TOKEN * tokens
+
+
+cdef inline int list_candidates(const Ruleset* rules, Observation seen, Move* moves) noexcept nogil:
+    """The legal moves, less lifting a stronghold while another could be placed."""
+    cdef int count = list_moves(rules, seen, moves)
+    cdef int index, kept = 0
+    if seen.table.phase != FORTIFYING or not open_places(seen.table, seen.table.seat):
+        return count
+    for index in range(count):
+        moves[kept] = moves[index]
+        kept += kind_of(moves[index]) != LIFT
+    return kept
 
 
 cdef inline Move routine_move(const Ruleset* rules, const State* state) noexcept nogil:
@@ -42,7 +55,7 @@ cdef inline Move routine_move(const Ruleset* rules, const State* state) noexcept
     if not is_step(table.phase):
         return NO_MOVE
     choices = choices_in(rules, table, table.seat, table.phase)
-    if is_single(choices.sets[0]) and not (choices.sets[1] or choices.sets[2] or choices.may_decline):
+    if is_single(choices.sets[0]) and not choices.sets[1] | choices.sets[2] | choices.may_decline:
         return move_of(choices.kind, lowest_bit(choices.sets[0]))
     return NO_MOVE
 
@@ -99,7 +112,7 @@ cdef inline Move sure_win(
 cdef inline int drop_blunders(
     const Ruleset* rules, const State* unseen, Move* moves, int count
 ) noexcept nogil:
-    """In Marvel, taking the Avengers tile can put off the end. Then only such purchases are kept."""
+    """In Marvel, taking the Avengers tile can put off the end. If so, only that is kept."""
     cdef const Table* table = &unseen.table
     cdef uint32_t seats
     cdef int index, kept = 0

@@ -14,7 +14,7 @@ from splendor._engine.classic.state cimport State
 from splendor._engine.modules.enums cimport MAX_CITIES
 from splendor._engine.modules.goals cimport put_goal
 from splendor._engine.modules.standing cimport recount
-from splendor._engine.seam.enums cimport MAX_NOBLE_TILES
+from splendor._engine.seam.enums cimport MAX_NOBLE_TILES, MAX_SEATS
 from splendor._engine.support.machine cimport bit
 from splendor._engine.support.rng cimport NOBLE_STREAM, Rng, below, branch
 
@@ -34,8 +34,10 @@ cdef inline void prepare(Ruleset* rules) noexcept nogil:
 
 cdef inline void init_state(const Ruleset* rules, State* state) noexcept nogil:
     """The part of setting up that every deal shares."""
-    cdef int lane
+    cdef int lane, seat
     classic_init_state(rules, state)
+    for seat in range(rules.players, MAX_SEATS):
+        state.table.seats[seat].need = 0x7fff  # an empty seat never leads
     for lane in range(rules.more.post_count):
         put_goal(rules, &state.table, lane, &rules.more.posts[lane])
 

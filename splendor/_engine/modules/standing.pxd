@@ -5,6 +5,7 @@ from splendor._engine.modules.cities cimport short_of_a_city
 from splendor._engine.modules.goals cimport counted_cards, goals_met, measure_goals, measure_nobles
 from splendor._engine.modules.marvel cimport short_of_the_gauntlet
 from splendor._engine.modules.orient cimport note_orient_cards
+from splendor._engine.seam.enums cimport MAX_SEATS
 from splendor._engine.support.simd8 cimport Lanes, from_word
 
 
@@ -21,7 +22,7 @@ cdef inline void note_need(const Ruleset* rules, Table* table, int seat) noexcep
     else:
         player.need = rules.options.target_points - player.points
     least = player.need
-    for other in range(rules.players):
+    for other in range(MAX_SEATS):
         least = min(least, <int>table.seats[other].need)
     table.top_points = rules.options.target_points - least
 

@@ -7,7 +7,7 @@ from splendor._engine.classic.ruleset cimport Ruleset
 from splendor._engine.classic.state cimport Table
 from splendor._engine.modules.enums cimport FIRST_EDITION, PLACING, STRONGHOLDS
 from splendor._engine.seam.enums cimport MAX_SEATS
-from splendor._engine.support.machine cimport bit, count_bits, only_if, without_lowest
+from splendor._engine.support.machine cimport bit, count_bits, has_bit, only_if, without_lowest
 
 
 cdef inline int strongholds_left(const Table* table, int seat) noexcept nogil:
@@ -40,37 +40,38 @@ cdef inline uint32_t open_removals(
     return table.locked[seat] & ~only_if(rules.more.editions.strongholds != FIRST_EDITION, stacked)
 
 
-cdef inline void note_occupation(Table* table) noexcept nogil:
-    cdef uint32_t occupied = 0
-    cdef int seat
-    for seat in range(MAX_SEATS):
-        occupied |= table.more.seats[seat].stacks[0]
-    for seat in range(MAX_SEATS):
-        table.locked[seat] = occupied & ~table.more.seats[seat].stacks[0]
-
-
 cdef inline void place_stronghold(Table* table, int seat, int lane) noexcept nogil:
     cdef uint32_t* stacks = table.more.seats[seat].stacks
+    cdef int rival
     stacks[2] |= stacks[1] & bit(lane)
     stacks[1] |= stacks[0] & bit(lane)
     stacks[0] |= bit(lane)
-    note_occupation(table)
+    for rival in range(MAX_SEATS):
+        table.locked[rival] |= only_if(rival != seat, bit(lane))
 
 
-cdef inline void take_off_stronghold(Table* table, int lane) noexcept nogil:
-    """One goes back to its owner, whoever that is."""
-    cdef uint32_t* stacks
+cdef inline int occupier(const Table* table, int lane) noexcept nogil:
+    """Of a card with strongholds on it: the one seat that is not locked out."""
+    cdef int owner = 0
     cdef int seat
+    for seat in range(1, MAX_SEATS):
+        owner += only_if(not has_bit(table.locked[seat], lane), seat)
+    return owner
+
+
+cdef inline void take_off_stronghold(Table* table, int owner, int lane) noexcept nogil:
+    cdef uint32_t* stacks = table.more.seats[owner].stacks
+    cdef uint32_t freed = bit(lane) & ~stacks[1]
+    cdef int seat
+    stacks[0] &= ~freed
+    stacks[1] &= stacks[2] | ~bit(lane)
+    stacks[2] &= ~bit(lane)
     for seat in range(MAX_SEATS):
-        stacks = table.more.seats[seat].stacks
-        stacks[0] &= stacks[1] | ~bit(lane)
-        stacks[1] &= stacks[2] | ~bit(lane)
-        stacks[2] &= ~bit(lane)
-    note_occupation(table)
+        table.locked[seat] &= ~freed
 
 
-cdef inline void lift_stronghold(Table* table, int lane) noexcept nogil:
-    take_off_stronghold(table, lane)
+cdef inline void lift_stronghold(Table* table, int seat, int lane) noexcept nogil:
+    take_off_stronghold(table, seat, lane)
     table.more.lane = lane
     table.more.pending |= bit(PLACING)
 

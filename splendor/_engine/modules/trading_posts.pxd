@@ -55,8 +55,8 @@ cdef inline void gem_after_purchase(Table* table, int seat) noexcept nogil:
 
 cdef inline void gem_after_take(Table* table, int seat, int which) noexcept nogil:
     """Two alike earn one of another colour."""
-    cdef bint is_earned = has_power(&table.seats[seat], THIRD_GEM_AFTER_PAIR) & (which >= FIRST_PAIR)
-    offer_gem(table, is_earned, ~(bit(which) >> FIRST_PAIR))
+    cdef bint has_post = has_power(&table.seats[seat], THIRD_GEM_AFTER_PAIR)
+    offer_gem(table, has_post & (which >= FIRST_PAIR), ~(bit(which) >> FIRST_PAIR))
 
 
 cdef inline uint32_t open_gems(const Table* table) noexcept nogil:

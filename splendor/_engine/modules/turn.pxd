@@ -37,7 +37,7 @@ from splendor._engine.modules.orient cimport (
 from splendor._engine.modules.payment cimport gold_cards_for, thrifty_payment
 from splendor._engine.modules.standing cimport note_need, recount
 from splendor._engine.modules.strongholds cimport (
-    lift_stronghold, place_stronghold, send_strongholds_home, take_off_stronghold,
+    lift_stronghold, occupier, place_stronghold, send_strongholds_home, take_off_stronghold,
 )
 from splendor._engine.modules.trading_posts cimport (
     gain_post, gem_after_purchase, gem_after_take, keep, look_at_second, posts_to_gain,
@@ -138,12 +138,16 @@ cdef inline void purchase(
     recount(rules, table, mover)
 
 
-cdef inline void take_tokens(const Ruleset* rules, Table* table, int mover, int which) noexcept nogil:
+cdef inline void take_tokens(
+    const Ruleset* rules, Table* table, int mover, int which
+) noexcept nogil:
     take(rules, table, mover, which)
     gem_after_take(table, mover, which)
 
 
-cdef inline void reserve_card(const Ruleset* rules, State* state, int mover, int lane) noexcept nogil:
+cdef inline void reserve_card(
+    const Ruleset* rules, State* state, int mover, int lane
+) noexcept nogil:
     cdef int hand_lane = lowest_bit(rules.hand_lanes & ~state.table.seats[mover].held)
     reserve(rules, state, mover, lane)
     if leaves_gap(rules, lane):
@@ -160,9 +164,9 @@ cdef inline void take_step(
     if kind == PLACE:
         place_stronghold(table, mover, index)
     elif kind == LIFT:
-        lift_stronghold(table, index)
+        lift_stronghold(table, mover, index)
     elif kind == REMOVE:
-        take_off_stronghold(table, index)
+        take_off_stronghold(table, occupier(table, index), index)
         table.more.seats[mover].counts.removals += 1
     elif kind == GEM:
         receive(table, &table.seats[mover], one(index))
@@ -227,7 +231,9 @@ cdef inline void claim_city(const Ruleset* rules, Table* table, int lane) noexce
         note_need(rules, table, seat)
 
 
-cdef inline bint award_tiles(const Ruleset* rules, Table* table, int mover, int done) noexcept nogil:
+cdef inline bint award_tiles(
+    const Ruleset* rules, Table* table, int mover, int done
+) noexcept nogil:
     """A noble, a post and a city, after the choice of kind `done`. False if the player must choose.
 
     One of each comes in a turn, but the first edition gives every post that is met.

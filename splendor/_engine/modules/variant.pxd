@@ -1,5 +1,5 @@
 # What the modules add to the structs of classic/, whose files cimport from `variant`.
-from libc.stdint cimport uint8_t, uint16_t, uint32_t
+from libc.stdint cimport int16_t, uint8_t, uint16_t, uint32_t
 
 from splendor._engine.classic.enums cimport TIERS
 from splendor._engine.classic.gems cimport COLOURS, Gems
@@ -13,7 +13,7 @@ cdef enum:
     DECKS = 6  # the three tiers, then Orient's
     MAX_MOVES = 256  # any card owned might be one to discard
     SECRETS = 32  # bytes that a hand has beyond its lanes; see trading_posts.pxd
-    STATE_PADDING = 68
+    STATE_PADDING = 16
     MORE_ITEM_TABLES = 2
     MORE_GROUP_TABLES = 2
     MORE_GLOBALS = 32
@@ -34,6 +34,8 @@ cdef enum:  # the bits of MoreTable.holding
     IS_COPY = 16
     OWNER_SHIFT = 5  # two bits for the seat
     OWNED = 128
+
+ctypedef int16_t DeckSize  # so that six take the room of the base game's three
 
 cdef struct Goal:
     Gems needs
@@ -85,6 +87,7 @@ cdef struct StepCounts:
     uint16_t conquests
     uint16_t removals  # of rivals' strongholds
 
+# One cache line.
 cdef struct MoreSeat:
     Gems pile  # cards owned, by colour; Seat.bonuses counts a double card twice
     uint8_t distance[GOALS]  # the cards, and the nobles, that it lacks for each goal
@@ -108,15 +111,15 @@ cdef struct MoreTable:
     uint8_t lane  # KEEPING: the hand lane of the first card. PLACING: the lane that was left
 
     uint16_t goals  # the posts, and the cities still on the table
-    uint8_t city[GOALS - FIRST_CITY]  # indexes of MoreRules.cities
-    uint8_t burials[DECKS]  # cards ever put under each deck
-    uint8_t to_bury[DECKS]  # only after gather_unseen, in the place of Table.buried
+    MoreSeat seats[MAX_SEATS]
     uint8_t goal_needs[COLOURS][GOALS]
     uint8_t goal_points[GOALS]
     uint8_t goal_other_colour[GOALS]
     uint8_t goal_nobles[GOALS]
-    MoreSeat seats[MAX_SEATS]
     uint8_t holding[MAX_CARDS + 1]  # by card: who owns it and what it gives; 0 if nobody does
+    uint8_t city[GOALS - FIRST_CITY]  # indexes of MoreRules.cities
+    uint8_t burials[DECKS]  # cards ever put under each deck
+    uint8_t to_bury[DECKS]  # only after gather_unseen, in the place of Table.buried
 
 cdef struct MoreFeatures:
     uint32_t open  # the items that no rival occupies

@@ -20,7 +20,9 @@ from splendor._engine.classic.policies.parameters cimport EvalWeights, Heuristic
 from splendor._engine.classic.policies.simple cimport any_action, greedy_actions
 from splendor._engine.classic.policies.threats cimport closing_move
 from splendor._engine.classic.ruleset cimport BLOCK, FIRST_PAIR, MAX_BLOCKS, TRIPLES, Ruleset
-from splendor._engine.classic.state cimport CardLanes, Observation, Seat, Table, card_at, tokens_held
+from splendor._engine.classic.state cimport (
+    CardLanes, Observation, Seat, Table, card_at, tokens_held,
+)
 from splendor._engine.seam.types cimport NO_MOVE, Bot, Move
 from splendor._engine.support.machine cimport (
     bit, count_bits, either, lowest_bit, lowest_bits, only_if, rarely, without_lowest,
