@@ -4,13 +4,12 @@
     python tools/train_modules.py ship FOLDER
 
 `train` starts from the base game's weights of one commit, and resumes after a stop. `ship` rounds
-and calibrates the networks, and writes the file.
+the networks, and writes the file.
 """
 
 import argparse
 import dataclasses
 import subprocess
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -19,9 +18,7 @@ import splendor as sp
 from splendor.bots import _networks
 from splendor.game._modules import SPEC
 from splendor.game._modules.training_rules import PRESETS
-from splendor.game._registry import compile_rules
 from splendor.rules._presets import MODULES
-from splendor.training._calibration import fitted_sharpness
 from splendor.training._learner import adopted
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -30,7 +27,6 @@ BASE_WEIGHTS = "679b2b1:splendor/data/base/expert.npz"
 GAMES = [*PRESETS, *MODULES, "cities", *["+".join(MODULES)] * 2, *["marvel"] * 4]
 GENERATIONS = {2: 8, 3: 4, 4: 4}
 POSITIONS = 1_500_000
-CALIBRATION = {"games": 640, "budget": 200, "seed": 2**40}
 
 
 def trained(options, players):
@@ -71,12 +67,7 @@ def ship(options):
     for players in options.players:
         network = trained(options, players)
         layers = {name: coarser(name, layer) for name, layer in network.layers.items()}
-        network = dataclasses.replace(network, layers=layers)
-        with ThreadPoolExecutor(options.workers) as pool:
-            compiled = [compile_rules(sp.preset(name), players) for name in GAMES]
-            sharpness = fitted_sharpness(compiled, network, pool=pool, **CALIBRATION)
-        networks[players] = dataclasses.replace(network, sharpness=sharpness)
-        print(f"{players} players: sharpness {sharpness}")
+        networks[players] = dataclasses.replace(network, layers=layers)
     _networks.save(_networks.Weights(networks), ROOT / "splendor/data/modules/expert.npz")
 
 

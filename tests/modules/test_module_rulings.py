@@ -212,7 +212,9 @@ def test_a_moved_stronghold_must_change_cards():
 
 def test_marvel_goes_on_when_the_only_qualifier_loses_the_avengers_tile():
     colours = ("white", "blue", "green", "red", "black")
-    cards = [MarvelCard(n, 3, bonus, 0, sp.Gems(), "", int(n == 0)) for n, bonus in enumerate(colours)]
+    cards = [
+        MarvelCard(n, 3, bonus, 0, sp.Gems(), "", int(n == 0)) for n, bonus in enumerate(colours)
+    ]
     cards.append(MarvelCard(9, 1, "red", 0, sp.Gems(), "", 2))
     moves = [move for n in range(5) for move in (f"buy {n}", ...)][:-1]
     game = staged("marvel", cards, *moves, target_points=3, avengers_tags=1)

@@ -7,8 +7,9 @@ from splendor._engine.classic.ending cimport end_turn
 from splendor._engine.classic.enums cimport ACTING, RETURN
 from splendor._engine.classic.gems cimport Gems
 from splendor._engine.classic.in_step cimport Sorted, by_kind, return_at_random
-from splendor._engine.classic.moves cimport index_of, kind_of
+from splendor._engine.classic.moves cimport index_of, move_of
 from splendor._engine.classic.payment cimport least_gold_payment
+from splendor._engine.classic.policies.simple cimport random_bits
 from splendor._engine.classic.ruleset cimport BLOCK, Ruleset
 from splendor._engine.classic.state cimport Seat, State, Table, card_at
 from splendor._engine.classic.turn cimport begin_returns, must_return, pass_turn
@@ -18,8 +19,10 @@ from splendor._engine.modules.enums cimport (
     PLACE, PLACING, REMOVE, RESERVE_NOBLE, RESERVING_NOBLE, TAKING_FREE, TAKING_GEM,
 )
 from splendor._engine.modules.moves cimport Choices, choices_of
-from splendor._engine.modules.payment cimport gold_cards_for, thrifty_payment
-from splendor._engine.modules.simple cimport simple_step
+from splendor._engine.modules.payment cimport needs_gold_cards, thrifty_payment
+from splendor._engine.modules.simple cimport (
+    draw_stronghold_step, removals_or_declining, simple_step,
+)
 from splendor._engine.modules.standing cimport recount
 from splendor._engine.modules.strongholds cimport besieged
 from splendor._engine.modules.turn cimport (
@@ -28,7 +31,7 @@ from splendor._engine.modules.turn cimport (
 )
 from splendor._engine.seam.enums cimport GREEDY, RANDOM
 from splendor._engine.seam.types cimport IN_STEP, Bot, Games, Move, only_game
-from splendor._engine.support.machine cimport bit, has_bit, lowest_bits, pop_lowest, rarely
+from splendor._engine.support.machine cimport bit, lowest_bits, pop_lowest, rarely
 from splendor._engine.support.simd8 cimport Lanes, every, is_zero, load, to_bits, where
 
 cdef struct Agenda:
@@ -71,7 +74,7 @@ cdef inline void make_purchases(
         payments[at] = thrifty_payment(buyer, cost)
         if rules.orient_width:
             orient |= <Games>is_orient(rules, cards[at]) << at
-            spending |= <Games>(gold_cards_for(buyer, cost, payments[at]) != 0) << at
+            spending |= <Games>needs_gold_cards(buyer, cost) << at
     while spending:
         at = pop_lowest(&spending)
         spend_gold_cards(rules, &states[at].table, seat, cards[at], payments[at])
@@ -125,9 +128,9 @@ cdef inline void make_steps(
 cdef inline void step_simply(
     const Ruleset* rules, bint greedy, int seat, State* states, int step, int kind, Agenda* agenda
 ) noexcept nogil:
-    """One step of `random` or `greedy`, in the games that have come to it. `kind` is its first."""
+    """One step of `random` or `greedy`, in the games that have come to it."""
     cdef Games games = with_steps(agenda, bit(step)) & ~with_steps(agenda, lowest_bits(step))
-    cdef Games chosen = 0, lifts = 0, removals = 0
+    cdef Games chosen = 0
     cdef Choices choices = choices_of(kind, 0)
     cdef Move moves[IN_STEP]
     cdef State* state
@@ -141,13 +144,38 @@ cdef inline void step_simply(
         moves[at] = simple_step(
             rules, &state.table, step, choices, greedy, &state.bot_streams[seat]
         )
-        chosen |= <Games>(<int>kind_of(moves[at]) == kind) << at
-        if step == FORTIFYING:
-            lifts |= <Games>(kind_of(moves[at]) == LIFT) << at
-            removals |= <Games>(kind_of(moves[at]) == REMOVE) << at
+        chosen |= only_game(at)
     make_steps(rules, seat, states, chosen, kind, moves, agenda)
-    make_steps(rules, seat, states, lifts, LIFT, moves, agenda)
-    make_steps(rules, seat, states, removals, REMOVE, moves, agenda)
+
+
+cdef inline void fortify_simply(
+    const Ruleset* rules, bint greedy, int seat, State* states, Agenda* agenda
+) noexcept nogil:
+    """Likewise for the stronghold step, which is drawn at once for all the games."""
+    cdef Games games = with_steps(agenda, bit(FORTIFYING))
+    cdef Games drawn = 0
+    cdef uint32_t inputs[4][IN_STEP]
+    cdef Move moves[IN_STEP]
+    cdef Choices choices
+    cdef size_t at
+    cdef int place
+    memset(inputs, 0, sizeof(inputs))
+    while games:
+        at = pop_lowest(&games)
+        agenda.steps[at] = 0
+        if not rarely(not begin_step(rules, &states[at], seat, FORTIFYING, &choices)):
+            inputs[0][at], inputs[1][at] = choices.sets[0], choices.sets[1]
+            inputs[2][at] = removals_or_declining(choices, greedy)
+            inputs[3][at] = random_bits(&states[at].bot_streams[seat])
+            drawn |= only_game(at)
+    for place in range(IN_STEP):
+        moves[place] = draw_stronghold_step(
+            inputs[0][place], inputs[1][place], inputs[2][place], inputs[3][place]
+        ) - move_of(PLACE, 0)
+    cdef Sorted sorted = by_kind(moves, drawn)  # the three kinds stand where the actions' do
+    make_steps(rules, seat, states, sorted.takes, PLACE, moves, agenda)
+    make_steps(rules, seat, states, sorted.reserves, LIFT, moves, agenda)
+    make_steps(rules, seat, states, sorted.buys, REMOVE, moves, agenda)
 
 
 cdef inline void steps_simply(
@@ -161,20 +189,17 @@ cdef inline void steps_simply(
         step_simply(rules, greedy, seat, states, RESERVING_NOBLE, RESERVE_NOBLE, agenda)
         step_simply(rules, greedy, seat, states, TAKING_FREE, FREE, agenda)
     step_simply(rules, greedy, seat, states, TAKING_GEM, GEM, agenda)
-    step_simply(rules, greedy, seat, states, FORTIFYING, PLACE, agenda)
-    step_simply(rules, greedy, seat, states, PLACING, PLACE, agenda)
+    if rules.more.editions.strongholds:
+        fortify_simply(rules, greedy, seat, states, agenda)
+        step_simply(rules, greedy, seat, states, PLACING, PLACE, agenda)
 
 
 cdef inline Games halt_for_steps(
-    const Ruleset* rules, int seat, State* states, Games live, const Agenda* agenda
+    const Ruleset* rules, int seat, State* states, Games games
 ) noexcept nogil:
     """Gives the games in which a step is now due, a conquest among them."""
-    cdef Games games = with_steps(agenda, lowest_bits(CONQUERING))
     cdef Games halted = 0
     cdef size_t at
-    while live and has_bit(rules.more.conquerors, seat):
-        at = pop_lowest(&live)
-        games |= <Games>(besieged(&states[at].table, seat) != 0) << at
     while games:
         at = pop_lowest(&games)
         allow_conquest(rules, &states[at].table, seat)
@@ -195,14 +220,17 @@ cdef inline Games play_in_step(
     make_actions(rules, seat, states, live, moves, &agenda)
     if is_simple:
         steps_simply(rules, bot.kind == GREEDY, seat, states, &agenda)
-    cdef Games halted = halt_for_steps(rules, seat, states, live, &agenda)
-    cdef Games games = live & ~halted
+    cdef Games halted = with_steps(&agenda, lowest_bits(CONQUERING))
+    cdef Games games = live
     while games:
         at = pop_lowest(&games)
         table = &states[at].table
         gaps |= <Games>(table.more.gaps != 0) << at
         returning |= <Games>must_return(rules, table, seat) << at
         tiles |= <Games>may_gain_tile(table, seat) << at
+        halted |= <Games>(besieged(table, seat) != 0) << at
+    halted = halt_for_steps(rules, seat, states, halted)
+    gaps, returning = gaps & ~halted, returning & ~halted
     while gaps:
         refill_gaps(rules, &states[pop_lowest(&gaps)])
     if is_simple:

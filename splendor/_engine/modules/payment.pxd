@@ -26,6 +26,11 @@ cdef inline int gold_cards_for(const Seat* buyer, Gems cost, Gems payment) noexc
     return (max(0, needed - count_of(payment, GOLD)) + 1) // 2
 
 
+cdef inline bint needs_gold_cards(const Seat* buyer, Gems cost) noexcept nogil:
+    cdef Gems unpaid = beyond(amount_due(buyer, cost), buyer.tokens)
+    return gold_needed(buyer, unpaid) > count_of(buyer.tokens, GOLD)
+
+
 cdef inline Gems thrifty_payment(const Seat* buyer, Gems cost) noexcept nogil:
     """The fewest gold cards, then the least gold. Gold that would be lost saves a gem instead."""
     cdef Gems due = amount_due(buyer, cost)

@@ -5,31 +5,35 @@ from variant cimport MAX_MOVES
 
 from splendor._engine.classic.moves cimport move_of
 from splendor._engine.classic.policies.simple cimport (
-    greedy_move as classic_greedy_move, random_move as classic_random_move, with_most_points,
+    greedy_move as classic_greedy_move, random_bits, random_move as classic_random_move,
+    with_most_points,
 )
-from splendor._engine.classic.ruleset cimport Ruleset
+from splendor._engine.classic.policies.weighted_choice cimport draw_action
+from splendor._engine.classic.ruleset cimport MAX_BLOCKS, Ruleset
 from splendor._engine.classic.state cimport Observation, Table
-from splendor._engine.modules.enums cimport DECLINE, DISCARD, DISCARDING, TAKING_FREE
+from splendor._engine.modules.enums cimport (
+    CONQUERING, DECLINE, DISCARD, DISCARDING, FORTIFYING, PLACE, REMOVE, TAKING_FREE,
+)
 from splendor._engine.modules.moves cimport Choices, choices_in, choices_of, is_step
 from splendor._engine.modules.orient cimport list_discards
 from splendor._engine.seam.types cimport Bot, Move
-from splendor._engine.support.machine cimport count_bits, either, nth_bit, only_if
-from splendor._engine.support.rng cimport Rng, below
+from splendor._engine.support.machine cimport either
+from splendor._engine.support.rng cimport Rng, any_bit, below
+
+cdef enum:
+    DECLINING = 31  # among the removals, a lane that no market has
 
 
-cdef inline Move any_choice(Choices choices, Rng* rng) noexcept nogil:
-    cdef int first = count_bits(choices.sets[0])
-    cdef int second = first + count_bits(choices.sets[1])
-    cdef int count = second + count_bits(choices.sets[2])
-    cdef int rank = below(rng, count + choices.may_decline)
-    if choices.may_decline and rank == count:
-        return move_of(DECLINE, 0)
-    cdef uint32_t indexes = either(
-        rank >= second, choices.sets[2], either(rank >= first, choices.sets[1], choices.sets[0])
-    )
-    cdef int kind = choices.kind + (rank >= first) + (rank >= second)
-    rank -= either(rank >= second, second, only_if(rank >= first, first))
-    return move_of(kind, nth_bit(indexes, rank))
+cdef inline uint32_t removals_or_declining(Choices choices, bint greedy) noexcept nogil:
+    return choices.sets[2] | <uint32_t>(choices.may_decline and not greedy) << DECLINING
+
+
+cdef inline Move draw_stronghold_step(
+    uint32_t places, uint32_t lifts, uint32_t removals, uint32_t random
+) noexcept nogil:
+    """It has no branches, so that a batch can draw for many games in one vector."""
+    cdef Move move = draw_action(places, lifts, removals, random, MAX_BLOCKS) + move_of(PLACE, 0)
+    return either(move == move_of(REMOVE, DECLINING), move_of(DECLINE, 0), move)
 
 
 cdef inline Move simple_step(
@@ -39,11 +43,16 @@ cdef inline Move simple_step(
     cdef Move moves[MAX_MOVES]
     if step == DISCARDING:
         return moves[below(rng, list_discards(rules, table, table.seat, moves))]
-    if greedy:
-        choices.may_decline = False
-        if step == TAKING_FREE:
-            choices.sets[0] = with_most_points(rules, table, &table.market, choices.sets[0])
-    return any_choice(choices, rng)
+    if step == FORTIFYING:
+        return draw_stronghold_step(
+            choices.sets[0], choices.sets[1], removals_or_declining(choices, greedy),
+            random_bits(rng),
+        )
+    if step == CONQUERING and not greedy and below(rng, 2):
+        return move_of(DECLINE, 0)
+    if step == TAKING_FREE and greedy:
+        choices.sets[0] = with_most_points(rules, table, &table.market, choices.sets[0])
+    return move_of(choices.kind, any_bit(rng, choices.sets[0]))
 
 
 cdef inline Move step_move(

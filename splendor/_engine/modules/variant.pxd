@@ -13,7 +13,7 @@ cdef enum:
     DECKS = 6  # the three tiers, then Orient's
     MAX_MOVES = 256  # any card owned might be one to discard
     SECRETS = 32  # bytes that a hand has beyond its lanes; see trading_posts.pxd
-    STATE_PADDING = 16
+    STATE_PADDING = 80
     MORE_ITEM_TABLES = 2
     MORE_GROUP_TABLES = 2
     MORE_GLOBALS = 32

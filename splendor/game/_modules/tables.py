@@ -1,21 +1,18 @@
 """The columns of a run's tables: the base game's, and those of each module in play."""
 
 import functools
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
-
-from splendor._engine.classic.enums import TIERS, MoveKind
-from splendor._engine.modules.enums import StepKind
-from splendor._native.loader import core
+from splendor._native import modules_tables
+from splendor._native.columns import Rows
 from splendor._util.arrays import Array
 from splendor.decks._components import ORIENT_KINDS
 from splendor.decks._gems import COLOURS, KINDS
 from splendor.game._classic.tables import TABLES
-from splendor.game._modules.measures import reserved_cards, seat_fields
+from splendor.game._modules.measures import seat_fields
 from splendor.game._modules.packing import deck_of
-from splendor.game._spec import ABSENT, Column, LoggedTable, TableSpec
+from splendor.game._spec import Column, LoggedTable, TableSpec
 from splendor.rules._presets import variant_of
 from splendor.rules._rules import Rules
 
@@ -26,97 +23,26 @@ _STRONGHOLD_STEPS = ("none", "place", "move", "remove")
 _FLAGS = ("avengers", "time_token")
 
 
-def _gem_counts(events: Array) -> dict[str, Array]:
-    return {kind: (events["gems"] >> 8 * at & 255).astype("i8") for at, kind in enumerate(KINDS)}
-
-
-def _by_index(values: Iterable[int]) -> Array:
-    """A look-up from the engine's index, in which NOTHING gives ABSENT."""
-    table, listed = np.full(core.NOTHING + 1, ABSENT), list(values)
-    table[: len(listed)] = listed
-    return table
-
-
-def _actions(compiled: Any, events: Array) -> Array:
-    kinds: Array = events["kind"].copy()
-    is_pair = (kinds == MoveKind.TAKE) & (events["gems"] & 0x0202020202 != 0)
-    is_blind = (kinds == MoveKind.RESERVE) & (events["hidden"] != 0)
-    is_orient = _by_index(map(deck_of, compiled.cards))[events["card"]] >= TIERS
-    kinds[is_pair] = _ACTIONS.index("take_two")
-    kinds[is_blind] = _ACTIONS.index("reserve_deck")
-    kinds[is_blind & is_orient] = _ACTIONS.index("reserve_orient")
-    return kinds
+_TURNS = Rows(modules_tables.turns, modules_tables.TURN_PROBE, KINDS)
+_PURCHASES = Rows(modules_tables.purchases, modules_tables.PURCHASE_PROBE, KINDS)
 
 
 def _turns(compiled: Any, log: Array, games: Array) -> dict[str, Array]:
-    decided = log["kind"] != MoveKind.DEALT
-    events, numbers = log[decided], games[decided]
-    kinds, is_conquest = events["kind"], events["conquest"] != 0
-    starts = np.flatnonzero((kinds <= MoveKind.PASS) & ~is_conquest)
-    actions, last = events[starts], events[np.append(starts[1:], len(events)) - 1]
-    card_ids = _by_index(card.id for card in compiled.cards)
-
-    def count(values: Array) -> Array:
-        return np.add.reduceat(values, starts, dtype="i8")
-
-    def only(indexes: Array) -> Array:
-        """The one that is not NOTHING in each turn, if any is."""
-        return np.minimum.reduceat(indexes, starts)
-
-    gained = np.isin(kinds, (MoveKind.TAKE, MoveKind.RESERVE, StepKind.GEM))
-    bought = np.where((kinds == MoveKind.BUY) & ~is_conquest, events["card"], core.NOTHING)
-    posts = np.bitwise_or.reduceat(events["posts"], starts)
-    first_post = np.array([(bits & -bits).bit_length() - 1 for bits in range(256)], "i1").view("u1")
-    # The step after the action. Another may follow a conquest.
-    steps = np.select(
-        [kinds == kind for kind in (StepKind.PLACE, StepKind.LIFT, StepKind.REMOVE)], [1, 2, 3]
-    )
-    first_step = np.minimum.reduceat(np.where(steps, np.arange(len(events)), len(events)), starts)
-    return {
-        **{kind: count(np.where(gained, n, -n)) for kind, n in _gem_counts(events).items()},
-        "game": numbers[starts],
-        "round": actions["round"],
-        "seat": actions["seat"],
-        "action": _actions(compiled, actions),
-        "card": card_ids[only(np.minimum(bought, reserved_cards(events)))],
-        "returned": count(kinds == MoveKind.RETURN),
-        "noble": _by_index(noble.id for noble in compiled.nobles)[only(events["noble"])],
-        "points": last["points"],
-        "city": _by_index(city.id for city in compiled.cities)[last["city"]],
-        "post": _by_index(post.id for post in compiled.rules.posts)[first_post[posts]],
-        "free_cards": count(kinds == StepKind.FREE),
-        "discards": count(kinds == StepKind.DISCARD) + count(events["gold_cards"]),
-        "stronghold": np.append(steps, 0)[first_step],
-        "conquered": card_ids[only(np.where(is_conquest, events["card"], core.NOTHING))],
-    }
+    kinds = compiled.cards, compiled.nobles, compiled.cities, compiled.rules.posts
+    cards, *tiles = ([item.id for item in items] for items in kinds)
+    return _TURNS(log, games, cards, map(deck_of, compiled.cards), *tiles)
 
 
 def _purchases(compiled: Any, log: Array, games: Array) -> dict[str, Array]:
     """Free cards are among them. A copy card has the colour that it was paired with."""
-    places = np.flatnonzero(np.isin(log["kind"], (MoveKind.BUY, StepKind.FREE)))
-    events, following = log[places], log[np.minimum(places + 1, len(log) - 1)]
-
-    def of_card(values: Iterable[int]) -> Array:
-        found: Array = _by_index(values)[events["card"]]
-        return found
-
-    cards = compiled.cards
-    printed = of_card(_BONUSES.index(card.bonus or "none") for card in cards)
-    return _gem_counts(events) | {
-        "game": games[places],
-        "round": events["round"],
-        "seat": events["seat"],
-        "card": of_card(card.id for card in cards),
-        "tier": of_card(card.tier for card in cards),
-        "bonus": np.where(following["kind"] == StepKind.COPY, following["choice"] & 7, printed),
-        "points": of_card(card.points for card in cards),
-        "reserved": events["hidden"],
-        "kind": of_card(_CARD_KINDS.index(getattr(card, "kind", "plain")) for card in cards),
-        "free": events["kind"] == StepKind.FREE,
-        "gold_cards": events["gold_cards"],
-        "conquest": events["conquest"],
-        "tags": of_card(getattr(card, "tags", 0) for card in cards),
-    }
+    facts = [
+        (
+            *(card.id, card.tier, _BONUSES.index(card.bonus or "none"), card.points),
+            *(_CARD_KINDS.index(getattr(card, "kind", "plain")), getattr(card, "tags", 0)),
+        )
+        for card in compiled.cards
+    ]
+    return _PURCHASES(log, games, *zip(*facts, strict=True))
 
 
 def _logged(name: str, build: Any, added: Mapping[str, Column], absent: set[str]) -> LoggedTable:
