@@ -58,7 +58,7 @@ def train(options):
 
 def coarser(name, layer):
     """The last bits of an embedding do little for play, and take much room in a file."""
-    step = 1 if not name.endswith(("parts", "traits")) else 32 if "policy" in name else 8
+    step = 1 if not name.endswith(("parts", "traits")) else 48 if "policy" in name else 8
     return (np.rint(layer / step) * step).astype(np.int16)
 
 

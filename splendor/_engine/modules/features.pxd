@@ -20,7 +20,7 @@ from splendor._engine.modules.enums cimport (
     ONE_TAG, PLACING, RESERVE_NOBLE_CARD, SACRIFICE_CARD, STRONGHOLDS, TAKING_FREE, TWO_TAGS,
 )
 from splendor._engine.modules.goals cimport (
-    as_points, counted_cards, goals_open_to, most_unnamed, points_lacking,
+    as_points, counted_cards, goal_lacking, goals_open_to, most_unnamed, points_lacking,
 )
 from splendor._engine.modules.marvel cimport (
     TIME_AS_CARDS, TIME_TIER, colours_missing, stones_missing, tags_for_the_tile,
@@ -38,8 +38,8 @@ from splendor._engine.support.machine cimport (
     bit, count_bits, has_bit, lowest_bit, only_if, out_of_line, without_lowest,
 )
 from splendor._engine.support.simd8 cimport (
-    Lanes, add, at_most, equal, every, every_largest, from_bits, from_word, is_zero, larger, load,
-    merge, pick, repeat, smaller, store, sub, times, to_bits, to_word, unless, where,
+    Lanes, add, at_most, every, every_largest, from_bits, from_word, is_zero, larger, load, merge,
+    pick, smaller, store, sub, times, to_bits, to_word, unless, where,
 )
 
 cdef enum:  # further tables of parts: two that describe a card, and two a colour
@@ -79,16 +79,6 @@ cdef inline uint32_t steps_left(const Table* table, int seat) noexcept nogil:
     """A conquest counts only once three strongholds stand on a card."""
     cdef uint32_t steps = table.more.pending & ~only_if(not besieged(table, seat), bit(CONQUERING))
     return only_if(seat == table.seat and is_step(table.phase), steps | bit(table.phase))
-
-
-cdef inline Lanes goal_lacking(
-    const Table* table, Lanes counts, Lanes unnamed, int colour
-) noexcept nogil:
-    """For each goal. A city's other colour is whichever the seat has most of."""
-    cdef Lanes needs = load(table.more.goal_needs[colour])
-    cdef Lanes owned = repeat(counts, colour)
-    cdef Lanes is_other = where(is_zero(needs), equal(owned, unnamed))
-    return sub(merge(needs, where(load(table.more.goal_other_colour), is_other)), owned)
 
 
 cdef inline uint32_t time_lanes(const Ruleset* rules, const Seat* seat) noexcept nogil:

@@ -33,11 +33,14 @@ from splendor._engine.modules.in_step cimport play_in_step  # no-cython-lint
 # Simple policies, and what the searches ask.
 from splendor._engine.classic.policies.parameters cimport HeuristicParams  # no-cython-lint
 from splendor._engine.classic.policies.search_support cimport rank_moves  # no-cython-lint
-from splendor._engine.modules.simple cimport greedy_move, random_move  # no-cython-lint
-from splendor._engine.modules.heuristic cimport heuristic_move, is_stuck  # no-cython-lint
-from splendor._engine.modules.search_support cimport advance, progress  # no-cython-lint
-from splendor._engine.modules.search_support cimport drop_blunders, sure_win  # no-cython-lint
-from splendor._engine.modules.search_support cimport list_candidates  # no-cython-lint
+from splendor._engine.modules.policies.simple cimport greedy_move, random_move  # no-cython-lint
+from splendor._engine.modules.policies.heuristic cimport heuristic_move  # no-cython-lint
+from splendor._engine.modules.policies.heuristic cimport is_stuck  # no-cython-lint
+from splendor._engine.modules.policies.search_support cimport advance  # no-cython-lint
+from splendor._engine.modules.policies.search_support cimport progress  # no-cython-lint
+from splendor._engine.modules.policies.search_support cimport drop_blunders  # no-cython-lint
+from splendor._engine.modules.policies.search_support cimport sure_win  # no-cython-lint
+from splendor._engine.modules.policies.search_support cimport list_candidates  # no-cython-lint
 from splendor._engine.modules.plan_facts cimport plan_facts  # no-cython-lint
 
 # The network's inputs.

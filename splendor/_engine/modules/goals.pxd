@@ -9,8 +9,8 @@ from splendor._engine.classic.ruleset cimport Ruleset
 from splendor._engine.classic.state cimport Table
 from splendor._engine.support.machine cimport bit, count_bits, has_bit
 from splendor._engine.support.simd8 cimport (
-    Lanes, add, every, is_zero, larger, load, merge, quarter, repeat, smaller, store, sub, to_bits,
-    where,
+    Lanes, add, equal, every, is_zero, larger, load, merge, quarter, repeat, smaller, store, sub,
+    to_bits, where,
 )
 
 
@@ -30,6 +30,16 @@ cdef inline Lanes most_unnamed(const Table* table, Lanes counts) noexcept nogil:
             most, where(repeat(counts, colour), is_zero(load(table.more.goal_needs[colour])))
         )
     return most
+
+
+cdef inline Lanes goal_lacking(
+    const Table* table, Lanes counts, Lanes unnamed, int colour
+) noexcept nogil:
+    """For each goal. A city's other colour is whichever the seat has most of."""
+    cdef Lanes needs = load(table.more.goal_needs[colour])
+    cdef Lanes owned = repeat(counts, colour)
+    cdef Lanes is_other = where(is_zero(needs), equal(owned, unnamed))
+    return sub(merge(needs, where(load(table.more.goal_other_colour), is_other)), owned)
 
 
 cdef inline void measure_nobles(Table* table, int seat, Lanes counts) noexcept nogil:

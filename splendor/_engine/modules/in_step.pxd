@@ -20,7 +20,7 @@ from splendor._engine.modules.enums cimport (
 )
 from splendor._engine.modules.moves cimport Choices, choices_of
 from splendor._engine.modules.payment cimport needs_gold_cards, thrifty_payment
-from splendor._engine.modules.simple cimport (
+from splendor._engine.modules.policies.simple cimport (
     draw_stronghold_step, removals_or_declining, simple_step,
 )
 from splendor._engine.modules.standing cimport recount

@@ -1,5 +1,6 @@
 # Paying with doubled gold and gold cards. A payment is its tokens: gold cards, two gold each, make
 # up the rest. Nobody overpays, so nothing in a payment could be left out of it.
+# classic/payment.pxd rounds doubled gold in the same way for sixteen cards at once.
 from splendor._engine.classic.enums cimport GOLD_COUNTS_DOUBLE
 from splendor._engine.classic.gems cimport COLOURS, GOLD, Gems, beyond, count_of, one, total
 from splendor._engine.classic.payment cimport amount_due, can_spare

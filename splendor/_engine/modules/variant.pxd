@@ -16,7 +16,7 @@ cdef enum:
     STATE_PADDING = 80
     MORE_ITEM_TABLES = 2
     MORE_GROUP_TABLES = 2
-    MORE_GLOBALS = 32
+    MORE_GLOBALS = 64  # enough even if every lane of the market is a gap
 
 cdef enum:  # posts and cities are goals, and share one vector: the posts, then the cities dealt
     GOALS = 16

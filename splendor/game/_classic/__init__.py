@@ -16,7 +16,6 @@ from splendor.rules._rules import Rules, preset, rules_or_official
 
 class Classic(GameSpec):
     name = "classic"
-    rule_fields = fields_for(Rules())
     result = Layout(*classic.RESULT_PROBE)
     event = EVENT
     sparring_bots = tuple(HeuristicBot(style=style) for style in STYLES)

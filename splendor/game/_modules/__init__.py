@@ -18,7 +18,6 @@ _ALL = "+".join(MODULES)
 
 class Modules(GameSpec):
     name = "modules"
-    rule_fields = tuple(dict.fromkeys(fields_for(preset(_ALL)) + fields_for(preset("marvel"))))
     result = Layout(*modules.RESULT_PROBE)
     event = Layout(*modules.EVENT_PROBE)
     sparring_bots = (SearchBot(budget=1),)  # which is the policy of the playouts alone

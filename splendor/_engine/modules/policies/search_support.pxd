@@ -13,10 +13,10 @@ from splendor._engine.classic.ruleset cimport Ruleset
 from splendor._engine.classic.state cimport Observation, Seat, State, Table
 from splendor._engine.classic.turn cimport leaves_gap
 from splendor._engine.modules.enums cimport DISCARDING, FORTIFYING, LIFT
-from splendor._engine.modules.heuristic cimport cheapest_discard
 from splendor._engine.modules.hidden cimport determinize
 from splendor._engine.modules.moves cimport Choices, choices_in, is_step, list_moves
-from splendor._engine.modules.simple cimport step_move
+from splendor._engine.modules.policies.heuristic cimport cheapest_discard
+from splendor._engine.modules.policies.simple cimport step_move
 from splendor._engine.modules.strongholds cimport open_places
 from splendor._engine.modules.turn cimport known_after, play
 from splendor._engine.seam.types cimport NO_MOVE, Move

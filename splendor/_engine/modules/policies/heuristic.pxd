@@ -24,7 +24,7 @@ from splendor._engine.modules.enums cimport (
 )
 from splendor._engine.modules.moves cimport Choices, choices_in, choices_of, is_step
 from splendor._engine.modules.orient cimport list_discards
-from splendor._engine.modules.simple cimport simple_step
+from splendor._engine.modules.policies.simple cimport simple_step
 from splendor._engine.modules.trading_posts cimport SECOND_CARD
 from splendor._engine.seam.types cimport Bot, Move
 from splendor._engine.support.machine cimport lowest_bit, rarely, without_lowest
