@@ -10,7 +10,6 @@ from splendor.bots._eval_weights import STYLES
 from splendor.game._classic import coverage, training_rules
 from splendor.game._classic.compiled import EVENT, ClassicRules
 from splendor.game._spec import Compiled, GameSpec, Measures, TableSpec
-from splendor.rules._fields import fields_for
 from splendor.rules._rules import Rules, preset, rules_or_official
 
 

@@ -9,7 +9,6 @@ from splendor.bots._coverage import Coverage
 from splendor.game._modules import training_rules
 from splendor.game._modules.compiled import ModuleRules
 from splendor.game._spec import Compiled, GameSpec, Measures, TableSpec
-from splendor.rules._fields import fields_for
 from splendor.rules._presets import MODULES
 from splendor.rules._rules import Rules, preset
 

@@ -2,14 +2,14 @@
 
 import itertools
 import sys
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar
 
 from splendor._engine.classic.enums import TIERS, MoveKind, Power
 from splendor._engine.modules.enums import Step, StepKind
 from splendor._native import modules
 from splendor._native.loader import core
-from splendor.decks._components import AnyCard, HiddenCard
+from splendor.decks._components import Any, HiddenCard
 from splendor.decks._gems import COLOURS, Gems, pack, unpack
 from splendor.errors import InvalidValueError
 from splendor.game._classic import deals
@@ -49,8 +49,8 @@ _SUBJECTS: dict[int, str] = {
 
 
 class ModuleRules(ClassicRules):
-    _native = modules
-    _phases = PHASES | _STEPS
+    _native: ClassVar[Any] = modules
+    _phases: ClassVar[Mapping[int, str]] = PHASES | _STEPS
 
     def __init__(self, spec: GameSpec, rules: Rules, players: int) -> None:
         self.variant = variant_of(rules)
