@@ -9,7 +9,7 @@ from splendor._engine.classic.enums import TIERS, MoveKind, Power
 from splendor._engine.modules.enums import Step, StepKind
 from splendor._native import modules
 from splendor._native.loader import core
-from splendor.decks._components import Any, HiddenCard
+from splendor.decks._components import AnyCard, HiddenCard
 from splendor.decks._gems import COLOURS, Gems, pack, unpack
 from splendor.errors import InvalidValueError
 from splendor.game._classic import deals
