@@ -146,3 +146,20 @@ def test_cards_and_royals_from_a_spreadsheet_are_played(tmp_path):
     assert run.games.by_crowns.all()
     assert (winners.cards == 2).all()
     assert (winners.points >= 14).all()
+
+
+@pytest.mark.parametrize("bot", BOTS[2:])
+def test_searching_bots_do_not_count_on_a_lucky_counterfeiter(bot):
+    """The deck's two crowns would win, but are one card in thirteen."""
+    rules = COUNTERFEITERS.replace(target_crowns=5, handicaps={0: sp.Handicap(crowns=3)})
+    game = play(dealt(rules, royals=[9]), "take e4; royal 9")
+    assert {game.suggest(bot, seed=seed).kind for seed in range(40)} == {"counterfeiter"}
+
+
+@pytest.mark.parametrize("bot", BOTS[2:])
+def test_a_blind_reserve_does_not_hide_the_rivals_winning_card(bot):
+    """Only taking the last pearl stops the card in the rival's hand."""
+    cards = [c._replace(cost=sp.DuelGems(pearl=2)) if c.id == 5 else c for c in DUEL.cards]
+    rules = DUEL.replace(cards=cards, target_points=1, restrictions={0: sp.Restriction(tiers=1)})
+    game = play(dealt(rules), "take b1; reserve 5; take a1")
+    assert all("c1" in game.suggest(bot, seed=seed).details for seed in range(10))

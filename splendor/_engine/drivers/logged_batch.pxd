@@ -5,18 +5,9 @@ from libc.string cimport memset
 from game cimport Event, Ruleset, State, choose_in_step, is_over, play_logged, to_move
 
 from splendor._engine.bots.choose cimport decide_by, policy_of
-from splendor._engine.seam.types cimport IN_STEP, Bot, Games, Move
+from splendor._engine.seam.types cimport IN_STEP, Bot, Games, Move, of_kind
 from splendor._engine.search.policy cimport Policy
 from splendor._engine.support.machine cimport flag_is_set, lowest_bit, pop_lowest
-from splendor._engine.support.simd8 cimport equal, every, load, to_bits
-
-
-cdef inline Games of_kind(const uint8_t* kinds, int kind) noexcept nogil:
-    cdef Games games = 0
-    cdef int block
-    for block in range(IN_STEP // 16):
-        games |= <Games>to_bits(equal(load(&kinds[16 * block]), every(kind))) << 16 * block
-    return games
 
 
 cdef inline Games log_moves(
@@ -67,7 +58,9 @@ cdef inline void play_logged_in_step(
             return
         policy, deciding = policy_of(&bots[seat]), live
         while deciding:
-            deciding = log_moves(rules, seat, states, deciding, moves, events, room, counts, &stopped)
+            deciding = log_moves(
+                rules, seat, states, deciding, moves, events, room, counts, &stopped
+            )
             games = deciding
             while games:
                 at = pop_lowest(&games)

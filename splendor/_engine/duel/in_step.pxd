@@ -9,14 +9,13 @@ from splendor._engine.duel.moves cimport index_of, kind_of, move_of
 from splendor._engine.duel.policies.simple cimport (
     greedy_action, random_action, random_move, random_return,
 )
-from splendor._engine.duel.ruleset cimport BLOCK, Ruleset
+from splendor._engine.duel.ruleset cimport Ruleset
 from splendor._engine.duel.state cimport Observation, State
 from splendor._engine.duel.turn cimport play, play_one
 from splendor._engine.seam.enums cimport GREEDY, RANDOM
-from splendor._engine.seam.types cimport IN_STEP, Bot, Games, Move
+from splendor._engine.seam.types cimport IN_STEP, Bot, Games, Move, of_kind
 from splendor._engine.support.machine cimport out_of_line, pop_lowest
 from splendor._engine.support.rng cimport Rng
-from splendor._engine.support.simd8 cimport equal, every, load, to_bits
 
 ctypedef Move (*Chooser)(const Bot*, const Ruleset*, Observation, Rng*) noexcept nogil
 ctypedef void (*ManyChooser)(const Ruleset*, const Bot*, int, State*, Games, Move*) noexcept nogil
@@ -37,14 +36,6 @@ cdef inline void note_phase(const State* state, int seat, size_t at, Waiting* la
     later.all |= <Games>((state.table.seat == seat) & (phase != OVER)) << at
     later.acting |= <Games>(phase == ACTING) << at
     later.returning |= <Games>(phase == RETURNING) << at
-
-
-cdef inline Games of_kind(const uint8_t* kinds, int kind) noexcept nogil:
-    cdef Games games = 0
-    cdef int block
-    for block in range(IN_STEP // BLOCK):
-        games |= <Games>to_bits(equal(load(kinds + BLOCK * block), every(kind))) << BLOCK * block
-    return games
 
 
 cdef inline void play_kind(

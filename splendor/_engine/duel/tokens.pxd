@@ -11,8 +11,7 @@ cdef enum:
     GLASS = 6
     GOLD = 7
     KINDS = 8
-    ALL_COLOURS = 31  # as a set of kinds
-    ALL_BUT_GOLD = 127
+    ALL_BUT_GOLD = 127  # as a set of kinds
 
 
 cdef inline Tokens one(int kind) noexcept nogil:

@@ -3,6 +3,7 @@ from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 from splendor._engine.seam.enums cimport MAX_SEATS, RIVAL_MODELS, WHOLE_WIN, BotKind
 from splendor._engine.support.machine cimport count_bits, has_bit, only_if
+from splendor._engine.support.simd8 cimport equal, every, load, to_bits
 
 ctypedef uint32_t Move  # below NO_MOVE; only its game knows what it means
 ctypedef uint64_t Games  # a bit for each of the IN_STEP games
@@ -107,6 +108,15 @@ cdef struct Samples:
 
 cdef inline Games only_game(size_t at) noexcept nogil:
     return <Games>1 << at
+
+
+cdef inline Games of_kind(const uint8_t* kinds, int kind) noexcept nogil:
+    """The games whose byte, of IN_STEP, has that value."""
+    cdef Games games = 0
+    cdef int block
+    for block in range(IN_STEP // 16):
+        games |= <Games>to_bits(equal(load(&kinds[16 * block]), every(kind))) << 16 * block
+    return games
 
 
 cdef inline int twelfths(uint32_t winning_seats, int seat) noexcept nogil:

@@ -253,6 +253,9 @@ cdef inline void simulate(Tree* tree, const State* unseen, uint64_t key) noexcep
         elif outcome:
             reshuffle(&world, outcome)
         drew = step(tree.rules, &world, edge.move) != 0
+        if is_over(&world):  # by chance, since the edge's first world went on
+            tree.spent += 1
+            break
         if not node:
             expand(tree, edge, &world, drew)
             break

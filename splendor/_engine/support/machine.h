@@ -82,9 +82,6 @@ static inline uint64_t folded_product(uint64_t a, uint64_t b) {
 #endif
 }
 
-/* IEEE 754 rounds a root exactly, so below 2**52 this is the same on every CPU. */
-#define square_root(value) ((uint64_t)(int64_t)sqrt((double)(int64_t)(value)))
-
 static inline void prefetch(const void *memory, size_t bytes) {
 #ifdef __GNUC__
     for (size_t at = 0; at < bytes; at += 64) __builtin_prefetch((const char *)memory + at);

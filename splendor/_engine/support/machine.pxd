@@ -8,7 +8,6 @@ cdef extern from "machine.h" nogil:
     int lowest_bit(uint64_t mask)  # of a mask that is not empty
     uint64_t high_product(uint64_t a, uint64_t b)
     uint64_t folded_product(uint64_t a, uint64_t b)
-    uint64_t square_root(uint64_t value)  # rounded down
     void prefetch(const void* memory, size_t bytes)
     void prepare_bit_table()  # once in each extension, before nth_bit
     int nth_bit(uint32_t mask, uint32_t n)

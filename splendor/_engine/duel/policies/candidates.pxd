@@ -4,8 +4,8 @@ from libc.stdint cimport uint32_t, uint64_t
 
 from splendor._engine.duel.board cimport cells_of, find_lines, open_cells, step_of
 from splendor._engine.duel.enums cimport (
-    ACTING, BURYING, BY_COLOUR, BY_POINTS, CHOOSING_COLOUR, CHOOSING_ROYAL, TAKING_GOLD,
-    TAKING_TOKENS,
+    ACTING, BURYING, BY_COLOUR, BY_POINTS, CHOOSING_COLOUR, CHOOSING_COUNTERFEITER, CHOOSING_ROYAL,
+    TAKING_GOLD, TAKING_TOKENS,
 )
 from splendor._engine.duel.moves cimport (
     PRIVILEGES, Actions, Choices, list_actions, list_choices, open_actions, open_choices,
@@ -97,6 +97,8 @@ cdef inline int find_candidates(const Ruleset* rules, Observation seen, Move* mo
         choices.indexes = one_of_each(table, choices.indexes, cells_in_threes(starts))
     elif table.phase == CHOOSING_COLOUR or table.phase == CHOOSING_ROYAL:
         choices.indexes = winning_choices(rules, table, choices.indexes)
+    elif table.phase == CHOOSING_COUNTERFEITER and choices.indexes:
+        choices.decks = 0  # a search would judge the top card by one lucky or unlucky guess
     count = list_choices(choices, moves)
     if table.phase == TAKING_GOLD or table.phase == BURYING or table.seats[table.seat].victories:
         return min(count, 1)

@@ -87,7 +87,8 @@ cdef inline Move sure_win(
 
 cdef inline bint is_threatened(const Ruleset* rules, const State* state, int me) noexcept nogil:
     """By a card that the seat knows of."""
-    cdef uint32_t unknown = blind_lanes(rules, &state.table.seats[1 - me]) | state.trace.revealed
+    cdef uint32_t unknown = state.trace.revealed & ~rules.hand_lanes
+    unknown |= blind_lanes(rules, &state.table.seats[1 - me])
     return wins_for(rules, state, 1 - me) & ~unknown != 0
 
 
