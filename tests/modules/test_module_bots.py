@@ -2,6 +2,7 @@
 
 import pickle
 import xml.etree.ElementTree as ET
+from pathlib import Path
 
 import pytest
 from helpers import assert_same_rows, buyer, card
@@ -124,3 +125,8 @@ def test_strong_beats_greedy_and_finishes(preset):
     run = sp.simulate(200, bots=["greedy", "strong"], rules=sp.preset(preset), seed=1)
     assert run.seats.win[run.seats.seat == 1].mean() > 0.93
     assert set(run.games.ending) == {"target"}
+
+
+def test_a_stored_record_of_version_2_still_replays():
+    game = sp.Game.load(Path(__file__).parents[1] / "samples" / "game-v2-modules.json")
+    assert (game.rules, game.outcome) == (sp.preset(ALL), ("target", (1,), (12, 14)))
