@@ -91,7 +91,7 @@ def turns(log, games, facts):
                 row, change, turn = row + 1, 0, event.turn
                 memset(row, 0, sizeof(Turn))
                 row.game, row.round, row.seat = chunk.games[index], event.round, event.seat
-                row.extra_turn = (turn > 0) & (row[-1].seat == event.seat)
+                row.extra_turn = turn > 0 and (row - 1).seat == event.seat
                 row.counterfeiter = row.royal = chunk.facts[<int>CARD_IDS][<int>NOTHING]
             change += event.gained - event.paid
             row.gems = signed_bytes(change)

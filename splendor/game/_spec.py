@@ -98,14 +98,12 @@ class Measures(NamedTuple):
     handicap: Callable[[Sequence[int], int], Handicap]  # of so many of each unit, for a seat
     components: Sequence[Component]  # the cards first, then any nobles
     is_opening: Callable[["Array"], "Array"]  # for each event, whether it belongs to the deal
-    usage: Any = None
 
 
 class GameSpec(ABC):
     """It holds no state, so it pickles. Its larger parts are imported on first use."""
 
     name: ClassVar[str]  # of its kernels, and of its package in _display
-    rule_fields: ClassVar[Sequence[str]]
     result: ClassVar[Layout]
     event: ClassVar[Layout]  # has at least `round` and `seat`
     sparring_bots: ClassVar[Sequence[Bot]]  # for training; it is measured against the first
