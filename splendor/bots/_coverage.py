@@ -13,6 +13,7 @@ from splendor.rules._rules import preset
 if TYPE_CHECKING:
     from splendor.game._spec import Compiled
 
+FAR_LIMIT = 60  # rounds; a network cannot see a limit, and from here on it need not
 Coverage = Mapping[str, Sequence[float]]  # the least and the most of each measure
 
 

@@ -119,20 +119,12 @@ class GameSpec(ABC):
         """The module that shows a board as "text" or as a "picture"."""
         return importlib.import_module(f"splendor._display.{self.name}.{form}")
 
-    @property
     @abstractmethod
-    def tables(self) -> TableSpec: ...
-
-    @property
-    @abstractmethod
-    def measures(self) -> Measures: ...
-
     def tables_for(self, rules: Rules) -> TableSpec:
         """Without the columns that these rules have no use for."""
-        return self.tables
 
-    def measures_for(self, rules: Rules) -> Measures:
-        return self.measures
+    @abstractmethod
+    def measures_for(self, rules: Rules) -> Measures: ...
 
     def weights_file(self, rules: Rules) -> str:
         """Of the shipped weights, within the package's data."""

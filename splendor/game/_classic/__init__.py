@@ -20,14 +20,12 @@ class Classic(GameSpec):
     sparring_bots = tuple(HeuristicBot(style=style) for style in STYLES)
     seeded_rows = classic.SEEDED_ROWS
 
-    @property
-    def tables(self) -> TableSpec:
+    def tables_for(self, rules: Rules) -> TableSpec:
         from splendor.game._classic.tables import TABLES
 
         return TABLES
 
-    @property
-    def measures(self) -> Measures:
+    def measures_for(self, rules: Rules) -> Measures:
         from splendor.game._classic.measures import MEASURES
 
         return MEASURES

@@ -3,12 +3,10 @@
 import functools
 import statistics
 
-from splendor.bots._coverage import Coverage
+from splendor.bots._coverage import FAR_LIMIT, Coverage
 from splendor.rules._domains import Scalar
 from splendor.rules._fields import FIELDS, as_number, fields_for
 from splendor.rules._rules import Rules
-
-FAR_LIMIT = 60  # rounds; a network cannot see a limit, and from here on it need not
 
 
 def _deck_measures(rules: Rules) -> dict[str, list[float]]:

@@ -10,7 +10,6 @@ from splendor.game._duel import training_rules
 from splendor.game._duel.compiled import DuelRules
 from splendor.game._duel.log import EVENT
 from splendor.game._spec import Compiled, GameSpec, Measures, TableSpec
-from splendor.rules._fields import fields_for
 from splendor.rules._presets import variant_of
 from splendor.rules._rules import Rules, preset
 
@@ -36,19 +35,10 @@ HEURISTIC = {
 
 class Duel(GameSpec):
     name = "duel"
-    rule_fields = tuple(fields_for(preset("duel+counterfeiters")))
     result = Layout(*duel.RESULT_PROBE)
     event = EVENT
     sparring_bots = (GreedyBot(),)
     seeded_rows = duel.SEEDED_ROWS
-
-    @property
-    def tables(self) -> TableSpec:
-        return self.tables_for(preset("duel+counterfeiters"))
-
-    @property
-    def measures(self) -> Measures:
-        return self.measures_for(preset("duel+counterfeiters"))
 
     def tables_for(self, rules: Rules) -> TableSpec:
         from splendor.game._duel.tables import tables

@@ -7,7 +7,7 @@ import statistics
 from collections.abc import Callable
 from typing import Any
 
-from splendor.bots._coverage import Coverage
+from splendor.bots._coverage import FAR_LIMIT, Coverage
 from splendor.decks._components import DuelCard
 from splendor.decks._gems import COLOURS, KINDS, DuelGems
 from splendor.errors import InvalidValueError
@@ -19,7 +19,6 @@ from splendor.rules._seats import VICTORIES, Handicap, Restriction
 
 Change = Callable[[random.Random, Rules], dict[str, Any]]
 
-_FAR_LIMIT = 60  # rounds; a network cannot see a limit, and from here on it need not
 # Where the base game's values for training would not suit Duel.
 _TRAINED: dict[str, Any] = {
     "target_points": range(10, 31),
@@ -101,7 +100,7 @@ def varied_rules(rng: random.Random, official: Rules) -> Rules:
 @functools.lru_cache(maxsize=256)
 def coverage_of(rules: Rules) -> Coverage:
     """The measures' names are stored with the weights, so they may not change."""
-    found: dict[str, list[float]] = {"max_rounds": [min(rules.max_rounds, _FAR_LIMIT)]}
+    found: dict[str, list[float]] = {"max_rounds": [min(rules.max_rounds, FAR_LIMIT)]}
     for name in set(fields_for(rules)) - {"max_rounds", "market_widths"}:
         if isinstance(domain := FIELDS[name].domain, Scalar):
             measures = domain.measures(name, as_number(rules, name, 2))

@@ -23,14 +23,6 @@ class Modules(GameSpec):
     seeded_rows = modules.SEEDED_ROWS
     base_rows = modules.BASE_ROWS
 
-    @property
-    def tables(self) -> TableSpec:
-        return self.tables_for(preset(_ALL))
-
-    @property
-    def measures(self) -> Measures:
-        return self.measures_for(preset(_ALL))
-
     def tables_for(self, rules: Rules) -> TableSpec:
         from splendor.game._modules.tables import tables_for
 
