@@ -135,7 +135,8 @@ def test_few_chunks_are_in_flight_and_studies_get_back_tallies():
         sp.first_player_advantage(2, bot="greedy", games=200_000, executor=pool)
     assert len(futures) > 10
     assert max(waiting) <= 3
-    assert {len(future.result()[0].sums) for future in futures} == {4}
+    # Each seat's wins and place, the unfinished games, and the rounds.
+    assert {len(future.result()[0].sums) for future in futures} == {6}
 
 
 def test_a_bot_that_was_edited_and_reloaded_plays_as_edited(executor, tmp_path, monkeypatch):

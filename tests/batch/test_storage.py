@@ -269,7 +269,7 @@ def test_version_1_runs_open_and_extend(tmp_path):
     call = {"bots": run.bots, "rules": run.rules, "seed": 1, "tables": ALL_TABLES}
     folder = shutil.copytree(SAMPLES / "run-v1", tmp_path / "run")
     manifest = folder / "manifest.json"
-    manifest.write_text(manifest.read_text().replace(f'"{sp.__version__}"', '"0.0.9"'))
+    manifest.write_text(manifest.read_text().replace('"0.1.0"', '"0.0.9"'))
     assert_same_rows(sp.simulate(9, out=folder, **call), sp.simulate(9, **call), ALL_TABLES)
     assert sp.load(folder).version == "0.0.9"
 
@@ -278,7 +278,8 @@ def test_version_1_study_folders_resume(tmp_path, played):
     folder = shutil.copytree(SAMPLES / "study-v1", tmp_path / "study")
     study = sp.first_player_advantage(2, bot="greedy", games=1000, out=folder)
     assert played == []
-    assert study.table.equals(sp.first_player_advantage(2, bot="greedy", games=1000, seed=1).table)
+    fresh = sp.first_player_advantage(2, bot="greedy", games=1000, seed=1).table
+    assert study.table.equals(fresh.drop(columns=["place", "place_low", "place_high"]))
 
 
 def test_a_missing_extra_says_how_to_install_it(tmp_path):

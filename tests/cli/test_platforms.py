@@ -38,7 +38,7 @@ def test_pictures_are_drawn_under_jupyters_backend(tmp_path, line):
 @pytest.mark.parametrize("variables", [ASCII, {"PYTHONIOENCODING": "cp1252"}])
 def test_csv_is_utf8_in_any_locale(tmp_path, variables):
     sp.Rules(gold=3).save(tmp_path / NAME)
-    (tmp_path / "bót.py").write_text("def élu(view, moves, rng): return moves[0]", "utf-8")
+    (tmp_path / "bót.py").write_text("def élu(view, moves, rng): return rng.choice(moves)", "utf-8")
     line = f"compare {NAME} --games 2 --bot bót.py:élu --format csv"
     out, err = command(tmp_path, variables, line)
     assert set(pd.read_csv(io.StringIO(out))["variant"]) == {NAME}

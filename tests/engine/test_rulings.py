@@ -165,7 +165,7 @@ def test_every_card_and_noble_is_equally_likely_in_every_place():
 
     deals, counts = 3000, [Counter() for _ in range(4)]
     for seed in range(deals):  # nearby seeds, which must give unrelated deals
-        decks, nobles = sp.Game(4, seed=seed)._deal()
+        decks, nobles = sp.Game(4, seed=seed)._deal().values()
         assert len(set(nobles)) == 5
         for tally, order in zip(counts, [*decks, nobles], strict=True):
             tally.update(enumerate(order))
