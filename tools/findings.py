@@ -121,6 +121,7 @@ class Findings:
                     games=games,
                     rules=rules,
                     tiles=tiles,
+                    cards=[0],  # without any, it would measure them all
                 )
                 tables.append(study.details[field].assign(kind=field, bot=bot))
         return pd.concat(tables)
