@@ -72,6 +72,7 @@ class Findings:
         return pd.concat(tables)
 
     def handicaps(self):
+        """For two players. With more, each search takes several times as long."""
         seats = self.seats().query("bot == 'strong' and game in @MAIN_GAMES")
         gaps = np.maximum(seats.low - 1 / seats.players, 1 / seats.players - seats.high)
         uneven = seats[gaps.to_numpy() > MARGIN][["game", "players"]].drop_duplicates()
@@ -85,7 +86,7 @@ class Findings:
                 margin=MARGIN,
                 rules=sp.preset(game),
             ).table.assign(game=game)
-            for game, players in uneven.itertuples(index=False)
+            for game, players in uneven.query("players == 2").itertuples(index=False)
         )
 
     def modules(self):
