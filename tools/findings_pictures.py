@@ -144,7 +144,7 @@ def victories(table):
 
 
 def plans(table):
-    title = "A player who keeps to one plan, against one who plays freely"
+    title = "One plan against free play"
     return single(title, table, "plan", "win_rate", "Percent of games won", zero=50)
 
 
@@ -161,9 +161,9 @@ def rulings(table):
     figure, axes = panels("What the other ruling would change", 2, table.variant.nunique(), width=9)
     dots(axes[0], table[table.metric == "first_seat_win_rate"], "variant", "difference")
     dots(axes[1], table[table.metric == "rounds"], "variant", "difference", factor=1)
-    axes[0].set_title(f"First seat's wins ({POINTS})")
+    axes[0].set_title("First seat's wins")
     axes[1].set_title("Rounds")
-    return finished(figure, axes[0], "Change from our ruling")
+    return finished(figure, axes[0], f"Change from our ruling, in {POINTS} or rounds")
 
 
 def habits(table):
