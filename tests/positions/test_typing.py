@@ -291,3 +291,12 @@ def test_the_guides_position_is_read(request):
     guide = (request.config.rootpath / "docs" / "improve.md").read_text()
     view = sp.position(guide.split("```toml\n")[1].split("```")[0])
     assert sp.Move("buy 3") in view.legal_moves()
+
+
+def test_a_conquest_that_cannot_be_paid_for_is_no_decision():
+    rules = sp.preset("strongholds")
+    game = sp.Game(2, seed=1, rules=rules)
+    data = tomllib.loads(game.view(0).to_toml()) | {"phase": "conquest", "round": 9}
+    data["players"][0] |= {"strongholds": [game.market[2][0].id] * 3}
+    with pytest.raises(sp.InvalidValueError, match="seat 0 has no such decision"):
+        sp.position(data)

@@ -192,6 +192,8 @@ def read(reading: Reading) -> core.Position:
         player |= {"posts": post_boxes[at].indexes(posts[at]), "avengers": at == holder}
         player["reserved_nobles"] = list(map(waiting.index, set_aside[at]))
     native.arrange(position, layout)
+    if [move.kind for move in position.legal_moves()] == ["decline"]:  # play skips such a step
+        top["phase"].refuse(f"seat {reading.seat} has no such decision to make")
     qualifies = [own.qualifies for own in compiled.extras(position, lambda seat: False).seats]
     classic.check_race(reading, qualifies, phase)
     return position
