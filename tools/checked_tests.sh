@@ -5,7 +5,8 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-tar -c --exclude='*.so' splendor tests setup.py pyproject.toml README.md | tar -x -C "$scratch"
+tar -c --exclude='*.so' splendor tests docs examples setup.py pyproject.toml README.md |
+    tar -x -C "$scratch"
 cd "$scratch"
 
 SPLENDOR_CHECKED=1 python setup.py -q build_ext --inplace
