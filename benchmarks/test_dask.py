@@ -9,6 +9,8 @@ from distributed import Client, LocalCluster
 import splendor as sp
 from splendor.batch import _dask, _dispatch
 
+pytestmark = pytest.mark.speed
+
 VARIANTS = {f"to {points}": sp.Rules(target_points=points) for points in range(5, 45)}
 LINEUP = ["random", "greedy", "heuristic"]
 JOBS = {

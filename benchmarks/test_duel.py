@@ -21,6 +21,7 @@ def turns_a_second(preset, bot, games):
     return (2 * run.games.rounds if preset == "base" else run.seats.turns).sum() / elapsed
 
 
+@pytest.mark.speed
 @pytest.mark.parametrize("preset", GAMES)
 @pytest.mark.parametrize(("bot", "games"), [("random", 20_000), ("strong", 300)])
 def test_speed(report, benchmark, one_core, preset, bot, games):

@@ -5,6 +5,8 @@ import pytest
 
 import splendor as sp
 
+pytestmark = pytest.mark.speed
+
 pytest.importorskip("gymnasium")
 
 GAMES, STEPS = 1024, 150

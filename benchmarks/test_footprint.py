@@ -5,6 +5,8 @@ import sys
 
 import pytest
 
+pytestmark = pytest.mark.speed
+
 
 def peak_and_seconds(call):
     """Of one call. The process asks itself, since a child's peak starts from its parent's."""

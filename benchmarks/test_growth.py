@@ -11,6 +11,8 @@ import pytest
 import splendor as sp
 from splendor.cli import main
 
+pytestmark = pytest.mark.speed
+
 USUAL_ROUNDS = 30
 USUAL_VARIANTS = 40
 

@@ -10,6 +10,8 @@ import pytest
 
 import splendor as sp
 
+pytestmark = pytest.mark.speed
+
 CALLS = {
     "a study": lambda out: sp.first_player_advantage(games=10**12),
     "greedy to disk": lambda out: sp.simulate(10**10, bots="greedy", out=out),

@@ -6,7 +6,6 @@ import splendor as sp
 
 # A bot, the rung below, and the games to play with two players; more players play half as many.
 RUNGS = [
-    ("random", "random", 20_000),
     ("greedy", "random", 20_000),
     ("heuristic", "greedy", 20_000),
     ("search", "heuristic", 2000),
@@ -15,6 +14,8 @@ RUNGS = [
     ("expert", "strong", 600),
     ("expert:budget=40000", "expert", 300),
 ]
+TIMED_GAMES = dict.fromkeys(["random", "greedy", "heuristic"], 20_000)
+TIMED_GAMES |= {"search": 4, "strong": 500, "expert:budget=400": 10, "expert": 2}
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])
@@ -24,14 +25,23 @@ def test_rung(benchmark, report, bot, below, games, players):
         pytest.skip("other budgets are measured with two players")
     games //= 1 if players == 2 else 2
     options = {"players": players, "seed": 1, "progress": False}
-    row = sp.tournament([bot], field=below, games=games, **options).table.set_index("bot").loc[bot]
-    timed = games if games >= 10_000 or bot == "strong" else max(2, games // 200)
-    options |= {"bots": bot, "workers": 1}
-    run = benchmark.pedantic(sp.simulate, (timed,), options, rounds=5)
-    seconds = benchmark.stats.stats.median
+    study = benchmark.pedantic(sp.tournament, ([bot],), options | {"field": below, "games": games})
+    row = study.table.set_index("bot").loc[bot]
     report(
         f"{bot} against {below}, {players} players, {row.games:,.0f} games",
-        f"{row.win_rate:.1%} ({row.low:.1%} to {row.high:.1%}); "
+        f"{row.win_rate:.1%} ({row.low:.1%} to {row.high:.1%})",
+    )
+
+
+@pytest.mark.speed
+@pytest.mark.parametrize("players", [2, 3, 4])
+@pytest.mark.parametrize("bot", TIMED_GAMES)
+def test_speed(benchmark, report, bot, players):
+    games, options = TIMED_GAMES[bot], {"players": players, "bots": bot, "seed": 1, "workers": 1}
+    run = benchmark.pedantic(sp.simulate, (games,), options, rounds=5)
+    seconds = benchmark.stats.stats.median
+    report(
+        f"{bot}, {players} players",
         f"{seconds / run.games.rounds.sum() / players * 1e6:,.2f} microseconds a turn; "
-        f"{timed / seconds:,.1f} games a second",
+        f"{games / seconds:,.1f} games a second",
     )

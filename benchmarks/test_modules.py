@@ -26,6 +26,7 @@ def turns_a_second(preset, bot, players, games):
     return compiled.spec.result.array(results)["rounds"].sum() / seconds
 
 
+@pytest.mark.speed
 @pytest.mark.parametrize("players", [2, 4])
 @pytest.mark.parametrize(("bot", "games", "least"), [("random", 2000, 0.3), ("strong", 30, 0.4)])
 def test_speed(report, one_core, bot, games, least, players):

@@ -14,6 +14,8 @@ from splendor._native.loader import core
 from splendor.batch._jobs import Setup
 from splendor.bots._seating import to_seats
 
+pytestmark = pytest.mark.speed
+
 GAMES = {"random": 60_000, "greedy": 60_000, "heuristic": 15_000}
 RATIOS = defaultdict(list)
 

@@ -23,6 +23,7 @@ for line in sys.stdin:
 """
 
 
+@pytest.mark.speed
 @pytest.mark.parametrize("players", [2, 3, 4])
 @pytest.mark.parametrize("bot", GAMES)
 def test_speed(report, benchmark, one_core, serve, released_python, bot, players):

@@ -23,6 +23,7 @@ def cpu_seconds(work):
     return time.process_time() - started
 
 
+@pytest.mark.speed
 @pytest.mark.parametrize("name", ["base", "cities+trading-posts+orient+strongholds", "duel"])
 def test_the_time_of_a_review(benchmark, report, name):
     game = sp.Game(2, seed=1, rules=sp.preset(name)).playout("strong", seed=1)
@@ -30,24 +31,29 @@ def test_the_time_of_a_review(benchmark, report, name):
     report(f"review, {name}", f"{seconds:.1f} s of one core, for {len(game.history)} decisions")
 
 
+@pytest.mark.speed
+def test_the_time_of_advice(benchmark, report):
+    def seconds(game):
+        return cpu_seconds(lambda: sp.analyse(game, seed=1, workers=1))
+
+    times = benchmark.pedantic(lambda: [seconds(position_in(seed)) for seed in range(7)])
+    report("analyse", f"{np.median(times):.1f} s of one core")
+
+
 def test_the_advice_is_what_a_long_analysis_prefers(benchmark, report):
     def measure():
         rows = []
         for seed in range(12):
-            game, started = position_in(seed), time.process_time()
+            game = position_in(seed)
             advised = sp.analyse(game, seed=1, workers=1)["move"][0]
-            seconds = time.process_time() - started
             played_out = sp.analyse(game, playouts=2000, seed=1, workers=1)["move"][0]
             table = (
                 sp.analyse(game, bot="expert", seed=2, workers=1).reset_index().set_index("move")
             )
-            rows.append(
-                [seconds, *table.loc[[advised, played_out], ["index", "behind"]].to_numpy().flat]
-            )
+            rows.append([*table.loc[[advised, played_out], ["index", "behind"]].to_numpy().flat])
         return np.array(rows)
 
-    seconds, *columns = benchmark.pedantic(measure).T
-    report("analyse", f"{np.median(seconds):.1f} s of one core")
+    columns = benchmark.pedantic(measure).T
     for name, ranks, behind in (("analyse", *columns[:2]), ("heuristic playouts", *columns[2:])):
         places = sorted((ranks + 1).astype(int).tolist())
         text = f"ranks {places}, {100 * behind.mean():.1f} points behind"

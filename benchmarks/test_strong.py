@@ -24,6 +24,7 @@ RESTRICTIONS = {
 }
 
 
+@pytest.mark.speed
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_speed(against, rate_of, one_core, players):
     def games(bot, count):

@@ -6,6 +6,8 @@ import pytest
 
 import splendor as sp
 
+pytestmark = pytest.mark.speed
+
 
 @pytest.fixture
 def rate_of():
