@@ -186,6 +186,19 @@ def test_a_stopped_run_keeps_its_parts_and_resumes(tmp_path, played, stop):
     assert len(pd.read_parquet(tmp_path / "games")) == kept + 3000
 
 
+def test_ctrl_c_in_a_finaliser_stops_the_run_and_keeps_the_part(tmp_path):
+    process = python(f"""
+        import pyarrow.parquet as pq
+        from splendor.batch._storage import runs
+        runs.PART_ROWS = 2000
+        pq.ParquetWriter.__del__ = lambda self: signal.raise_signal(signal.SIGINT)
+        sp.simulate(10**6, bots="greedy", seed=1, out={str(tmp_path)!r})
+    """)
+    assert process.communicate(timeout=60)[1].endswith("KeyboardInterrupt\n")
+    with pytest.warns(UserWarning, match="unfinished"):
+        assert len(sp.load(tmp_path)) >= 1000
+
+
 def test_a_loaded_run_replays_only_with_the_bots_that_played_it(tmp_path):
     run = sp.simulate(3, bots=[buyer, "greedy"], seed=1, out=tmp_path)
     loaded = sp.load(tmp_path)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from splendor._util import checks, files
+from splendor._util import checks, files, interrupts
 from splendor._util.memory import require_room
 from splendor.batch import _tables
 from splendor.batch._dispatch import Runner
@@ -113,6 +113,8 @@ class _Writer:
         if self.rows >= PART_ROWS or time.monotonic() - self.opened >= PART_SECONDS:
             self.flush()
 
+    # Ctrl-C would drop these chunks, or be swallowed by the finaliser of pyarrow's writer.
+    @interrupts.deferred()
     def flush(self, *, is_last: bool = False) -> None:
         chunks, self.pending, self.rows, self.opened = self.pending, [], 0, time.monotonic()
         if not chunks:
