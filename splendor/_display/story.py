@@ -5,10 +5,9 @@ from typing import NamedTuple
 from splendor._display.summary import Grid
 from splendor._util.words import ORDINALS
 from splendor.decks._components import label
-from splendor.game._board import Board
+from splendor.game._board import Board, card_in_words
 from splendor.game._game import Game
 from splendor.game._moves import Move
-from splendor.studies._plan import card_in_words
 
 # By a move's first word, with the rest of its text. A rival does not see what is kept or buried.
 _PHRASES = {

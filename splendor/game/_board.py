@@ -4,7 +4,8 @@ from typing import Any
 
 from splendor._native.loader import core
 from splendor._util import checks
-from splendor.decks._components import MAX_ID, AnyCard, AnyNoble, Counterfeiter
+from splendor._util.words import counted
+from splendor.decks._components import MAX_ID, AnyCard, AnyNoble, Counterfeiter, label
 from splendor.decks._gems import AnyGems
 from splendor.decks._themes import STANDARD
 from splendor.errors import InvalidValueError
@@ -124,3 +125,9 @@ class Board:
 
     def _repr_html_(self) -> str:
         return f'<div class="tex2jax_ignore mathjax_ignore">{self._repr_svg_()}</div>'
+
+
+def card_in_words(view: Board, card: AnyCard) -> str:
+    facts = [f"tier {card.tier} {view._compiled.theme.word(card.bonus or '')}".strip()]
+    facts += [counted(card.points, "point")] if card.points else []
+    return f"card {label(card)} ({', '.join(facts)})"

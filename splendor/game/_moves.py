@@ -78,3 +78,8 @@ def in_theme(standard_text: str, theme: Theme) -> Move:
     move = Move(standard_text)
     freeze(move, {"_theme": theme})
     return move
+
+
+def code_of(kind: int, index: int = 0) -> int:
+    """How every engine is told a move."""
+    return int(kind) << 8 | index

@@ -5,11 +5,9 @@ from statistics import fmean
 from typing import NamedTuple
 
 from splendor._native.loader import core
-from splendor._util.words import counted
 from splendor.bots._learned import StrongBot
 from splendor.bots._seating import lineup
-from splendor.decks._components import AnyCard, label
-from splendor.game._board import Board
+from splendor.game._board import card_in_words
 from splendor.game._game import View
 from splendor.game._moves import Move
 from splendor.game._playing import make_move
@@ -24,12 +22,6 @@ _OFTEN = 0.2
 class Plan(NamedTuple):
     cards: tuple[int, ...]  # ids, in their usual order
     text: str
-
-
-def card_in_words(view: Board, card: AnyCard) -> str:
-    facts = [f"tier {card.tier} {view._compiled.theme.word(card.bonus or '')}".strip()]
-    facts += [counted(card.points, "point")] if card.points else []
-    return f"card {label(card)} ({', '.join(facts)})"
 
 
 def plan_after(view: View, move: Move, seed: int) -> Plan:

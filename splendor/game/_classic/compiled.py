@@ -11,7 +11,7 @@ from splendor._native.records import ENDINGS, Layout
 from splendor.decks._components import AnyCard, AnyNoble, HiddenCard
 from splendor.decks._gems import COLOURS, Gems, pack, spell, unpack
 from splendor.game._classic import deals, packing, refusals
-from splendor.game._moves import Move
+from splendor.game._moves import Move, code_of
 from splendor.game._players import Player
 from splendor.game._spec import Compiled, GameSpec
 from splendor.rules._fields import as_number
@@ -65,12 +65,12 @@ class ClassicRules(Compiled):
     def _unknown_code(self, move: Move) -> int:
         """For a move that these rules never offer."""
         kind = MoveKind.__members__.get(move.kind.upper(), MoveKind.DEALT)
-        return packing.code_of(kind, core.NOTHING)
+        return code_of(kind, core.NOTHING)
 
     def encode(self, move: Move) -> tuple[int, int | None]:
         code = self.codes.get(f"buy {move.card}" if move.kind == "buy" else move._text)
         if move.gems is not None and not isinstance(move.gems, Gems):
-            return packing.code_of(MoveKind.DEALT, 0), None
+            return code_of(MoveKind.DEALT, 0), None
         detail = None if move.gems is None else pack(move.gems)
         return self._unknown_code(move) if code is None else code, detail
 
@@ -96,7 +96,7 @@ class ClassicRules(Compiled):
             index = event.card
         elif kind == MoveKind.NOBLE:
             index = event.noble
-        return self._move_of(packing.code_of(kind, index), event)
+        return self._move_of(code_of(kind, index), event)
 
     def _move_of(self, code: int, event: Any) -> Move:
         move = self._moves[code]

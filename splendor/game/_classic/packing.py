@@ -8,17 +8,13 @@ from splendor._engine.classic.enums import TIERS, Ban, MoveKind
 from splendor._native import classic
 from splendor.decks._components import AnyCard, Location, Noble
 from splendor.decks._gems import KINDS, pack, spell, unpack
-from splendor.game._moves import Move
+from splendor.game._moves import Move, code_of
 from splendor.rules._fields import as_number
 from splendor.rules._rules import Rules, supply
 from splendor.rules._seats import Handicap, Restriction
 
 Texts = dict[int, list[str]]  # by kind of move and index; "" where there is no such move
 MoveTable = tuple[tuple[Move | None, ...], dict[str, int]]  # by code, and the code of each text
-
-
-def code_of(kind: int, index: int) -> int:
-    return int(kind) << 8 | index
 
 
 def move_texts(card_ids: Sequence[int], noble_ids: Sequence[int]) -> Texts:

@@ -13,8 +13,8 @@ from splendor.decks._gems import COLOURS, DuelGems, Gems, pack, spell
 from splendor.errors import InvalidValueError
 from splendor.game._duel import deals, log, packing, refusals
 from splendor.game._duel.extras import DuelExtras, DuelSeat
-from splendor.game._duel.packing import TOKENS, code_of, unpack
-from splendor.game._moves import Move
+from splendor.game._duel.packing import TOKENS, unpack
+from splendor.game._moves import Move, code_of
 from splendor.game._notation.duel import CELLS, PLACES
 from splendor.game._players import Player
 from splendor.game._spec import Compiled, GameSpec

@@ -11,7 +11,7 @@ from splendor._native.loader import core
 from splendor.decks._components import WILD, Counterfeiter, DuelCard, Royal
 from splendor.decks._gems import COLOURS, DuelGems, pack
 from splendor.errors import InvalidValueError
-from splendor.game._moves import Move
+from splendor.game._moves import Move, code_of
 from splendor.game._notation.duel import CELLS, PAID_POWERS, PLACES
 from splendor.rules._fields import as_number
 from splendor.rules._presets import variant_of
@@ -28,10 +28,6 @@ _MOST_TOKENS = 255
 
 def unpack(word: int) -> DuelGems:
     return DuelGems._make(word.to_bytes(len(TOKENS), "little"))
-
-
-def code_of(kind: int, index: int = 0) -> int:
-    return int(kind) << 8 | index
 
 
 def deck_of(item: Item) -> int:

@@ -14,11 +14,11 @@ from splendor.decks._gems import COLOURS, Gems, pack, unpack
 from splendor.errors import InvalidValueError
 from splendor.game._classic import deals
 from splendor.game._classic.compiled import PHASES, ClassicRules, by_tier
-from splendor.game._classic.packing import MoveTable, code_of
+from splendor.game._classic.packing import MoveTable
 from splendor.game._classic.refusals import in_words
 from splendor.game._modules import packing, refusals
 from splendor.game._modules.extras import Extras, SeatExtras
-from splendor.game._moves import Move
+from splendor.game._moves import Move, code_of
 from splendor.game._spec import GameSpec
 from splendor.rules._presets import variant_of
 from splendor.rules._rules import Rules
