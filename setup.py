@@ -11,7 +11,7 @@ from setuptools import Extension, setup
 
 CHECKED = os.environ.get("SPLENDOR_CHECKED") == "1"
 PLAIN_C = os.environ.get("SPLENDOR_PLAIN_C") == "1"
-ONLY_BASELINE = os.environ.get("SPLENDOR_ONLY_BASELINE") == "1"
+WANTED_KERNELS = os.environ.get("SPLENDOR_BUILD_KERNELS", "").split()
 MSVC = sys.platform == "win32" and "mingw" not in sysconfig.get_platform()
 X86_64 = sysconfig.get_platform().endswith(("x86_64", "amd64"))
 
@@ -26,8 +26,8 @@ elif X86_64 and not PLAIN_C:
     KERNELS["avx2"] = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt", "-mtune=znver2"]
     KERNELS["avx2"] += ["-mprefer-vector-width=256"]
     KERNELS["vnni"] = [*KERNELS["avx2"], "-mavx512bw", "-mavx512vl", "-mavx512vnni"]
-if ONLY_BASELINE:
-    KERNELS = {"baseline": []}
+if WANTED_KERNELS:
+    KERNELS = {name: KERNELS[name] for name in ("baseline", *WANTED_KERNELS)}
 
 HOT_LOOPS = ("_env", "_tables", "vector")  # how the names of such boundary modules end
 CORES = os.cpu_count() or 1
@@ -43,7 +43,14 @@ def compiler_flags() -> list[str]:
     if MSVC:
         return ["/O2"]
     if CHECKED:
-        return ["-O1", "-g1", *EXACT, "-fno-omit-frame-pointer", *SANITIZERS]
+        return [
+            "-O1",
+            "-g1",
+            *EXACT,
+            "-fno-omit-frame-pointer",
+            "-Wno-unused-function",
+            *SANITIZERS,
+        ]
     # Packing neighbouring scalars into vectors measured slower; whole loops are still vectorised.
     return [
         "-O3",
