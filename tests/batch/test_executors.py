@@ -58,9 +58,14 @@ def test_runs_equal_the_local_ones(executor, tmp_path):
     assert_same_rows(sp.simulate(executor=executor, out=tmp_path, **call), local, tables)
 
 
-def test_every_study_equals_the_local_one(executor):
-    for study in STUDIES:
-        assert study(seed=1, executor=executor).table.equals(study(seed=1).table)
+@pytest.fixture(scope="module")
+def local_tables():
+    return [study(seed=1).table for study in STUDIES]
+
+
+def test_every_study_equals_the_local_one(executor, local_tables):
+    for study, local in zip(STUDIES, local_tables, strict=True):
+        assert study(seed=1, executor=executor).table.equals(local)
 
 
 def test_a_bots_error_comes_back_whole(executor):
