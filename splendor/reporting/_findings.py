@@ -96,7 +96,8 @@ def _endings(found: Measurements) -> Finding | None:
 
 def judged(check: Study) -> pd.DataFrame:
     """Its cards and its tiles in one table."""
-    both = pd.concat([check.table, check.details["tiles"]], ignore_index=True)
+    rows = [*check.table.to_dict("records"), *check.details["tiles"].to_dict("records")]
+    both = pd.DataFrame(rows)  # pandas 2 warns if `concat` meets an empty column
     return both.drop_duplicates(["kind", "card"]).reset_index(drop=True)
 
 
