@@ -121,12 +121,10 @@ def test_other_kernels(against, rate_of, one_core, kernel, bot):
     )
 
 
-@pytest.mark.parametrize("tables", [(), ("turns", "purchases")], ids=["basic", "finer"])
-def test_tables(against, rate_of, one_core, tables):
-    games = 6000 if tables else GAMES["greedy"]
-    setup = Setup(sp.Rules(), to_seats("greedy", 3))
+def test_basic_tables(against, rate_of, one_core):
+    setup, games = Setup(sp.Rules(), to_seats("greedy", 3)), range(GAMES["greedy"])
     against(
-        f"greedy, with {' and '.join(tables or ['games', 'seats'])} / with no tables",
-        lambda: games_played("greedy", games=games, tables=tables),
-        lambda: rate_of(lambda: len(setup.play(1, range(games), core.Flag()).results)),
+        "greedy, with games and seats / with no tables",
+        lambda: games_played("greedy"),
+        lambda: rate_of(lambda: len(setup.play(1, games, core.Flag()).results)),
     )
