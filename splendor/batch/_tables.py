@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 Columns = dict[str, Array]
 
 BASIC_TABLES = ("games", "seats")
+_BLOCK_ROWS = 8192  # records that stay in the CPU's cache while each field is copied out
 _MARGIN = 1.2  # on a guess at the rows to come
 # Integers are 64 bits wide, because narrower ones overflow silently in users' arithmetic.
 _DTYPES = {
@@ -143,8 +144,12 @@ class GrowingTables:
         if not self._columns or any(ends[k] > len(self._columns[k]["game"]) for k in ends):
             self._grow(ends)
         for table, end in ends.items():
-            for name, column in self._columns[table].items():
-                column[self._rows[table] : end] = chunk[table][name]
+            first = self._rows[table]
+            pairs = [(to[first:end], chunk[table][k]) for k, to in self._columns[table].items()]
+            for at in range(0, end - first, _BLOCK_ROWS):
+                block = slice(at, at + _BLOCK_ROWS)
+                for column, values in pairs:
+                    column[block] = values[block]
         self._rows = ends
 
     def finished(self) -> dict[str, Columns]:
