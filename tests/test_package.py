@@ -21,6 +21,7 @@ from splendor.cli import _splendor, main
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # The one that trains a policy needs PyTorch, so tests/envs checks its parts.
+UNSIZED = ("export", "play", "replay", "info", "train", "analyse", "review")
 SCRIPTS = sorted(set((ROOT / "examples").glob("*.py")) - {ROOT / "examples" / "train_policy.py"})
 
 
@@ -77,15 +78,16 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
     "page", [p for p in PAGES if "```console\n" in p.read_text()], ids=lambda p: p.name
 )
 def test_the_commands_run(page, tmp_path, monkeypatch, capsys):
-    """Those after a `$`, with fewer games. A block that starts with `# name.py` is that file."""
+    """Those after a `$`, with fewer games. A block that starts with a file's name is that file."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("sys.stdin", io.StringIO("1\nquit\n"))
+    shutil.copy(ROOT / "docs" / "expansion.csv", ".")
     text = page.read_text()
-    for source, name in re.findall(r"```py\n(# (\w+\.py)\n.*?)```", text, re.DOTALL):
+    for source, name in re.findall(r"```\w+\n(# (\w+\.\w+)\n.*?)```", text, re.DOTALL):
         Path(name).write_text(source)
     for line in re.findall(r"^\$ splendor (.*)", text, re.MULTILINE):
         words = shlex.split(re.sub(r"--(games|precision) \S+", "", line), comments=True)
-        size = ["--games", "20"] * (words[0] not in ("export", "play", "replay", "info", "train"))
+        size = ["--games", "20"] * (words[0] not in UNSIZED)
         assert main([*words, *size]) == 0, (line, capsys.readouterr().err)
 
 

@@ -48,7 +48,7 @@ def _cell(chart: Chart, row: "pd.Series[object]", column: str) -> str:
     sign = "+" if meaning in (*_DIFFERENCES, "difference") else ""
     if meaning in (*_SHARES, *_DIFFERENCES) or chart.is_share(row.get("metric", "")):
         return f"{value:{sign}.2%}"
-    return f"{value:{sign}.0f}" if column == "rating" else f"{value:{sign}.2f}"
+    return f"{value:{sign}z.0f}" if column == "rating" else f"{value:{sign}.2f}"
 
 
 @dataclass(frozen=True, repr=False, eq=False, kw_only=True)
