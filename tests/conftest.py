@@ -1,9 +1,13 @@
+import os
+
 import matplotlib
 import pytest
 from hypothesis import HealthCheck, settings
 
 import splendor as sp
 
+# Otherwise each process that a test starts spends CPU time on idle threads.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 matplotlib.use("agg")
 pytest.register_assert_rewrite("helpers")
 

@@ -23,7 +23,9 @@ MAIN_GAMES = ["base", *MODULES, "marvel", "duel", "duel+counterfeiters"]
 GAMES = MAIN_GAMES + [name for name in sp.presets() if name not in MAIN_GAMES]
 EXPERT = "expert:budget=400"
 QUICK_EXPERT = "expert:budget=100"  # for the many smaller checks
-MARGIN = 0.015  # a seat that is clearly further than this from its share needs a handicap
+# The smallest handicap moves about twice this, so it cannot mend a smaller edge.
+UNEVEN = 0.02
+MARGIN = 0.015  # seats that are shown to be this near their share are fair
 
 
 class Findings:
@@ -45,22 +47,26 @@ class Findings:
             for bot, size in sizes.items()
         )
 
+    def base_seats(self, bot, precision, **options):
+        precision /= self.scale**0.5
+        return self.study(
+            f"seats base {bot}",
+            sp.first_player_advantage,
+            bot=bot,
+            games=None,
+            precision=precision,
+            **options,
+        ).table
+
     def ladder(self):
         """Each seat's share in the base game, from random play to the expert."""
-        sizes = {bot: {"games": 1_000_000} for bot in ("random", "greedy", "heuristic")}
-        sizes["strong"] = {"games": None, "precision": 0.002 / self.scale**0.5}
-        sizes[EXPERT] = {"games": 3000, "adjust_luck": True}
-        return pd.concat(
-            self.study(f"seats base {bot}", sp.first_player_advantage, bot=bot, **size).table
-            for bot, size in sizes.items()
-        )
+        quick = [self.base_seats(bot, 0.001) for bot in ("random", "greedy", "heuristic", "strong")]
+        return pd.concat([*quick, self.base_seats(EXPERT, 0.01, adjust_luck=True)])
 
     def seats(self):
-        ladder = self.ladder()
-        tables = [ladder[ladder.bot.isin(["strong", EXPERT])].assign(game="base")]
+        tables = [self.base_seats("strong", 0.001).assign(game="base")]
         for game in GAMES[1:]:
-            sizes = {"strong": 12_000} | ({QUICK_EXPERT: 600} if game in MAIN_GAMES else {})
-            for bot, games in sizes.items():
+            for bot, games in {"strong": 12_000, QUICK_EXPERT: 600}.items():
                 study = self.study(
                     f"seats {game} {bot}",
                     sp.first_player_advantage,
@@ -71,23 +77,36 @@ class Findings:
                 tables.append(study.table.assign(game=game))
         return pd.concat(tables)
 
-    def handicaps(self):
-        """For two players. With more, each search takes several times as long."""
-        seats = self.seats().query("bot == 'strong' and game in @MAIN_GAMES")
-        gaps = np.maximum(seats.low - 1 / seats.players, 1 / seats.players - seats.high)
-        uneven = seats[gaps.to_numpy() > MARGIN][["game", "players"]].drop_duplicates()
-        return pd.concat(
-            self.study(
-                f"handicap {game} {players}",
-                sp.fair_handicap,
-                players,
-                bot="strong",
-                games=8000,
-                margin=MARGIN,
-                rules=sp.preset(game),
-            ).table.assign(game=game)
-            for game, players in uneven.query("players == 2").itertuples(index=False)
+    def handicap(self, game, players):
+        """The expert plays the handicaps that were shown to be fair."""
+        name, games = f"handicap {game} {players}", 8000 if players == 2 else 6000
+        study = self.study(
+            name,
+            sp.fair_handicap,
+            players,
+            bot="strong",
+            games=games,
+            margin=MARGIN,
+            rules=sp.preset(game),
         )
+        checks = [
+            self.study(
+                f"{name} {QUICK_EXPERT}",
+                sp.first_player_advantage,
+                players,
+                bot=QUICK_EXPERT,
+                games=1000,
+                rules=rules,
+            )
+            for rules in study.found.values()
+        ]
+        return pd.concat(one.table for one in (study, *checks)).assign(game=game)
+
+    def handicaps(self):
+        seats = self.seats().query("bot == 'strong'")
+        gaps = np.maximum(seats.low - 1 / seats.players, 1 / seats.players - seats.high)
+        uneven = seats[gaps.to_numpy() > UNEVEN][["game", "players"]].drop_duplicates()
+        return pd.concat(self.handicap(*case) for case in uneven.itertuples(index=False))
 
     def modules(self):
         variants = {name: sp.preset(name) for name in (*MODULES, "marvel")}

@@ -83,6 +83,7 @@ def seats(table):
 
 
 def handicaps(table):
+    table = table[table.bot == "strong"]
     cases = short(table.game) + ", " + table.players.astype(str) + " players"
     gaps = {name: table[name] - 1 / table.players for name in ("win_rate", "low", "high")}
     meaning = f"Win rate less an even share, in {POINTS}"
