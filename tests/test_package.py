@@ -20,8 +20,8 @@ from splendor.cli import _splendor, main
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-# The one that trains a policy needs PyTorch, so tests/envs checks its parts.
 UNSIZED = ("export", "play", "replay", "info", "train", "analyse", "review")
+# The one that trains a policy needs PyTorch, so tests/envs checks its parts.
 SCRIPTS = sorted(set((ROOT / "examples").glob("*.py")) - {ROOT / "examples" / "train_policy.py"})
 
 
