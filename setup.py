@@ -25,7 +25,7 @@ elif X86_64 and not PLAIN_C:
     # The tuning only orders and picks among these instructions; the code runs on any AVX2 CPU.
     KERNELS["avx2"] = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt", "-mtune=znver2"]
     KERNELS["avx2"] += ["-mprefer-vector-width=256"]
-    KERNELS["vnni"] = [*KERNELS["avx2"], "-mavx512bw", "-mavx512vl", "-mavx512vnni"]
+    KERNELS["avx512"] = [*KERNELS["avx2"], "-mavx512bw", "-mavx512vl"]
 if WANTED_KERNELS:
     KERNELS = {name: KERNELS[name] for name in ("baseline", *WANTED_KERNELS)}
 
@@ -42,24 +42,17 @@ SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if CH
 def compiler_flags() -> list[str]:
     if MSVC:
         return ["/O2"]
+    common = [*EXACT, "-Wno-unused-function"]
     if CHECKED:
-        return [
-            "-O1",
-            "-g1",
-            *EXACT,
-            "-fno-omit-frame-pointer",
-            "-Wno-unused-function",
-            *SANITIZERS,
-        ]
+        return ["-O1", "-g1", *common, "-fno-omit-frame-pointer", *SANITIZERS]
     # Packing neighbouring scalars into vectors measured slower; whole loops are still vectorised.
     return [
         "-O3",
         "-g0",
-        *EXACT,
+        *common,
         "-fno-math-errno",
         "-fno-trapping-math",
         "-fno-tree-slp-vectorize",
-        "-Wno-unused-function",
         "-DCYTHON_INLINE=inline __attribute__((always_inline))",
     ]
 

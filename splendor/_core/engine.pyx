@@ -16,7 +16,7 @@ CHECKED = machine.SPLENDOR_CHECKED
 
 def cpu_kernels():
     """The kinds of kernel that this CPU can run, the fastest first."""
-    runs = {"vnni": machine.cpu_has_vnni(), "avx2": machine.cpu_has_avx2(), "baseline": True}
+    runs = {"avx512": machine.cpu_has_avx512(), "avx2": machine.cpu_has_avx2(), "baseline": True}
     return [name for name in runs if runs[name]]
 
 

@@ -14,7 +14,7 @@ from splendor._engine.seam.enums cimport CERTAIN, MAX_SEATS, STRONG
 from splendor._engine.seam.layers cimport UNIT_BITS
 from splendor._engine.seam.types cimport NO_MOVE, Bot, Move, Values
 from splendor._engine.search.policy cimport heuristic_policy
-from splendor._engine.search.tree cimport SPARE, WIDTH, Edge, Node, Tree, best_edge, search
+from splendor._engine.search.tree cimport Node, Tree, best_edge, search
 from splendor._engine.support.machine cimport out_of_line
 from splendor._engine.support.rng cimport Rng, next_word
 
@@ -31,7 +31,6 @@ cdef inline Tree run_search(
     cdef Tree tree
     tree.bot, tree.rules = bot, rules
     tree.nodes = <Node*>bot.workspace
-    tree.edges = <Edge*>(tree.nodes + bot.budget + SPARE + WIDTH)
     (<Searcher>out_of_line(<void*>search))(&tree, unseen, next_word(rng), moves, count, budget)
     return tree
 

@@ -16,12 +16,33 @@ from splendor._engine.classic.state cimport (
 from splendor._engine.classic.turn cimport leaves_gap
 from splendor._engine.seam.enums cimport NOTHING
 from splendor._engine.seam.types cimport Move, Perspective
-from splendor._engine.support.machine cimport has_bit, lowest_bit, without_lowest
+from splendor._engine.support.machine cimport (
+    count_bits, has_bit, list_bits_of_byte, lowest_bit, without_lowest,
+)
 from splendor._engine.support.rng cimport branch
 
 
 cdef inline bint holds_in_slot(const Ruleset* rules, const Seat* seat, int slot) noexcept nogil:
     return has_bit(seat.held, rules.market_lanes + slot)
+
+
+cdef inline int list_unmarked(
+    const uint64_t* marked, uint32_t card, uint32_t end, uint8_t* deck
+) noexcept nogil:
+    """From `card` to `end`, eight at a time where it can. Gives how many."""
+    cdef uint32_t eight
+    cdef int size = 0
+    while card + 8 <= end:
+        eight = marked[card // 64] >> card % 64
+        if card % 64 > 56:
+            eight |= marked[card // 64 + 1] << 64 - card % 64
+        eight = ~eight & 255
+        list_bits_of_byte(eight, card, deck + size)
+        card, size = card + 8, size + count_bits(eight)
+    for card in range(card, end):
+        deck[size] = card  # overwritten if it is marked, which saves a branch
+        size += not is_marked(marked, card)
+    return size
 
 
 cdef inline void gather_unseen(
@@ -32,8 +53,7 @@ cdef inline void gather_unseen(
     cdef const CardLanes* hand = known.hand
     cdef uint64_t seen[4]
     cdef uint32_t lanes = table.shown | table.seats[viewer].held
-    cdef uint8_t* deck
-    cdef int rival, slot, card, tier, size
+    cdef int rival, slot, card, tier
     memset(unseen, 0, sizeof(State))
     memcpy(&unseen.table, table, sizeof(Table))
     memcpy(&unseen.hands[viewer], hand, sizeof(CardLanes))
@@ -48,11 +68,10 @@ cdef inline void gather_unseen(
                 mark_card(seen, card)
                 put_card(rules, &unseen.hands[rival], rules.market_lanes + slot, card)
     for tier in range(DECKS):
-        deck, size = &unseen.decks[rules.tier_start[tier]], 0
-        for card in range(rules.tier_start[tier], rules.tier_start[tier + 1]):
-            deck[size] = card  # overwritten if it was seen, which saves a branch
-            size += not is_marked(seen, card)
-        unseen.table.deck_size[tier] = size
+        card = rules.tier_start[tier]
+        unseen.table.deck_size[tier] = list_unmarked(
+            seen, card, rules.tier_start[tier + 1], &unseen.decks[card]
+        )
 
 
 cdef inline void determinize(

@@ -16,8 +16,8 @@ from splendor._engine.seam.layers cimport (
 from splendor._engine.seam.types cimport Links
 from splendor._engine.support.machine cimport lowest_bit, without_lowest
 from splendor._engine.support.simd16 cimport (
-    Sums, Words, add_pair, add_sums, add_words, larger_words, load_words, narrow, no_sums, no_words,
-    rectified, store_words,
+    Sums, Words, add_pair, add_sums, add_words, can_use_vnni, larger_words, load_words, narrow,
+    no_sums, no_words, rectified, store_words,
 )
 
 cdef enum:
@@ -54,6 +54,21 @@ cdef inline void add_links(Words* groups, const Encoder* encoder, Links links) n
             )
 
 
+cdef inline void add_tables(
+    Words* groups, const Encoder* encoder, const Features* features
+) noexcept nogil:
+    """Spelt out for the six that every game has, since GCC will not unroll so large a loop."""
+    cdef int table
+    add_links(groups, encoder, group_links(features, 0))
+    add_links(groups, encoder, group_links(features, 1))
+    add_links(groups, encoder, group_links(features, 2))
+    add_links(groups, encoder, group_links(features, 3))
+    add_links(groups, encoder, group_links(features, 4))
+    add_links(groups, encoder, group_links(features, 5))
+    for table in range(6, GROUP_LINKS):
+        add_links(groups, encoder, group_links(features, table))
+
+
 cdef inline void pool(
     const Encoder* encoder, const Features* features, int16_t* pooled, Words* parts
 ) noexcept nogil:
@@ -74,8 +89,7 @@ cdef inline void pool(
             parts[place] = part
     for group in range(GROUPS):
         by_group[group] = no_words()
-    for table in range(GROUP_LINKS):
-        add_links(by_group, encoder, group_links(features, table))
+    add_tables(by_group, encoder, features)
     for group in range(GROUPS):
         groups = add_words(groups, rectified(by_group[group]))
         if parts:
@@ -85,21 +99,31 @@ cdef inline void pool(
     store_words(pooled + 2 * PART_UNITS, groups)
 
 
-cdef inline void apply_layer(
-    const int16_t* weights, const int16_t* inputs, int count, Words* units, int vectors
+cdef inline void multiply(
+    const int16_t* weights, const int16_t* inputs, int count, Words* units, int vectors, bint vnni
 ) noexcept nogil:
     """A layer of one vector alternates between two sums, so that neither waits for the other."""
     cdef Sums first = no_sums(), second = no_sums()
-    cdef int at, pair
-    for at in range(count * vectors // 4):
-        pair = at * 4 // vectors
-        first = add_pair(first, inputs + pair, weights)
-        second = add_pair(second, inputs + pair + 2 * (vectors == 1), weights + 2 * WORDS)
-        weights += 4 * WORDS
+    cdef const int16_t* end = inputs + count
+    cdef size_t _
+    while inputs != end:
+        for _ in range(4):
+            first = add_pair(first, inputs, weights, vnni)
+            second = add_pair(second, inputs + 2 * (vectors == 1), weights + 2 * WORDS, vnni)
+            inputs, weights = inputs + 4 // vectors, weights + 4 * WORDS
     if vectors == 1:
         units[0] = narrow(add_sums(first, second), WEIGHT_BITS)
     else:
         units[0], units[1] = narrow(first, WEIGHT_BITS), narrow(second, WEIGHT_BITS)
+
+
+cdef inline void apply_layer(
+    const int16_t* weights, const int16_t* inputs, int count, Words* units, int vectors
+) noexcept nogil:
+    if can_use_vnni():
+        multiply(weights, inputs, count, units, vectors, True)
+    else:
+        multiply(weights, inputs, count, units, vectors, False)
 
 
 cdef inline void encode_seat(

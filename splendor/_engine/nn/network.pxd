@@ -67,7 +67,8 @@ cdef inline void forward(
     for order in range(players):
         odds[order] = halved((best - odds[order]) >> UNIT_BITS + WEIGHT_BITS - 16)
         all_odds += odds[order]
-    all_odds = (<int64_t>CERTAIN << 32) // all_odds
+    # Below 2**53 this rounds down as integers do, and is far quicker on older CPUs.
+    all_odds = <int64_t>(<double>(<int64_t>CERTAIN << 32) / all_odds)
     for order in range(players):
         chances[order] = odds[order] * all_odds >> 32
 

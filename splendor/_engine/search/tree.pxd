@@ -8,7 +8,6 @@
 # Floats are only added, multiplied, divided and rooted, which every CPU rounds alike.
 from libc.math cimport sqrtf
 from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t, uint64_t, uint8_t
-from libc.string cimport memset
 
 from game cimport (
     MAX_MOVES, Ruleset, State, copy_state, determinize, has_secrets, is_over, list_candidates,
@@ -23,23 +22,23 @@ from splendor._engine.seam.enums cimport CERTAIN, MAX_SEATS
 from splendor._engine.seam.types cimport Bot, Move, Perspective, SearchParams, Values
 from splendor._engine.support.machine cimport flag_is_set
 from splendor._engine.support.rng cimport branch
+from splendor._engine.support.simd32 cimport (
+    Means, means_add, means_div, means_of, means_sub, scaled,
+)
 
 cdef enum:
     MAX_DEPTH = 64
     MAX_OUTCOMES = 32  # of chance, below one move
     WIDTH = 14  # the moves of a node that can ever be tried
     EXPANSION_COST = 1  # in evaluations, beyond the policy's
-    SPARE = 8  # the last simulation may overrun the budget
-
-cdef struct Means:
-    float seats[MAX_SEATS]
+    NODE_COST = EXPANSION_COST + 2  # at the least, with its policy and its first move
 
 cdef struct Edge:
     Means value
     Means afterstate  # the network's own value
     float prior
+    float gap  # how far it is expected to fall short of the node's first, in log odds
     int32_t visits
-    int32_t sibling  # 0 for none
     int32_t nodes  # the newest of a list, one for each outcome; 0 for none
     uint16_t move
     uint8_t outcomes  # tried so far
@@ -50,15 +49,12 @@ cdef struct Node:
     Means own  # the network's value
     Means luck
     int32_t visits
-    int32_t edges  # the newest of a list
     int32_t older  # the next in its Edge's list
     uint8_t outcome
     uint8_t mover
     uint8_t count  # of moves, the likeliest first
     uint8_t tried
-    uint16_t moves[WIDTH]
-    float gaps[WIDTH]  # how far each is expected to fall short of the first, in log odds
-    float priors[WIDTH]
+    Edge edges[WIDTH]
 
 cdef struct Tree:
     const Bot* bot
@@ -66,13 +62,12 @@ cdef struct Tree:
     int viewer
     int spent  # evaluations
     int node_count
-    int edge_count
     Node* nodes  # the root first
-    Edge* edges  # the first is unused
 
 
 cdef inline size_t tree_bytes(int budget) noexcept nogil:
-    return <size_t>(budget + SPARE + WIDTH) * (sizeof(Node) + sizeof(Edge))
+    """The root is free, and the last simulation may overrun the budget."""
+    return <size_t>(budget // NODE_COST + 2) * sizeof(Node)
 
 
 cdef inline Means evaluate_leaf(Tree* tree, const State* state, Perspective view) noexcept nogil:
@@ -90,57 +85,56 @@ cdef inline Node* new_node(
 ) noexcept nogil:
     cdef Node* node = &tree.nodes[tree.node_count]
     cdef float all_odds = 0
+    cdef Edge* edge
     cdef int at
     tree.node_count += 1
-    memset(node, 0, sizeof(Node))
+    node.value = node.luck = means_of(0)
+    node.visits = node.older = node.outcome = node.tried = 0
     node.mover, node.count = mover, min(count, <int>WIDTH)
     for at in range(node.count):
         bring_best_to(at, moves, logits, count)
-        node.moves[at] = moves[at]
-        node.gaps[at] = <float>(logits[0] - logits[at]) / LOGITS_PER_LOG_ODDS
-        node.priors[at] = halved(<int64_t>(node.gaps[at] * tree.bot.search.prior_sharpness * 65536))
-        all_odds += node.priors[at]
+        edge = &node.edges[at]
+        edge.move, edge.gap = moves[at], <float>(logits[0] - logits[at]) / LOGITS_PER_LOG_ODDS
+        edge.prior = halved(<int64_t>(edge.gap * tree.bot.search.prior_sharpness * 65536))
+        all_odds += edge.prior
     for at in range(node.count):
-        node.priors[at] /= all_odds
+        node.edges[at].prior /= all_odds
     return node
 
 
 cdef inline Edge* try_next_move(Tree* tree, Node* node, State* world) noexcept nogil:
     """Play the node's likeliest untried move, and evaluate its afterstate."""
-    cdef Edge* edge = &tree.edges[tree.edge_count]
-    cdef uint32_t revealed
-    edge.move, edge.prior = node.moves[node.tried], node.priors[node.tried]
-    edge.sibling, edge.visits, edge.nodes, edge.outcomes = node.edges, 1, 0, 0
-    node.edges, node.tried, tree.edge_count = tree.edge_count, node.tried + 1, tree.edge_count + 1
-    revealed = step(tree.rules, world, edge.move)
+    cdef Edge* edge = &node.edges[node.tried]
+    cdef uint32_t revealed = step(tree.rules, world, edge.move)
+    node.tried += 1
+    edge.visits, edge.nodes, edge.outcomes = 1, 0, 0
     edge.afterstate = evaluate_leaf(tree, world, Perspective(tree.viewer, revealed, node.mover))
     edge.value = edge.afterstate
     edge.most_outcomes = 0 if is_over(world) else MAX_OUTCOMES if revealed else 1
     return edge
 
 
-cdef inline Edge* select_edge(const Tree* tree, const Node* node) noexcept nogil:
+cdef inline Edge* select_edge(const Tree* tree, Node* node) noexcept nogil:
     """Null for the next untried move. The root has none."""
     cdef float value = node.value.seats[node.mover]
     cdef float unit = spread(value)
     cdef float bonus = tree.bot.search.exploration * unit * sqrtf(node.visits)
     cdef const SearchParams* params = &tree.bot.search
     cdef float best = -2, merit
-    cdef int index = node.edges
     cdef Edge* choice = NULL
     cdef Edge* edge
+    cdef int at
     if node == tree.nodes:
         bonus *= params.root_exploration
     if node.tried < node.count:
-        merit = node.gaps[node.tried] * params.gap_weight + params.first_play_reduction
+        merit = node.edges[node.tried].gap * params.gap_weight + params.first_play_reduction
         best = value - unit * merit
-        best += bonus * node.priors[node.tried]
-    while index:
-        edge = &tree.edges[index]
+        best += bonus * node.edges[node.tried].prior
+    for at in reversed(range(<int>node.tried)):
+        edge = &node.edges[at]
         merit = edge.value.seats[node.mover] + bonus * edge.prior / (1 + edge.visits)
         if merit > best:
             best, choice = merit, edge
-        index = edge.sibling
     return choice
 
 
@@ -148,47 +142,38 @@ cdef inline void back_up_node(const Tree* tree, Node* node) noexcept nogil:
     """A mean over the visits, in which a move counts for less the further it is from the best."""
     cdef float fair = <float>1 / tree.rules.players
     cdef float best = -2, weights = tree.bot.search.own_weight, weight, scale
+    cdef Means sums = scaled(node.own, weights)
     cdef const Edge* edge
-    cdef Means sums
-    cdef int seat, index = node.edges
-    while index:
-        best = max(best, tree.edges[index].value.seats[node.mover])
-        index = tree.edges[index].sibling
+    cdef int at
+    for at in range(node.tried):
+        best = max(best, node.edges[at].value.seats[node.mover])
     scale = tree.bot.search.backup_sharpness / spread(best)
-    for seat in range(MAX_SEATS):
-        sums.seats[seat] = weights * node.own.seats[seat]
-    index = node.edges
-    while index:
-        edge = &tree.edges[index]
+    for at in reversed(range(<int>node.tried)):
+        edge = &node.edges[at]
         weight = (best - edge.value.seats[node.mover]) * scale
         weight = edge.visits / (1 + weight * weight)
         weights += weight
-        for seat in range(MAX_SEATS):
-            sums.seats[seat] += weight * edge.value.seats[seat]
-        index = edge.sibling
+        sums = means_add(sums, scaled(edge.value, weight))
     node.visits += 1
-    for seat in range(MAX_SEATS):
-        # A lead shrinks a little with each decision, so that a sure win is not put off.
-        node.value.seats[seat] = sums.seats[seat] / weights * <float>0.999 + fair * <float>0.001
+    # A lead shrinks a little with each decision, so that a sure win is not put off.
+    sums = scaled(means_div(sums, means_of(weights)), 0.999)
+    node.value = means_add(sums, means_of(fair * <float>0.001))
 
 
 cdef inline void back_up_edge(const Tree* tree, Edge* edge) noexcept nogil:
     cdef float weights = 0
-    cdef int seat, index = edge.nodes
+    cdef int index = edge.nodes
     cdef const Node* node
-    cdef Means sums
+    cdef Means sums = means_of(0)
     edge.visits += 1
     if not index:
         return
-    memset(&sums, 0, sizeof(Means))
     while index:
         node = &tree.nodes[index]
         weights += node.visits
-        for seat in range(MAX_SEATS):
-            sums.seats[seat] += node.visits * (node.value.seats[seat] - node.luck.seats[seat])
+        sums = means_add(sums, scaled(means_sub(node.value, node.luck), node.visits))
         index = node.older
-    for seat in range(MAX_SEATS):
-        edge.value.seats[seat] = sums.seats[seat] / weights
+    edge.value = means_div(sums, means_of(weights))
 
 
 cdef inline Node* select_outcome(const Tree* tree, const Edge* edge) noexcept nogil:
@@ -211,15 +196,13 @@ cdef inline void expand(Tree* tree, Edge* edge, State* world, bint drew) noexcep
     cdef int32_t logits[MAX_MOVES]
     cdef int count = list_candidates(tree.rules, observe(world), moves)
     cdef Node* node
-    cdef int seat
     tree.spent += EXPANSION_COST
     tree.spent += score_moves(tree.bot, tree.rules, world, tree.viewer, moves, count, logits)
     node = new_node(tree, to_move(world), moves, logits, count)
     node.own = edge.afterstate
     if drew:
         node.own = evaluate_leaf(tree, world, Perspective(tree.viewer, 0, 0))
-        for seat in range(MAX_SEATS):
-            node.luck.seats[seat] = node.own.seats[seat] - edge.afterstate.seats[seat]
+        node.luck = means_sub(node.own, edge.afterstate)
     node.older, node.outcome = edge.nodes, edge.outcomes
     edge.nodes, edge.outcomes = node - tree.nodes, edge.outcomes + 1
     try_next_move(tree, node, world)
@@ -272,24 +255,26 @@ cdef inline const Edge* best_edge(const Tree* tree) noexcept nogil:
     cdef float best = -3, merit
     cdef const Edge* choice = NULL
     cdef int index
-    for index in range(1, 1 + root.count):
-        merit = tree.edges[index].value.seats[root.mover]
-        merit -= caution / sqrtf(tree.edges[index].visits)
+    for index in range(root.count):
+        merit = root.edges[index].value.seats[root.mover]
+        merit -= caution / sqrtf(root.edges[index].visits)
         if merit > best:
-            best, choice = merit, &tree.edges[index]
+            best = merit
+            choice = &root.edges[index]
     return choice
 
 
 cdef inline bint is_settled(const Tree* tree, int budget) noexcept nogil:
     """Whether the rest of the budget could hardly bring another move up to the leader's visits."""
+    cdef const Node* root = tree.nodes
     cdef const Edge* leader = best_edge(tree)
     cdef int index, runner_up = 0
-    for index in range(1, 1 + tree.nodes[0].count):
-        if &tree.edges[index] != leader:
-            runner_up = max(runner_up, tree.edges[index].visits)
+    for index in range(root.count):
+        if &root.edges[index] != leader:
+            runner_up = max(runner_up, root.edges[index].visits)
     return (
         <int64_t>(leader.visits - runner_up) * tree.spent
-        > <int64_t>(budget - tree.spent) * tree.nodes[0].visits
+        > <int64_t>(budget - tree.spent) * root.visits
     )
 
 
@@ -316,7 +301,7 @@ cdef inline void init_root(
         # Each outcome at the root is also a new guess at what the rivals hide.
         if edge.most_outcomes and has_secrets(tree.rules, &start, tree.viewer):
             edge.most_outcomes = MAX_OUTCOMES
-    root.own = tree.edges[1].afterstate
+    root.own = root.edges[0].afterstate
     back_up_node(tree, root)
 
 
@@ -324,7 +309,7 @@ cdef inline void search(
     Tree* tree, const State* unseen, uint64_t key, Move* moves, int count, int budget
 ) noexcept nogil:
     """Among the given moves of the seat to move."""
-    tree.viewer, tree.spent, tree.node_count, tree.edge_count = to_move(unseen), 0, 0, 1
+    tree.viewer, tree.spent, tree.node_count = to_move(unseen), 0, 0
     init_root(tree, unseen, key, moves, count)
     while tree.spent < budget and not flag_is_set(tree.bot.cancelled):
         if tree.nodes[0].visits % 16 == 0 and is_settled(tree, budget):

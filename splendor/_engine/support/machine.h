@@ -5,6 +5,7 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #ifndef SPLENDOR_CHECKED
 #define SPLENDOR_CHECKED 0
@@ -98,6 +99,14 @@ static inline void prepare_bit_table(void) {
 
 #define nth_bit_of_byte(mask, n) nth_bit_table[mask][n]
 
+/* Writes eight bytes, of which the first are `start` plus the place of each bit. */
+static inline void list_bits_of_byte(uint32_t mask, uint32_t start, uint8_t *eight) {
+    uint64_t places;
+    memcpy(&places, nth_bit_table[mask], 8);
+    places += start * 0x0101010101010101ULL;
+    memcpy(eight, &places, 8);
+}
+
 static inline int nth_bit(uint32_t mask, uint32_t n) {
     /* Find the byte by counting: a branch would be a coin toss, and pdep is slow on older AMD. */
     uint32_t shift = (uint32_t)count_bits(mask << 16) <= n ? 16 : 0;
@@ -111,9 +120,8 @@ static inline int cpu_has_avx2(void) {
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi")
         && __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt");
 }
-static inline int cpu_has_vnni(void) {
-    return cpu_has_avx2() && __builtin_cpu_supports("avx512vnni")
-        && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl");
+static inline int cpu_has_avx512(void) {
+    return cpu_has_avx2() && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl");
 }
 #elif HAS_MSVC_INTRINSICS
 static inline int cpu_has_avx2(void) {
@@ -123,10 +131,10 @@ static inline int cpu_has_avx2(void) {
     return leaves[0] >= 7 && (basic[2] & POPCNT_OSXSAVE_AVX) == POPCNT_OSXSAVE_AVX
         && (extended[1] & BMI_AVX2_BMI2) == BMI_AVX2_BMI2 && (_xgetbv(0) & 6) == 6;
 }
-#define cpu_has_vnni() 0
+#define cpu_has_avx512() 0
 #else
 #define cpu_has_avx2() 0
-#define cpu_has_vnni() 0
+#define cpu_has_avx512() 0
 #endif
 
 /* The engine is force-inlined; a call through this keeps one copy of a large function. */

@@ -1,4 +1,4 @@
-from libc.stdint cimport uint32_t, uint64_t
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 
 cdef extern from "machine.h" nogil:
@@ -12,8 +12,9 @@ cdef extern from "machine.h" nogil:
     void prepare_bit_table()  # once in each extension, before nth_bit
     int nth_bit(uint32_t mask, uint32_t n)
     int nth_bit_of_byte(uint32_t mask, uint32_t n)
+    void list_bits_of_byte(uint32_t mask, uint32_t start, uint8_t* eight)
     bint cpu_has_avx2()
-    bint cpu_has_vnni()  # as part of AVX-512
+    bint cpu_has_avx512()
     void* out_of_line(void* function)
     bint flag_is_set(const int* flag)
     void require(bint holds, const char* claim)

@@ -1,4 +1,4 @@
-/* Thirty-two signed 16-bit numbers at once: AVX-512 with VNNI, AVX2, SSE2, or loops for the
+/* Thirty-two signed 16-bit numbers at once: AVX-512, AVX2, SSE2, or loops for the
  * compiler to vectorise. All give the same results. simd16.pxd documents each operation. */
 #ifndef SPLENDOR_SIMD16_H
 #define SPLENDOR_SIMD16_H
@@ -11,6 +11,13 @@ static inline int16_t to_int16(int32_t value) {
     return (int16_t)(value > INT16_MAX ? INT16_MAX : value < INT16_MIN ? INT16_MIN : value);
 }
 
+/* VNNI is one instruction here, so it is chosen at run time, and needs no kernel of its own. */
+#if SPLENDOR_X86 && defined(__AVX512BW__)
+#define can_use_vnni() __builtin_cpu_supports("avx512vnni")
+#else
+#define can_use_vnni() 0
+#endif
+
 #if SPLENDOR_X86
 static inline int32_t read_pair(const int16_t *pair) {
     int32_t both;
@@ -18,26 +25,23 @@ static inline int32_t read_pair(const int16_t *pair) {
     return both;
 }
 
-#if defined(__AVX512VNNI__)
+#if defined(__AVX512BW__)
 typedef __m512i Register;
 #define X86(operation) _mm512_##operation
 #define register_load(from) _mm512_loadu_si512(from)
 #define register_store(to, a) _mm512_storeu_si512(to, a)
-#define multiply_add _mm512_dpwssd_epi32
 #define in_order(packed) _mm512_permutexvar_epi64(_mm512_set_epi64(7, 5, 3, 1, 6, 4, 2, 0), packed)
 #elif defined(__AVX2__)
 typedef __m256i Register;
 #define X86(operation) _mm256_##operation
 #define register_load(from) _mm256_loadu_si256((const Register *)(from))
 #define register_store(to, a) _mm256_storeu_si256((Register *)(to), a)
-#define multiply_add(sums, a, b) _mm256_add_epi32(sums, _mm256_madd_epi16(a, b))
 #define in_order(packed) _mm256_permute4x64_epi64(packed, 0xd8)
 #else
 typedef __m128i Register;
 #define X86(operation) _mm_##operation
 #define register_load(from) _mm_loadu_si128((const Register *)(from))
 #define register_store(to, a) _mm_storeu_si128((Register *)(to), a)
-#define multiply_add(sums, a, b) _mm_add_epi32(sums, _mm_madd_epi16(a, b))
 #define in_order(packed) (packed)
 #endif
 
@@ -64,10 +68,20 @@ FORCE_INLINE void words_store(int16_t *to, Words a) {
     for (int i = 0; i < REGISTERS; i++) register_store(to + i * PER_REGISTER, a.at[i]);
 }
 
-FORCE_INLINE Sums sums_add_pair(Sums sums, const int16_t *pair, const int16_t *weights) {
+FORCE_INLINE Register multiply_add(Register sums, Register a, Register b, int vnni) {
+#if defined(__AVX512BW__)
+    if (vnni) {
+        __asm__ volatile("vpdpwssd %2, %1, %0" : "+v"(sums) : "v"(a), "vm"(b));
+        return sums;
+    }
+#endif
+    return X86(add_epi32)(sums, X86(madd_epi16)(a, b));
+}
+
+FORCE_INLINE Sums sums_add_pair(Sums sums, const int16_t *pair, const int16_t *weights, int vnni) {
     Register both = X86(set1_epi32)(read_pair(pair));
     for (int i = 0; i < 2 * REGISTERS; i++) {
-        sums.at[i] = multiply_add(sums.at[i], both, register_load(weights + i * PER_REGISTER));
+        sums.at[i] = multiply_add(sums.at[i], both, register_load(weights + i * PER_REGISTER), vnni);
 #if defined(__GNUC__) && defined(__AVX2__)
         __asm__("" : "+v"(sums.at[i])); /* or GCC keeps two copies, and runs out of registers */
 #endif
@@ -92,7 +106,7 @@ EACH(Words, words_max, (Words a, Words b), a.at[i] > b.at[i] ? a.at[i] : b.at[i]
 EACH(Words, sums_narrow, (Sums sums, int shift), to_int16((int32_t)sums.at[i] >> shift))
 EACH(Sums, sums_zero, (void), 0)
 EACH(Sums, sums_add, (Sums a, Sums b), a.at[i] + b.at[i])
-EACH(Sums, sums_add_pair, (Sums sums, const int16_t *pair, const int16_t *weights),
+EACH(Sums, sums_add_pair, (Sums sums, const int16_t *pair, const int16_t *weights, int vnni),
      sums.at[i] + (uint32_t)(pair[0] * weights[2 * i]) + (uint32_t)(pair[1] * weights[2 * i + 1]))
 #endif
 

@@ -17,7 +17,8 @@ cdef extern from "simd16.h" nogil:
     Sums no_sums "sums_zero"()
     Sums add_sums "sums_add"(Sums a, Sums b)
     # Adds two inputs, each times its weight. The two weights of each sum lie side by side.
-    Sums add_pair "sums_add_pair"(Sums sums, const int16_t* pair, const int16_t* weights)
+    Sums add_pair "sums_add_pair"(Sums sums, const int16_t* pair, const int16_t* weights, bint vnni)
+    bint can_use_vnni()
     Words narrow "sums_narrow"(Sums sums, int shift)  # shifted down; stops at the limits
     # A layer from thirty-two inputs to eight, with weights laid out as for add_pair.
     void project_to_eight(const int16_t* inputs, const int16_t* weights, int shift, int16_t* eight)

@@ -1,4 +1,4 @@
-"""One game's engine, compiled for x86-64 with AVX-512 and its VNNI instructions."""
+"""One game's engine, compiled for x86-64 with AVX-512."""
 from splendor._engine.drivers.export cimport export
 from splendor._engine.seam.table cimport GameTable
 
