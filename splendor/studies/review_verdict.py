@@ -36,7 +36,7 @@ def lines(game: Game, table: pd.DataFrame, details: Mapping[str, pd.DataFrame]) 
     if most["unforeseen"] >= _MUCH_UNFORESEEN:
         yield (
             f"The {ORDINALS[int(most['seat'])]} player's skill includes "
-            f"{100 * most['unforeseen']:+.0f} that nobody's errors explain: its position proved "
+            f"{100 * most['unforeseen']:+z.0f} that nobody's errors explain: its position proved "
             "better than the judge had thought."
         )
     if details["turning_points"].empty:
@@ -51,5 +51,5 @@ def lines(game: Game, table: pd.DataFrame, details: Mapping[str, pd.DataFrame]) 
     if abs(draw["luck"]) >= _NOTABLE_LUCK:
         yield (
             f"The draw that mattered most followed {_at(draw)}, and changed that player's chance "
-            f"by {100 * draw['luck']:+.0f}."
+            f"by {100 * draw['luck']:+z.0f}."
         )

@@ -47,8 +47,8 @@ def _cell(chart: Chart, row: "pd.Series[object]", column: str) -> str:
     meaning = chart.value if column.partition("_")[0] in ("low", "high") else column
     sign = "+" if meaning in (*_DIFFERENCES, "difference") else ""
     if meaning in (*_SHARES, *_DIFFERENCES) or chart.is_share(row.get("metric", "")):
-        return f"{value:{sign}.2%}"
-    return f"{value:{sign}z.0f}" if column == "rating" else f"{value:{sign}.2f}"
+        return f"{value:{sign}z.2%}"
+    return f"{value:{sign}z.0f}" if column == "rating" else f"{value:{sign}z.2f}"
 
 
 @dataclass(frozen=True, repr=False, eq=False, kw_only=True)

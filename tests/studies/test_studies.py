@@ -197,10 +197,11 @@ def test_two_bots_ratings_are_their_log_odds():
     assert table.rating_high[0] - table.rating[0] == pytest.approx(reach, rel=0.1)
 
 
-def test_a_rating_just_below_zero_prints_as_zero():
+def test_a_figure_just_below_zero_prints_as_zero():
     study = sp.tournament(["greedy", "random"], games=20, seed=1)
-    study.table["rating"] = -0.2
+    study.table["rating"], study.table["win_rate"] = -0.2, -1e-6
     assert " -0 " not in str(study)
+    assert "-0.00%" not in str(study)
 
 
 def test_a_bot_against_itself_is_even_and_users_bots_can_enter():
