@@ -47,21 +47,36 @@ class Findings:
             for bot, size in sizes.items()
         )
 
-    def base_seats(self, bot, precision, **options):
-        precision /= self.scale**0.5
+    def base_seats(self, bot, precision, name=None, **options):
+        name = name or bot
         return self.study(
-            f"seats base {bot}",
+            f"seats base {name}",
             sp.first_player_advantage,
             bot=bot,
             games=None,
-            precision=precision,
+            precision=precision / self.scale**0.5,
             **options,
-        ).table
+        ).table.assign(bot=name)
+
+    def second_network(self):
+        """`strong` with weights that were trained from nothing, apart from the shipped ones."""
+        positions = round(3_000_000 * min(self.scale, 1))
+        folder = self.folder / "second-network"
+        trained = sp.train_expert(folder, positions=positions, seed=2, workers=self.workers)
+        bot = sp.StrongBot(weights=trained.weights)
+        for players in (2, 3, 4):
+            name, options = f"second network {players}", {"field": "strong", "players": players}
+            print(self.study(name, sp.tournament, [bot], games=12_000, **options))
+        return self.base_seats(bot, 0.001, "strong, second network")
 
     def ladder(self):
         """Each seat's share in the base game, from random play to the expert."""
         quick = [self.base_seats(bot, 0.001) for bot in ("random", "greedy", "heuristic", "strong")]
-        return pd.concat([*quick, self.base_seats(EXPERT, 0.01, adjust_luck=True)])
+        slow = [
+            self.base_seats(bot, precision, adjust_luck=True)
+            for bot, precision in ((EXPERT, 0.004), ("expert", 0.008))
+        ]
+        return pd.concat([*quick, self.second_network(), *slow])
 
     def seats(self):
         tables = [self.base_seats("strong", 0.001).assign(game="base")]
