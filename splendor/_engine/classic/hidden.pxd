@@ -8,6 +8,7 @@ from variant cimport DECKS
 from splendor._engine.classic.decks cimport draw
 from splendor._engine.classic.enums cimport BUY, RESERVE, TIERS
 from splendor._engine.classic.moves cimport index_of, kind_of
+from splendor._engine.classic.queries cimport bytes_in_use
 from splendor._engine.classic.ruleset cimport Ruleset
 from splendor._engine.classic.setup cimport seed_bots, seed_decks
 from splendor._engine.classic.state cimport (
@@ -54,7 +55,7 @@ cdef inline void gather_unseen(
     cdef uint64_t seen[4]
     cdef uint32_t lanes = table.shown | table.seats[viewer].held
     cdef int rival, slot, card, tier
-    memset(unseen, 0, sizeof(State))
+    memset(unseen, 0, bytes_in_use(rules))
     memcpy(&unseen.table, table, sizeof(Table))
     memcpy(&unseen.hands[viewer], hand, sizeof(CardLanes))
     memcpy(seen, table.sold, sizeof(seen))
@@ -80,7 +81,7 @@ cdef inline void determinize(
     """One whole game that agrees with all that the viewer sees."""
     cdef const Seat* seat
     cdef int rival, slot, card
-    memcpy(world, unseen, sizeof(State))
+    memcpy(world, unseen, bytes_in_use(rules))
     seed_decks(world, key)
     seed_bots(rules, world, key)
     for rival in range(rules.players):

@@ -30,7 +30,8 @@ cdef struct Encoder:
 
 
 cdef inline Words row_of(const Encoder* encoder, size_t table, size_t row) noexcept nogil:
-    return load_words(encoder.parts[table * TABLE_ROWS + row])
+    """The table is found first, so that its place is a constant in the instruction."""
+    return load_words((&encoder.parts[table * TABLE_ROWS])[row])
 
 
 cdef inline void add_links(Words* groups, const Encoder* encoder, Links links) noexcept nogil:

@@ -45,6 +45,14 @@ typedef __m128i Register;
 #define in_order(packed) (packed)
 #endif
 
+/* For running sums: GCC would keep two copies of each, and run out of registers. */
+FORCE_INLINE Register in_register(Register sum) {
+#if defined(__GNUC__) && defined(__AVX2__)
+    __asm__("" : "+v"(sum));
+#endif
+    return sum;
+}
+
 enum { REGISTERS = 64 / sizeof(Register), PER_REGISTER = sizeof(Register) / 2 };
 typedef struct { Register at[REGISTERS]; } Words;
 typedef struct { Register at[2 * REGISTERS]; } Sums;
@@ -56,7 +64,7 @@ typedef struct { Register at[2 * REGISTERS]; } Sums;
     }
 EACH(Words, words_zero, (void), X86(set1_epi32)(0))
 EACH(Words, words_load, (const int16_t *from), register_load(from + i * PER_REGISTER))
-EACH(Words, words_add, (Words a, Words b), X86(adds_epi16)(a.at[i], b.at[i]))
+EACH(Words, words_add, (Words a, Words b), in_register(X86(adds_epi16)(a.at[i], b.at[i])))
 EACH(Words, words_max, (Words a, Words b), X86(max_epi16)(a.at[i], b.at[i]))
 EACH(Words, sums_narrow, (Sums sums, int shift),
      in_order(X86(packs_epi32)(X86(srai_epi32)(sums.at[2 * i], shift),
@@ -80,12 +88,8 @@ FORCE_INLINE Register multiply_add(Register sums, Register a, Register b, int vn
 
 FORCE_INLINE Sums sums_add_pair(Sums sums, const int16_t *pair, const int16_t *weights, int vnni) {
     Register both = X86(set1_epi32)(read_pair(pair));
-    for (int i = 0; i < 2 * REGISTERS; i++) {
-        sums.at[i] = multiply_add(sums.at[i], both, register_load(weights + i * PER_REGISTER), vnni);
-#if defined(__GNUC__) && defined(__AVX2__)
-        __asm__("" : "+v"(sums.at[i])); /* or GCC keeps two copies, and runs out of registers */
-#endif
-    }
+    for (int i = 0; i < 2 * REGISTERS; i++)
+        sums.at[i] = in_register(multiply_add(sums.at[i], both, register_load(weights + i * PER_REGISTER), vnni));
     return sums;
 }
 
