@@ -95,6 +95,8 @@ cdef struct SeatSummary:
     Lanes colour[MAX_BLOCKS]
     Lanes demand  # by colour
     Lanes distance  # by noble place; 255 if it cannot visit
+    Lanes means  # by colour, tokens and bonuses together
+    int standing
 
     # With MODULES, the caller gives these.
     Gems counts  # by colour, as nobles count them
@@ -265,12 +267,11 @@ cdef inline int race_standing(const Ruleset* rules, const Table* table, int inde
 
 
 cdef inline void describe_seat(
-    const Ruleset* rules, const Table* table, int index, int order, int rival_standing,
-    uint32_t unknown, uint32_t new_card, Features* features,
+    const Ruleset* rules, const Table* table, int index, int order, int standing,
+    int rival_standing, uint32_t unknown, uint32_t new_card, Features* features,
 ) noexcept nogil:
     cdef const Seat* seat = &table.seats[index]
     cdef int need = points_short(rules, seat)
-    cdef int standing = race_standing(rules, table, index)
     cdef int lead = clipped(points_of(standing) - points_of(rival_standing), -12, 12)
     cdef int tie = clipped(tie_break_of(standing) - tie_break_of(rival_standing), -1, 1)
     cdef int room = clipped(rules.options.token_limit - tokens_held(seat), -3, 12)
@@ -314,7 +315,6 @@ cdef inline void describe_in_blocks(
     cdef Lanes arrivals[MAX_BLOCKS]
     cdef Lanes distance, means, nearest
     cdef Features* features
-    cdef const Seat* rival
     cdef int order, other, seat, block, standing
     for order in range(rules.players):
         seat, features = seat_after(rules.players, first, order), &by_seat[order]
@@ -324,6 +324,10 @@ cdef inline void describe_in_blocks(
         features.items &= ~(new_card | unknown[order])
         features.global_count = 0
         summaries[order].demand = every(0)
+        summaries[order].standing = race_standing(rules, table, seat)
+        summaries[order].means = add(
+            from_word(table.seats[seat].tokens), from_word(table.seats[seat].bonuses)
+        )
         summaries[order].distance = merge(
             noble_distance(table, seat), from_bits(~nobles_open_to(table, &table.seats[seat]))
         )
@@ -337,9 +341,8 @@ cdef inline void describe_in_blocks(
         means, standing = every(0), 0
         for other in range(rules.players):
             if other != order:
-                rival = &table.seats[seat_after(rules.players, first, other)]
-                means = larger(means, add(from_word(rival.tokens), from_word(rival.bonuses)))
-                standing = max(standing, race_standing(rules, table, rival - table.seats))
+                means = larger(means, summaries[other].means)
+                standing = max(standing, summaries[other].standing)
                 distance = smaller(distance, summaries[other].distance)
                 for block in range(blocks):
                     arrivals[block] = smaller(arrivals[block], summaries[other].arrival[block])
@@ -350,7 +353,10 @@ cdef inline void describe_in_blocks(
                 nearest, features,
             )
         describe_colours(rules, table, seat, means, features)
-        describe_seat(rules, table, seat, order, standing, unknown[order], new_card, features)
+        describe_seat(
+            rules, table, seat, order, summaries[order].standing, standing, unknown[order],
+            new_card, features,
+        )
 
 
 cdef inline void extract_features(

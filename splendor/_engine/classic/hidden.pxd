@@ -8,7 +8,7 @@ from variant cimport DECKS
 from splendor._engine.classic.decks cimport draw
 from splendor._engine.classic.enums cimport BUY, RESERVE, TIERS
 from splendor._engine.classic.moves cimport index_of, kind_of
-from splendor._engine.classic.queries cimport bytes_in_use
+from splendor._engine.classic.queries cimport copy_state
 from splendor._engine.classic.ruleset cimport Ruleset
 from splendor._engine.classic.setup cimport seed_bots, seed_decks
 from splendor._engine.classic.state cimport (
@@ -52,10 +52,11 @@ cdef inline void gather_unseen(
     """The game as the viewer knows it, with rivals' blind reserves put back in the decks."""
     cdef const Table* table = known.table
     cdef const CardLanes* hand = known.hand
+    cdef char* hidden = <char*>unseen + sizeof(Table)
     cdef uint64_t seen[4]
     cdef uint32_t lanes = table.shown | table.seats[viewer].held
     cdef int rival, slot, card, tier
-    memset(unseen, 0, bytes_in_use(rules))
+    memset(hidden, 0, <char*>(unseen.hands + rules.players) - hidden)
     memcpy(&unseen.table, table, sizeof(Table))
     memcpy(&unseen.hands[viewer], hand, sizeof(CardLanes))
     memcpy(seen, table.sold, sizeof(seen))
@@ -81,7 +82,7 @@ cdef inline void determinize(
     """One whole game that agrees with all that the viewer sees."""
     cdef const Seat* seat
     cdef int rival, slot, card
-    memcpy(world, unseen, bytes_in_use(rules))
+    copy_state(rules, unseen, world)
     seed_decks(world, key)
     seed_bots(rules, world, key)
     for rival in range(rules.players):

@@ -39,10 +39,7 @@ cdef inline int share(const Ruleset* rules, const State* state, int seat) noexce
     return twelfths(winners(rules, &state.table), seat)
 
 
-cdef inline size_t bytes_in_use(const Ruleset* rules) noexcept nogil:
-    """Of a State, which ends with the hands of the empty seats."""
-    return sizeof(State) - (MAX_SEATS - rules.players) * sizeof(CardLanes)
-
-
 cdef inline void copy_state(const Ruleset* rules, const State* state, State* copy) noexcept nogil:
-    memcpy(copy, state, bytes_in_use(rules))
+    """In two parts, since glibc copies over 2 KB by an instruction that is slow to start."""
+    memcpy(copy, state, sizeof(State) - sizeof(state.hands))
+    memcpy(copy.hands, state.hands, rules.players * sizeof(CardLanes))
