@@ -10,7 +10,7 @@ RUNGS = [
     ("heuristic", "greedy", 20_000),
     ("search", "heuristic", 2000),
     ("search:budget=2000", "search", 1000),
-    ("strong", "search", 2000),
+    ("strong", "search", 8000),
     ("expert", "strong", 600),
     ("expert:budget=40000", "expert", 300),
 ]
