@@ -65,7 +65,7 @@ def _seats(ax: Axes, table: pd.DataFrame, chart: Chart) -> None:
             end, side = (edge + above, "bottom") if edge >= 0 else (edge - below, "top")
             offset = (0, 5 if edge >= 0 else -5)
             text: dict[str, Any] = {"ha": "center", "va": side, "fontsize": size}
-            ax.annotate(f"{share:.1%}", (place, end), offset, textcoords="offset points", **text)
+            ax.annotate(f"{share:z.1%}", (place, end), offset, textcoords="offset points", **text)
         ticks += list(places)
     ax.axhline(0, label="fair", **REFERENCE)
     ax.set_xticks(ticks, [ORDINALS[seat] for seat in table["seat"]])

@@ -25,8 +25,8 @@ def _picture(board: Any) -> Markup:
 def _seats(review: "Review") -> Grid:
     rows = [
         [
-            *(ORDINALS[row.seat], f"{row.start:.0%}", f"{100 * row.skill:+z.0f}"),
-            *(f"{100 * row.luck:+z.0f}", f"{row.result:.0%}", f"{100 * row.loss:.0f}"),
+            *(ORDINALS[row.seat], f"{row.start:z.0%}", f"{100 * row.skill:+z.0f}"),
+            *(f"{100 * row.luck:+z.0f}", f"{row.result:z.0%}", f"{100 * row.loss:z.0f}"),
         ]
         for row in review.details["seats"].itertuples()
     ]

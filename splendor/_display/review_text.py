@@ -21,7 +21,7 @@ def grid(decisions: pd.DataFrame) -> Grid:
     rows = [
         [
             *(str(row.decision), str(row.round), ORDINALS[row.seat], row.move),
-            *(row.best if row.best != row.move else "", f"{row.chance:.0%}"),
+            *(row.best if row.best != row.move else "", f"{row.chance:z.0%}"),
             *(points(row.loss), points(row.luck, "+")),
         ]
         for row in decisions.itertuples()
@@ -46,6 +46,6 @@ def turning_points(review: "Review") -> Iterator[tuple[str, Any]]:
     for row in review.details["turning_points"].itertuples():
         caption = (
             f"Decision {row.decision}: the {ORDINALS[row.seat]} player chose '{row.move}' "
-            f"({row.chance - row.loss:.0%}). Better was '{row.best}' ({row.chance:.0%})."
+            f"({row.chance - row.loss:z.0%}). Better was '{row.best}' ({row.chance:z.0%})."
         )
         yield caption, review.position(row.decision)

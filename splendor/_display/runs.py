@@ -16,12 +16,13 @@ _MEANS = ("points", "crowns", "cards", "nobles", "royals")  # those that the gam
 
 def _seat_row(run: "Run", seat: int, means: list[str]) -> list[str]:
     rows = run.seats[run.seats["seat"] == seat]
+    finished = rows[(run.games["ending"] == "target").to_numpy()]
     share = Estimate(rows["win"].mean(), rows["win"].var() if len(rows) > 1 else 0, len(rows))
     return [
         ORDINALS[seat],
         run.bots[seat],
-        *(f"{rate:.2%}" for rate in (share.value, *share.share_bounds())),
-        *(f"{rows[column].mean():.2f}" for column in means),
+        *(f"{rate:z.2%}" for rate in (share.value, *share.share_bounds())),
+        *(f"{finished[column].mean():.2f}" if len(finished) else "-" for column in means),
     ]
 
 
@@ -31,11 +32,12 @@ def summarise(run: "Run") -> Summary:
     tables = f"Tables: {', '.join(run._origin.tables)}."
     if not 0 < len(run) <= _MOST_GAMES:
         return Summary(title, Grid((), ()), [tables], origin)
-    rounds, unfinished = run.games["rounds"], int((run.games["ending"] != "target").sum())
+    rounds = run.games["rounds"][run.games["ending"] == "target"]
     length = (
-        f"A game lasts {rounds.mean():.1f} rounds on average, from {rounds.min()} to "
-        f"{rounds.max()}. Unfinished games: {unfinished:,}."
-    )
+        f"A finished game lasts {rounds.mean():.1f} rounds on average, from {rounds.min()} to "
+        f"{rounds.max()}. " * bool(len(rounds))
+    ) + f"Unfinished games: {len(run) - len(rounds):,}."
+    reasons = run._seats[0]._reason.splitlines() if run._seats else []
     means = [column for column in _MEANS if column in run.seats]
     grid = Grid([*_HEADER, *means], [_seat_row(run, seat, means) for seat in range(run.players)])
-    return Summary(title, grid, [f"{length} {tables}"], origin)
+    return Summary(title, grid, [f"{length} {tables}", *reasons], origin)

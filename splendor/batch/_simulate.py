@@ -12,8 +12,8 @@ from splendor.batch import _tables
 from splendor.batch._dispatch import Runner
 from splendor.batch._jobs import GamesJob, Played, Setup
 from splendor.batch._run import Origin, Run
+from splendor.batch._storage.folder import bot_or_default
 from splendor.bots._seating import BotLike, resumable, to_seats
-from splendor.game._defaults import USUAL_BOT, bot_for
 from splendor.rules._rules import Rules, rules_or_official
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ def simulate(
     games: int,
     *,
     players: int | None = None,
-    bots: BotLike | Sequence[BotLike] = USUAL_BOT,
+    bots: BotLike | Sequence[BotLike] | None = None,
     rules: Rules | None = None,
     seed: int | None = None,
     first_game: int = 0,
@@ -39,7 +39,7 @@ def simulate(
     """Play games numbered from `first_game`. Each depends only on the seed and its number.
 
     `bots` is one for all seats or one for each; `players` defaults to their number, or 2.
-    The usual bot is `heuristic` in the base game, and `strong` in any other.
+    The default bot is `strong`, unless it loses a short match under these `rules`.
     `tables` adds "turns" or "purchases" to `games` and `seats`. `workers` defaults to all cores.
     `progress` defaults to a bar for long runs on a terminal or in a notebook. With `out`, the
     tables go to that folder as Parquet, and the same call resumes or extends the run.
@@ -47,11 +47,13 @@ def simulate(
     """
     count = checks.whole_number("games", games, 1, checks.MAX_GAMES)
     first = checks.whole_number("first_game", first_game, 0, checks.MAX_GAMES)
-    bots = bot_for(bots, rules)
     listed = checks.one_or_several("bots", bots) if checks.is_collection(bots) else None
     if players is None:
         players = 2 if listed is None else len(listed)
-    seats = to_seats(bots if listed is None else listed, checks.player_count(players))
+    players = checks.player_count(players)
+    seats = to_seats(
+        bot_or_default(bots if listed is None else listed, [rules], [players], out), players
+    )
     setup = Setup(rules_or_official(rules), seats)
     runner = Runner(workers, executor, progress)
     origin = Origin(

@@ -1,8 +1,9 @@
 """What all bots have in common."""
 
+import copy
 import dataclasses
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 if TYPE_CHECKING:
     from splendor.game._spec import Compiled
@@ -18,6 +19,7 @@ class Bot:
     _family: ClassVar[str]
     _version: ClassVar[str] = "1"
     _first_chunk: ClassVar[int] = 1024  # games that take a few hundredths of a second at most
+    _reason: ClassVar[str] = ""  # why it plays, where it was chosen for the user
 
     @property
     def version(self) -> str:
@@ -34,6 +36,11 @@ class Bot:
             if getattr(self, option.name) != option.default
         ]
         return f"{self._family}:{','.join(options)}" if options else self._family
+
+    def _because(self, reason: str) -> Self:
+        chosen = copy.copy(self)
+        object.__setattr__(chosen, "_reason", reason)
+        return chosen
 
     def _stored_name(self) -> str:
         """The name by which a folder knows it, wherever its file lies."""

@@ -30,7 +30,7 @@ def _depth_of_the_users_call() -> int:
     return depth
 
 
-def warn_outside(trained: Coverage, compiled: "Compiled", bot: str) -> None:
+def untrained(trained: Coverage, compiled: "Compiled") -> list[str]:
     """Training older than a rule played its official value, and knows no other."""
     spec, players, causes = compiled.spec, compiled.players, []
     known = {**spec.coverage(preset(compiled.rules.preset), players), **trained}
@@ -44,6 +44,10 @@ def warn_outside(trained: Coverage, compiled: "Compiled", bot: str) -> None:
             low, high = known[name]
             value = least if least < low else most
             causes.append(f"{name} is {value:g} (trained on {low:g} to {high:g})")
+    return causes
+
+
+def warn_of(causes: Sequence[str], players: int, bot: str) -> None:
     if causes:
         warnings.warn(
             f"{bot} may play these rules badly with {players} players: "

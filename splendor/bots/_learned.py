@@ -9,7 +9,7 @@ from splendor._native.loader import core
 from splendor._util import checks, files
 from splendor._util.frozen import freeze
 from splendor.bots._base import Bot, noise_level
-from splendor.bots._coverage import warn_outside
+from splendor.bots._coverage import untrained, warn_of
 from splendor.bots._eval_weights import policy_params
 from splendor.errors import InvalidValueError
 
@@ -69,8 +69,16 @@ class LearnedBot(Bot):
 
     @classmethod
     def _sharing(cls, other: "LearnedBot") -> Self:
+        return cls()._like(other)
+
+    def _with_noise(self, noise: float) -> Self:
+        bot = self._like(self)
+        freeze(bot, {"noise": noise})
+        return bot
+
+    def _like(self, other: "LearnedBot") -> Self:
         """With the weights that another bot has read, whatever has become of their file."""
-        bot = cls()
+        bot = self._because(other._reason)
         freeze(bot, {"weights": other.weights, "_file": other._file})
         return bot
 
@@ -104,8 +112,12 @@ class LearnedBot(Bot):
     def _native(self, compiled: "Compiled") -> dict[str, Any]:
         return self._fields(self._network(compiled), compiled) | {"noise": noise_level(self.noise)}
 
+    def _untrained(self, compiled: "Compiled") -> list[str]:
+        return untrained(self._network(compiled).coverage, compiled)
+
     def _prepare_for(self, compiled: "Compiled") -> None:
-        warn_outside(self._network(compiled).coverage, compiled, str(self))
+        if not self._reason:  # or else it has proved itself in a match
+            warn_of(self._untrained(compiled), compiled.players, str(self))
 
 
 @dataclass(frozen=True, kw_only=True)

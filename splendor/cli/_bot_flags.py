@@ -17,9 +17,7 @@ from splendor.bots._python import PythonBot
 from splendor.bots._seating import to_bot
 from splendor.cli._options import Flags
 from splendor.errors import BotError, InvalidValueError
-from splendor.game._defaults import USUAL_BOT, bot_for
 from splendor.game._playing import raised
-from splendor.rules._rules import Rules
 
 _NEIGHBOURS: dict[str, set[str]] = {}  # by a bot's folder, the modules that came from it
 
@@ -54,12 +52,8 @@ def bots_speaking() -> contextlib.AbstractContextManager[object]:
     return contextlib.redirect_stdout(sys.stderr)
 
 
-def bot_named(text: str, *rules: Rules | None) -> Bot:
-    """A native bot, or FILE.py:FUNCTION, whose version follows the whole file.
-
-    The rules decide which bot is the usual one.
-    """
-    text = bot_for(text, *rules)
+def bot_named(text: str) -> Bot:
+    """A native bot, or FILE.py:FUNCTION, whose version follows the whole file."""
     file, _, name = (text, "", "") if text.endswith(".py") else text.rpartition(":")
     if not file.endswith(".py"):
         return to_bot(text)
@@ -78,8 +72,8 @@ def bot_named(text: str, *rules: Rules | None) -> Bot:
     return PythonBot(names[name], name=name, version=version)._with(_file=str(path))
 
 
-def seated(flags: Flags, rules: Rules | None = None) -> tuple[int, Bot | list[Bot]]:
-    """The number of players, and one bot for all or one for each."""
-    bots = [bot_named(text, rules) for text in flags["bot"] or [USUAL_BOT]]
+def seated(flags: Flags) -> tuple[int, Bot | list[Bot] | None]:
+    """The number of players, and one bot for all or one for each, if any is named."""
+    bots = [bot_named(text) for text in flags["bot"]]
     players = max(2, len(bots)) if flags["players"] is None else flags["players"]
-    return checks.player_count(players), bots[0] if len(bots) == 1 else bots
+    return checks.player_count(players), bots[0] if len(bots) == 1 else bots or None

@@ -7,7 +7,6 @@ import click
 
 import splendor
 from splendor._util import checks
-from splendor._util.usual import USUAL_BOT
 from splendor._util.words import ORDINALS
 from splendor.cli import _options as option
 from splendor.cli._sources import position_in, refuse_beside
@@ -60,7 +59,7 @@ def simulate(games: int, table: str | None, **flags: Any) -> None:
 
     _output.check_plot(flags)
     with _inputs.playing(flags) as options:
-        players, bots = _bot_flags.seated(flags, options["rules"])
+        players, bots = _bot_flags.seated(flags)
         run = splendor.simulate(
             games,
             players=players,
@@ -73,7 +72,7 @@ def simulate(games: int, table: str | None, **flags: Any) -> None:
     def draw() -> Any:
         from splendor._display import game_plots
 
-        shares = run.games["rounds"].value_counts(normalize=True)
+        shares = run.games.query("ending == 'target'")["rounds"].value_counts(normalize=True)
         return game_plots.lengths(None, {f"{players} players": shares})
 
     try:
@@ -89,7 +88,7 @@ def _game_to_replay(source: str | None, flags: dict[str, Any]) -> "Game":
         if flags["seed"] is None:
             raise InvalidValueError("give a record, a run's folder, or --seed with --game")
         rules, number = _rule_flags.house_rules(flags), flags["game"] or 0
-        players, bots = _bot_flags.seated(flags, rules)
+        players, bots = _bot_flags.seated(flags)
         number = checks.whole_number("--game", number, 0, checks.MAX_GAMES)
         start = splendor.Game(players, seed=flags["seed"], rules=rules, number=number)
         return start.playout(bots, seed=flags["seed"])
@@ -99,7 +98,7 @@ def _game_to_replay(source: str | None, flags: dict[str, Any]) -> "Game":
     refuse_beside(source, flags, "seed", "players")
     run = splendor.load(source)
     number = run.first_game if flags["game"] is None else flags["game"]
-    return run.replay(number, bots=_bot_flags.seated(flags)[1] if flags["bot"] else None)
+    return run.replay(number, bots=_bot_flags.seated(flags)[1])
 
 
 def _show_game(game: "Game", form: str) -> None:
@@ -180,13 +179,13 @@ def play(
     from splendor.cli import _rule_flags
     from splendor.cli._match import Match
 
-    rivals = flags["bot"] or [USUAL_BOT]
+    rivals = flags["bot"]
     if start is not None:
         if record is not None or flags["players"] is not None:
             raise InvalidValueError("--from gives the whole table, so give no record or --players")
         game = position_in(start, flags).sample(flags["seed"])
     elif record is None:
-        players = len(rivals) + 1 if flags["players"] is None else flags["players"]
+        players = max(2, len(rivals) + 1) if flags["players"] is None else flags["players"]
         game = splendor.Game(
             players, seed=flags["seed"], rules=_rule_flags.house_rules(flags | {"players": players})
         )
@@ -196,7 +195,7 @@ def play(
     places = ORDINALS[: len(game.players)]
     named = {place[0]: place for place in places}.get(seat or "", seat)
     mine = game.seat if seat is None else places.index(checks.one_of("seat", named, places))
-    if len(rivals) not in (1, len(places) - 1):
+    if len(rivals) not in (0, 1, len(places) - 1):
         raise InvalidValueError(f"give one bot, or one for each of your {len(places) - 1} rivals")
     Match(game, mine, rivals, autosave=save, record=record, seed=flags["seed"]).run()
 

@@ -17,7 +17,7 @@ from splendor.cli._inputs import record_to_write
 from splendor.cli._output import say, show_board, write
 from splendor.errors import InvalidValueError, SplendorError
 from splendor.game import _records
-from splendor.game._defaults import bot_for
+from splendor.game._defaults import default_bot
 from splendor.game._game import Game
 from splendor.game._moves import Move
 from splendor.rules._presets import variant_of
@@ -71,10 +71,9 @@ class Match:
         seed: int | None = None,
     ) -> None:
         others = [other for other in range(len(game.players)) if other != seat]
-        rivals = [bot_for(text, game.rules) for text in rivals]
-        bots = [bot_named(text) for text in rivals]
+        bots = list(map(bot_named, rivals)) or [default_bot([game.rules], [len(game.players)])]
         self._rivals = {other: bots[at % len(bots)] for at, other in enumerate(others)}
-        self._flags = ["--seat", ORDINALS[seat], "--bot", *rivals]
+        self._flags = ["--seat", ORDINALS[seat], "--bot", *(rivals or map(str, bots))]
         self._seat = seat
         self._take_up(game)
         self._autosave, self._file = autosave, autosave or record

@@ -6,8 +6,6 @@ from typing import Any, TypeVar
 
 import click
 
-from splendor._util.usual import EVERY_COUNT, USUAL_BOT
-
 Flags = Mapping[str, Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
 Decorator = Callable[[Function], Function]
@@ -82,13 +80,13 @@ def numbers(ctx: click.Context, param: click.Parameter, texts: Sequence[str]) ->
     return [NUMBER.convert(word, param, ctx) for word in words]
 
 
-def player_counts(*usual: int) -> Callable[[Function], Function]:
+def player_counts(*default: int) -> Callable[[Function], Function]:
     return click.option(
         "--players",
         multiple=True,
         metavar="N...",
-        callback=lambda *given: numbers(*given) or (EVERY_COUNT if usual == EVERY_COUNT else usual),
-        help=f"Player counts.  [default: {' '.join(map(str, usual))}]",
+        callback=lambda *given: numbers(*given) or (None if default[1:] else default),
+        help=f"Player counts.  [default: {' '.join(map(str, default))}]",
     )
 
 
@@ -105,18 +103,16 @@ def size(meaning: str) -> Callable[[Function], Function]:
 
 
 _BOTS = "random, greedy, heuristic, search, strong or expert, or FILE.py:FUNCTION"
-_USUAL = "heuristic, or strong with a --preset"
 bot = click.option(
     "--bot",
     metavar="BOT",
-    callback=lambda context, flag, text: USUAL_BOT if text is None else text,
-    help=f"Who plays: {_BOTS}.  [default: {_USUAL}]",
+    help=f"Who plays: {_BOTS}.  [default: strong]",
 )
 
 
-def bots(meaning: str, usual: str = _USUAL) -> Callable[[Function], Function]:
+def bots(meaning: str, default: str = "strong") -> Callable[[Function], Function]:
     return click.option(
-        "--bot", multiple=True, metavar="BOT...", help=f"{meaning}: {_BOTS}.  [default: {usual}]"
+        "--bot", multiple=True, metavar="BOT...", help=f"{meaning}: {_BOTS}.  [default: {default}]"
     )
 
 

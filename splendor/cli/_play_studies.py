@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import splendor
-from splendor._util.usual import UsualBot
 from splendor.cli import _options as option
 from splendor.cli import _study_flags as shared
 from splendor.cli._options import Flags, Function
@@ -16,13 +15,6 @@ from splendor.errors import InvalidValueError
 if TYPE_CHECKING:
     from splendor.bots._base import Bot
     from splendor.rules._seats import Restriction
-
-
-def bot_or_usual(text: str) -> "Bot | str":
-    """The study picks the usual bot, since it depends on the game."""
-    from splendor.cli._bot_flags import bot_named
-
-    return text if isinstance(text, UsualBot) else bot_named(text)
 
 
 def bots_in(texts: Sequence[str]) -> list["Bot"]:
@@ -58,7 +50,7 @@ def _restrict(meaning: str) -> Callable[[Function], Function]:
 @option.command("skill", "skill --set target_points=21", "skill --ladder greedy,heuristic,strong")
 @shared.variants
 @option.player_counts(2)
-@shared.strong_bot
+@option.bot
 @click.option("--ladder", multiple=True, metavar="BOT,...", help="From the weakest to the best.")
 @option.size("For each match.  [default: 4000; with a slow bot 800]")
 @shared.study
@@ -69,7 +61,7 @@ def skill(ladder: Sequence[str], **flags: Any) -> None:
     """
     variants, base = shared.compared(flags)
     own: dict[str, Any] = {"ladder": bots_in(ladder)} if ladder else {}
-    own |= {"variants": variants or None, "rules": base, "bot": bot_or_usual(flags["bot"])}
+    own |= {"variants": variants or None, "rules": base, "bot": shared.bot(flags["bot"])}
     shared.answer(splendor.skill_and_luck, flags, **own)
 
 
@@ -77,7 +69,7 @@ def skill(ladder: Sequence[str], **flags: Any) -> None:
 @click.argument("plans", nargs=-1, metavar="[PLAN]...")
 @_restrict("A plan of your own")
 @option.player_counts(2)
-@shared.strong_bot
+@option.bot
 @option.size("For each match.  [default: 4000]")
 @shared.study
 def strategies(plans: Sequence[str], **flags: Any) -> None:
@@ -85,7 +77,7 @@ def strategies(plans: Sequence[str], **flags: Any) -> None:
     from splendor.studies._plans import PLANS
 
     named = {plan: plan for plan in plans or PLANS} | _restrictions(flags)
-    shared.answer(splendor.strategies, flags, plans=named, bot=bot_or_usual(flags["bot"]))
+    shared.answer(splendor.strategies, flags, plans=named, bot=shared.bot(flags["bot"]))
 
 
 @option.command("restricted --bot heuristic strong", "restricted --restrict no_reserve")
@@ -100,14 +92,14 @@ def restricted(**flags: Any) -> None:
     shared.answer(splendor.restricted_play, flags, **own)
 
 
-@option.command("advice --players 2", "advice --field strong --games 5000")
+@option.command("advice --players 2", "advice --field heuristic")
 @option.player_counts(2, 3, 4)
-@click.option("--field", metavar="BOT", help="Who the others are.  [default: heuristic or strong]")
+@click.option("--field", metavar="BOT", help="Who the others are.  [default: strong]")
 @option.size("For each side of each piece of advice.  [default: 20000]")
 @shared.study
 def advice(field: str | None, **flags: Any) -> None:
     """Whether the usual advice holds."""
-    shared.answer(splendor.usual_advice, flags, **{"field": bot_or_usual(field)} if field else {})
+    shared.answer(splendor.usual_advice, flags, field=shared.bot(field))
 
 
 @option.command("profile --bot heuristic strong", "profile --preset duel")
@@ -135,10 +127,10 @@ def profile(**flags: Any) -> None:
 @shared.study
 def tournament(entrants: tuple[str, ...], field: str | None, **flags: Any) -> None:
     """Which bot is stronger, over every seating."""
-    bots = list(map(bot_or_usual, (*entrants, *flags["bot"])))
+    bots = list(map(shared.bot, (*entrants, *flags["bot"])))
     if not bots:
         raise InvalidValueError("name the bots, as in: splendor tournament greedy heuristic")
-    shared.answer(splendor.tournament, flags, bots=bots, field=field and bot_or_usual(field))
+    shared.answer(splendor.tournament, flags, bots=bots, field=shared.bot(field))
 
 
 @option.command("sequential my_bot.py:choose greedy", "sequential strong heuristic --gain 0.05")
@@ -152,7 +144,7 @@ def tournament(entrants: tuple[str, ...], field: str | None, **flags: Any) -> No
 def sequential(candidate: str, baseline: str, **flags: Any) -> None:
     """Whether one bot is stronger than another, stopping as soon as the games can tell."""
     own = {name: flags[name] for name in ("gain", "error", "max_games")}
-    own |= {"candidate": bot_or_usual(candidate), "baseline": bot_or_usual(baseline)}
+    own |= {"candidate": shared.bot(candidate), "baseline": shared.bot(baseline)}
     shared.answer(splendor.sequential_test, flags, **own)
 
 

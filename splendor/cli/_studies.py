@@ -38,7 +38,7 @@ _measure = click.option(
 @option.player_counts(2, 3, 4)
 @option.bots("Who plays, each in turn")
 @click.option("--lineup", multiple=True, metavar="BOT,...", help="Or these, in every seating.")
-@option.size("For each count and bot.  [default: 200000]")
+@option.size("For each count and bot.  [default: enough for ± 0.6 percentage points]")
 @shared.margin("How near to an equal share is fair.  [default: 0.01]")
 @option.adjust_luck
 @shared.study
@@ -75,7 +75,7 @@ def _metrics(flags: Flags, sides: Sequence["Rules"]) -> dict[str, Any] | None:
 @shared.variants
 @option.player_counts(2)
 @option.bots(_SEVERAL)
-@option.size("For each variant and count.  [default: 100000]")
+@option.size("For each variant and count.  [default: enough for ± 1 percentage point]")
 @_measure
 @option.adjust_luck
 @shared.study
@@ -100,7 +100,7 @@ def compare(**flags: Any) -> None:
 @click.argument("fields", nargs=-1, metavar="RULE=VALUE,VALUE...")
 @option.player_counts(2)
 @option.bots(_SEVERAL)
-@option.size("For each combination and count.  [default: 100000]")
+@option.size("For each combination and count.  [default: enough for ± 1 percentage point]")
 @_measure
 @shared.study
 @_metric
@@ -127,7 +127,7 @@ def sweep(fields: Sequence[str], **flags: Any) -> None:
     "check --preset duel --only 12 40",
 )
 @option.player_counts(2)
-@shared.strong_bot
+@option.bot
 @shared.only
 @option.size("For each batch of measurements.  [default: 8000]")
 @click.option(
@@ -148,7 +148,6 @@ def sweep(fields: Sequence[str], **flags: Any) -> None:
 def check(only: Sequence[str], mended: str | None, **flags: Any) -> None:
     """Which of your cards are too strong or too weak, and what they should cost."""
     from splendor._display.decks import check_deck_path
-    from splendor.cli._bot_flags import bot_named
     from splendor.cli._output import show_study
 
     if mended is not None:
@@ -159,7 +158,7 @@ def check(only: Sequence[str], mended: str | None, **flags: Any) -> None:
             file and Path(file).resolve() == path.resolve() for file in (*sources, *flags["nobles"])
         ):
             raise InvalidValueError(f"--mended would replace your own {mended}; give another name")
-    own = shared.chosen_ids(only) | {"bot": bot_named(flags["bot"])}
+    own = shared.chosen_ids(only) | {"bot": shared.bot(flags["bot"])}
     study = shared.played(splendor.check_cards, flags, **own)
     try:
         show_study(study, flags)
@@ -179,32 +178,29 @@ def check(only: Sequence[str], mended: str | None, **flags: Any) -> None:
 @option.size("For each card.  [default: 20000]")
 @shared.study
 def cards(only: Sequence[str], **flags: Any) -> None:
-    """What each card is worth to the seat that may have it.
-
-    If --only names tiles alone, every card is measured too.
-    """
+    """What each card is worth to the seat that may have it."""
     shared.answer(splendor.card_effects, flags, **shared.bots(flags) | shared.chosen_ids(only))
 
 
-@option.command("handicap --players 2", "handicap --players 3 --bot strong --games 20000")
+@option.command("handicap --players 2", "handicap --players 3 --games 20000")
 @option.player_counts(2, 3, 4)
 @option.bot
-@option.size("To confirm the best; the search plays up to 45 times as many.  [default: 100000]")
+@option.size("To confirm the best; the search plays up to 45 times as many.  [default: 30000]")
 @shared.margin("How near to an equal share is fair.  [default: 0.01]")
 @shared.study
 def handicap(**flags: Any) -> None:
     """Which head starts make the seats fair."""
-    shared.answer(splendor.fair_handicap, flags, bot=_play_studies.bot_or_usual(flags["bot"]))
+    shared.answer(splendor.fair_handicap, flags, bot=shared.bot(flags["bot"]))
 
 
 @option.command("openings --plot openings.png", "openings --players 4 --games 50000")
 @option.player_counts(2)
-@shared.strong_bot
+@option.bot
 @option.size("For each count.  [default: 100000]")
 @shared.study
 def openings(**flags: Any) -> None:
     """Which opening cards and nobles favour the first seat."""
-    shared.answer(splendor.opening_effects, flags, bot=_play_studies.bot_or_usual(flags["bot"]))
+    shared.answer(splendor.opening_effects, flags, bot=shared.bot(flags["bot"]))
 
 
 @option.command(
@@ -220,7 +216,7 @@ def openings(**flags: Any) -> None:
 @click.option(
     "--games",
     type=option.NUMBER,
-    help="For each count.  [default: 100000; strong 10000; slow bots 500]",
+    help="For each count.  [default: 20000; quick bots 100000; slow bots 500]",
 )
 @click.option("--title", metavar="TEXT", help="Of the page.")
 @click.option("--work", metavar="FOLDER", help="Keep the work here, even once the page is written.")
@@ -238,7 +234,7 @@ def report(out: str, skill: tuple[str, ...], **flags: Any) -> None:
         raise InvalidValueError(f"the report is a web page, so --out must end in .html, not {out}")
     own = {name: flags[name] for name in ("players", "games", "title", "work")}
     own |= {
-        "bot": _play_studies.bot_or_usual(flags["bot"]),
+        "bot": shared.bot(flags["bot"]),
         "skill": list(map(_bot_flags.bot_named, skill)),
     }
     with _inputs.playing(flags) as options:

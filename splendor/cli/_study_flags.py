@@ -1,6 +1,5 @@
 """What the commands for studies share: from flags to arguments, and from a study to its output."""
 
-import dataclasses
 import shlex
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -13,6 +12,7 @@ from splendor.cli._options import Flags, Function
 from splendor.errors import InvalidValueError
 
 if TYPE_CHECKING:
+    from splendor.bots._base import Bot
     from splendor.rules._rules import Rules
     from splendor.studies.study import Study
 
@@ -23,17 +23,11 @@ _FIELDS = {
     "cities": "city_tiles",
     "counterfeiters": "counterfeiter_cards",
 }
-_NOT_REPEATED = ("bot", "out", "plot", "save", "mended", "seed")
 
 
 def study(function: Function) -> Function:
     save = click.option("--save", metavar="FILE", help="Also keep the study, for `splendor show`.")
     return option.study(save(function))
-
-
-def strong_bot(function: Function) -> Function:
-    meaning = "Who plays.  [default: strong]"
-    return click.option("--bot", default="strong", metavar="BOT", help=meaning)(function)
 
 
 def margin(meaning: str) -> Callable[[Function], Function]:
@@ -55,8 +49,14 @@ def chosen_ids(texts: Sequence[str]) -> dict[str, Any]:
     return {"cards": by_field.pop("cards", None), "tiles": by_field or None}
 
 
+def bot(text: str | None) -> "Bot | None":
+    from splendor.cli._bot_flags import bot_named
+
+    return None if text is None else bot_named(text)
+
+
 def bots(flags: Flags) -> dict[str, Any]:
-    """One bot or several; or none, so that the study picks the game's usual one."""
+    """One bot or several; or none, so that the study picks the default."""
     from splendor.cli._bot_flags import bot_named
 
     named = [bot_named(text) for text in flags["bot"]]
@@ -118,37 +118,14 @@ def compared(flags: Flags) -> tuple[dict[str, "Rules"], "Rules"]:
     return found, games.pop() if is_changed else splendor.Rules()
 
 
-def _typed_words() -> list[str]:
-    """The command that is running, without who plays and where its results go."""
-    context = click.get_current_context()
-    words = [context.command.name or ""]
-    for parameter in sorted(context.command.params, key=lambda one: isinstance(one, click.Option)):
-        name = parameter.name or ""
-        if (
-            name in _NOT_REPEATED
-            or context.get_parameter_source(name) != click.core.ParameterSource.COMMANDLINE
-        ):
-            continue
-        value = context.params[name]
-        if isinstance(value, bool):
-            words += parameter.opts[:1] if value else parameter.secondary_opts[:1]
-            continue
-        flag = parameter.opts[:1] * isinstance(parameter, click.Option)
-        for one in value if isinstance(value, list | tuple) else [value]:
-            words += [*flag, str(one)]
-    return words
-
-
 def played(function: Callable[..., "Study"], flags: Flags, **own: Any) -> "Study":
     from splendor.cli import _inputs, _output
-    from splendor.studies._commands import as_typed
 
     _output.check_plot(flags)
     _output.check_save(flags)
     own |= {name: flags[name] for name in _PASSED_ON if flags.get(name) is not None}
     with _inputs.playing(flags) as options:
-        result = function(out=_inputs.folder(flags), **options | own)
-    return dataclasses.replace(result, verdict=as_typed(result.verdict, _typed_words()))
+        return function(out=_inputs.folder(flags), **options | own)
 
 
 def answer(function: Callable[..., "Study"], flags: Flags, **own: Any) -> None:

@@ -13,7 +13,7 @@ from splendor.bots._seating import BotLike, lineup, to_bot, to_seats
 from splendor.errors import IllegalMoveError, InvalidValueError, SplendorError
 from splendor.game import _playing, _positions, _records
 from splendor.game._board import Board
-from splendor.game._defaults import USUAL_BOT, bot_for
+from splendor.game._defaults import bot_for
 from splendor.game._moves import Move
 from splendor.game._players import Player
 from splendor.game._registry import compile_rules
@@ -101,10 +101,10 @@ class Game(Board):
         seat = checks.whole_number("seat", seat, 0, self._compiled.players - 1)
         return View(self._compiled, self._position, seat)
 
-    def suggest(self, bot: BotLike = USUAL_BOT, seed: int | None = None) -> Move:
+    def suggest(self, bot: BotLike | None = None, seed: int | None = None) -> Move:
         """The move that a bot would make, knowing only what the seat to move may know."""
-        chooser, bot_seed = to_bot(bot_for(bot, self.rules)), checks.seed_or_fresh(seed)
-        position = self._position.copy()
+        chooser = to_bot(bot_for(bot, self.rules, self._compiled.players))
+        position, bot_seed = self._position.copy(), checks.seed_or_fresh(seed)
         if position.is_over:
             raise IllegalMoveError("there is no move to suggest: the game is over")
         if isinstance(chooser, PythonBot):
@@ -122,10 +122,11 @@ class Game(Board):
         return self._compiled.shown(move)
 
     def playout(
-        self, bots: BotLike | Sequence[BotLike] = USUAL_BOT, *, seed: int | None = None
+        self, bots: BotLike | Sequence[BotLike] | None = None, *, seed: int | None = None
     ) -> "Game":
         """A copy, played to the end by one bot for all seats or one for each."""
-        seats = to_seats(bot_for(bots, self.rules), self._compiled.players)
+        players = self._compiled.players
+        seats = to_seats(bot_for(bots, self.rules, players), players)
         bot_seed = checks.seed_or_fresh(seed)
         for bot in seats:
             bot._prepare_for(self._compiled)

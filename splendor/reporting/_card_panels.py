@@ -6,12 +6,7 @@ import pandas as pd
 
 from splendor._display.summary import Grid
 from splendor._util.words import printable
-from splendor.reporting._measurements import RulesResults
-from splendor.reporting._panels import Panel
 from splendor.studies import _wording
-from splendor.studies._items import items_of
-
-_EXTREMES = 5  # cards listed at each end
 
 
 class Fault(NamedTuple):
@@ -76,21 +71,3 @@ def every_card(table: pd.DataFrame) -> Grid:
         for row in table.to_dict("records")
     ]
     return Grid(("", "Taken", "In range", "Worth", "Verdict"), rows)
-
-
-def extreme_cards(results: RulesResults) -> Panel:
-    assert results.cards is not None
-    rules = results.cards.rules
-    by_id = {item.piece.id: item for item in items_of(rules) if item.is_card}
-    ranked = results.cards.table.sort_values("effect", ascending=False, kind="stable")
-    rows = [
-        [
-            f"{by_id[row['card']].title}: {by_id[row['card']].facts(rules)}",
-            _effect(row),
-            f"{row['bought']:.0%}",
-        ]
-        for row in ranked.to_dict("records")
-    ]
-    if len(rows) > 2 * _EXTREMES:
-        rows[_EXTREMES:-_EXTREMES] = [["…", "", ""]]
-    return Panel(results.name, None, Grid(("", "Missed by", "Bought"), rows))

@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 import pandas as pd
 from matplotlib.axes import Axes
 
-from splendor._util.words import counted, listing
+from splendor._util.words import ORDINALS, counted, listing
 from splendor.reporting import _small_charts as charts
-from splendor.reporting._measurements import ERRING_BOT, Measurements
-from splendor.reporting._reproduction import RULE_FILE
+from splendor.reporting._measurements import Measurements
 from splendor.reporting._settings import Settings
-from splendor.studies import _commands, _wording
+from splendor.rules import _flags
+from splendor.studies import _wording
 from splendor.studies._comparison import SEAT_METRICS, metrics_for
-from splendor.studies._several_bots import differ
+from splendor.studies.advantage import extremes, is_apart
 from splendor.studies.check import KNOCK_ON
 from splendor.studies.compare import change, listed
 from splendor.studies.skill import BETTER_WINS, LUCK_SHARE, change_in_skill
@@ -33,7 +33,7 @@ Rows = Sequence[dict[str, Any]]
 class Finding(NamedTuple):
     question: str
     sentence: str
-    basis: str  # who played, and whether better play agrees
+    basis: str  # who played
     action: str
     chart: Axes
     command: str = ""
@@ -46,22 +46,11 @@ def _records(table: pd.DataFrame) -> Rows:
 
 
 def _command(plan: Settings, *words: object) -> str:
-    return _commands.command([*map(str, words), *_commands.rule_flags(plan.rules, RULE_FILE)])
+    return _flags.command(plan.rules, *words)
 
 
 def _counts(rows: Rows) -> str:
     return f"{listing(dict.fromkeys(row['players'] for row in rows), 'and')} players"
-
-
-def _basis(found: Measurements, quick: Rows, strong: Rows, column: str) -> str:
-    """For a finding that `strong` has checked, if the report's bot is another."""
-    plan = found.plan
-    if not plan.needs_check:
-        return f"Played by {plan.bot}."
-    apart = [one for one, other in zip(quick, strong, strict=True) if differ(one, other, column)]
-    if not apart:
-        return f"Played by {plan.strong}; {plan.bot} does not clearly differ."
-    return f"Played by {plan.strong}; {plan.bot} finds otherwise with {_counts(apart)}."
 
 
 def _furthest(rows: Rows, centre: float) -> float:
@@ -143,7 +132,7 @@ def _cards(found: Measurements) -> Finding:
     return Finding(
         "Are the cards priced right?",
         f"Of the {what} checked against the official ones, {listing(parts, 'and')}.",
-        f"Played by {plan.strong}, with {plan.players[0]} players.",
+        f"Played by {plan.bot}, with {plan.players[0]} players.",
         action.strip(),
         charts.demand(table),
         command,
@@ -152,43 +141,35 @@ def _cards(found: Measurements) -> Finding:
 
 
 def _seats(found: Measurements) -> Finding:
-    quick = found.results_by_rules[0].seats
-    study = found.studies.get("strong seats", quick)
-    firsts, quick_firsts = (_records(one.table.query("seat == 0")) for one in (study, quick))
-
-    def side(row: dict[str, Any]) -> int:
-        fair = 1 / row["players"]
-        return int(row["low_adjusted"] > fair) - int(row["high_adjusted"] < fair)
-
-    clear, unclear = ([row for row in firsts if bool(side(row)) == want] for want in (True, False))
+    groups = found.results_by_rules[0].seats.table.groupby("players", sort=False)
+    tables = [extremes(_records(rows)) for _, rows in groups]
+    clear = [pair for pair in tables if is_apart(*pair)]
+    clear.sort(key=lambda pair: pair[1]["win_rate"] - pair[0]["win_rate"])
+    unclear = [row for pair in tables if not is_apart(*pair) for row in pair]
     parts = [
-        f"{'gains' if side(row) > 0 else 'loses'} {abs(100 * row['advantage']):.1f}"
-        f"{' percentage points on a fair share' * (row is clear[0])} with {row['players']} players"
-        for row in clear
+        f"With {best['players']} players the {ORDINALS[best['seat']]} seat is best "
+        f"({best['win_rate']:.1%}) and the {ORDINALS[worst['seat']]} is worst "
+        f"({worst['win_rate']:.1%})."
+        for best, worst in clear
     ]
-    sentence = f"The 1st seat {listing(parts, 'and')}" if clear else ""
-    ends = (abs(row[end] - 1 / row["players"]) for row in unclear for end in _wording.ADJUSTED)
-    doubt = max(ends, default=0)
+    doubt = max((_furthest([row], 1 / row["players"]) for row in unclear), default=0)
     if unclear:
-        sentence += f"{'; with' if clear else 'With'} {_counts(unclear)} no edge is shown, though "
-        sentence += f"one of up to {100 * doubt:.1f} percentage points is possible"
+        parts.append(
+            f"With {_counts(unclear)} no edge is shown, though one of up to {100 * doubt:.1f} "
+            "percentage points is possible."
+        )
     otherwise = "Nothing." if doubt <= _ROUGH else _MORE_GAMES
-    by_size = sorted(clear, key=lambda row: -abs(row["advantage"]))
-    large = [row["players"] for row in by_size if abs(row["advantage"]) > _FAIR][:1]
+    large = [row["players"] for pair in clear for row in pair if abs(row["advantage"]) > _FAIR][:1]
     action = "take turns to start, or find head starts that level the seats:"
     if found.studies["check"].table["verdict"].str.startswith("too").any():
         action = f"mend the cards first. If the edge stays, {action}"
-    bots = [(str(found.plan.bot), quick_firsts)] * found.plan.needs_check + [
-        (study.bots[0], firsts)
-    ]
     return Finding(
         "Does going first matter?",
-        f"{sentence}.",
-        _basis(found, quick_firsts, firsts, "win_rate"),
+        " ".join(parts),
+        f"Played by {found.plan.bot}.",
         _wording.capital(action) if large else otherwise,
-        charts.edges(dict(bots)),
-        _command(found.plan, "handicap", "--players", *large, "--bot", "strong", "--games", 20_000)
-        * bool(large),
+        charts.edges(dict(zip(("best", "worst"), zip(*tables, strict=True), strict=True))),
+        _command(found.plan, "handicap", "--players", *large) * bool(large),
         bool(large),
     )
 
@@ -199,7 +180,7 @@ def _length(found: Measurements) -> Finding:
     targets = ",".join(str(max(1, plan.rules.target_points + step)) for step in (-3, 3))
     return Finding(
         "How long is a game?",
-        f"On average, {listing(means, 'and')}.",
+        f"A finished game lasts, on average, {listing(means, 'and')}.",
         f"Played by {plan.bot}.",
         "For another length, try other targets:",
         charts.lengths({f"{one.players} players": one.lengths for one in statistics}),
@@ -208,8 +189,7 @@ def _length(found: Measurements) -> Finding:
 
 
 def _changes(found: Measurements) -> Finding:
-    plan, quick = found.plan, found.studies["changes"]
-    study, first = found.studies.get("strong changes", quick), plan.players[0]
+    plan, study, first = found.plan, found.studies["changes"], found.plan.players[0]
     own, other = (results.name for results in found.results_by_rules)
     subject = "the variant" if plan.is_house else own
     words = {
@@ -243,16 +223,14 @@ def _changes(found: Measurements) -> Finding:
             f"could have changed by up to {100 * doubt:.1f} percentage points"
         )
         action = "Nothing." if doubt <= _ROUGH else _MORE_GAMES
-    before, after = (
-        _records(one.table[one.table["metric"] == lead["metric"]]) for one in (quick, study)
-    )
-    series = {quick.bots[0]: before, study.bots[0]: after}
     return Finding(
         f"What changes from the {other.lower()}?",
         f"{sentence}.",
-        _basis(found, before, after, "difference"),
+        f"Played by {plan.bot}.",
         action,
-        charts.differences(series, *words[lead["metric"]]),
+        charts.differences(
+            [row for row in rows if row["metric"] == lead["metric"]], *words[lead["metric"]]
+        ),
     )
 
 
@@ -261,14 +239,16 @@ def _luck(found: Measurements) -> Finding:
     groups = table.groupby("variant", sort=False, observed=True)
     by_rules = [_records(rows) for _, rows in groups][::-1]
     own = by_rules[0]
-    match = next(row for row in own if row["metric"] == BETTER_WINS and row["weaker"] == ERRING_BOT)
+    match = next(
+        row for row in own if row["metric"] == BETTER_WINS and row["weaker"] == str(plan.erring_bot)
+    )
     luck = next(row for row in own if row["metric"] == LUCK_SHARE)
     sentence = (
         f"A good player wins {match['value']:.0%} against those who make one move in ten at "
         f"random; between equals, the cards decide at least {luck['low_adjusted']:.0%} of the "
         "result."
     )
-    sign, basis = 0, f"Played by {plan.strong}, with {plan.players[0]} players."
+    sign, basis = 0, f"Played by {plan.bot}, with {plan.players[0]} players."
     if len(by_rules) > 1:
         sign, finding = change_in_skill(own)
         basis += (
@@ -311,7 +291,7 @@ def _plans(found: Measurements) -> Finding:
     return Finding(
         "Does one plan beat all?",
         sentence,
-        f"Played by {plan.strong} held to each plan, with {plan.players[0]} players.",
+        f"Played by {plan.bot} held to each plan, with {plan.players[0]} players.",
         "The official game did not show this. Weaken that plan, and try again:"
         if is_new
         else action,
@@ -327,5 +307,6 @@ def findings(found: Measurements) -> list[Finding]:
     if found.results_by_rules[0].is_endless:
         return endings
     overview = _changes if "changes" in found.studies else _length
-    others = [finding(found) for finding in (_cards, overview, _seats, _luck, _plans)]
+    learned = [_luck] * ("luck" in found.studies) + [_plans] * ("strategies" in found.studies)
+    others = [finding(found) for finding in (_cards, overview, _seats, *learned)]
     return sorted([*endings, *others], key=lambda one: not one.needs_work)[:MOST_FINDINGS]

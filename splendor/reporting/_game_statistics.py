@@ -22,7 +22,10 @@ _ROUNDS, _UNFINISHED, _FIRST_METRIC = range(3)
 
 @dataclass(frozen=True)
 class _GameMeasure:
-    """Rounds; if unfinished; each metric; each trait for winners and the rest; which length."""
+    """Rounds; if unfinished; each metric; each trait for winners and the rest; which length.
+
+    All but the second are zero in an unfinished game.
+    """
 
     rules: Rules
     longest: int
@@ -43,7 +46,9 @@ class _GameMeasure:
         lengths = np.arange(1, self.longest + 1)[:, None] == np.minimum(
             game["rounds"], self.longest
         )
-        return np.concatenate([np.array(rows, "i8"), lengths])
+        observed: Array = np.concatenate([np.array(rows, "i8"), lengths]) * ~rows[_UNFINISHED]
+        observed[_UNFINISHED] = rows[_UNFINISHED]
+        return observed
 
 
 @dataclass(frozen=True)
@@ -58,15 +63,21 @@ class GameStatistics:
         return cls(
             setup.players,
             lab.measures,
-            lab.extend(Experiment([setup], measure), NOTHING_YET, games),
+            lab.extend(
+                Experiment([setup], measure, unfinished_rows=[_UNFINISHED]), NOTHING_YET, games
+            ),
         )
 
     @property
+    def _finished(self) -> Tally:
+        return self.tally.finished(_UNFINISHED)
+
+    @property
     def rounds(self) -> Estimate:
-        return self.tally.estimate(_ROUNDS)
+        return self._finished.estimate(_ROUNDS)
 
     def metric(self, name: str) -> Estimate:
-        return self.tally.estimate(_FIRST_METRIC + list(self.measures.metrics).index(name))
+        return self._finished.estimate(_FIRST_METRIC + list(self.measures.metrics).index(name))
 
     @property
     def traits(self) -> list[str]:
@@ -81,20 +92,22 @@ class GameStatistics:
         return self.tally.sums[_UNFINISHED]
 
     def winners(self, trait: str) -> Estimate:
-        return self.tally.estimate(self._first_trait + 2 * self.traits.index(trait), WHOLE_WIN)
+        return self._finished.estimate(self._first_trait + 2 * self.traits.index(trait), WHOLE_WIN)
 
     def others(self, trait: str) -> Estimate:
         row = self._first_trait + 2 * self.traits.index(trait) + 1
-        return self.tally.estimate(row, WHOLE_WIN * (self.players - 1))
+        return self._finished.estimate(row, WHOLE_WIN * (self.players - 1))
 
     @property
     def lengths(self) -> "pd.Series[float]":
-        """The share of games by their rounds."""
+        """The share of finished games by their rounds."""
         counts = self.tally.sums[self._first_trait + 2 * len(self.traits) :]
-        return pd.Series(counts, range(1, len(counts) + 1)) / self.tally.deals
+        return pd.Series(counts, range(1, len(counts) + 1)) / max(1, self._finished.deals)
 
     def usual_lengths(self) -> str:
         """The rounds within which nine games in ten end."""
+        if not self._finished.deals:
+            return "-"
         so_far = self.lengths.cumsum()
         low, high = (int((so_far >= share).idxmax()) for share in (0.05, 0.95))
         return f"{low} to {high}" + " or more" * (high == _LONGEST)

@@ -9,7 +9,7 @@ from typing import Any
 
 import pandas as pd
 
-from splendor.bots._base import Bot
+from splendor.bots._learned import LearnedBot
 from splendor.game._game import Game
 from splendor.reporting._game_statistics import GameStatistics
 from splendor.reporting._settings import Settings
@@ -17,7 +17,6 @@ from splendor.rules._rules import Rules
 from splendor.studies import _wording
 from splendor.studies._lab import Lab
 from splendor.studies.advantage import first_player_advantage
-from splendor.studies.cards import card_effects
 from splendor.studies.check import check_cards
 from splendor.studies.compare import compare
 from splendor.studies.skill import skill_and_luck
@@ -25,8 +24,7 @@ from splendor.studies.strategies import strategies
 from splendor.studies.study import Study
 
 # Each study's games, as a share of those that its bot plays for the seats.
-_BAN_SHARE, _CHECK_SHARE, _LUCK_SHARE, _PLAN_SHARE = 0.2, 0.8, 0.4, 0.2
-ERRING_BOT = "strong:noise=0.1"
+_CHECK_SHARE, _LUCK_SHARE, _PLAN_SHARE = 0.4, 0.2, 0.1
 
 
 @dataclass(frozen=True)
@@ -36,7 +34,6 @@ class RulesResults:
     name: str
     seats: Study
     skill: Study
-    cards: Study | None
     statistics: Sequence[GameStatistics]
 
     @property
@@ -74,63 +71,48 @@ class _Session:
         out = self.folder and self.folder / name.lower().replace(" ", "-").replace(":", "")
         return self.runner | {"seed": self.plan.seed, "rules": rules, "out": out}
 
-    def run(
-        self,
-        name: str,
-        study: Callable[..., Study],
-        rules: Rules,
-        bot: Bot,
-        share: float = 1,
-        **own: Any,
-    ) -> Study:
-        own = {
-            "players": self.plan.players,
-            "games": math.ceil(share * self.plan.games_for(bot)),
-        } | own
-        return study(bot=bot, **own | self._options(name, rules))
+    def run(self, name: str, study: Callable[..., Study], rules: Rules, **own: Any) -> Study:
+        default = {"bot": self.plan.bot, "players": self.plan.players, "games": self.plan.games}
+        return study(**default | own | self._options(name, rules))
 
     def results_under(self, name: str, rules: Rules) -> RulesResults:
         plan = self.plan
         rungs = {
-            str(bot): self.run(f"{name} seats {number}", first_player_advantage, rules, bot)
+            str(bot): self.run(
+                f"{name} seats {number}",
+                first_player_advantage,
+                rules,
+                bot=bot,
+                games=plan.games_for(bot),
+            )
             for number, bot in enumerate(plan.ladder)
         }
         with Lab("report", [plan.bot], **self._options(f"{name} games", rules)) as lab:
             setups = [lab.self_play(plan.bot, count) for count in plan.players]
             statistics = [GameStatistics.of(lab, setup, plan.games) for setup in setups]
-        results = RulesResults(
-            name, rungs[str(plan.bot)], joined([*rungs.values()]), None, statistics
-        )
-        if plan.card_bot is None:
-            return results
-        bans = (f"{name} cards", card_effects, rules, plan.card_bot, _BAN_SHARE)
-        return dataclasses.replace(results, cards=self.run(*bans, players=plan.players[0]))
+        return RulesResults(name, rungs[str(plan.bot)], joined([*rungs.values()]), statistics)
 
-    def by_strong(self) -> dict[str, Study]:
-        plan, strong, first = self.plan, self.plan.strong, self.plan.players[0]
+    def at_first_table(self) -> dict[str, Study]:
+        """The studies that take too many games to be run for every number of players."""
+        plan, studies = self.plan, {}
         (name, rules), *others = plan.rule_sets.items()
         base, variants = (others[0][1], {name: rules}) if others else (rules, None)
-        ladder = ["greedy", ERRING_BOT, strong]
-        wanted: dict[str, tuple[Callable[..., Study], Rules, float, dict[str, Any]]] = {
-            "check": (check_cards, rules, _CHECK_SHARE, {"players": first}),
-            "luck": (
-                skill_and_luck,
-                base,
-                _LUCK_SHARE,
-                {"players": first, "ladder": ladder, "variants": variants},
-            ),
-            "strategies": (strategies, rules, _PLAN_SHARE, {"players": first}),
-        }
-        if others:
-            wanted["official strategies"] = (strategies, base, _PLAN_SHARE, {"players": first})
-        if plan.needs_check:
-            wanted["strong seats"] = (first_player_advantage, rules, 1, {})
-        if plan.needs_check and others:
-            wanted["strong changes"] = (compare, base, 1, {"variants": variants})
-        return {
-            key: self.run(key, study, under, strong, share, **own)
-            for key, (study, under, share, own) in wanted.items()
-        }
+
+        def run(
+            key: str, study: Callable[..., Study], under: Rules, share: float, **own: Any
+        ) -> None:
+            games = math.ceil(share * plan.games)
+            studies[key] = self.run(key, study, under, players=plan.players[0], games=games, **own)
+
+        run("check", check_cards, rules, _CHECK_SHARE)
+        if plan.erring_bot:
+            ladder = ["greedy", plan.erring_bot, plan.bot]
+            run("luck", skill_and_luck, base, _LUCK_SHARE, ladder=ladder, variants=variants)
+        if isinstance(plan.bot, LearnedBot):
+            run("strategies", strategies, rules, _PLAN_SHARE)
+            if others:
+                run("official strategies", strategies, base, _PLAN_SHARE)
+        return studies
 
 
 def measure(plan: Settings, runner: dict[str, Any], folder: Path | None) -> Measurements:
@@ -138,10 +120,8 @@ def measure(plan: Settings, runner: dict[str, Any], folder: Path | None) -> Meas
     results = [session.results_under(name, rules) for name, rules in plan.rule_sets.items()]
     (name, rules), *others = plan.rule_sets.items()
     if others:
-        studies["changes"] = session.run(
-            "changes", compare, others[0][1], plan.bot, variants={name: rules}
-        )
+        studies["changes"] = session.run("changes", compare, others[0][1], variants={name: rules})
     if not results[0].is_endless:
-        studies |= session.by_strong()
+        studies |= session.at_first_table()
     start = Game(plan.players[0], seed=plan.seed, rules=plan.rules)
     return Measurements(plan, results, studies, start.playout(plan.bot, seed=plan.seed))

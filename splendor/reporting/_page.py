@@ -12,6 +12,7 @@ from splendor.reporting._findings import Finding, judged, knock_on_warnings
 from splendor.reporting._measurements import Measurements, RulesResults
 from splendor.reporting._panels import Panel
 from splendor.rules._fields import schemas_of
+from splendor.rules._flags import RULE_FILE
 from splendor.studies._plans import PLANS
 from splendor.studies.study import Study
 
@@ -44,13 +45,13 @@ def page_of(
     beside, check = functools.partial(_side_by_side, found), studies.get("check")
     own, other = plan.rules, [*plan.rule_sets.values()][-1]
     is_endless = found.results_by_rules[0].is_endless
-    changes = [studies[name] for name in ("changes", "strong changes") if name in studies]
     return pages.render(
         "report.html",
         plan=plan,
         title=title or f"Balance report for {plan.game}" + ", with house rules" * plan.is_house,
         version=__version__,
         findings=headlines,
+        reason=plan.bot._reason.splitlines(),
         is_endless=is_endless,
         differences=_reproduction.differences(own) if plan.is_house else [],
         other_name=found.results_by_rules[-1].name.lower(),
@@ -60,14 +61,13 @@ def page_of(
         every_card=_card_panels.every_card(judged(check)) if check else None,
         warnings=knock_on_warnings(check),
         downloads=_downloads(check),
-        extremes=beside(_card_panels.extreme_cards) if plan.card_bot and not is_endless else [],
-        changes=_panels.changes(changes),
+        changes=_panels.changes(studies["changes"]) if "changes" in studies else [],
         seats=beside(_panels.seats, "y"),
         skill=_panels.skill(found),
         length=beside(_panels.length, "xy"),
         winners=beside(_panels.winners),
         plans=[
-            _panels.drawn(studies[name], f"{title} ({plan.strong}, {plan.players[0]} players)")
+            _panels.drawn(studies[name], f"{title} ({plan.bot}, {plan.players[0]} players)")
             for name, title in (("strategies", "Plans"), ("luck", "Skill and luck"))
             if name in studies
         ],
@@ -76,7 +76,7 @@ def page_of(
         board=Markup(found.example._repr_svg_()),
         moves=story.grid(found.example),
         reproduction=reproduction,
-        rule_file=_reproduction.RULE_FILE,
+        rule_file=RULE_FILE,
         rule_address=_panels.data_address("application/toml", reproduction.rule_file.encode()),
         address_of=_panels.picture_address,
     )

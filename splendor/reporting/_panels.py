@@ -3,6 +3,7 @@
 import base64
 import dataclasses
 import io
+import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -15,7 +16,7 @@ from splendor._display.summary import Grid
 from splendor._util.words import ORDINALS
 from splendor.game._game import Game
 from splendor.game._spec import SHARE
-from splendor.reporting._measurements import Measurements, RulesResults, joined
+from splendor.reporting._measurements import Measurements, RulesResults
 from splendor.studies._statistics import Estimate, half_width
 from splendor.studies.study import Study
 
@@ -62,9 +63,11 @@ def _share(row: Any) -> str:
 
 
 def _mean(estimate: Estimate, *, is_rate: bool = False) -> str:
+    if math.isnan(estimate.value):
+        return "-"
     if is_rate:
         return f"{estimate.value:.1%} ± {100 * half_width(estimate.share_bounds()):.1f}"
-    return f"{estimate.value:.2f} ± {half_width(estimate.bounds()):.2f}"
+    return f"{estimate.value:z.2f} ± {half_width(estimate.bounds()):.2f}"
 
 
 def _by_players(study: Study, column: str, heading: str, names: dict[Any, str]) -> Grid:
@@ -84,8 +87,7 @@ def seats(results: RulesResults) -> Panel:
 
 def skill(found: Measurements) -> list[Panel]:
     """The 1st seat under the report's own rules, by every bot that played them."""
-    ladder, strong = found.results_by_rules[0].skill, found.studies.get("strong seats")
-    study = ladder if strong is None or strong.bots[0] in ladder.bots else joined([ladder, strong])
+    study = found.results_by_rules[0].skill
     firsts = dataclasses.replace(study, table=study.table.query("seat == 0"))
     grid = _by_players(firsts, "bot", "Bot", {bot: bot for bot in firsts.table["bot"]})
     return [Panel("", _drawn(firsts, "The 1st seat"), grid, "The 1st seat's edge by bot")]
@@ -124,27 +126,24 @@ def winners(results: RulesResults) -> Panel:
 
 def _change_cell(row: Any, unit: int, digits: int) -> str:
     reach = unit * (row["high_adjusted"] - row["low_adjusted"]) / 2
-    return f"{unit * row['difference']:+.{digits}f} ± {reach:.{digits}f}"
+    return f"{unit * row['difference']:+z.{digits}f} ± {reach:.{digits}f}"
 
 
-def changes(studies: Sequence[Study]) -> list[Panel]:
-    """The first study's figures, and each study's changes."""
+def changes(study: Study) -> list[Panel]:
     panels = []
-    for players in dict.fromkeys(studies[0].table["players"]) if studies else ():
-        tables = (one.table[one.table["players"] == players].to_dict("records") for one in studies)
+    for players, table in study.table.groupby("players", sort=False):
         rows = []
-        for by_bot in zip(*tables, strict=True):
-            metric = by_bot[0]["metric"]
-            unit, sign, digits = (100, "%", 1) if studies[0]._chart.is_share(metric) else (1, "", 2)
+        for row in table.to_dict("records"):
+            metric = row["metric"]
+            unit, sign, digits = (100, "%", 1) if study._chart.is_share(metric) else (1, "", 2)
             rows.append(
                 [
                     _TRAIT_WORDS.get(metric, metric.replace("_", " ")),
-                    *(f"{unit * by_bot[0][side]:.{digits}f}{sign}" for side in ("base", "value")),
-                    *(_change_cell(row, unit, digits) for row in by_bot),
+                    *(f"{unit * row[side]:z.{digits}f}{sign}" for side in ("base", "value")),
+                    _change_cell(row, unit, digits),
                 ]
             )
-        header = ["", "From", "To", "Change", *(f"By {one.bots[0]}" for one in studies[1:])]
-        panels.append(Panel(f"{players} players", None, Grid(header, rows)))
+        panels.append(Panel(f"{players} players", None, Grid(["", "From", "To", "Change"], rows)))
     return panels
 
 

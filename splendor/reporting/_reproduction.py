@@ -9,13 +9,12 @@ from splendor.decks._numbering import originals, same_as
 from splendor.game._spec import Component
 from splendor.reporting._settings import Settings
 from splendor.rules import _files as rule_files
+from splendor.rules import _flags
 from splendor.rules._fields import schemas_of
 from splendor.rules._rules import Rules, effective_changes, preset, theme_of
 from splendor.rules._seats import seats_affected
-from splendor.studies import _commands
 from splendor.studies._items import changed_items, measures_of, with_prestige
 
-RULE_FILE = "house-rules.toml"
 _MOST_LISTED = 3
 
 
@@ -30,13 +29,13 @@ def reproduction(plan: Settings, file_name: str, title: str | None) -> Reproduct
     names = [
         (bot._label or f"FILE.py:{bot}") if isinstance(bot, PythonBot) else str(bot) for bot in bots
     ]
-    words = ["report", "--games", str(plan.games), "--bot", names[0]]
+    words = ["report", "--games", str(plan.games), *["--bot", names[0]] * (not plan.bot._reason)]
     words += ["--skill", *names[1:]] if plan.skill else []
     words += ["--players", *map(str, plan.players), "--seed", str(plan.seed)]
-    words += [*_commands.rule_flags(plan.rules, RULE_FILE), *(["--title", title] if title else [])]
+    words += ["--title", title] if title else []
     return Reproduction(
-        _commands.command([*words, "--out", file_name]),
-        rule_files.to_toml(rule_files.changes(plan.rules)) * _commands.needs_file(plan.rules),
+        _flags.command(plan.rules, *words, "--out", file_name),
+        rule_files.to_toml(rule_files.changes(plan.rules)) * _flags.needs_file(plan.rules),
         [str(bot) for bot in bots if isinstance(bot, PythonBot)],
     )
 

@@ -5,22 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from splendor.bots._base import Bot
-from splendor.bots._builtin import FAMILIES, GreedyBot, HeuristicBot, RandomBot
-from splendor.bots._learned import LearnedBot, StrongBot
+from splendor.bots._builtin import FAMILIES, GreedyBot, RandomBot
+from splendor.bots._learned import LearnedBot
 from splendor.bots._python import PythonBot
-from splendor.game._defaults import USUAL_BOT, bot_for
 from splendor.rules._rules import Rules, preset
-
-_QUICK_GAMES = 100_000
-
-
-def _cost(bot: Bot) -> int:
-    """It plays one game for so many of a quick bot's."""
-    return 200 if bot._is_slow() else 10 if isinstance(bot, LearnedBot) else 1
+from splendor.studies._lab import is_quick
 
 
-def usual_games(bot: Bot) -> int:
-    return _QUICK_GAMES // _cost(bot)
+def default_games(bot: Bot) -> int:
+    return 100_000 if is_quick(bot) else 500 if bot._is_slow() else 20_000
 
 
 @dataclass(frozen=True)
@@ -33,39 +26,28 @@ class Settings:
     seed: int
 
     def games_for(self, bot: Bot) -> int:
-        scaled = math.ceil(self.games * _cost(self.bot) / _cost(bot))
-        if _cost(bot) < _cost(self.bot):
-            return min(scaled, usual_games(bot))
-        # A small report would otherwise leave `strong` too few games to check anything.
-        return scaled if bot._is_slow() else max(scaled, min(self.games, usual_games(bot)))
+        """On the ladder, a slower bot plays fewer games and a quicker one more."""
+        scaled = math.ceil(self.games * default_games(bot) / default_games(self.bot))
+        return min(scaled, default_games(bot)) if scaled > self.games else scaled
 
     @property
-    def strong(self) -> Bot:
-        """Who judges the cards, the plans and luck, and checks another bot's findings."""
-        return StrongBot._sharing(self.bot) if isinstance(self.bot, LearnedBot) else StrongBot()
-
-    @property
-    def needs_check(self) -> bool:
-        return not isinstance(self.bot, LearnedBot)
+    def erring_bot(self) -> Bot | None:
+        """The bot with one move in ten at random, if it has a network that can tell luck."""
+        if not isinstance(self.bot, LearnedBot):
+            return None
+        return self.bot._with_noise(0.1) if self.bot.noise < 0.1 else None
 
     @property
     def ladder(self) -> list[Bot]:
         """Native bots from weak to strong, then users' own."""
         families = list(FAMILIES)
-        bots = {str(bot): bot for bot in (RandomBot(), GreedyBot(), self.bot, *self.skill)}
+        bots = {str(bot): bot for bot in (RandomBot(), GreedyBot(), *self.skill, self.bot)}
 
         def rank(bot: Bot) -> tuple[int, int]:
             is_own = isinstance(bot, PythonBot)
             return len(families) if is_own else families.index(bot._family), bot._effort()
 
         return sorted(bots.values(), key=rank)
-
-    @property
-    def card_bot(self) -> Bot | None:
-        """Who bans each card in turn, if the game has a bot that is quick enough for it."""
-        if bot_for(USUAL_BOT, self.rules) != USUAL_BOT:
-            return None
-        return self.bot if _cost(self.bot) == 1 else HeuristicBot()
 
     @property
     def is_house(self) -> bool:

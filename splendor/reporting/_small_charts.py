@@ -59,10 +59,11 @@ def edges(series: Mapping[str, Rows]) -> Axes:
     ax = _intervals(series, "advantage", _by_players(series), lambda table: 1 / table["players"])
     ax.axvline(0, **axes.REFERENCE)
     axes.in_percent(ax.xaxis, signed=True)
-    return _finished(ax, "1st seat's edge, percentage points", legend=len(series) > 1)
+    return _finished(ax, "Seat's edge, percentage points", legend=len(series) > 1)
 
 
-def differences(series: Mapping[str, Rows], subject: str, unit: str) -> Axes:
+def differences(rows: Rows, subject: str, unit: str) -> Axes:
+    series = {"": rows}
     ax = _intervals(series, "difference", _by_players(series), lambda table: 0)
     ax.axvline(0, **axes.REFERENCE)
     ax.xaxis.set_major_locator(MaxNLocator(5))
@@ -73,7 +74,6 @@ def differences(series: Mapping[str, Rows], subject: str, unit: str) -> Axes:
         f"Change in {subject},\n{unit.strip()}"
         if len(subject + unit) > 30
         else f"Change in {subject},{unit}",
-        legend=len(series) > 1,
     )
 
 

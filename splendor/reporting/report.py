@@ -15,12 +15,12 @@ from splendor.batch._jobs import Setup
 from splendor.batch._progress import one_bar
 from splendor.bots._seating import BotLike, to_bots
 from splendor.errors import InvalidValueError
-from splendor.game._defaults import EVERY_COUNT, USUAL_BOT, bot_for, counts_for
+from splendor.game._defaults import counts_for, default_bot
 from splendor.reporting._findings import Finding, findings, knock_on_warnings
 from splendor.reporting._measurements import Measurements, measure
 from splendor.reporting._page import page_of
 from splendor.reporting._reproduction import reproduction
-from splendor.reporting._settings import Settings, usual_games
+from splendor.reporting._settings import Settings, default_games
 from splendor.reporting._work import work_folder
 from splendor.rules._rules import Rules, rules_or_official
 from splendor.studies.study import Study
@@ -32,10 +32,9 @@ __all__ = ["Report", "report"]
 class Report:
     """A page as `html`, with its `verdict` as text and the `command` that makes it again.
 
-    `studies` has "seats", "skill" (the seats by bot), "cards", "check", "luck" and "strategies".
-    Where the rules are set beside others it has "changes", and those of the others under such names
-    as "official seats". Where `strong` checks another bot, it has "strong seats" and "strong
-    changes".
+    `studies` has "seats", "skill" (the seats by bot) and "check", which is also "cards". With a
+    learned bot it has "luck" and "strategies". Where the rules are set beside others it has
+    "changes", and those of the others under such names as "official seats".
     """
 
     html: str
@@ -63,13 +62,12 @@ class Report:
 
 def _studies(found: Measurements) -> dict[str, Study]:
     studies = {
-        prefix + name: study
+        prefix + name: getattr(results, name)
         for prefix, results in zip(("", "official "), found.results_by_rules, strict=False)
-        for name in ("seats", "skill", "cards")
-        if (study := getattr(results, name)) is not None
+        for name in ("seats", "skill")
     }
     check = found.studies.get("check")
-    return studies | ({"cards": check} if check and "cards" not in studies else {}) | found.studies
+    return studies | ({"cards": check} if check else {}) | found.studies
 
 
 def _verdict(found: Measurements, headlines: Sequence[Finding]) -> str:
@@ -80,14 +78,15 @@ def _verdict(found: Measurements, headlines: Sequence[Finding]) -> str:
     lines = found.studies["check"].verdict.split("\n") if "check" in found.studies else []
     if faults := [line for line in lines if line.startswith("- ")]:
         paragraphs.append(["Cards to mend", *faults, *knock_on_warnings(found.studies["check"])])
+    paragraphs += [reason] if (reason := found.plan.bot._reason.splitlines()) else []
     return "\n\n".join("\n".join(map(printable, filter(None, lines))) for lines in paragraphs)
 
 
 def report(
     out: checks.PathLike | None = None,
     *,
-    players: int | Iterable[int] = EVERY_COUNT,
-    bot: BotLike = USUAL_BOT,
+    players: int | Iterable[int] | None = None,
+    bot: BotLike | None = None,
     skill: BotLike | Sequence[BotLike] = (),
     games: int | None = None,
     rules: Rules | None = None,
@@ -101,9 +100,9 @@ def report(
     """Study the cards, the seats, length, skill and plans, and write the page to `out`.
 
     House `rules` are set beside their official game, and a preset beside the base game. `bot` plays
-    `games` for each number of players: 100,000, or 10,000 for `strong`, or 500 if it searches or is
-    written in Python. `strong` checks its findings, and judges the cards. The seats are also
-    measured with `random`, `greedy` and any bots in `skill`.
+    throughout, with `games` for each number of players: 20,000 for `strong`, 100,000 for a quicker
+    bot, or 500 if it searches or is written in Python. Plans and luck need a learned bot. The seats
+    are also measured with `random`, `greedy` and any bots in `skill`.
 
     If it is stopped, the same call goes on from a folder beside `out`, which is removed at the end.
     `work` names a folder to use and keep instead.
@@ -114,10 +113,11 @@ def report(
     if not isinstance(title, str | None):
         raise InvalidValueError(f"title must be text, not {checks.show(title)}")
     played = rules_or_official(rules)
-    player, *others = bots = to_bots([bot_for(bot, played), *checks.one_or_several("skill", skill)])
-    count = usual_games(player) if games is None else games
-    count = checks.whole_number("games", count, 1, checks.MAX_GAMES)
     counts = sorted(counts_for(players, played))
+    bot = default_bot([played], counts) if bot is None else bot
+    player, *others = bots = to_bots([bot, *checks.one_or_several("skill", skill)])
+    count = default_games(player) if games is None else games
+    count = checks.whole_number("games", count, 1, checks.MAX_GAMES)
     Runner(workers, executor, progress)  # any refusal comes before the work and its folder
     for one, seats in itertools.product(bots, counts):
         Setup(played, (one,) * seats)

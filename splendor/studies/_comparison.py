@@ -20,7 +20,7 @@ from splendor.studies import _luck, _own_metrics
 from splendor.studies._items import measures_of
 from splendor.studies._lab import Experiment, Lab, Size
 from splendor.studies._own_metrics import OwnMetric
-from splendor.studies._statistics import Tally, effect_columns, half_width, pairing_saved
+from splendor.studies._statistics import Estimate, Tally, effect_columns, half_width, pairing_saved
 
 SEAT_METRICS = tuple(f"{seat}_seat_win_rate" for seat in ("first", "second", "third", "fourth"))
 
@@ -52,7 +52,11 @@ def shared_metrics(sides: Sequence[Rules], players: int) -> list[str]:
 
 @dataclass(frozen=True)
 class _Metrics:
-    """The base's metrics; then for each variant its own, and their differences from the base's."""
+    """The base's metrics; then for each variant its own, and their differences from the base's.
+
+    Those between the win rates and `unfinished` are zero in an unfinished game. At the end stand,
+    for each variant, its metrics where the base's game is unfinished, and the reverse.
+    """
 
     sides: Sequence[Rules]
     names: Sequence[str]
@@ -70,9 +74,13 @@ class _Metrics:
             rows = np.array([metrics[name].of_game(one.results) for name in self.names], "i8")
             if one.luck is not None:
                 rows[: one.luck.shape[1]] -= one.luck.T
+            rows[one.results.shape[1] : -1] *= 1 - rows[-1]
             observed.append(np.vstack([rows, *further]))
         base, *variants = observed
-        return np.concatenate([base, *(part for own in variants for part in (own, own - base))])
+        last = len(self.names) - 1
+        pairs = [part for own in variants for part in (own, own - base)]
+        lone = [a[:last] * b[last] for own in variants for a, b in ((own, base), (base, own))]
+        return np.concatenate([base, *pairs, *lone])
 
 
 @dataclass(frozen=True)
@@ -94,18 +102,18 @@ class Comparison:
     def __init__(
         self, setups: Sequence[Setup], own: Mapping[str, OwnMetric], same: Sequence[bool]
     ) -> None:
-        self.same, self._setups, self._own, self._players = same, setups, own, setups[0].players
+        self.same, self._setups, self._own, self.players = same, setups, own, setups[0].players
         self._metrics = [metrics_for(setup.rules, setup.players) for setup in setups]
-        self._names = shared_metrics([setup.rules for setup in setups], self._players)
+        self._names = shared_metrics([setup.rules for setup in setups], self.players)
         if taken := [name for name in own if name in self._names]:
-            raise InvalidValueError(f"{taken[0]!r} is one of the usual metrics; rename yours")
+            raise InvalidValueError(f"{taken[0]!r} is one of the built-in metrics; rename yours")
         self.words = {name: self._metrics[0][name][:2] for name in self._names}
         self.words |= {name: (f'"{name}"', "") for name in own}
 
     def play(self, lab: Lab, size: Size, adjust_luck: bool) -> Tally:
         def widest(tally: Tally) -> float:
             variants = (self.rows(tally, number, 1) for number in range(len(self.same)))
-            seats = [row for rows in variants for row in rows[: self._players]]
+            seats = [row for rows in variants for row in rows[: self.players]]
             return max(half_width((row["low"], row["high"])) for row in seats)
 
         experiment = _AgainstBase(
@@ -113,6 +121,10 @@ class Comparison:
             _Metrics([setup.rules for setup in self._setups], self._names, self._own),
             log=bool(self._own),
             luck_judge=_luck.luck_judge(adjust_luck, self._setups[0].bots),
+            unfinished_rows=[
+                block * len(self.words) + len(self._names) - 1
+                for block in (0, *range(1, 2 * len(self.same), 2))
+            ],
         )
         return lab.tally(experiment, size, widest)
 
@@ -122,11 +134,11 @@ class Comparison:
 
     def is_tested(self, tally: Tally, variant: int) -> bool:
         """Whether any game ended otherwise. Luck may differ even where the games do not."""
-        return any(self._squares(tally, variant)[self._players * tally.is_adjusted :])
+        return any(self._squares(tally, variant)[self.players * tally.is_adjusted :])
 
     def winners_changed(self, tally: Tally, variant: int) -> float:
         """In about how many games. Each takes a whole win from one seat to another."""
-        moved = sum(self._squares(tally, variant)[: self._players])
+        moved = sum(self._squares(tally, variant)[: self.players])
         return math.inf if tally.is_adjusted else math.ceil(moved / (2 * WHOLE_WIN**2))
 
     def _most(self, name: str, variant: int) -> float:
@@ -135,23 +147,55 @@ class Comparison:
             return 1
         sides = [(self._metrics[at].get(name), self._setups[at].rules) for at in (0, variant + 1)]
         return max(
-            metric.most(rules, self._players) if metric and metric.most else math.inf
+            metric.most(rules, self.players) if metric and metric.most else math.inf
             for metric, rules in sides
         )
+
+    def _among_finished(self, tally: Tally, variant: int, at: int) -> tuple[Estimate, ...]:
+        """Each side's mean over its own finished games, and the difference: the delta method."""
+        size, last, deals = len(self.words), len(self._names) - 1, tally.deals
+        own_at, sums, squares = (2 * variant + 1) * size, tally.sums, tally.squares
+        base, own = (tally.finished(first + last).estimate(first + at) for first in (0, own_at))
+
+        def product(row: int) -> float:
+            """Summed over the deals, of the two sides' rows."""
+            return (squares[row] + squares[own_at + row] - squares[own_at + size + row]) / 2
+
+        lone_at = (2 * len(self.same) + 1) * size + 2 * variant * last + at
+        own_sum, base_sum = sums[own_at + at] - sums[lone_at], sums[at] - sums[lone_at + last]
+        both = deals - sums[last] - sums[own_at + last] + product(last)
+        shared = (
+            product(at)
+            - base.value * own_sum
+            - own.value * base_sum
+            + both * base.value * own.value
+        )
+        base, own, covariance = (
+            base._replace(variance=base.variance * deals / base.deals, deals=deals),
+            own._replace(variance=own.variance * deals / own.deals, deals=deals),
+            shared * deals / (base.deals * own.deals),
+        )
+        variance = max(0.0, base.variance + own.variance - 2 * covariance)
+        return base, own, Estimate(own.value - base.value, variance, deals)
 
     def rows(self, tally: Tally, variant: int, comparisons: int) -> list[dict[str, Any]]:
         size, rows, unfinished = len(self.words), [], len(self._names) - 1
         own_at = (2 * variant + 1) * size
         for at, name in enumerate(self.words):
-            per = WHOLE_WIN if at < self._players else _own_metrics.UNIT if name in self._own else 1
+            per = WHOLE_WIN if at < self.players else _own_metrics.UNIT if name in self._own else 1
             base, own, difference = (
                 tally.estimate(at + offset, per) for offset in (0, own_at, own_at + size)
             )
+            stalled = max(tally.sums[unfinished], tally.sums[own_at + unfinished])
+            is_partial = stalled and self.players <= at < unfinished
+            if is_partial:
+                base, own, difference = self._among_finished(tally, variant, at)
             # A user's metric has no known unit, so its own spread stands in for one.
             spread = math.sqrt(max(base.variance, own.variance)) if name in self._own else 1
+            spread *= tally.deals / max(1, tally.deals - stalled) if is_partial else 1
             step, most = 0 if self.same[variant] else spread or 1, self._most(name, variant)
             rows.append(
-                {"players": self._players, "metric": name}
+                {"players": self.players, "metric": name}
                 | effect_columns("difference", difference, comparisons, step=step, most=most)
                 | {"base": base.value, "value": own.value, "games": tally.deals}
                 | {"pairing_saved": pairing_saved(difference, base, own)}

@@ -8,6 +8,7 @@ import math
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from statistics import NormalDist
 from typing import Any, NamedTuple, Protocol
 
 import pandas as pd
@@ -32,7 +33,7 @@ from splendor.rules import _files as rule_files
 from splendor.rules._rules import Rules, preset, rules_or_official
 from splendor.studies._chart import Chart
 from splendor.studies._luck import luck_of
-from splendor.studies._statistics import NOTHING_YET, Tally
+from splendor.studies._statistics import ALPHA, NOTHING_YET, Tally
 from splendor.studies.study import Study
 
 _FIRST_LOOK = 256  # deals; enough to judge how many a precision needs
@@ -60,6 +61,8 @@ class Experiment:
     log: bool = False
     products: bool = False
     luck_judge: LearnedBot | None = None
+    # The rows that count unfinished games, if the measure leaves those games out of other rows.
+    unfinished_rows: Sequence[int] = ()
 
     @property
     def is_logged(self) -> bool:
@@ -72,7 +75,7 @@ class Experiment:
     def observe(self, seed: int, deals: range, play: Callable[[Setup, range], Played]) -> Array:
         return self.measure([play(setup, deals) for setup in self.setups])
 
-    def fingerprint(self) -> str:
+    def fingerprint(self, *, of_all_games: bool = False) -> str:
         setups = [
             [
                 rule_files.changes(setup.rules),
@@ -81,6 +84,8 @@ class Experiment:
             for setup in self.setups
         ]
         measure = self.measure.key
+        if self.unfinished_rows and not of_all_games:
+            measure += ", of finished games"
         if self.luck_judge is not None:
             measure += f", less luck by {self.luck_judge._version_in(self.setups[0].compiled)}"
         return hashlib.sha256(json.dumps([setups, measure, self.stage]).encode()).hexdigest()[:24]
@@ -142,13 +147,33 @@ class Size(NamedTuple):
     precision: float | None
 
 
-def study_size(games: object, precision: object, usual_games: int) -> Size:
+def study_size(games: object, precision: object, default_games: int) -> Size:
     if precision is None:
-        wanted = usual_games if games is None else games
+        wanted = default_games if games is None else games
         return Size(checks.whole_number("games", wanted, 1, checks.MAX_GAMES), None)
     if games is not None:
         raise InvalidValueError("give games or precision, not both")
     return Size(0, checks.number("precision, a fraction such as 0.005,", precision, 1e-6, 0.25))
+
+
+def is_quick(bot: Bot) -> bool:
+    """Whether it plays some hundred thousand games in a second."""
+    return not (bot._is_slow() or isinstance(bot, LearnedBot))
+
+
+def games_to_settle(reach: float, players: int, comparisons: int, sides: int = 1) -> int:
+    """Enough for the printed interval of a seat's share, or of a difference between two `sides`.
+
+    It allows for a seat five percentage points above an even share.
+    """
+    share, z = min(0.5, 1 / players + 0.05), NormalDist().inv_cdf(1 - ALPHA / comparisons / 2)
+    return 1000 * math.ceil(sides * share * (1 - share) * (z / reach) ** 2 / 1000)
+
+
+def bot_or_default(
+    bot: Any, sides: Sequence[Rules | None], counts: Sequence[int], out: object
+) -> Any:
+    return folders.bot_or_default(bot, sides, counts, out, tallies.KIND)
 
 
 class Lab:
@@ -209,8 +234,23 @@ class Lab:
 
     def has_played(self, experiment: Experiment) -> bool:
         """Whether the folder holds any of its deals."""
-        store = self._store
-        return bool(store and store.furthest(experiment.fingerprint(), checks.MAX_GAMES))
+        return bool(self._stored(experiment, checks.MAX_GAMES).deals)
+
+    def _stored(self, experiment: Experiment, deals: int) -> Tally:
+        """The folder's furthest tally. One of all games serves too, if they all finished."""
+        if self._store is None:
+            return NOTHING_YET
+        own, of_all = (
+            Tally(found[0], *found[1]) if found else NOTHING_YET
+            for key in (experiment.fingerprint(), experiment.fingerprint(of_all_games=True))
+            for found in [self._store.furthest(key, deals)]
+        )
+        serves = of_all.deals > own.deals
+        return (
+            of_all
+            if serves and not any(of_all.sums[row] for row in experiment.unfinished_rows)
+            else own
+        )
 
     def extend(
         self,
@@ -224,9 +264,7 @@ class Lab:
         `needed` estimates the deals that will be played in the end, if this is only a step.
         """
         key = "" if self._store is None else experiment.fingerprint()
-        stored = None if self._store is None else self._store.furthest(key, deals)
-        if stored is not None and stored[0] > tally.deals:
-            tally = Tally(stored[0], *stored[1])
+        tally = max(tally, self._stored(experiment, deals), key=lambda one: one.deals)
         job, per_deal = _TallyJob(experiment, self.seed), experiment.games_per_deal
         remaining = range(tally.deals, deals)
         label = f"{self._name}, {experiment.setups[0].players} players"
@@ -285,10 +323,11 @@ class Lab:
         details: Mapping[str, pd.DataFrame] | None = None,
         found: Mapping[int, Rules] | None = None,
     ) -> Study:
+        reasons = [line for bot in self.entrants[:1] for line in bot._reason.splitlines()]
         return Study(
             title=title,
             table=table,
-            verdict="\n".join(printable(line) for line in verdict if line),
+            verdict="\n".join(printable(line) for line in (*verdict, *reasons) if line),
             details=dict(details or {}),
             found=dict(found or {}),
             rules=self.rules,

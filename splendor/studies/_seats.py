@@ -1,5 +1,6 @@
 """Each seat's wins and finishing places."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -21,14 +22,15 @@ from splendor.studies._statistics import (
 
 
 class SeatWins:
-    """For each set-up: each seat's twelfths, whether the game was unfinished, and its rounds."""
+    """For each set-up: each seat's twelfths, whether it was unfinished, and if not its rounds."""
 
     key = "seat_wins"
 
     def __call__(self, played: Sequence[Played]) -> Array:
         rows = []
         for one in played:
-            rows += [*one.wins().T, is_unfinished(one.results), one.results["rounds"][:, 0]]
+            unfinished = is_unfinished(one.results)
+            rows += [*one.wins().T, unfinished, one.results["rounds"][:, 0] * ~unfinished]
         return np.array(rows, "i8")
 
 
@@ -72,7 +74,7 @@ def place_columns(place: Estimate, players: int, step: float = 1) -> dict[str, f
 def seat_rows(
     tally: Tally, players: int, comparisons: int, seatings: int = 1
 ) -> list[dict[str, Any]]:
-    rows = []
+    rows, finished = [], tally.deals * seatings - tally.sums[players]
     for seat in range(players):
         share = tally.estimate(seat, WHOLE_WIN * seatings)
         pointwise, adjusted = share.share_bounds(), share.share_bounds(ALPHA / comparisons)
@@ -82,7 +84,7 @@ def seat_rows(
             | interval_columns(pointwise)
             | {"advantage": share.value - 1 / players, "unfinished": tally.sums[players]}
             | interval_columns(pointwise, adjusted)
-            | {"rounds": tally.estimate(players + 1, seatings).value}
+            | {"rounds": tally.sums[players + 1] / finished if finished else math.nan}
         )
         if len(tally.sums) > players + 2:
             rows[-1] |= place_columns(tally.estimate(players + 2 + seat, 2 * seatings), players)

@@ -11,9 +11,9 @@ from splendor._util import checks
 from splendor._util.words import listing
 from splendor.bots._base import Bot
 from splendor.bots._seating import to_bots
-from splendor.game._defaults import bot_for
 from splendor.rules._rules import Rules
 from splendor.studies import _wording
+from splendor.studies._lab import bot_or_default
 
 _MOST_LISTED = 8
 _UNFINISHED = ("unfinished", "base_unfinished")
@@ -26,8 +26,10 @@ class BotList(NamedTuple):
     is_list: bool
 
     @classmethod
-    def of(cls, bot: object, *rules: Rules | None) -> "BotList":
-        listed = checks.at_least_one("bot", bot_for(bot, *rules))
+    def of(
+        cls, bot: object, sides: Sequence[Rules | None], counts: Sequence[int], out: object
+    ) -> "BotList":
+        listed = checks.at_least_one("bot", bot_or_default(bot, sides, counts, out))
         return cls(to_bots(listed), checks.is_collection(bot))
 
     def each(self) -> Iterator[tuple[str, Bot, dict[str, str]]]:

@@ -1,8 +1,9 @@
 """From integer tallies to intervals. The deal is always the sampling unit."""
 
+import itertools
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -41,6 +42,8 @@ class Estimate(NamedTuple):
         Split wins, and games that share a deal, vary less than coin tosses do, so it uses the
         number of tosses that would vary as much.
         """
+        if math.isnan(self.value):
+            return math.nan, math.nan
         if self.is_adjusted:  # these are shares only on average, and may lie beyond 0 and 1
             low, high = (min(max(end, 0.0), 1.0) for end in self.bounds(alpha))
             return low, high
@@ -112,12 +115,11 @@ class Tally:
         return cls(values.shape[1], values.sum(axis=1).tolist(), squares.ravel().tolist())
 
     def __add__(self, other: "Tally") -> "Tally":
-        if not self.deals:
-            return other
+        """Rows that one lacks at the end are zeros."""
         return Tally(
             self.deals + other.deals,
-            [a + b for a, b in zip(self.sums, other.sums, strict=True)],
-            [a + b for a, b in zip(self.squares, other.squares, strict=True)],
+            [a + b for a, b in itertools.zip_longest(self.sums, other.sums, fillvalue=0)],
+            [a + b for a, b in itertools.zip_longest(self.squares, other.squares, fillvalue=0)],
         )
 
     def _covariance(self, first: int, second: int, product: int) -> float:
@@ -126,10 +128,16 @@ class Tally:
 
     def estimate(self, index: int, per: float = 1) -> Estimate:
         """The mean of an observation, divided by `per`."""
+        if not self.deals:
+            return Estimate(math.nan, math.nan, 1)
         stride = 1 if len(self.squares) == len(self.sums) else len(self.sums) + 1
         variance = self._covariance(index, index, self.squares[index * stride])
         mean = self.sums[index] / self.deals / per
         return Estimate(mean, variance / per**2, self.deals, self.is_adjusted)
+
+    def finished(self, unfinished_row: int) -> "Tally":
+        """For rows that are zero in an unfinished game, where a deal has one game."""
+        return replace(self, deals=self.deals - self.sums[unfinished_row])
 
     def covariances(self) -> Array:
         """Of one deal's observations. Needs `products`."""

@@ -56,7 +56,7 @@ def margin(fraction: float) -> str:
 
 
 def small_share(fraction: float) -> str:
-    return f"{fraction:.2%}" if fraction < 0.02 else f"{fraction:.1%}"
+    return f"{fraction:z.2%}" if fraction < 0.02 else f"{fraction:z.1%}"
 
 
 def enough_digits(ends: Iterable[float], usual: int) -> int:
@@ -68,12 +68,12 @@ def enough_digits(ends: Iterable[float], usual: int) -> int:
 def with_interval(row: Any, column: str) -> str:
     """The interval is the one that verdicts rest on."""
     value, low, high = (100 * row[name] for name in (column, *ADJUSTED))
-    style = f"+.{enough_digits([low, high], 1)}f"
+    style = f"+z.{enough_digits([low, high], 1)}f"
     return f"{value:{style}} percentage points ({low:{style}} to {high:{style}})"
 
 
 def share_with_interval(row: Any, column: str) -> str:
-    return f"{row[column]:.1%} ({row['low_adjusted']:.1%} to {row['high_adjusted']:.1%})"
+    return f"{row[column]:z.1%} ({row['low_adjusted']:z.1%} to {row['high_adjusted']:z.1%})"
 
 
 def edges(firsts: Iterable[Any]) -> str:
@@ -93,9 +93,7 @@ def direction(row: Any) -> int:
 def correction(comparisons: int) -> str:
     if comparisons == 1:
         return ""
-    return (
-        f"The intervals shown are widened so that all {comparisons:,} hold together (Bonferroni)."
-    )
+    return f"The ranges allow for checking {comparisons:,} things at once."
 
 
 def is_endless(unfinished: int, games: int) -> bool:

@@ -9,24 +9,32 @@ from typing import Any
 
 from splendor._core import WHOLE_WIN
 from splendor._util import checks
-from splendor._util.usual import EveryCount, UsualBot
 from splendor._util.words import ORDINALS, listing
 from splendor.batch._jobs import Setup
 from splendor.bots._base import Bot
 from splendor.bots._seating import BotLike, to_bots
 from splendor.errors import InvalidValueError
-from splendor.game._defaults import EVERY_COUNT, USUAL_BOT, bot_for, counts_for
+from splendor.game._defaults import counts_for
 from splendor.rules._rules import Rules
-from splendor.studies import _commands, _luck, _wording
+from splendor.studies import _luck, _wording
 from splendor.studies._chart import Chart
-from splendor.studies._lab import Experiment, Lab, Size, study_size
+from splendor.studies._lab import (
+    Experiment,
+    Lab,
+    Size,
+    bot_or_default,
+    games_to_settle,
+    is_quick,
+    study_size,
+)
 from splendor.studies._seats import SeatResults, SeatWins, place_columns, seat_rows, widest_seat
 from splendor.studies._statistics import Tally, interval_columns
 from splendor.studies.study import Study
 
 __all__ = ["first_player_advantage"]
 
-USUAL_GAMES = 200_000
+QUICK_GAMES = 200_000
+_REACH = 0.006  # of a seat's share, by default
 _PRINTED = (
     *("bot", "players", "seat", "games", "win_rate", "low", "high"),
     *("advantage", "place", "unfinished"),
@@ -46,8 +54,13 @@ class _Table:
 
     def play(self, lab: Lab, size: Size, adjust_luck: bool) -> Tally:
         judge, seatings = _luck.luck_judge(adjust_luck, self.bots), len(self.seatings)
-        experiment = Experiment(self.setups, SeatResults(self.seatings), luck_judge=judge)
-        older = replace(experiment, measure=SeatWins())  # folders of 0.1.0 hold no places
+        experiment = Experiment(
+            self.setups,
+            SeatResults(self.seatings),
+            luck_judge=judge,
+            unfinished_rows=[self.players],
+        )
+        older = replace(experiment, measure=SeatWins())  # some stored folders hold no places
         widest = functools.partial(widest_seat, self.players, seatings=seatings)
         return lab.tally(older if lab.has_played(older) else experiment, size, widest, seatings)
 
@@ -66,38 +79,53 @@ class _Table:
         return rows
 
 
-def seat_finding(rows: Sequence[Any], margin: float) -> tuple[str, float]:
+def is_apart(best: Any, worst: Any) -> bool:
+    """Whether some seat is shown not to have an even share."""
+    even = 1 / best["players"]
+    return bool(best["low_adjusted"] > even or worst["high_adjusted"] < even)
+
+
+def extremes(rows: Sequence[Any]) -> tuple[Any, Any]:
+    """The best seat's row, and the worst's."""
+    ranked = sorted(rows, key=lambda row: -row["win_rate"])
+    return ranked[0], ranked[-1]
+
+
+def _seat_finding(rows: Sequence[Any], margin: float) -> tuple[str, float]:
     """What one table's rows show, and how far a rate must move for that to change."""
-    fair = 1 / len(rows)
+    fair, within, (best, worst) = 1 / len(rows), _wording.margin(margin), extremes(rows)
     gaps = [(row["low_adjusted"] - fair, row["high_adjusted"] - fair) for row in rows]
     furthest = max(max(-low, high) for low, high in gaps)
-    within, to_zero = _wording.margin(margin), min(map(abs, gaps[0]))
-    if gaps[0][0] > 0 or gaps[0][1] < 0:
-        finding = f"going first is {'an advantage' if gaps[0][0] > 0 else 'a disadvantage'}"
-        finding += f" of {abs(100 * rows[0]['advantage']):.1f} percentage points"
+    top, bottom = (_wording.share_with_interval(row, "win_rate") for row in (best, worst))
+    first, last = ORDINALS[best["seat"]], ORDINALS[worst["seat"]]
+    if not is_apart(best, worst):
+        shares = f"The {first} seat wins most, {top}, and the {last} least, {bottom}"
+        shares += f", against a fair {fair:.1%}"
         if furthest <= margin:
-            return f"{finding}, though every seat is within {within} of fair", min(
-                to_zero, margin - furthest
-            )
-        return finding, to_zero
-    if furthest <= margin:
-        return f"the seats are fair to within {within}", margin - furthest
-    if uneven := [seat for seat, (low, high) in enumerate(gaps) if low > 0 or high < 0]:
-        seats = listing((ORDINALS[seat] for seat in uneven), "and")
-        finding = f"its edge is unclear, but the share of the {seats} is not the fair one"
-        return finding, min(abs(end) for seat in uneven for end in gaps[seat])
-    return f"too few games to show either an edge or fairness to within {within}", max(
-        to_zero, margin
+            return f"the seats are fair to within {within}. {shares}", margin - furthest
+        finding = f"there are too few games to show either an edge or fairness to within {within}"
+        return f"{finding}. {shares}", max(min(map(abs, gaps[0])), margin)
+    finding = (
+        f"the {first} seat is best, winning {top}, and the {last} is worst, winning {bottom}, "
+        f"against a fair {fair:.1%}"
     )
+    if gaps[0][0] > 0 or gaps[0][1] < 0:
+        finding += f". Going first is {'an advantage' if gaps[0][0] > 0 else 'a disadvantage'}"
+        finding += f" of {abs(100 * rows[0]['advantage']):.1f} percentage points"
+    clearance = max(best["low_adjusted"] - fair, fair - worst["high_adjusted"])
+    if furthest <= margin:
+        return f"{finding}. Every seat is within {within} of fair", min(
+            clearance, margin - furthest
+        )
+    return finding, clearance
 
 
 def _verdict(rows: Rows, who: str, margin: float) -> str:
-    first, (finding, clearance) = rows[0], seat_finding(rows, margin)
+    first, (finding, clearance) = rows[0], _seat_finding(rows, margin)
     if endless := _wording.endless(who, first["unfinished"], first["games"]):
         return endless
     note = _wording.unfinished_note(first["unfinished"], first["games"], clearance)
-    share = _wording.share_with_interval(first, "win_rate")
-    line = f"With {who} the 1st seat wins {share} against a fair {1 / len(rows):.1%}: {finding}."
+    line = f"With {who} {finding}."
     return (f"{note} {line}" if note.startswith("Warning") else f"{line} {note}").strip()
 
 
@@ -111,19 +139,19 @@ def _trend(firsts: Rows) -> str:
 
 def _checked_lineup(lineup: object, players: object, bot: object) -> list[Bot]:
     bots = to_bots(checks.one_or_several("lineup", lineup))
-    if not isinstance(bot, UsualBot):
+    if bot is not None:
         raise InvalidValueError("give bot or lineup, not both")
     if len(bots) not in checks.PLAYER_COUNTS:
         raise InvalidValueError(f"a lineup has a bot for each of 2 to 4 players, not {len(bots)}")
-    if not isinstance(players, EveryCount) and checks.player_counts(players) != [len(bots)]:
+    if players is not None and checks.player_counts(players) != [len(bots)]:
         raise InvalidValueError(f"this lineup makes {len(bots)} players, so leave out players")
     return bots
 
 
 def first_player_advantage(
-    players: int | Iterable[int] = EVERY_COUNT,
+    players: int | Iterable[int] | None = None,
     *,
-    bot: BotLike | Sequence[BotLike] = USUAL_BOT,
+    bot: BotLike | Sequence[BotLike] | None = None,
     lineup: Sequence[BotLike] | None = None,
     games: int | None = None,
     precision: float | None = None,
@@ -138,8 +166,9 @@ def first_player_advantage(
 ) -> Study:
     """Each seat's share of wins when one bot plays them all; with a list, for each bot in turn.
 
-    It plays `games` (200,000) for each bot and number of players, or enough for every 95%
-    interval to reach at most `precision` either way. The seats are called fair only if all their
+    It plays `games` for each bot and number of players, or enough for every 95% interval to reach
+    at most `precision` either way. By default, each seat is printed to within 0.6 percentage
+    points. The seats are called fair only if all their
     intervals lie within `margin` of an equal share. `adjust_luck` takes the luck of the cards out
     of each game, which narrows the intervals of a slow, strong bot for little extra time. `place`
     is the seat's average finishing place.
@@ -147,10 +176,10 @@ def first_player_advantage(
     A `lineup`, in the place of `bot`, is a table of unequal players. Every seating of them plays
     each deal, and `details["lineup"]` has how each does in each seat.
     """
-    size = study_size(games, precision, USUAL_GAMES)
+    study_size(games, precision, 1)  # any refusal comes before the folder
     if lineup is None:
         counts = counts_for(players, rules)
-        bots = to_bots(checks.at_least_one("bot", bot_for(bot, rules)))
+        bots = to_bots(checks.at_least_one("bot", bot_or_default(bot, [rules], counts, out)))
     else:
         bots = _checked_lineup(lineup, players, bot)
         counts = [len(bots)]
@@ -166,7 +195,9 @@ def first_player_advantage(
             tables = [_Table(listing(bots, "and"), lab.rules, bots)]
         comparisons = sum(1 if table.players == 2 else table.players for table in tables)
         for table in tables:
-            tally = table.play(lab, size, adjust_luck)
+            quick = QUICK_GAMES * all(map(is_quick, table.bots))
+            enough = max(quick, games_to_settle(_REACH, table.players, comparisons))
+            tally = table.play(lab, study_size(games, precision, enough), adjust_luck)
             rows = seat_rows(tally, table.players, comparisons, len(table.seatings))
             groups.append([{"bot": table.name} | row for row in rows])
             who = f"{table.players} {table.name} players"
@@ -177,11 +208,6 @@ def first_player_advantage(
     if len(tables) > len(counts):
         verdict += [_trend([rows[0] for rows in groups if len(rows) == count]) for count in counts]
     verdict += [_wording.correction(comparisons), _luck.NOTE if adjust_luck else ""]
-    if lineup is None and not all(
-        _wording.is_endless(r[0]["unfinished"], r[0]["games"]) for r in groups
-    ):
-        words = ["advantage", *_commands.unusual({"--margin": (margin, 0.01)})]
-        verdict += _commands.recheck(lab, words, counts, games, precision)
     return lab.report(
         "First-player advantage",
         _wording.tidy(row for rows in groups for row in rows),

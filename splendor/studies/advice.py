@@ -1,6 +1,6 @@
 """Does the usual advice hold?"""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 
 import pandas as pd
@@ -8,14 +8,13 @@ import pandas as pd
 from splendor._util import checks
 from splendor.bots._base import Bot
 from splendor.bots._builtin import HeuristicBot
-from splendor.bots._learned import StrongBot
 from splendor.bots._seating import BotLike, to_bot
-from splendor.game._defaults import EVERY_COUNT, USUAL_BOT, bot_for, counts_for
+from splendor.game._defaults import counts_for, require_network
 from splendor.rules._rules import Rules, rules_or_official
-from splendor.studies import _commands, _wording
+from splendor.studies import _wording
 from splendor.studies._chart import Chart
 from splendor.studies._items import measures_of
-from splendor.studies._lab import Lab, study_size
+from splendor.studies._lab import Lab, bot_or_default, study_size
 from splendor.studies._one_seat import Trial, seating
 from splendor.studies._plans import PLANS, held_to
 from splendor.studies.study import Study
@@ -26,11 +25,12 @@ __all__ = ["usual_advice"]
 _PRINTED = ("advice", "players", "follower_win_rate", "other_win_rate", "effect", "low", "high")
 
 
-def _advice_for(rules: Rules) -> Mapping[str, tuple[Bot, Bot]]:
-    """A game with no advice of its own has each plan tried against free play."""
-    strong = StrongBot()
-    plans = {f"follow the {plan} plan": (held_to(strong, plan), strong) for plan in PLANS}
-    return measures_of(rules).advice or plans
+def _advice_for(rules: Rules, counts: Sequence[int]) -> tuple[Bot, Mapping[str, tuple[Bot, Bot]]]:
+    """Who tries it, and the advice. A game with none of its own has each plan tried."""
+    if advice := measures_of(rules).advice:
+        return HeuristicBot(), advice
+    strong = require_network([rules], counts, "following a plan")
+    return strong, {f"follow the {plan} plan": (held_to(strong, plan), strong) for plan in PLANS}
 
 
 def _verdict(rows: pd.DataFrame, field: Bot) -> list[str]:
@@ -50,8 +50,8 @@ def _verdict(rows: pd.DataFrame, field: Bot) -> list[str]:
 
 def usual_advice(
     *,
-    players: int | Iterable[int] = EVERY_COUNT,
-    field: BotLike = USUAL_BOT,
+    players: int | Iterable[int] | None = None,
+    field: BotLike | None = None,
     games: int | None = None,
     precision: float | None = None,
     rules: Rules | None = None,
@@ -66,10 +66,11 @@ def usual_advice(
     Each of the two plays `games` (20,000), over every seat, against a table of the `field`.
     """
     counts, size = counts_for(players, rules), study_size(games, precision, 20_000)
-    tried = _advice_for(rules_or_official(rules))
-    others, comparisons, rows = to_bot(bot_for(field, rules)), len(tried) * len(counts), []
+    adviser, tried = _advice_for(rules_or_official(rules), counts)
+    others = to_bot(bot_or_default(field, [rules], counts, out))
+    comparisons, rows = len(tried) * len(counts), []
     contrasts = [(seating(follower), seating(other)) for follower, other in tried.values()]
-    bots = [others, to_bot(bot_for(USUAL_BOT, rules))]
+    bots = [others, adviser]
     with Lab("usual_advice", bots, rules, seed, workers, progress, out, executor) as lab:
         for trial in [Trial(lab.self_play(others, count), contrasts) for count in counts]:
             tally = trial.play(lab, size)
@@ -86,6 +87,4 @@ def usual_advice(
     verdict = [line for _, group in groups for line in _verdict(group, others)]
     chart = Chart("intervals", "effect", "advice", _PRINTED, "Win rate gained by following it")
     verdict.append(_wording.correction(comparisons))
-    if isinstance(others, HeuristicBot):
-        verdict += _commands.recheck(lab, ["advice"], counts, games, precision, flag="--field")
     return lab.report("The usual advice", table, verdict, chart)

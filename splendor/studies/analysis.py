@@ -23,7 +23,6 @@ from splendor.bots._learned import ExpertBot
 from splendor.bots._python import PythonBot
 from splendor.bots._seating import BotLike, lineup, to_expert, to_seats
 from splendor.errors import InvalidValueError
-from splendor.game._defaults import USUAL_BOT, bot_for
 from splendor.game._game import Game, View
 from splendor.game._moves import Move
 from splendor.game._playing import interruptibly, make_move, play_out
@@ -255,11 +254,7 @@ def analyse(
         raise InvalidValueError(f"there is no move to analyse: {reason}")
     is_advice = isinstance(bot, UsualBot) and playouts is None
     if isinstance(bot, UsualBot):
-        bot = (
-            "expert"
-            if is_advice
-            else _PLAYING_OUT.replace("heuristic", bot_for(USUAL_BOT, view.rules))
-        )
+        bot = "expert" if is_advice else _PLAYING_OUT
     bots = Setup(view.rules, to_seats(bot, len(view.players))).bots
     seed, runner = checks.seed_or_fresh(seed), Runner(workers, None, progress)
     if is_advice:

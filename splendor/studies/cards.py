@@ -10,12 +10,13 @@ import pandas as pd
 from splendor._util import checks
 from splendor.batch._jobs import Setup
 from splendor.bots._seating import BotLike
-from splendor.game._defaults import USUAL_BOT
+from splendor.errors import InvalidValueError
+from splendor.game._registry import compile_rules
 from splendor.rules._rules import Rules, rules_or_official, theme_of
-from splendor.studies import _commands, _wording
+from splendor.studies import _wording
 from splendor.studies._card_usage import usage_columns
 from splendor.studies._chart import Chart
-from splendor.studies._items import Item, ban_of, chosen_items, items_of, places
+from splendor.studies._items import Item, Key, ban_of, chosen_items, items_of, places
 from splendor.studies._lab import Lab, Size, study_size
 from splendor.studies._one_seat import Trial, restricting, unchanged
 from splendor.studies._several_bots import BotList, disagreements
@@ -24,7 +25,7 @@ from splendor.studies.study import Study
 __all__ = ["card_effects"]
 
 _PRINTED = ("bot", "card", "name", "players", "tier", "bonus", "points", "effect", "low", "high")
-
+_PRINTED_OF_TILES = ("bot", "title", "players", "effect", "low", "high")
 _TILES = {"noble_tiles": ("nobles", "noble")}  # the table and its first column, if not the usual
 _GROUPS = {"bonus": "colours"}
 
@@ -33,8 +34,8 @@ Rows = list[dict[str, Any]]
 
 def _measure(
     lab: Lab, base: Setup, items: Sequence[Item], size: Size, tables: int
-) -> dict[str, Rows]:
-    """Rows for the cards, for each kind of tile, and for each way to group the cards."""
+) -> tuple[dict[str, Rows], dict[Key, dict[str, Any]]]:
+    """Rows for the cards, each kind of tile and each way to group the cards; and each item's."""
     groups = {
         (field, value): members
         for field, values in lab.measures.card_groups.items()
@@ -50,30 +51,30 @@ def _measure(
     bans = [(unchanged, restricting(ban_of(base.rules, [item.key]))) for item in items]
     trial = Trial(base, bans, list(groups.values()))
     tally, found = trial.play(lab, size), defaultdict[str, Rows](list)
-    usage = usage_columns(lab, base, items, tally.deals)
+    usage, by_item = usage_columns(lab, base, items, tally.deals), {}
     for number, item in enumerate(items):
         name, column = (
             ("cards", "card") if item.is_card else _TILES.get(item.field, (item.field, "id"))
         )
         effect = trial.row(tally, number, len(items) * tables)
-        found[name].append(
-            {column: item.piece.id} | effect | item.features(base.rules) | usage[number]
-        )
+        row = {column: item.piece.id} | effect | item.features(base.rules) | usage[number]
+        found[name].append(row)
+        by_item[item.key] = row
     for number, ((field, value), members) in enumerate(groups.items()):
         effect = trial.group_row(tally, number, len(groups) * tables)
         word = theme_of(base.rules).word(value) if isinstance(value, str) else value
         found[_GROUPS.get(field, f"{field}s")].append({field: word, "cards": len(members)} | effect)
-    return found
+    return found, by_item
 
 
-def _verdict(rows: pd.DataFrame, cards: Mapping[int, Item], bot: str, rules: Rules) -> str:
-    ranked = [row for _, row in rows.sort_values("effect", ascending=False).iterrows()]
-    if endless := _wording.endless_among(rows, f"{ranked[0]['players']} {bot} players"):
+def _verdict(rows: Rows, items: Sequence[Item], bot: str, rules: Rules, noun: str) -> str:
+    ranked, table = sorted(rows, key=lambda row: -row["effect"]), pd.DataFrame(rows)
+    if endless := _wording.endless_among(table, f"{ranked[0]['players']} {bot} players"):
         return endless
+    facts = {item.title: item.facts(rules) for item in items}
 
     def described(row: Any) -> str:
-        card = cards[row["card"]]
-        return f"{card.title} ({card.facts(rules)}), at {_wording.with_interval(row, 'effect')}"
+        return f"{row['title']} ({facts[row['title']]}), at {_wording.with_interval(row, 'effect')}"
 
     directions = [_wording.direction(row) for row in ranked]
     best, worst = ranked[0], ranked[-1]
@@ -85,18 +86,18 @@ def _verdict(rows: pd.DataFrame, cards: Mapping[int, Item], bot: str, rules: Rul
         )
     else:
         finding = (
-            f"these games do not tell the cards apart; the highest estimate is {described(best)}"
+            f"these games do not tell the {noun}s apart; the highest estimate is {described(best)}"
         )
     others = [row["high_adjusted"] for row in ranked[1:]]
     stands_out = len(others) > 1 and bool(best["low_adjusted"] > max(others))
     sentences = [
         f"With {best['players']} {bot} players {finding}.",
-        f"Card {best['card']} is clearly worth more than any other." * stands_out,
-        f"Cards that clearly help the seat that may have them: {directions.count(1)} "
+        f"{_wording.capital(best['title'])} is clearly worth more than any other." * stands_out,
+        f"{noun.title()}s that clearly help the seat that may have them: {directions.count(1)} "
         f"of {len(ranked)}." * (len(ranked) > 1),
-        f"Cards that clearly harm it, being overrated by the bot: {directions.count(-1)}."
+        f"{noun.title()}s that clearly harm it, being overrated by the bot: {directions.count(-1)}."
         * (-1 in directions),
-        _wording.unfinished_among(rows.assign(card="card " + rows["card"].astype(str)), "card"),
+        _wording.unfinished_among(table, "title"),
     ]
     return " ".join(filter(None, sentences))
 
@@ -104,7 +105,7 @@ def _verdict(rows: pd.DataFrame, cards: Mapping[int, Item], bot: str, rules: Rul
 def card_effects(
     *,
     players: int | Iterable[int] = 2,
-    bot: BotLike | Sequence[BotLike] = USUAL_BOT,
+    bot: BotLike | Sequence[BotLike] | None = None,
     games: int | None = None,
     precision: float | None = None,
     cards: Iterable[int] | None = None,
@@ -121,57 +122,62 @@ def card_effects(
     nor reserve it face up, averaged over the seats, from `games` (20,000) for each card.
 
     `details` has "nobles" and each other kind of tile, measured likewise, and the mean effects by
-    "colours" and "tiers". `cards`, `nobles` and `tiles` choose ids; with `cards` alone, no tiles
-    are measured. With a list as `bot`, the verdict says where the bots disagree.
+    "colours" and "tiers". `cards`, `nobles` and `tiles` choose ids, and then only those are
+    measured; with no card among them, the table holds the tiles. With a list as `bot`, the
+    verdict says where the bots disagree.
     """
     counts, size = checks.player_counts(players), study_size(games, precision, 20_000)
     base = rules_or_official(rules)
-    panel, picked = BotList.of(bot, base), chosen_items(base, cards, nobles, tiles)
-    has_all_tiles = cards is None and nobles is None and tiles is None
+    picked = chosen_items(base, cards, nobles, tiles)
+    is_chosen = any(ids is not None for ids in (cards, nobles, tiles))
+    in_play = places(compile_rules(base, counts[0]))
     items = [
-        item
-        for item in items_of(base)
-        if item in picked or (cards is None if item.is_card else has_all_tiles)
+        one for one in items_of(base) if one.key in in_play and (one in picked or not is_chosen)
     ]
-    deck = {item.piece.id: item for item in items if item.is_card}
+    if not items:
+        raise InvalidValueError("no card or tile that is played under these rules is chosen")
+    subjects = [item for item in items if item.is_card] or items
+    panel, noun = BotList.of(bot, [base], counts, out), "card" if subjects[0].is_card else "tile"
     rows = defaultdict[str, Rows](list, {name: [] for name in ("nobles", "colours", "tiers")})
-    verdict = []
+    verdict, main = [], []
     with Lab("card_effects", panel.bots, rules, seed, workers, progress, out, executor) as lab:
         setups = [
             (name, column, lab.self_play(one, count))
             for name, one, column in panel.each()
             for count in counts
         ]
-        in_play = places(setups[0][2].compiled)
-        items = [item for item in items if item.key in in_play]
         for name, column, setup in setups:
-            found = _measure(lab, setup, items, size, len(setups))
+            found, by_item = _measure(lab, setup, items, size, len(setups))
             for kind, own in found.items():
                 rows[kind] += [column | row for row in own]
-            verdict.append(_verdict(pd.DataFrame(found["cards"]), deck, name, base))
-    tables = {kind: _wording.tidy(own) for kind, own in rows.items()}
+            own = [column | by_item[item.key] | {"title": item.title} for item in subjects]
+            verdict.append(_verdict(own, subjects, name, base, noun))
+            main += own
+    titled = _wording.tidy(main)
+    tables = {kind: _wording.tidy(own) for kind, own in rows.items() if kind != "cards"}
+    tables["cards"] = titled.drop(columns="title") if noun == "card" else titled
     for table in tables.values():
         if "name" in table:
             table["name"] = table["name"].fillna("")
-    table = tables.pop("cards")
-    words = ["cards", *_commands.ids_flags([] if has_all_tiles else items)]
+    chart = Chart("cards", "effect", "card", _PRINTED, "Win rate lost without it")
+    if noun == "tile":
+        chart = chart._replace(kind="intervals", label="title", columns=_PRINTED_OF_TILES)
     return lab.report(
         "Card effects",
-        table,
+        tables.pop("cards"),
         [
             *verdict,
             *disagreements(
-                table,
-                ["card"],
+                titled,
+                ["title"],
                 "effect",
-                lambda row: f"the worth of {deck[row['card']].title}",
+                lambda row: f"the worth of {row['title']}",
                 lambda row: _wording.with_interval(row, "effect"),
             ),
             _wording.correction(len(items) * len(setups)),
             "The extremes of many estimates are overrated: confirm them on a new seed."
-            * (len(deck) > 1),
-            *_commands.recheck(lab, words, counts, games, precision),
+            * (len(subjects) > 1),
         ],
-        Chart("cards", "effect", "card", _PRINTED, "Win rate lost without it"),
+        chart,
         details=tables,
     )

@@ -11,18 +11,18 @@ from splendor._util.words import counted, listing
 from splendor.bots._seating import BotLike, to_bot
 from splendor.errors import InvalidValueError
 from splendor.rules._rules import Rules, rules_or_official
-from splendor.studies import _commands, _wording
+from splendor.studies import _wording
 from splendor.studies._card_ranges import FINE, TOO_STRONG, TOO_WEAK, UNCLEAR, CardJudge, Reading
 from splendor.studies._chart import Chart
 from splendor.studies._items import Item, changed_items, chosen_items, items_of, places
-from splendor.studies._lab import Lab, study_size
+from splendor.studies._lab import Lab, bot_or_default, study_size
 from splendor.studies._repricing import Mended, mend, suggestion
 from splendor.studies._statistics import ALPHA, interval_columns
 from splendor.studies.study import Study
 
 __all__ = ["check_cards"]
 
-USUAL_GAMES = 8000
+DEFAULT_GAMES = 8000
 KNOCK_ON = "But those games put"  # how the warning that mending upset other cards begins
 _MOST_NAMED = 12
 _PRINTED = ("kind", "card", "name", "players", "demand", "effect", "low", "high", "verdict")
@@ -131,7 +131,7 @@ def check_cards(
     nobles: Iterable[int] | None = None,
     tiles: Mapping[str, Iterable[int]] | None = None,
     players: int | Iterable[int] = 2,
-    bot: BotLike = "strong",
+    bot: BotLike | None = None,
     games: int | None = None,
     precision: float | None = None,
     tolerance: float = 1.5,
@@ -142,7 +142,7 @@ def check_cards(
     out: checks.PathLike | None = None,
     executor: Executor | None = None,
 ) -> Study:
-    """CardJudge each new or changed card and tile, and suggest a price for those that are off.
+    """Judge each new or changed card and tile, and suggest a price for those that are off.
 
     With no change it judges them all; `cards`, `nobles` and `tiles` choose others by id. Each is
     set against the official ones of its tier or kind, in two ways. Its `demand` is the share of its
@@ -153,10 +153,10 @@ def check_cards(
     `found[players]` is the rules with the suggestions, which were confirmed together on fresh
     deals; `save_deck` writes their cards as a spreadsheet. `details["tiles"]` has the tiles.
     """
-    counts, size = checks.player_counts(players), study_size(games, precision, USUAL_GAMES)
+    counts, size = checks.player_counts(players), study_size(games, precision, DEFAULT_GAMES)
     tolerance = checks.number("tolerance, a factor such as 1.5,", tolerance, 1.01, 100)
     margin = checks.number("margin", margin, 0.001, 0.5)
-    base, player = rules_or_official(rules), to_bot(bot)
+    base, player = rules_or_official(rules), to_bot(bot_or_default(bot, [rules], counts, out))
     is_chosen = any(ids is not None for ids in (cards, nobles, tiles))
     singled_out = chosen_items(base, cards, nobles, tiles)
     if is_chosen and not singled_out:
@@ -185,16 +185,10 @@ def check_cards(
             verdict += [endless] if endless else _verdict(who, readings, rows, mended, alpha)
             verdict += [] if endless else [_wording.unfinished_note(unfinished, played, 0.05)]
     deck = next(iter(found.values()), base).table()
-    chosen = _commands.ids_flags(singled_out if is_chosen else [])
-    allowance = _commands.unusual({"--tolerance": (tolerance, 1.5), "--margin": (margin, 0.05)})
     return lab.report(
         "Card check",
         _wording.tidy(table).astype({"tier": "Int64"}),
-        [
-            *verdict,
-            _wording.correction(comparisons),
-            *_commands.recheck(lab, ["check", *chosen, *allowance], counts, games, precision),
-        ],
+        [*verdict, _wording.correction(comparisons)],
         Chart("demand", "effect", "card", _PRINTED),
         details={
             "tiles": _wording.tidy(tile_rows),

@@ -12,21 +12,21 @@ from splendor._util import checks
 from splendor._util.words import counted, listing
 from splendor.bots._seating import BotLike
 from splendor.errors import InvalidValueError
-from splendor.game._defaults import USUAL_BOT
 from splendor.game._spec import SHARE
 from splendor.rules._fields import rule_named, schemas_of
 from splendor.rules._rules import Rules, preset, rules_or_official
-from splendor.studies import _commands, _luck, _wording
+from splendor.studies import _luck, _wording
 from splendor.studies._chart import Chart
 from splendor.studies._comparison import SEAT_METRICS, Comparison
-from splendor.studies._lab import Lab, Size, study_size
+from splendor.studies._lab import Lab, games_to_settle, is_quick, study_size
 from splendor.studies._own_metrics import OwnMetric, checked_metrics
 from splendor.studies._several_bots import BotList, disagreements
 from splendor.studies.study import Study
 
 __all__ = ["compare", "sweep"]
 
-USUAL_GAMES = 100_000
+QUICK_GAMES = 100_000
+_REACH = 0.01  # of the change in a seat's win rate, by default
 MAX_VARIANTS = 400
 _RARELY = 0.005  # of the games
 _PRINTED = ("bot", "variant", "players", "metric", "base", "value", "difference", "low", "high")
@@ -40,7 +40,7 @@ def figures(row: Any, unit: str, *, signed: bool = True) -> str:
     sign = 1 if signed or values[0] > 0 else -1
     size, *ends = (sign * (100 if unit == SHARE else 1) * value for value in values)
     digits = _wording.enough_digits(ends, 1 if unit == SHARE else 2)
-    style = "+" * signed + (f".{digits}f" if unit else ".3g")
+    style = "+" * signed + (f"z.{digits}f" if unit else "z.3g")
     return f"{size:{style}}{unit} ({min(ends):{style}} to {max(ends):{style}})"
 
 
@@ -70,10 +70,28 @@ def _finding(rows: pd.DataFrame, words: Words, winners_changed: float) -> str:
             f"{changed} of {counted(games, 'game')}"
         )
     finding = listing(changes, "and") if changes else "makes no clear difference"
-    if not _wording.direction(first):
-        low, high = (_wording.points(first[end]) for end in _wording.ADJUSTED)
-        finding += f". Any change in the 1st seat's win rate is between {low} and {high}{SHARE}"
+    seats = listed(rows[rows["metric"].isin(SEAT_METRICS)]).to_dict("records")
+    if unclear := [row for row in seats if not _wording.direction(row)]:
+        low = _wording.points(min(row["low_adjusted"] for row in unclear))
+        high = _wording.points(max(row["high_adjusted"] for row in unclear))
+        whose = "the 1st" if len(seats) == 1 else "a" if unclear == seats else "another"
+        finding += f". Any change in {whose} seat's win rate is between {low} and {high}{SHARE}"
     return finding
+
+
+def _unfinished_note(row: Any, name: str) -> str:
+    own, base, games = (int(row[column]) for column in ("unfinished", "base_unfinished", "games"))
+    if not own + base:
+        return ""
+    note = (
+        f"{_wording.small_share(own / games)} of games ({own:,}) ended without reaching the target "
+        f"under {name}, and {_wording.small_share(base / games)} ({base:,}) under the base rules. "
+        "Their wins are scored as things stood"
+    )
+    rest = "Length, margin and the like are those of the finished games."
+    if _wording.could_change(own + base, games, _wording.clearance_of(row)):
+        return f"Warning: {note}, which is enough to change the verdict on the seats. {rest}"
+    return f"{note}. {rest}"
 
 
 def _verdict(
@@ -89,9 +107,9 @@ def _verdict(
             f"With {first['players']} players, {name} makes no clear difference, because it is the "
             "same game as the base rules."
         )
-    unfinished = int(first["unfinished"] + first["base_unfinished"])
-    note = _wording.unfinished_note(unfinished, 2 * games, _wording.clearance_of(first) / 2)
-    return f"With {who}, {name} {_finding(rows, words, winners_changed)}. {note}".strip()
+    note = _unfinished_note(first, name)
+    line = f"With {who}, {name} {_finding(rows, words, winners_changed)}."
+    return (f"{note} {line}" if note.startswith("Warning") else f"{line} {note}").strip()
 
 
 def _at_table(rules: Rules, players: int) -> Rules:
@@ -111,7 +129,8 @@ def _table(
     variants: Mapping[str, Rules],
     panel: BotList,
     counts: Sequence[int],
-    size: Size,
+    games: int | None,
+    precision: float | None,
     own: Mapping[str, OwnMetric],
     adjust_luck: bool = False,
 ) -> tuple[pd.DataFrame, list[str], tuple[str, ...]]:
@@ -125,6 +144,7 @@ def _table(
         (
             name,
             column,
+            is_quick(bot),
             Comparison([lab.self_play(bot, count, one) for one in sides], own, same[count]),
         )
         for name, bot, column in panel.each()
@@ -132,7 +152,9 @@ def _table(
     ]
     comparisons = len(variants) * sum(len(comparison.words) for *_, comparison in tables)
     rows, verdict, words = [], [], dict[str, tuple[str, str]]()
-    for bot, column, comparison in tables:
+    for bot, column, quick, comparison in tables:
+        enough = games_to_settle(_REACH, comparison.players, comparisons, sides=2)
+        size = study_size(games, precision, max(enough, QUICK_GAMES * quick))
         tally = comparison.play(lab, size, adjust_luck)
         words |= comparison.words
         for number, name in enumerate(variants):
@@ -151,36 +173,15 @@ def _table(
         lambda row: f'what "{row["variant"]}" does to {words[row["metric"]][0]}',
         lambda row: figures(row, words[row["metric"]][1]),
     )
-    firsts = table[(table["metric"] == SEAT_METRICS[0]) & table["tested"]]
-    saved = firsts["pairing_saved"].fillna(0).mean()
-    verdict += [
-        f"Playing both sides from the same seeds saved {saved:.0%} of the games needed for the "
-        "1st seat's win rate." * bool(saved >= 0.005),
-        _wording.correction(comparisons),
-        _luck.NOTE * adjust_luck,
-    ]
+    verdict += [_wording.correction(comparisons), _luck.NOTE * adjust_luck]
     return table, verdict, tuple(name for name, (_, unit) in words.items() if unit == SHARE)
-
-
-def _recheck_words(base: Rules, variants: Mapping[str, Rules]) -> tuple[list[str], dict[str, str]]:
-    """The command for a comparison, and the files that it needs."""
-    sides = [("--base", "base.toml", "the base rules", base)] * (base != Rules())
-    sides += [
-        ("--variant", f"variant-{number}.toml", f'"{name}"', rules)
-        for number, (name, rules) in enumerate(variants.items(), 1)
-    ]
-    words = [
-        word for flag, file, _, rules in sides for word in (flag, _commands.rule_words(rules, file))
-    ]
-    files = {file: what for _, file, what, rules in sides if _commands.needs_file(rules)}
-    return ["compare", *words], files
 
 
 def compare(
     variants: Mapping[str, Rules],
     *,
     players: int | Iterable[int] = 2,
-    bot: BotLike | Sequence[BotLike] = USUAL_BOT,
+    bot: BotLike | Sequence[BotLike] | None = None,
     games: int | None = None,
     precision: float | None = None,
     metrics: Mapping[str, OwnMetric] | None = None,
@@ -192,7 +193,10 @@ def compare(
     out: checks.PathLike | None = None,
     executor: Executor | None = None,
 ) -> Study:
-    """Named variants against the base `rules`, all on the same `games` (100,000) deals.
+    """Named variants against the base `rules`, all on the same deals.
+
+    By default it plays enough `games` to give the change in a seat's win rate to within one
+    percentage point. Length, margin and the like are measured on each side's finished games.
 
     A `difference` is the variant's figure less the base's. The metrics are each seat's win rate,
     rounds, margin, shared_wins, nobles, comebacks and unfinished; between different games, those
@@ -201,15 +205,15 @@ def compare(
     out of them. With a list as `bot`, the verdict says where the bots disagree.
     """
     named, own = _wording.checked_variants(variants), checked_metrics(metrics)
-    counts, size = checks.player_counts(players), study_size(games, precision, USUAL_GAMES)
-    panel = BotList.of(bot, rules, *named.values())
+    counts = checks.player_counts(players)
+    study_size(games, precision, 1)  # any refusal comes before the folder
+    panel = BotList.of(bot, [rules, *named.values()], counts, out)
     adjust_luck = checks.boolean("adjust_luck", adjust_luck)
     with Lab("compare", panel.bots, rules, seed, workers, progress, out, executor) as lab:
-        table, verdict, shares = _table(lab, named, panel, counts, size, own, adjust_luck)
-    words, files = _recheck_words(lab.rules, named)
-    verdict += _commands.recheck(lab, words, counts, games, precision, files)
-    printed = (*_PRINTED, "pairing_saved")
-    chart = Chart("intervals", "difference", "variant", printed, "Change in", shares=shares)
+        table, verdict, shares = _table(
+            lab, named, panel, counts, games, precision, own, adjust_luck
+        )
+    chart = Chart("intervals", "difference", "variant", _PRINTED, "Change in", shares=shares)
     return lab.report("Variants against the base rules", table, verdict, chart)
 
 
@@ -217,7 +221,7 @@ def sweep(
     fields: Mapping[str, Iterable[Any]],
     *,
     players: int | Iterable[int] = 2,
-    bot: BotLike | Sequence[BotLike] = USUAL_BOT,
+    bot: BotLike | Sequence[BotLike] | None = None,
     games: int | None = None,
     precision: float | None = None,
     metrics: Mapping[str, OwnMetric] | None = None,
@@ -240,7 +244,8 @@ def sweep(
         raise InvalidValueError("a field is given twice, in different letter case")
     if len(axes) > 2 or np.prod([len(values) for values in axes.values()]) > MAX_VARIANTS:
         raise InvalidValueError(f"a sweep takes one or two fields, and {MAX_VARIANTS} combinations")
-    counts, size = checks.player_counts(players), study_size(games, precision, USUAL_GAMES)
+    counts = checks.player_counts(players)
+    study_size(games, precision, 1)  # any refusal comes before the folder
     own, variants, settings = checked_metrics(metrics), {}, {}
     for point in itertools.product(*(enumerate(values, 1) for values in axes.values())):
         changes = {name: value for name, (_, value) in zip(axes, point, strict=True)}
@@ -250,15 +255,9 @@ def sweep(
         }
         label = ", ".join(f"{name}={value!s}" for name, value in shown.items())
         variants[label], settings[label] = rules_or_official(rules).replace(**changes), shown
-    panel = BotList.of(bot, rules, *variants.values())
+    panel = BotList.of(bot, [rules, *variants.values()], counts, out)
     with Lab("sweep", panel.bots, rules, seed, workers, progress, out, executor) as lab:
-        table, verdict, shares = _table(lab, variants, panel, counts, size, own)
-    if all(np.isscalar(value) for values in axes.values() for value in values):
-        words = [f"{name}={','.join(map(str, values))}" for name, values in axes.items()]
-        verdict += _commands.recheck(lab, ["sweep", *words], counts, games, precision)
-    else:
-        words, files = _recheck_words(lab.rules, variants)
-        verdict += _commands.recheck(lab, words, counts, games, precision, files)
+        table, verdict, shares = _table(lab, variants, panel, counts, games, precision, own)
     for at, name in enumerate(axes, 1 + panel.is_list):
         table.insert(at, name, [settings[label][name] for label in table["variant"]])
     chart = Chart("sweep", "difference", "variant", _PRINTED, "Change in", tuple(axes), shares)

@@ -16,13 +16,21 @@ from splendor._util.words import ORDINALS
 from splendor.batch._jobs import Setup
 from splendor.bots._seating import BotLike, to_bot
 from splendor.errors import InvalidValueError
-from splendor.game._defaults import EVERY_COUNT, USUAL_BOT, bot_for, counts_for
+from splendor.game._defaults import counts_for
 from splendor.rules._rules import Rules, theme_of
 from splendor.rules._seats import Handicap, combined
-from splendor.studies import _commands, _wording
+from splendor.studies import _wording
 from splendor.studies._chart import Chart
 from splendor.studies._items import with_prestige
-from splendor.studies._lab import Experiment, Lab, Size, only_trying, study_size
+from splendor.studies._lab import (
+    Experiment,
+    Lab,
+    Size,
+    bot_or_default,
+    is_quick,
+    only_trying,
+    study_size,
+)
 from splendor.studies._seats import SeatWins, seat_rows, widest_seat
 from splendor.studies._statistics import ALPHA, NOTHING_YET
 from splendor.studies.study import Study
@@ -135,8 +143,12 @@ class _Search:
 def _confirm(lab: Lab, search: _Search, offer: Offer, size: Size) -> list[dict[str, Any]]:
     players, margin = search.base.players, search.margin
     widest = functools.partial(widest_seat, players)
-    tally = lab.tally(Experiment([search.setup(offer)], SeatWins()), size, widest)
-    before = lab.extend(Experiment([search.base], SeatWins()), NOTHING_YET, tally.deals)
+    tally = lab.tally(
+        Experiment([search.setup(offer)], SeatWins(), unfinished_rows=[players]), size, widest
+    )
+    before = lab.extend(
+        Experiment([search.base], SeatWins(), unfinished_rows=[players]), NOTHING_YET, tally.deals
+    )
     # Two one-sided tests at 5% for every seat. All must pass, so they need no correction.
     bounds = [tally.estimate(seat, WHOLE_WIN).share_bounds(2 * ALPHA) for seat in range(players)]
     fair = all(abs(bound - 1 / players) <= margin for pair in bounds for bound in pair)
@@ -175,9 +187,9 @@ def _verdict(rows: list[dict[str, Any]], offer: str, bot: object, margin: float)
 
 
 def fair_handicap(
-    players: int | Iterable[int] = EVERY_COUNT,
+    players: int | Iterable[int] | None = None,
     *,
-    bot: BotLike = USUAL_BOT,
+    bot: BotLike | None = None,
     games: int | None = None,
     precision: float | None = None,
     margin: float = 0.01,
@@ -190,12 +202,13 @@ def fair_handicap(
 ) -> Study:
     """Search starting gems, gold, points and winning ties for the offer that levels the seats.
 
-    The best is played for `games` (100,000) fresh deals, and is `fair` if an equivalence test
-    puts every seat within `margin` of an equal share. Only then is it in `found`, as rules that
-    add it to any handicaps in `rules`. The search itself plays up to 45 times as many games.
+    The best is played for `games` fresh deals (30,000, or 100,000 with a quick bot). It is `fair`
+    if a test puts every seat within `margin` of an equal share. Only then is it in `found`, as
+    rules that add it to any handicaps in `rules`. The search plays up to 45 times as many games.
     """
-    counts, size = counts_for(players, rules), study_size(games, precision, 100_000)
-    player, margin = to_bot(bot_for(bot, rules)), checks.number("margin", margin, 1e-4, 0.5)
+    counts, margin = counts_for(players, rules), checks.number("margin", margin, 1e-4, 0.5)
+    player = to_bot(bot_or_default(bot, [rules], counts, out))
+    size = study_size(games, precision, 100_000 if is_quick(player) else 30_000)
     effort = size.games if size.precision is None else round(1 / size.precision**2)
     rows, tried, verdict, found = [], [], [], {}
     with Lab("fair_handicap", [player], rules, seed, workers, progress, out, executor) as lab:
@@ -210,14 +223,12 @@ def fair_handicap(
             )
             if confirmed[0]["fair"]:
                 found[search.base.players] = search.setup(offer).rules
-    words = ["handicap", *_commands.unusual({"--margin": (margin, 0.01)})]
     return lab.report(
         "A fair handicap",
         _wording.tidy(rows),
         [
             *verdict,
-            "The intervals shown are at 90%, as in the two one-sided tests of fairness.",
-            *_commands.recheck(lab, words, counts, games, precision),
+            "The intervals shown are at 90%. A handicap is fair if they all lie within the margin.",
         ],
         Chart("seats", "win_rate", "bot", _PRINTED, interval="90"),
         details={"tried": _wording.tidy(tried)},

@@ -17,17 +17,17 @@ from splendor.batch._jobs import Played, Setup
 from splendor.bots._seating import BotLike, to_bot
 from splendor.decks._components import gems_of
 from splendor.rules._rules import Rules
-from splendor.studies import _commands, _wording
+from splendor.studies import _wording
 from splendor.studies._chart import Chart
 from splendor.studies._items import Item, items_of, places
-from splendor.studies._lab import Experiment, Lab, Size, study_size
+from splendor.studies._lab import Experiment, Lab, Size, bot_or_default, study_size
 from splendor.studies._statistics import ALPHA, Estimate, Tally, effect_columns, half_width
 from splendor.studies._timeline import Place, Timeline
 from splendor.studies.study import Study
 
 __all__ = ["opening_effects"]
 
-USUAL_GAMES = 100_000
+DEFAULT_GAMES = 100_000
 _MOST_LISTED = 5
 _PRINTED = ("opening", "players", "items", "dealt", "effect", "low", "high")
 
@@ -131,7 +131,7 @@ def _verdict(patterns: Rows, items: Rows, tally: Tally, who: str) -> list[str]:
 def opening_effects(
     *,
     players: int | Iterable[int] = 2,
-    bot: BotLike = "strong",
+    bot: BotLike | None = None,
     games: int | None = None,
     precision: float | None = None,
     rules: Rules | None = None,
@@ -147,8 +147,8 @@ def opening_effects(
     another, over `games` (100,000). The table pools those that differ only in colour or power,
     with how many are `dealt` on average; `details["items"]` has each alone.
     """
-    counts, size = checks.player_counts(players), study_size(games, precision, USUAL_GAMES)
-    player, table, items, verdict = to_bot(bot), [], [], []
+    counts, size = checks.player_counts(players), study_size(games, precision, DEFAULT_GAMES)
+    player, table, items, verdict = to_bot(bot_or_default(bot, [rules], counts, out)), [], [], []
     with Lab("opening_effects", [player], rules, seed, workers, progress, out, executor) as lab:
         for setup in [lab.self_play(player, count) for count in counts]:
             patterns, singles, tally, comparisons = _measure(lab, setup, size, len(counts))
@@ -158,11 +158,7 @@ def opening_effects(
     return lab.report(
         "Openings and the first seat",
         _wording.tidy(table),
-        [
-            *verdict,
-            _wording.correction(comparisons),
-            *_commands.recheck(lab, ["openings"], counts, games, precision),
-        ],
+        [*verdict, _wording.correction(comparisons)],
         Chart("intervals", "effect", "opening", _PRINTED, "1st seat's gain for each one dealt"),
         details={"items": _wording.tidy(items)},
     )

@@ -15,13 +15,12 @@ from splendor._util.arrays import Array
 from splendor._util.words import listing
 from splendor.batch._jobs import Played
 from splendor.bots._seating import BotLike, to_bots
-from splendor.game._defaults import USUAL_BOT, bot_for
 from splendor.game._spec import Measures
 from splendor.rules._rules import Rules
 from splendor.studies import _wording
 from splendor.studies._chart import Chart
 from splendor.studies._items import measures_of
-from splendor.studies._lab import Experiment, Lab, study_size
+from splendor.studies._lab import Experiment, Lab, bot_or_default, study_size
 from splendor.studies._statistics import Tally, half_width, interval_columns, within
 from splendor.studies.study import Study
 
@@ -29,6 +28,7 @@ __all__ = ["play_profile"]
 
 LONG_GAME = 45  # rounds
 _OF_THE_GAME = ("rounds", "unfinished", "long_games")
+_UNFINISHED = _OF_THE_GAME.index("unfinished")
 _PRINTED = ("bot", "players", "metric", "value", "low", "high")
 _CHART = Chart("intervals", "value", "bot", _PRINTED, "Mean")
 
@@ -36,15 +36,18 @@ _CHART = Chart("intervals", "value", "bot", _PRINTED, "Mean")
 @dataclass(frozen=True)
 class _ActionCounts:
     rules: Rules
-    key = "_conduct"  # as study folders of 0.1.0 have it
+    key = "_conduct"
 
     def __call__(self, played: Sequence[Played]) -> Array:
         results, measures = played[0].results, measures_of(self.rules)
         rounds, twelfths = results["rounds"][:, 0], results["twelfths"].astype("i8")
-        rows = [rounds, is_unfinished(results), rounds > LONG_GAME]
+        unfinished = is_unfinished(results)
+        rows = [rounds, unfinished, rounds > LONG_GAME]
         rows += [results[name].sum(axis=1) for name in measures.of_player]
         rows += [(results[name] * twelfths).sum(axis=1) for name in measures.of_winner]
-        return np.array(rows, "i8")
+        observed: Array = np.array(rows, "i8") * ~unfinished
+        observed[_UNFINISHED] = unfinished
+        return observed
 
 
 def _rows(
@@ -57,7 +60,7 @@ def _rows(
     }
     rows = []
     for at, (metric, per) in enumerate(divisors.items()):
-        mean = tally.estimate(at, per)
+        mean = (tally if at == _UNFINISHED else tally.finished(_UNFINISHED)).estimate(at, per)
         bounds = mean.share_bounds() if _CHART.is_share(metric) else mean.bounds()
         rows.append(
             {"bot": name, "players": players, "metric": metric, "value": mean.value}
@@ -73,14 +76,20 @@ def _verdict(measures: Measures, rows: list[dict[str, Any]]) -> str:
     total = sum(actions.values()) or 1
     mix = listing((f"{n / total:.1%} {name}" for name, n in actions.items()), "and")
     who, games = f"{rows[0]['players']} {rows[0]['bot']} players", rows[0]["games"]
-    return _wording.endless(who, round(mean["unfinished"] * games), games) or (
+    unfinished = round(mean["unfinished"] * games)
+    left_out = f" That leaves out the {unfinished:,} of {games:,} games that did not finish."
+    return _wording.endless(who, unfinished, games) or (
         f"{who} take {mean['rounds']:.1f} rounds and buy "
-        f"{mean['cards']:.1f} cards each. Their actions are {mix}."
+        f"{mean['cards']:.1f} cards each. Their actions are {mix}.{left_out * bool(unfinished)}"
     )
 
 
+def _reach_of_rounds(tally: Tally) -> float:
+    return half_width(tally.finished(_UNFINISHED).estimate(0).bounds())
+
+
 def play_profile(
-    bot: BotLike | Sequence[BotLike] = USUAL_BOT,
+    bot: BotLike | Sequence[BotLike] | None = None,
     *,
     players: int | Iterable[int] = 2,
     games: int | None = None,
@@ -93,15 +102,20 @@ def play_profile(
     executor: Executor | None = None,
 ) -> Study:
     """What each bot does in `games` (20,000) of self-play: rounds, each player's actions, cards
-    and nobles, and what the winner holds. `precision` is for the rounds."""
+    and nobles, and what the winner holds. All are of the games that finished. `precision` is for
+    the rounds."""
     counts, size = checks.player_counts(players), study_size(games, precision, 20_000)
-    bots = to_bots(checks.at_least_one("bot", bot_for(bot, rules)))
+    bots = to_bots(checks.at_least_one("bot", bot_or_default(bot, [rules], counts, out)))
     groups = []
     with Lab("play_profile", bots, rules, seed, workers, progress, out, executor) as lab:
         for name, one in zip(_wording.distinct_names(bots), bots, strict=True):
             for count in counts:
-                experiment = Experiment([lab.self_play(one, count)], _ActionCounts(lab.rules))
-                tally = lab.tally(experiment, size, lambda t: half_width(t.estimate(0).bounds()))
+                experiment = Experiment(
+                    [lab.self_play(one, count)],
+                    _ActionCounts(lab.rules),
+                    unfinished_rows=[_UNFINISHED],
+                )
+                tally = lab.tally(experiment, size, _reach_of_rounds)
                 groups.append(_rows(lab.measures, tally, name, count, lab.rules.max_rounds))
     return lab.report(
         "How the bots play",

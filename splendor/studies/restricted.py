@@ -1,19 +1,16 @@
 """What is each kind of move worth?"""
 
-import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 
 import pandas as pd
 
 from splendor._util import checks
-from splendor._util.frozen import changed_fields
 from splendor.bots._seating import BotLike
 from splendor.errors import InvalidValueError
-from splendor.game._defaults import USUAL_BOT
 from splendor.rules._rules import Rules, rules_or_official, theme_of
 from splendor.rules._seats import Restriction
-from splendor.studies import _commands, _wording
+from splendor.studies import _wording
 from splendor.studies._chart import Chart
 from splendor.studies._items import measures_of
 from splendor.studies._lab import Lab, study_size
@@ -60,16 +57,11 @@ def _verdict(rows: pd.DataFrame, bot: str) -> str:
     return " ".join([f"{who}.", *sentences, _wording.unfinished_among(rows, "restriction")]).strip()
 
 
-def _flags(restrictions: Iterable[Restriction]) -> list[str]:
-    texts = (shlex.join(_commands.settings(changed_fields(one))) for one in restrictions)
-    return [word for text in texts if text for word in ("--restrict", text)]
-
-
 def restricted_play(
     restrictions: Mapping[str, Restriction] | None = None,
     *,
     players: int | Iterable[int] = 2,
-    bot: BotLike | Sequence[BotLike] = USUAL_BOT,
+    bot: BotLike | Sequence[BotLike] | None = None,
     games: int | None = None,
     precision: float | None = None,
     rules: Rules | None = None,
@@ -86,17 +78,19 @@ def restricted_play(
     a list as `bot`, the verdict says where the bots disagree.
     """
     base = rules_or_official(rules)
-    usual = {theme_of(base).text(name): one for name, one in measures_of(base).restrictions.items()}
+    default = {
+        theme_of(base).text(name): one for name, one in measures_of(base).restrictions.items()
+    }
     named = _wording.named(
         "restrictions",
-        usual if restrictions is None else restrictions,
+        default if restrictions is None else restrictions,
         "{'no tier 3': Restriction(tiers=3)}",
     )
     for name, one in named.items():
         if not isinstance(one, Restriction):
             raise InvalidValueError(f"{name!r} must be a Restriction, not {checks.show(one)}")
     counts, size = checks.player_counts(players), study_size(games, precision, 40_000)
-    panel, rows, verdict = BotList.of(bot, base), [], []
+    panel, rows, verdict = BotList.of(bot, [base], counts, out), [], []
     comparisons = len(named) * len(counts) * len(panel.bots)
     contrasts = [(unchanged, restricting(one)) for one in named.values()]
     with Lab("restricted_play", panel.bots, rules, seed, workers, progress, out, executor) as lab:
@@ -117,7 +111,6 @@ def restricted_play(
             rows += own
             verdict.append(_verdict(pd.DataFrame(own), player))
     table = _wording.tidy(rows)
-    words = ["restricted", *_flags([] if restrictions is None else named.values())]
     verdict += [
         *disagreements(
             table,
@@ -127,7 +120,6 @@ def restricted_play(
             lambda row: _wording.with_interval(row, "effect"),
         ),
         _wording.correction(comparisons),
-        *_commands.recheck(lab, words, counts, games, precision),
     ]
     chart = Chart("intervals", "effect", "restriction", _PRINTED, "Win rate lost")
     return lab.report("Restricted play", table, verdict, chart)

@@ -16,8 +16,10 @@ from splendor._util.arrays import Array
 from splendor._util.words import listing
 from splendor.batch._jobs import Played, Setup
 from splendor.bots._base import Bot
-from splendor.bots._seating import BotLike, to_bots
+from splendor.bots._learned import LearnedBot
+from splendor.bots._seating import BotLike, to_bot, to_bots
 from splendor.errors import InvalidValueError
+from splendor.game._defaults import require_network
 from splendor.rules._rules import Rules, rules_or_official
 from splendor.studies import _luck, _wording
 from splendor.studies._chart import Chart
@@ -28,7 +30,7 @@ from splendor.studies.study import Study
 
 __all__ = ["skill_and_luck"]
 
-USUAL_GAMES = 4000
+DEFAULT_GAMES = 4000
 LADDER = ("random", "greedy", "strong:noise=0.1", "strong", "expert:budget=100")
 BASE = "base rules"
 BETTER_WINS, LUCK_SHARE, LUCKIEST_WINS = "better_win_rate", "luck_share", "luckiest_win_rate"
@@ -151,12 +153,20 @@ def _verdict(rows: Rows, players: int, heading: str) -> list[str]:
     ]
 
 
+def _ladder_around(bot: Bot) -> list[Bot]:
+    """The learned rungs take its network, if it has one."""
+    rungs = to_bots(LADDER)
+    if isinstance(bot, LearnedBot):
+        return [one._like(bot) if isinstance(one, LearnedBot) else one for one in rungs]
+    return rungs
+
+
 def skill_and_luck(
     variants: Mapping[str, Rules] | None = None,
     *,
     players: int | Iterable[int] = 2,
-    bot: BotLike = "strong",
-    ladder: Sequence[BotLike] = LADDER,
+    bot: BotLike | None = None,
+    ladder: Sequence[BotLike] | None = None,
     games: int | None = None,
     precision: float | None = None,
     rules: Rules | None = None,
@@ -178,8 +188,12 @@ def skill_and_luck(
     if BASE in named:
         raise InvalidValueError(f"no variant may be called {BASE!r}")
     rule_sets = {BASE: rules_or_official(rules), **named}
-    counts, size = checks.player_counts(players), study_size(games, precision, USUAL_GAMES)
-    player, *rungs = to_bots([bot, *checks.at_least_one("ladder", ladder, 12)])
+    counts, size = checks.player_counts(players), study_size(games, precision, DEFAULT_GAMES)
+    if bot is None:
+        bot = require_network([*rule_sets.values()], counts, "telling skill from luck")
+    player = to_bot(bot)
+    steps = _ladder_around(player) if ladder is None else checks.at_least_one("ladder", ladder, 12)
+    player, *rungs = to_bots([player, *steps])
     if len(rungs) < 2:
         raise InvalidValueError("a ladder needs at least two bots, the weakest first")
     names = _wording.distinct_names(rungs)

@@ -13,11 +13,12 @@ from splendor._util.words import listing
 from splendor.bots._base import Bot
 from splendor.bots._seating import BotLike, to_bot
 from splendor.errors import InvalidValueError
+from splendor.game._defaults import require_network
 from splendor.rules._rules import Rules
 from splendor.rules._seats import Restriction
 from splendor.studies import _equilibrium, _wording
 from splendor.studies._chart import Chart
-from splendor.studies._lab import Lab, Size, study_size
+from splendor.studies._lab import Lab, Size, bot_or_default, study_size
 from splendor.studies._one_seat import Change, LoneSeat, restricting, seating, unchanged
 from splendor.studies._plans import PLANS, held_to
 from splendor.studies._statistics import ALPHA, interval_columns
@@ -25,7 +26,7 @@ from splendor.studies.study import Study
 
 __all__ = ["strategies"]
 
-USUAL_GAMES = 4000
+DEFAULT_GAMES = 4000
 MAX_PLANS = 8
 FREE = "free play"
 _PRINTED = ("plan", "opponent", "players", "games", "win_rate", "low", "high", "unfinished")
@@ -148,7 +149,7 @@ def strategies(
     plans: Sequence[str] | Mapping[str, str | Restriction] | None = None,
     *,
     players: int | Iterable[int] = 2,
-    bot: BotLike = "strong",
+    bot: BotLike | None = None,
     games: int | None = None,
     precision: float | None = None,
     rules: Rules | None = None,
@@ -165,8 +166,13 @@ def strategies(
     plan and of free play. `details` has the win rates as a "matrix", and the "equilibrium": the
     mix of plans that no plan does better against.
     """
-    counts, size = checks.player_counts(players), study_size(games, precision, USUAL_GAMES)
-    player = to_bot(bot)
+    counts, size = checks.player_counts(players), study_size(games, precision, DEFAULT_GAMES)
+    has_own_plans_only = isinstance(plans, Mapping) and all(
+        isinstance(plan, Restriction) for plan in plans.values()
+    )
+    if bot is None and not has_own_plans_only:
+        bot = require_network([rules], counts, "following a plan")
+    player = to_bot(bot_or_default(bot, [rules], counts, out))
     named = _checked_plans(plans, player)
     with Lab("strategies", [player], rules, seed, workers, progress, out, executor) as lab:
         for count in counts:  # any refusal comes before the first game

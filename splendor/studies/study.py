@@ -131,7 +131,7 @@ class Study:
         ]
         return Summary(
             self.title,
-            Grid([column.replace("_", " ") for column in columns], rows),
+            Grid([name.removesuffix("_adjusted").replace("_", " ") for name in columns], rows),
             self.verdict.split("\n"),
             origin_of(
                 self.seed, self.rules, self.bots, self.bot_versions, self.version, self._chart.level

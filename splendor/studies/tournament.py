@@ -34,7 +34,7 @@ from splendor.studies.study import Study
 __all__ = ["sequential_test", "tournament"]
 
 MAX_BOTS = 12
-USUAL_GAMES = 2000
+DEFAULT_GAMES = 2000
 FEWEST_DEALS = 100
 _PRINTED = (
     "bot",
@@ -181,8 +181,10 @@ def tournament(
                 schedule = Schedule.against_field(len(entrants) - 1, count)
             schedule = dataclasses.replace(schedule, judge=judge)
             if out is None or not lab.has_played(schedule.experiment(lab.rules, entrants)):
-                schedule = schedule.in_rounds()  # which folders of 0.1.0 did not have
-            size = study_size(games, precision, max(USUAL_GAMES, FEWEST_DEALS * schedule.games(0)))
+                schedule = schedule.in_rounds()  # unless the folder began without them
+            size = study_size(
+                games, precision, max(DEFAULT_GAMES, FEWEST_DEALS * schedule.games(0))
+            )
             tally = _play(lab, schedule, entrants, size)
             results.append(_standings(schedule, tally, names, len(counts)))
     correction = _wording.correction(len(schedule.pairs) * len(counts))
@@ -243,7 +245,7 @@ def sequential_test(
             }[decision]
             verdict.append(
                 f"With {count} players, {names[0]} {finding} {names[1]}, after "
-                f"{tally.deals * count:,} games (log likelihood ratio {evidence:.1f}, "
+                f"{tally.deals * count:,} games (log likelihood ratio {evidence:z.1f}, "
                 f"bounds {threshold:.1f} either way)."
             )
             gap = abs(own[0]["win_rate"] - 1 / count - gain / 2)

@@ -12,7 +12,7 @@ from splendor.bots._learned import ExpertBot, LearnedBot, StrongBot
 from splendor.bots._networks import Weights, shipped
 from splendor.bots._seating import to_bot
 from splendor.errors import InvalidValueError
-from splendor.game._defaults import EVERY_COUNT, counts_for
+from splendor.game._defaults import counts_for
 from splendor.game._registry import compile_rules, spec_of
 from splendor.game._spec import Compiled
 from splendor.rules._rules import Rules, rules_or_official
@@ -82,7 +82,7 @@ def _migrated(manifest: Mapping[str, Any], wanted: Mapping[str, Any]) -> dict[st
 def train_expert(
     out: checks.PathLike,
     *,
-    players: int | Iterable[int] = EVERY_COUNT,
+    players: int | Iterable[int] | None = None,
     start: ExpertBot | StrongBot | str | None = None,
     rules: Rules | Iterable[Rules] | None = None,
     generations: int | None = None,

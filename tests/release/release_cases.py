@@ -164,6 +164,9 @@ def digest(run, columns):
 
 
 def _study(function, *arguments, **options):
+    """`heuristic` made the samples, wherever a study has one bot to choose."""
+    if function not in (sp.tournament, sp.sequential_test):
+        options = {"field" if function is sp.usual_advice else "bot": "heuristic"} | options
     return functools.partial(function, *arguments, seed=3, **options)
 
 

@@ -3,14 +3,17 @@
 import contextlib
 import json
 import os
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from splendor._util import checks, files
 from splendor._util.checks import check_version
 from splendor._version import __version__
+from splendor.bots._builtin import HeuristicBot
 from splendor.errors import StorageError
+from splendor.game._defaults import default_bot
+from splendor.rules._rules import Rules
 
 MANIFEST = "manifest.json"
 LOCK = ".splendor-lock"
@@ -65,6 +68,23 @@ def refuse_other_settings(
                 f"{folder} was made with {prefix}{name} = {checks.show(old)}, not "
                 f"{checks.show(new)}; use the same settings, or another folder"
             )
+
+
+def bot_or_default(
+    bot: Any, sides: Sequence[Rules | None], counts: Sequence[int], out: object, kind: str = "run"
+) -> Any:
+    """A folder that `heuristic` began goes on with it, as it does with its seed."""
+    if bot is not None:
+        return bot
+    folder = None if out is None else checks.file_path("out", out)
+    if folder is not None and (manifest := read_manifest(folder, kind)):
+        with understanding(folder):
+            if set(manifest.get("settings", manifest)["bots"]) == {"heuristic"}:
+                return HeuristicBot()._because(
+                    "Who played: heuristic, because it began this folder. The bot strong plays "
+                    "much better, and is the default in a new folder."
+                )
+    return default_bot(sides, counts)
 
 
 def is_ignorable(path: Path) -> bool:
