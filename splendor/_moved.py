@@ -7,8 +7,12 @@ from types import ModuleType
 
 MOVED = {
     "splendor.board": "splendor.game._players",
-    "splendor.components": "splendor.decks._components",
-    "splendor.gems": "splendor.decks._gems",
+    "splendor.components": "splendor.decks.components",
+    "splendor.decks._components": "splendor.decks.components",
+    "splendor.decks._gems": "splendor.decks.gems",
+    "splendor.decks._rows": "splendor.decks.schemas",
+    "splendor.decks._themes": "splendor.decks.gems",
+    "splendor.gems": "splendor.decks.gems",
     "splendor.moves": "splendor.game._moves",
     "splendor.results": "splendor.batch._run",
     "splendor.seat_rules": "splendor.rules._seats",

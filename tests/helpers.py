@@ -8,7 +8,7 @@ import textwrap
 import pandas as pd
 
 import splendor as sp
-from splendor.decks._gems import COLOURS
+from splendor.decks.gems import COLOURS
 
 
 def card(card_id, points=0, bonus="white", tier=1, **cost):

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from splendor._display.summary import Grid
 from splendor._util.words import ORDINALS
-from splendor.decks._components import label
+from splendor.decks.components import label
 from splendor.game._board import Board, card_in_words
 from splendor.game._game import Game
 from splendor.game._moves import Move

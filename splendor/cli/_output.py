@@ -74,7 +74,7 @@ def show_rows(
     form: str, table: "pd.DataFrame", about: dict[str, Any], notes: Iterable[str]
 ) -> None:
     """CSV has no room for words, so the `notes` go to stderr."""
-    from splendor._display import export
+    from splendor._util import export
 
     if form == "json":
         write(export.json_pieces(about, table))
@@ -128,7 +128,7 @@ def save_plot(flags: Flags, draw: Callable[[], "Axes"]) -> None:
 
 def show_study(study: "Study", flags: Flags, metric: str | None = None) -> None:
     """Files are saved even if the pipe has closed, and the table printed even if they fail."""
-    from splendor._display.export import records
+    from splendor._util.export import records
 
     summary = study._summary()
     try:

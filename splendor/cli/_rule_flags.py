@@ -9,7 +9,7 @@ from typing import Any
 
 from splendor._util import checks
 from splendor.cli._options import Flags
-from splendor.decks._components import refuse_repeats
+from splendor.decks.components import refuse_repeats
 from splendor.errors import InvalidValueError
 from splendor.rules import _files as rule_files
 from splendor.rules._fields import rule_named

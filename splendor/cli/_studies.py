@@ -107,7 +107,7 @@ def compare(**flags: Any) -> None:
 def sweep(fields: Sequence[str], **flags: Any) -> None:
     """What one or two rules change, over a range of values."""
     from splendor.cli._rule_flags import _value, house_rules
-    from splendor.decks._components import refuse_repeats
+    from splendor.decks.components import refuse_repeats
 
     pairs = [text.partition("=")[::2] for text in fields]
     if not pairs or not all(values.strip() for _, values in pairs):
@@ -147,8 +147,8 @@ def sweep(fields: Sequence[str], **flags: Any) -> None:
 @shared.study
 def check(only: Sequence[str], mended: str | None, **flags: Any) -> None:
     """Which of your cards are too strong or too weak, and what they should cost."""
-    from splendor._display.decks import check_deck_path
     from splendor.cli._output import show_study
+    from splendor.rules.deck_files import check_deck_path
 
     if mended is not None:
         path = checks.file_path("--mended", mended)

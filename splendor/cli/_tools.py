@@ -23,8 +23,8 @@ def export(folder: str, preset: str | None) -> None:
     rules.toml names the other files, so --rules brings in your edits to all of them.
     No file is overwritten.
     """
-    from splendor._display.export import csv_pieces
     from splendor._util import files
+    from splendor._util.export import csv_pieces
     from splendor.cli._output import say
     from splendor.rules import _files as rule_files
     from splendor.rules._fields import schemas_of

@@ -8,8 +8,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from splendor.decks import _costs
-from splendor.decks._gems import COLOURS, KIND_BY_NAME
-from splendor.decks._rows import Item, Schema
 from splendor.decks._tables import Table
 from splendor.decks._words import (
     BLUE_OR_BLACK,
@@ -21,6 +19,8 @@ from splendor.decks._words import (
     whole,
     words_of,
 )
+from splendor.decks.gems import COLOURS, KIND_BY_NAME
+from splendor.decks.schemas import Item, Schema
 
 _MOST_WORDS = 6  # in a column of bonuses or tiers
 # These only make a suggestion likelier to be right. Nothing is read by them.

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
 from splendor._util import checks
-from splendor.decks._gems import COLOURS
 from splendor.decks._words import Words, is_nothing, key, tidy
+from splendor.decks.gems import COLOURS
 from splendor.errors import InvalidValueError
 
 _LONGEST = 500

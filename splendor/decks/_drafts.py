@@ -12,9 +12,6 @@ from splendor._util import checks
 from splendor._util.words import listing
 from splendor.decks import _costs
 from splendor.decks._advice import advice, as_argument, is_several_gems
-from splendor.decks._components import gems_of
-from splendor.decks._gems import COLOURS, KINDS, DuelGems, kind_named
-from splendor.decks._rows import NO_ID, Cells, Draft, Item, Schema, UnsavedFormula
 from splendor.decks._summaries import check_summaries
 from splendor.decks._tables import Entry, Table
 from splendor.decks._words import (
@@ -29,6 +26,9 @@ from splendor.decks._words import (
     whole,
     words_of,
 )
+from splendor.decks.components import gems_of
+from splendor.decks.gems import COLOURS, KINDS, DuelGems, kind_named
+from splendor.decks.schemas import NO_ID, Cells, Draft, Item, Schema, UnsavedFormula
 from splendor.errors import InvalidValueError
 
 Meaning = TypeVar("Meaning")

@@ -11,11 +11,11 @@ from splendor._util.words import listing
 from splendor.decks._drafts import drafts_in, reads_as_item
 from splendor.decks._grids import Grid, from_csv, from_json
 from splendor.decks._headers import Section, sections
-from splendor.decks._rows import Draft, Item, Schema
 from splendor.decks._tables import Table, label_in, lone_text
-from splendor.decks._themes import Theme
 from splendor.decks._words import Words
 from splendor.decks._workbooks import from_workbook
+from splendor.decks.gems import Theme
+from splendor.decks.schemas import Draft, Item, Schema
 from splendor.errors import FileFormatError, InvalidValueError
 
 _ENCODING_ADVICE = "name its encoding, as in encoding='cp1251' (--encoding cp1251), or "

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from splendor.decks._gems import COLOURS
 from splendor.decks._grids import MAX_COLUMNS, Row
 from splendor.decks._words import (
     BLUE_OR_BLACK,
@@ -18,6 +17,7 @@ from splendor.decks._words import (
     tidy,
     whole,
 )
+from splendor.decks.gems import COLOURS
 
 _LOWEST = 100  # the rows in which the first header is looked for
 _SAMPLE = 300  # the rows under a faulty header that are enough to say what is wrong

@@ -6,9 +6,9 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from splendor.decks._gems import COLOURS
 from splendor.decks._tables import Entry, Table
 from splendor.decks._words import key, tidy, whole, words_of
+from splendor.decks.gems import COLOURS
 from splendor.errors import InvalidValueError
 
 _MOST_AT_AN_END = 4  # summary rows

@@ -5,11 +5,11 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from splendor.decks._gems import COLOURS, KINDS
 from splendor.decks._grids import Row
 from splendor.decks._headers import Header
-from splendor.decks._rows import NOBLE_POINTS, Cells, Item, Schema
 from splendor.decks._words import Words, is_blank, is_nothing, is_total, key, tidy, whole
+from splendor.decks.gems import COLOURS, KINDS
+from splendor.decks.schemas import NOBLE_POINTS, Cells, Item, Schema
 
 _NO_BONUS = ("none", "null", "n/a", "na")
 _UNMARKED = ("0", "false", "no", "n")

@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 from splendor._util import checks
 from splendor._util.words import listing
-from splendor.decks import _components as parts
-from splendor.decks._gems import COLOURS, KIND_BY_NAME
-from splendor.decks._themes import STANDARD, Theme
+from splendor.decks import components as parts
+from splendor.decks.gems import COLOURS, KIND_BY_NAME, STANDARD, Theme
 from splendor.errors import InvalidValueError
 
 COMMON_FIELDS = ("id", "name", "tier", "bonus", "points", "cost", "copies")

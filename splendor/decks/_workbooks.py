@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from splendor.decks._grids import MAX_COLUMNS, MAX_ROWS, TOO_LONG, Grid, Row
-from splendor.decks._rows import UnsavedFormula
 from splendor.decks._words import is_blank
+from splendor.decks.schemas import UnsavedFormula
 from splendor.errors import FileFormatError
 
 MAX_UNPACKED_BYTES = 20_000_000

@@ -5,7 +5,7 @@ from typing import Any
 
 from splendor._engine.classic.enums import TIERS, MoveKind
 from splendor._native import classic, classic_env
-from splendor.decks._gems import COLOURS, KINDS, spell, unpack
+from splendor.decks.gems import COLOURS, KINDS, spell, unpack
 from splendor.envs._scheme import Scheme, named, numbered, one_hot, repeated, table_of
 from splendor.game._spec import Compiled
 from splendor.rules._fields import as_number

@@ -12,7 +12,7 @@ from splendor._engine.duel.enums import (
 )
 from splendor._native import duel_env
 from splendor._native.records import names_of
-from splendor.decks._components import (
+from splendor.decks.components import (
     CARD_ABILITIES,
     COUNTERFEITER_ABILITIES,
     ROYAL_ABILITIES,
@@ -20,7 +20,7 @@ from splendor.decks._components import (
     DuelCard,
     Royal,
 )
-from splendor.decks._gems import COLOURS
+from splendor.decks.gems import COLOURS
 from splendor.envs._scheme import Scheme, named, numbered, one_hot, repeated, table_of
 from splendor.game._duel.compiled import PHASES
 from splendor.game._duel.packing import LINES, TOKENS

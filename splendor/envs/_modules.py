@@ -4,8 +4,8 @@ from typing import Any
 
 from splendor._engine.modules.enums import DOUBLED, MAX_POSTS, Step, StepKind
 from splendor._native import modules_env
-from splendor.decks._components import ORIENT_KINDS, OrientCard
-from splendor.decks._gems import COLOURS
+from splendor.decks.components import ORIENT_KINDS, OrientCard
+from splendor.decks.gems import COLOURS
 from splendor.envs import _classic as base
 from splendor.envs._scheme import Scheme, named, numbered, one_hot, repeated, table_of
 from splendor.game._modules.compiled import ModuleRules

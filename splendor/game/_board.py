@@ -5,9 +5,8 @@ from typing import Any
 from splendor._native.loader import core
 from splendor._util import checks
 from splendor._util.words import counted
-from splendor.decks._components import MAX_ID, AnyCard, AnyNoble, Counterfeiter, label
-from splendor.decks._gems import AnyGems
-from splendor.decks._themes import STANDARD
+from splendor.decks.components import MAX_ID, AnyCard, AnyNoble, Counterfeiter, label
+from splendor.decks.gems import STANDARD, AnyGems
 from splendor.errors import InvalidValueError
 from splendor.game._moves import Move
 from splendor.game._players import Outcome, Player

@@ -6,8 +6,7 @@ from typing import Any
 
 from splendor._util import checks
 from splendor._util.frozen import freeze
-from splendor.decks._gems import AnyGems
-from splendor.decks._themes import STANDARD, Theme
+from splendor.decks.gems import STANDARD, AnyGems, Theme
 from splendor.errors import InvalidValueError, MalformedMoveError
 from splendor.game._notation import classic, duel, modules
 from splendor.rules._rules import Rules, rules_or_official, theme_of

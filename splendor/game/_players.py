@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from splendor.decks._components import AnyCard, AnyNoble, HiddenCard
-from splendor.decks._gems import AnyGems, Gems
+from splendor.decks.components import AnyCard, AnyNoble, HiddenCard
+from splendor.decks.gems import AnyGems, Gems
 
 __all__ = ["Outcome", "Player"]
 

@@ -12,7 +12,7 @@ from splendor._native.loader import core
 from splendor.bots._base import Bot
 from splendor.bots._python import PythonBot
 from splendor.bots._seating import lineup
-from splendor.decks._themes import STANDARD
+from splendor.decks.gems import STANDARD
 from splendor.errors import BotError, InvalidValueError
 from splendor.game._moves import Move, in_theme
 from splendor.game._spec import Compiled

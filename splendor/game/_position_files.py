@@ -13,7 +13,7 @@ from splendor.errors import FileFormatError, InvalidValueError
 from splendor.game import _positions
 from splendor.game._game import Game, View
 from splendor.game._positions.entries import Entry
-from splendor.game._positions.reading import Reading
+from splendor.game._positions.reading import PositionParser
 from splendor.game._registry import compile_rules
 from splendor.game._spec import Compiled
 from splendor.rules import _files as rule_files
@@ -36,7 +36,7 @@ class PartialView(View):
     def _guess(self, seed: int, number: int) -> core.Position:
         rng = random.Random(f"{seed} {number}")
         try:
-            return _positions.set_up(Reading(self._compiled, Entry(self._typed), None, rng))
+            return _positions.set_up(PositionParser(self._compiled, Entry(self._typed), None, rng))
         except InvalidValueError:  # so few cards are left that hardly any guess fits
             return self._position
 
@@ -64,7 +64,7 @@ def world_of(view: View, seed: int, number: int) -> core.Position:
 
 
 def _read(compiled: Compiled, top: Entry) -> View:
-    reading = Reading(compiled, top, None, random.Random(0))
+    reading = PositionParser(compiled, top, None, random.Random(0))
     made = _positions.set_up(reading)
     assert reading.viewer is not None
     if not reading.guessed:

@@ -15,9 +15,8 @@ from splendor._native.records import Layout
 from splendor._util.data import weights_file
 from splendor.bots._base import Bot
 from splendor.bots._coverage import Coverage
-from splendor.decks._components import AnyCard, AnyNoble
-from splendor.decks._gems import AnyGems
-from splendor.decks._themes import STANDARD, Theme
+from splendor.decks.components import AnyCard, AnyNoble
+from splendor.decks.gems import STANDARD, AnyGems, Theme
 from splendor.game._moves import Move, in_theme
 from splendor.game._players import Player
 from splendor.rules._rules import Rules, theme_of

@@ -5,12 +5,13 @@ from collections.abc import Callable, Sequence
 
 from markupsafe import Markup
 
-from splendor._display import decks, pages, story
+from splendor._display import pages, story
 from splendor._version import __version__
 from splendor.reporting import _card_panels, _panels, _reproduction
 from splendor.reporting._findings import Finding, judged, knock_on_warnings
 from splendor.reporting._measurements import Measurements, RulesResults
 from splendor.reporting._panels import Panel
+from splendor.rules import deck_files
 from splendor.rules._fields import schemas_of
 from splendor.rules._flags import RULE_FILE
 from splendor.studies._plans import PLANS
@@ -30,8 +31,8 @@ def _downloads(check: Study | None) -> dict[str, str]:
     if check is None or (rules := next(iter(check.found.values()), check.rules)) == check.rules:
         return {}
     return {
-        f"mended-{what}.csv": _panels.data_address("text/csv", decks.as_csv(table))
-        for what, table in decks.deck_tables(rules).items()
+        f"mended-{what}.csv": _panels.data_address("text/csv", deck_files.as_csv(table))
+        for what, table in deck_files.deck_tables(rules).items()
     }
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from splendor._util.frozen import changed_fields
 from splendor._util.words import ORDINALS, counted, listing
 from splendor.bots._python import PythonBot
-from splendor.decks._numbering import originals, same_as
+from splendor.decks.numbering import originals, same_as
 from splendor.game._spec import Component
 from splendor.reporting._settings import Settings
 from splendor.rules import _files as rule_files

@@ -4,7 +4,7 @@ from splendor._engine.modules.enums import MAX_ROW
 from splendor._native.loader import core
 from splendor._util import checks
 from splendor._util.frozen import changed_fields
-from splendor.decks._gems import COLOURS
+from splendor.decks.gems import COLOURS
 from splendor.errors import InvalidValueError
 from splendor.rules._fields import FIELDS, RuleFields, as_number, tile_count
 from splendor.rules._presets import variant_of

@@ -8,9 +8,9 @@ from typing import Any
 
 from splendor._util import checks
 from splendor._util.words import listing
-from splendor.decks._items import checked_items, is_deck_spec
-from splendor.decks._rows import Schema
-from splendor.decks._themes import Theme, checked_name, checked_theme
+from splendor.decks.building import checked_items, is_deck_spec
+from splendor.decks.gems import Theme, checked_name, checked_theme
+from splendor.decks.schemas import Schema
 from splendor.errors import InvalidValueError
 from splendor.rules._presets import checked_preset, variant_of
 

@@ -11,11 +11,10 @@ from splendor._engine.classic import enums as classic
 from splendor._native.records import names_of
 from splendor._util import checks
 from splendor._util.frozen import changed_fields
-from splendor.decks import _expansions as schemas
-from splendor.decks._components import MAX_POINTS, City, Counterfeiter, OrientCard, Post, Royal
-from splendor.decks._gems import COLOURS
-from splendor.decks._rows import CARDS, NOBLES, Schema
-from splendor.decks._themes import MARVEL
+from splendor.decks import schemas
+from splendor.decks.components import MAX_POINTS, City, Counterfeiter, OrientCard, Post, Royal
+from splendor.decks.gems import COLOURS, MARVEL
+from splendor.decks.schemas import CARDS, NOBLES, Schema
 from splendor.rules._domains import (
     ByPlayers,
     BySeat,

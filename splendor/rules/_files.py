@@ -11,8 +11,8 @@ from typing import Any, TypeVar
 from splendor._util import checks, files
 from splendor._util.checks import check_version
 from splendor._util.frozen import changed_fields
-from splendor.decks._gems import Gems
-from splendor.decks._items import SOURCES, as_row, is_deck_spec
+from splendor.decks.building import SOURCES, as_row, is_deck_spec
+from splendor.decks.gems import Gems
 from splendor.errors import FileFormatError, InvalidValueError
 from splendor.rules._domains import BySeat, Components
 from splendor.rules._fields import FIELDS, RuleFields, fields_for, fields_of, rule_named

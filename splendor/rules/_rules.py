@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from splendor._util import checks
 from splendor._util.frozen import freeze
-from splendor.decks._gems import KINDS, Gems
-from splendor.decks._items import as_frame
+from splendor.decks.building import as_frame
+from splendor.decks.gems import KINDS, Gems
 from splendor.errors import InvalidValueError
 from splendor.rules import _files as rule_files
 from splendor.rules._agreement import check_agreement, foreign

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 from splendor._util import checks
 from splendor._util.frozen import changed_fields, freeze
 from splendor._util.words import counted
-from splendor.decks._components import MAX_ID, ORIENT_KINDS
-from splendor.decks._gems import Gems, kind_named, spell, to_gems
+from splendor.decks.components import MAX_ID, ORIENT_KINDS
+from splendor.decks.gems import Gems, kind_named, spell, to_gems
 
 __all__ = ["Handicap", "Restriction"]
 

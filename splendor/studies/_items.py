@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from splendor._util import checks
-from splendor.decks._components import MAX_ID, label
-from splendor.decks._items import as_row
-from splendor.decks._numbering import originals, same_as
+from splendor.decks.building import as_row
+from splendor.decks.components import MAX_ID, label
+from splendor.decks.numbering import originals, same_as
 from splendor.errors import InvalidValueError
 from splendor.game._registry import spec_of
 from splendor.game._spec import Compiled, Component, Measures

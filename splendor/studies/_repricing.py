@@ -6,7 +6,7 @@ from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from splendor._util.words import counted, listing
-from splendor.decks._components import gems_of
+from splendor.decks.components import gems_of
 from splendor.errors import InvalidValueError
 from splendor.rules._rules import Rules, preset, theme_of
 from splendor.studies._card_ranges import TOO_STRONG, TOO_WEAK, CardJudge, Reading

@@ -15,7 +15,7 @@ from splendor._util.arrays import Array
 from splendor._util.words import counted, listing
 from splendor.batch._jobs import Played, Setup
 from splendor.bots._seating import BotLike, to_bot
-from splendor.decks._components import gems_of
+from splendor.decks.components import gems_of
 from splendor.rules._rules import Rules
 from splendor.studies import _wording
 from splendor.studies._chart import Chart

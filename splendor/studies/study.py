@@ -81,7 +81,7 @@ class Study:
 
     def to_csv(self, path: checks.PathLike) -> None:
         """Write `table` for a spreadsheet, which will read no name in it as a formula."""
-        from splendor._display.export import csv_pieces
+        from splendor._util.export import csv_pieces
 
         text = "".join(csv_pieces(self.table))
         files.write_text(checks.file_path("path", path), f"\ufeff{text}")  # so Excel knows UTF-8
@@ -102,7 +102,7 @@ class Study:
         Other kinds of card or tile that are not the official ones go in further files beside it.
         Gives the files written.
         """
-        from splendor._display.decks import write_deck
+        from splendor.rules.deck_files import write_deck
 
         if not self.found:
             raise InvalidValueError("this study found no rules to save")

@@ -7,7 +7,7 @@ import pytest
 from helpers import assert_same_rows, buyer, first_move, python, random_rules
 
 import splendor as sp
-from splendor.decks._gems import KINDS
+from splendor.decks.gems import KINDS
 
 
 def test_the_tables_are_tidy_and_safe_to_sum():

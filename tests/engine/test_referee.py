@@ -7,7 +7,7 @@ from helpers import random_rules
 from referee import COLOURS, KINDS, Referee
 
 import splendor as sp
-from splendor.decks._gems import spell
+from splendor.decks.gems import spell
 
 
 def assert_agree(game, referee):

@@ -9,7 +9,7 @@ import pytest
 from helpers import texts
 
 import splendor as sp
-from splendor.decks._gems import spell
+from splendor.decks.gems import spell
 
 USUAL_PLACE = Path(__file__).parents[3] / "shared" / "data" / "reference_games.jsonl.gz"
 PATH = Path(os.environ.get("SPLENDOR_REFERENCE_GAMES", USUAL_PLACE))

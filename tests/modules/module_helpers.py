@@ -6,7 +6,7 @@ import random
 from helpers import play, random_rules
 
 import splendor as sp
-from splendor.decks._components import (
+from splendor.decks.components import (
     ORIENT_KINDS,
     POST_POWERS,
     City,
@@ -15,7 +15,7 @@ from splendor.decks._components import (
     OrientCard,
     Post,
 )
-from splendor.decks._gems import COLOURS
+from splendor.decks.gems import COLOURS
 from splendor.game._modules.training_rules import PRESETS
 from splendor.rules._fields import fields_for, tile_count
 

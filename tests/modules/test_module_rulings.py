@@ -5,7 +5,7 @@ from helpers import card, noble, texts
 from module_helpers import city, orient, post, staged, then
 
 import splendor as sp
-from splendor.decks._components import MarvelCard
+from splendor.decks.components import MarvelCard
 
 FREE = [card(n, bonus="red") for n in range(12)]
 DEAR = [card(n, tier=2, black=40) for n in range(20, 26)]

@@ -8,7 +8,7 @@ from module_helpers import EVERY_PRESET, random_module_rules
 from modules_referee import COLOURS, KINDS, ModulesReferee
 
 import splendor as sp
-from splendor.decks._gems import spell
+from splendor.decks.gems import spell
 
 
 def ids(items):

@@ -10,7 +10,7 @@ import pytest
 from helpers import texts
 
 import splendor as sp
-from splendor.decks._gems import COLOURS, KINDS
+from splendor.decks.gems import COLOURS, KINDS
 
 pytestmark = pytest.mark.reference
 FOLDER = Path(os.environ.get("SPLENDOR_REFERENCE", Path(__file__).parents[3] / "shared/reference"))

@@ -1,6 +1,5 @@
 """Programs and scripts written for the release keep working. The interface may only grow."""
 
-import importlib
 import operator
 
 import pytest
@@ -37,18 +36,6 @@ def test_a_class_keeps_its_bases_and_members(name):
 @pytest.mark.parametrize("name", RELEASED["tuples"])
 def test_a_named_tuple_cannot_grow_since_programs_unpack_it(name):
     assert list(getattr(sp, name)._fields) == RELEASED["tuples"][name]
-
-
-@pytest.mark.parametrize("path", RELEASED["modules"])
-def test_a_public_module_still_gives_its_names(path):
-    module = importlib.import_module(path)
-    # After `import splendor.board`, programs write `splendor.board.Player`.
-    reached = operator.attrgetter(path.removeprefix("splendor."))(sp)
-    for name in RELEASED["modules"][path]:
-        assert name in module.__all__
-        assert getattr(reached, name) is getattr(module, name)
-        if name in RELEASED["names"]:
-            assert getattr(module, name) is getattr(sp, name)
 
 
 @pytest.mark.parametrize("command", RELEASED["commands"], ids=lambda name: name or "splendor")

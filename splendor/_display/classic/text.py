@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from splendor._util.words import ORDINALS, counted, listing, printable
-from splendor.decks._components import AnyCard, HiddenCard
-from splendor.decks._gems import AnyGems
+from splendor.decks.components import AnyCard, HiddenCard
+from splendor.decks.gems import AnyGems
 from splendor.rules._rules import theme_of
 
 if TYPE_CHECKING:

@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING, Any
 
 from splendor._util.words import ORDINALS, counted, listing, printable
-from splendor.decks._components import Counterfeiter, DuelCard, HiddenCard
-from splendor.decks._gems import DuelGems
+from splendor.decks.components import Counterfeiter, DuelCard, HiddenCard
+from splendor.decks.gems import DuelGems
 from splendor.game._duel.refusals import DECISIONS
 from splendor.rules._presets import variant_of
 from splendor.rules._rules import theme_of

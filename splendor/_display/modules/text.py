@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from splendor._display.classic import text as classic
 from splendor._util.words import ORDINALS, counted
-from splendor.decks._components import City, OrientCard, Post
+from splendor.decks.components import City, OrientCard, Post
 from splendor.game._modules.extras import Extras
 from splendor.rules._presets import variant_of
 

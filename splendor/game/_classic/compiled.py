@@ -8,8 +8,8 @@ from splendor._engine.classic.enums import TIERS, MoveKind, Phase
 from splendor._native import classic
 from splendor._native.loader import core
 from splendor._native.records import ENDINGS, Layout
-from splendor.decks._components import AnyCard, AnyNoble, HiddenCard
-from splendor.decks._gems import COLOURS, Gems, pack, spell, unpack
+from splendor.decks.components import AnyCard, AnyNoble, HiddenCard
+from splendor.decks.gems import COLOURS, Gems, pack, spell, unpack
 from splendor.game._classic import deals, packing, refusals
 from splendor.game._moves import Move, code_of
 from splendor.game._players import Player

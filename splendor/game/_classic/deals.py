@@ -6,7 +6,7 @@ from typing import Any
 
 from splendor._util import checks
 from splendor._util.words import listing
-from splendor.decks._components import MAX_ID, refuse_repeats
+from splendor.decks.components import MAX_ID, refuse_repeats
 from splendor.errors import InvalidValueError
 
 

@@ -12,7 +12,7 @@ from splendor._native.loader import core
 from splendor._util.arrays import Array
 from splendor.bots._base import Bot
 from splendor.bots._builtin import HeuristicBot
-from splendor.decks._gems import COLOURS, Gems
+from splendor.decks.gems import COLOURS, Gems
 from splendor.game._spec import SHARE, Component, Measures, Metric, Usage
 from splendor.rules._fields import as_number
 from splendor.rules._rules import Rules

@@ -6,8 +6,8 @@ from typing import Any
 
 from splendor._engine.classic.enums import TIERS, Ban, MoveKind
 from splendor._native import classic
-from splendor.decks._components import AnyCard, Location, Noble
-from splendor.decks._gems import KINDS, pack, spell, unpack
+from splendor.decks.components import AnyCard, Location, Noble
+from splendor.decks.gems import KINDS, pack, spell, unpack
 from splendor.game._moves import Move, code_of
 from splendor.rules._fields import as_number
 from splendor.rules._rules import Rules, supply

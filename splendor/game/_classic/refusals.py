@@ -6,7 +6,7 @@ from types import ModuleType
 from splendor._engine.classic.enums import Refusal
 from splendor._native.loader import core
 from splendor._util.words import listing
-from splendor.decks._gems import COLOURS, KINDS, unpack
+from splendor.decks.gems import COLOURS, KINDS, unpack
 from splendor.game._moves import Move
 from splendor.game._spec import Compiled
 

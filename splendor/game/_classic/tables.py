@@ -5,7 +5,7 @@ from splendor._native import classic_tables
 from splendor._native.columns import Rows
 from splendor._native.records import names_of
 from splendor._util.arrays import Array
-from splendor.decks._gems import COLOURS, KINDS
+from splendor.decks.gems import COLOURS, KINDS
 from splendor.game._spec import Column, Compiled, LoggedTable, TableSpec
 
 ACTIONS = (*names_of(MoveKind)[: MoveKind.PASS + 1], "take_two", "reserve_deck")

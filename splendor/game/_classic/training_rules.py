@@ -5,7 +5,7 @@ import random
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from splendor.decks._gems import COLOURS, KINDS, Gems
+from splendor.decks.gems import COLOURS, KINDS, Gems
 from splendor.errors import InvalidValueError
 from splendor.rules._fields import FIELDS, fields_for
 from splendor.rules._rules import Rules, supply

@@ -8,8 +8,8 @@ from splendor._engine.duel.enums import COUNTERFEITERS, ROYALS, SEATS, TIERS, Mo
 from splendor._native import duel
 from splendor._native.loader import core
 from splendor._native.records import ENDINGS
-from splendor.decks._components import Counterfeiter, DuelCard, HiddenCard, Royal
-from splendor.decks._gems import COLOURS, DuelGems, Gems, pack, spell
+from splendor.decks.components import Counterfeiter, DuelCard, HiddenCard, Royal
+from splendor.decks.gems import COLOURS, DuelGems, Gems, pack, spell
 from splendor.errors import InvalidValueError
 from splendor.game._duel import deals, log, packing, refusals
 from splendor.game._duel.extras import DuelExtras, DuelSeat

@@ -7,8 +7,8 @@ from splendor._engine.duel.enums import CELLS, COUNTERFEITERS, DECKS, ROYALS, TI
 from splendor._native import duel
 from splendor._native.loader import core
 from splendor._util import checks
-from splendor.decks._components import MAX_ID, refuse_repeats
-from splendor.decks._gems import DuelGems
+from splendor.decks.components import MAX_ID, refuse_repeats
+from splendor.decks.gems import DuelGems
 from splendor.errors import InvalidValueError
 from splendor.game._duel import log
 from splendor.game._duel.packing import SPIRAL, TOKENS, Item, deck_of, starting_bag

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from splendor.decks._components import Counterfeiter, DuelCard, HiddenCard
-from splendor.decks._gems import DuelGems, Gems
+from splendor.decks.components import Counterfeiter, DuelCard, HiddenCard
+from splendor.decks.gems import DuelGems, Gems
 
 __all__ = ["DuelExtras", "DuelSeat"]
 

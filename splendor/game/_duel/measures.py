@@ -10,8 +10,8 @@ import numpy as np
 from splendor._engine.duel.enums import MoveKind
 from splendor._native.loader import core
 from splendor._util.arrays import Array
-from splendor.decks._components import WILD
-from splendor.decks._gems import COLOURS, Gems
+from splendor.decks.components import WILD
+from splendor.decks.gems import COLOURS, Gems
 from splendor.game._spec import SHARE, Component, Measures, Metric, Usage
 from splendor.rules._presets import variant_of
 from splendor.rules._rules import Rules

@@ -8,8 +8,8 @@ from splendor._engine.duel import enums
 from splendor._engine.duel.enums import Ability, Ban, MoveKind
 from splendor._native import duel
 from splendor._native.loader import core
-from splendor.decks._components import WILD, Counterfeiter, DuelCard, Royal
-from splendor.decks._gems import COLOURS, DuelGems, pack
+from splendor.decks.components import WILD, Counterfeiter, DuelCard, Royal
+from splendor.decks.gems import COLOURS, DuelGems, pack
 from splendor.errors import InvalidValueError
 from splendor.game._moves import Move, code_of
 from splendor.game._notation.duel import CELLS, PAID_POWERS, PLACES

@@ -7,7 +7,7 @@ from typing import Any
 from splendor._native import duel_tables
 from splendor._native.columns import Rows
 from splendor._util.arrays import Array
-from splendor.decks._components import Counterfeiter, DuelCard, Royal
+from splendor.decks.components import Counterfeiter, DuelCard, Royal
 from splendor.game._duel.compiled import WAYS_TO_WIN, DuelRules
 from splendor.game._duel.packing import BONUSES, TOKENS
 from splendor.game._spec import ABSENT, Column, LoggedTable, TableSpec

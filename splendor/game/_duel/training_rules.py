@@ -8,8 +8,8 @@ from collections.abc import Callable
 from typing import Any
 
 from splendor.bots._coverage import FAR_LIMIT, Coverage
-from splendor.decks._components import DuelCard
-from splendor.decks._gems import COLOURS, KINDS, DuelGems
+from splendor.decks.components import DuelCard
+from splendor.decks.gems import COLOURS, KINDS, DuelGems
 from splendor.errors import InvalidValueError
 from splendor.game._duel import packing
 from splendor.rules._domains import Scalar

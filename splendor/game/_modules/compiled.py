@@ -9,8 +9,8 @@ from splendor._engine.classic.enums import TIERS, MoveKind, Power
 from splendor._engine.modules.enums import Step, StepKind
 from splendor._native import modules
 from splendor._native.loader import core
-from splendor.decks._components import AnyCard, HiddenCard
-from splendor.decks._gems import COLOURS, Gems, pack, unpack
+from splendor.decks.components import AnyCard, HiddenCard
+from splendor.decks.gems import COLOURS, Gems, pack, unpack
 from splendor.errors import InvalidValueError
 from splendor.game._classic import deals
 from splendor.game._classic.compiled import PHASES, ClassicRules, by_tier

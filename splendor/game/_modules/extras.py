@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from splendor.decks._components import AnyCard, AnyNoble, City, HiddenCard, Post
-from splendor.decks._gems import Gems
+from splendor.decks.components import AnyCard, AnyNoble, City, HiddenCard, Post
+from splendor.decks.gems import Gems
 
 
 @dataclass(frozen=True, kw_only=True)

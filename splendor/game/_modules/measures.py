@@ -10,7 +10,7 @@ from splendor._engine.classic.enums import MoveKind
 from splendor._engine.modules.enums import MAX_POSTS, StepKind
 from splendor._native.loader import core
 from splendor._util.arrays import Array
-from splendor.decks._components import ORIENT_KINDS
+from splendor.decks.components import ORIENT_KINDS
 from splendor.game._classic import measures as base
 from splendor.game._spec import SHARE, Component, Measures, Metric, Usage
 from splendor.rules._presets import variant_of

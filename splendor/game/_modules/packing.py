@@ -8,8 +8,8 @@ from typing import Any
 from splendor._engine.classic.enums import TIERS, MoveKind, Power
 from splendor._engine.modules.enums import DOUBLED, StepKind, Trait
 from splendor._native import modules
-from splendor.decks._components import City, OrientCard, Post
-from splendor.decks._gems import COLOURS, pack
+from splendor.decks.components import City, OrientCard, Post
+from splendor.decks.gems import COLOURS, pack
 from splendor.game._classic import packing
 from splendor.rules._fields import as_number
 from splendor.rules._presets import variant_of

@@ -7,8 +7,8 @@ from typing import Any
 from splendor._native import modules_tables
 from splendor._native.columns import Rows
 from splendor._util.arrays import Array
-from splendor.decks._components import ORIENT_KINDS
-from splendor.decks._gems import COLOURS, KINDS
+from splendor.decks.components import ORIENT_KINDS
+from splendor.decks.gems import COLOURS, KINDS
 from splendor.game._classic.tables import TABLES
 from splendor.game._modules.measures import seat_fields
 from splendor.game._modules.packing import deck_of

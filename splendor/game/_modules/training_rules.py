@@ -6,7 +6,7 @@ import random
 from typing import Any
 
 from splendor.bots._coverage import Coverage
-from splendor.decks._components import ORIENT_KINDS
+from splendor.decks.components import ORIENT_KINDS
 from splendor.game._classic import coverage, training_rules
 from splendor.game._classic.training_rules import Change, altered, nudged
 from splendor.rules._presets import FIRST_EDITIONS, MODULES, variant_of

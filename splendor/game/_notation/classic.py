@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from splendor.decks._gems import Gems, spell, to_gems
+from splendor.decks.gems import Gems, spell, to_gems
 
 FORMS = {
     "take": "'take white blue red' or 'take red red'",

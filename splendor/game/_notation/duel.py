@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from splendor._util import checks
-from splendor.decks._gems import DuelGems, kind_named, spell
+from splendor.decks.gems import DuelGems, kind_named, spell
 from splendor.errors import InvalidValueError
 from splendor.game._notation.classic import is_id
 

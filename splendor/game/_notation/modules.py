@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from splendor.decks._gems import KINDS, spell, to_gems
+from splendor.decks.gems import KINDS, spell, to_gems
 from splendor.game._notation.classic import is_id
 
 FORMS = {

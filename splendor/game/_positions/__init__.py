@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from splendor._native.loader import core
 from splendor.game._positions import writing
 from splendor.game._positions.entries import Entry
-from splendor.game._positions.reading import Reading
+from splendor.game._positions.reading import PositionParser
 from splendor.game._spec import Compiled
 from splendor.rules import _files as rule_files
 
@@ -31,7 +31,7 @@ def _format(compiled: Compiled) -> ModuleType:
     return importlib.import_module(f"{__name__}.{compiled.spec.name}")
 
 
-def set_up(reading: Reading) -> core.Position:
+def set_up(reading: PositionParser) -> core.Position:
     compiled, engine = reading.compiled, _format(reading.compiled)
     position: core.Position = engine.read(reading)
     if not position.is_over and not position.legal_moves():
@@ -48,7 +48,7 @@ def resume(
     if len(top["players"].items()) != compiled.players:
         top["players"].refuse(f"the game has {compiled.players} players")
     return set_up(
-        Reading(compiled, top, {"decks": decks, "nobles": nobles, **more}, random.Random(0))
+        PositionParser(compiled, top, {"decks": decks, "nobles": nobles, **more}, random.Random(0))
     )
 
 

@@ -10,12 +10,12 @@ from splendor._native import classic_positions as native
 from splendor._native.loader import core
 from splendor._native.records import ENDINGS
 from splendor._util.words import counted
-from splendor.decks._gems import KINDS, Gems, pack
+from splendor.decks.gems import KINDS, Gems, pack
 from splendor.game._classic.compiled import PHASES
 from splendor.game._positions import writing
 from splendor.game._positions.entries import Entry
 from splendor.game._positions.pieces import Box, price_of
-from splendor.game._positions.reading import Reading, decks_by_tier
+from splendor.game._positions.reading import PositionParser, decks_by_tier
 from splendor.game._positions.seats import Seat
 from splendor.game._spec import Compiled
 from splendor.rules._fields import as_number
@@ -26,7 +26,7 @@ _WITHIN_THE_LIMIT = ("action", "noble", "post", "city", "over")
 _LARGEST_GAIN = 6  # tokens in one turn, with every trading post
 
 
-def visitors(reading: Reading, box: Box, seats: Sequence[Seat], key: str) -> list[list[Any]]:
+def visitors(reading: PositionParser, box: Box, seats: Sequence[Seat], key: str) -> list[list[Any]]:
     """Each seat's nobles: a list, or how many it has, to be guessed from its bonuses."""
     entries = [seat.entry[key] for seat in seats]
     listed = [None if type(one.value) is int else box.take_all(one) for one in entries]
@@ -36,7 +36,7 @@ def visitors(reading: Reading, box: Box, seats: Sequence[Seat], key: str) -> lis
     ]
 
 
-def _guessed_visitors(reading: Reading, box: Box, seat: Seat, entry: Entry) -> list[Any]:
+def _guessed_visitors(reading: PositionParser, box: Box, seat: Seat, entry: Entry) -> list[Any]:
     stated = seat.entry["bonuses"]
     bonuses = reading.counts(stated) if stated.is_given else seat.bonuses
     met = [noble for noble in box.left() if not price_of(noble) - bonuses]
@@ -48,7 +48,7 @@ def _guessed_visitors(reading: Reading, box: Box, seat: Seat, entry: Entry) -> l
     return [box.mark(noble, entry) for noble in met[: entry.value]]
 
 
-def check_nobles(reading: Reading, box: Box, entry: Entry, tiles: Sequence[Any]) -> None:
+def check_nobles(reading: PositionParser, box: Box, entry: Entry, tiles: Sequence[Any]) -> None:
     """All that are on the table or with the seats."""
     compiled = reading.compiled
     if len(tiles) > (dealt := as_number(compiled.rules, "noble_count", compiled.players)):
@@ -67,7 +67,9 @@ def check_met(box: Box, seat: Seat, entry: Entry, tiles: Sequence[Any]) -> None:
         entry.refuse(f"this seat's bonuses do not meet {box.typed(tile)}")
 
 
-def check_tokens(reading: Reading, seats: Sequence[Seat], held: Sequence[int], phase: str) -> None:
+def check_tokens(
+    reading: PositionParser, seats: Sequence[Seat], held: Sequence[int], phase: str
+) -> None:
     """`held` counts all that each seat has towards the limit."""
     limit, rules = reading.compiled.rules.token_limit, reading.compiled.rules
     reading.check_supply(seats, Counter(supply(rules, len(seats))._asdict()))
@@ -79,7 +81,7 @@ def check_tokens(reading: Reading, seats: Sequence[Seat], held: Sequence[int], p
         reading.top["phase"].refuse(f"seat {reading.seat} is within the limit, so returns nothing")
 
 
-def check_race(reading: Reading, qualifies: Sequence[bool], phase: str) -> None:
+def check_race(reading: PositionParser, qualifies: Sequence[bool], phase: str) -> None:
     """A seat that has what it takes to win must have had its turn in this last round."""
     first = 0 if reading.compiled.rules.finish_round else reading.seat
     for at, entry in enumerate(reading.players):
@@ -95,7 +97,11 @@ def check_race(reading: Reading, qualifies: Sequence[bool], phase: str) -> None:
 
 
 def layout_of(
-    reading: Reading, seats: Sequence[Seat], box: Box, nobles: Sequence[Sequence[Any]], phase: str
+    reading: PositionParser,
+    seats: Sequence[Seat],
+    box: Box,
+    nobles: Sequence[Sequence[Any]],
+    phase: str,
 ) -> dict[str, Any]:
     """What both of this source's engines take. `nobles` has the table's, then each seat's."""
     top = reading.top
@@ -118,7 +124,7 @@ def layout_of(
     }
 
 
-def read(reading: Reading) -> core.Position:
+def read(reading: PositionParser) -> core.Position:
     compiled, top, rules = reading.compiled, reading.top, reading.compiled.rules
     reading.allow_only(("nobles", "passes", "ending"), ("nobles",))
     reading.begin(KINDS, decks_by_tier(compiled.cards, [rules.market_width] * TIERS))

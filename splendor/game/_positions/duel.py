@@ -19,15 +19,15 @@ from splendor._native.loader import core
 from splendor._native.records import ENDINGS
 from splendor._util import checks
 from splendor._util.words import counted
-from splendor.decks._components import WILD, Counterfeiter
-from splendor.decks._gems import COLOURS, DuelGems, pack
+from splendor.decks.components import WILD, Counterfeiter
+from splendor.decks.gems import COLOURS, DuelGems, pack
 from splendor.game._duel import log
 from splendor.game._duel.deals import EMPTY, LETTERS
 from splendor.game._duel.packing import TOKENS, supply
 from splendor.game._positions import duel_turn, writing
 from splendor.game._positions.entries import Entry
 from splendor.game._positions.pieces import Box
-from splendor.game._positions.reading import Reading, decks_by_tier, is_gap
+from splendor.game._positions.reading import PositionParser, decks_by_tier, is_gap
 from splendor.game._positions.seats import Seat
 from splendor.rules._presets import variant_of
 
@@ -37,7 +37,7 @@ _ENDINGS = (*ENDINGS, "claim")
 _LARGER_HAND = 2
 
 
-def _board(reading: Reading) -> list[str | None]:
+def _board(reading: PositionParser) -> list[str | None]:
     """The kind in each cell, from rows such as "WB.RY" or "white blue . red gold"."""
     entry, cells = reading.top["board"], list[str | None]()
     letters = dict(zip(LETTERS + EMPTY + "-_", (*TOKENS, None, None, None), strict=True))
@@ -56,7 +56,7 @@ def _board(reading: Reading) -> list[str | None]:
     return cells
 
 
-def _seat(reading: Reading, at: int, others: Sequence[Any], phase: str) -> Seat:
+def _seat(reading: PositionParser, at: int, others: Sequence[Any], phase: str) -> Seat:
     """`others` are its royals and counterfeiters. A wild card gets the colour that it joined."""
     rules, cards = reading.compiled.rules, []
     may_wait = phase == "colour" and at == reading.seat
@@ -88,7 +88,9 @@ def _row(box: Box, entry: Entry, width: int) -> list[Any]:
     return row + [None] * (width - len(row))
 
 
-def _check_tokens(reading: Reading, seats: Sequence[Seat], board: Sequence[str | None]) -> None:
+def _check_tokens(
+    reading: PositionParser, seats: Sequence[Seat], board: Sequence[str | None]
+) -> None:
     stock = Counter(supply(reading.compiled.rules)._asdict())
     left = stock.copy()
     reading.check_supply(seats, left)
@@ -100,7 +102,7 @@ def _check_tokens(reading: Reading, seats: Sequence[Seat], board: Sequence[str |
         )
 
 
-def _check_seats(reading: Reading, position: core.Position, phase: str) -> None:
+def _check_seats(reading: PositionParser, position: core.Position, phase: str) -> None:
     compiled: Any = reading.compiled
     turn, extras = native.turn(position), compiled.extras(position, lambda seat: False)
     if extras.privileges < 0:
@@ -126,7 +128,7 @@ def _check_seats(reading: Reading, position: core.Position, phase: str) -> None:
                 entry[victory].refuse(f"seat {at} has already won by {victory}")
 
 
-def _draws(reading: Reading) -> dict[str, Any]:
+def _draws(reading: PositionParser) -> dict[str, Any]:
     """What a record says of the bag."""
     deal = Entry(dict(reading.deal or {}))
     letters = str(deal["draws"].value or "").upper()
@@ -138,7 +140,7 @@ def _draws(reading: Reading) -> dict[str, Any]:
     }
 
 
-def read(reading: Reading) -> core.Position:
+def read(reading: PositionParser) -> core.Position:
     compiled: Any = reading.compiled
     top, rules, phase = reading.top, compiled.rules, reading.top["phase"].word(duel_turn.PHASES)
     more = ["counterfeiters"] * variant_of(rules).counterfeiters

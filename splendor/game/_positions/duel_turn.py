@@ -10,7 +10,7 @@ from splendor.game._duel import compiled as duel
 from splendor.game._duel.packing import TOKENS
 from splendor.game._notation.duel import PAID_POWERS, PLACES
 from splendor.game._positions import writing
-from splendor.game._positions.reading import GAP, Reading, is_gap
+from splendor.game._positions.reading import GAP, PositionParser, is_gap
 from splendor.game._positions.seats import Held
 
 PHASES = {name: phase for phase, name in duel.PHASES.items()}
@@ -35,7 +35,7 @@ def _bits(places: Iterable[int]) -> int:
 
 
 class Turn:
-    def __init__(self, reading: Reading, phase: str) -> None:
+    def __init__(self, reading: PositionParser, phase: str) -> None:
         self._reading, self._phase, entry = reading, phase, reading.top["turn"]
         self._entry = (entry if entry.is_given else entry.holding({})).table()
         self._entry.allow_only((*_ANY_TIME, *_OWN_KEYS.get(phase, ())))

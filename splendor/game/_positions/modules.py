@@ -12,11 +12,11 @@ from splendor._native import modules
 from splendor._native import modules_positions as native
 from splendor._native.loader import core
 from splendor._util.words import counted
-from splendor.decks._components import OrientCard
-from splendor.decks._gems import COLOURS, KINDS
+from splendor.decks.components import OrientCard
+from splendor.decks.gems import COLOURS, KINDS
 from splendor.game._positions import classic, modules_turn, writing
 from splendor.game._positions.pieces import Box
-from splendor.game._positions.reading import Reading, decks_by_tier
+from splendor.game._positions.reading import PositionParser, decks_by_tier
 from splendor.game._positions.seats import MOST_POINTS, Held, Seat
 from splendor.rules._presets import Variant, variant_of
 
@@ -36,7 +36,7 @@ def _keys(variant: Variant) -> tuple[list[str], list[str]]:
     return top + ["turn"] * (not variant.marvel), seat
 
 
-def _seat(reading: Reading, at: int, phase: str) -> tuple[Seat, dict[int, int]]:
+def _seat(reading: PositionParser, at: int, phase: str) -> tuple[Seat, dict[int, int]]:
     """And the engine's number for what each of its copy cards gives, by the card's index."""
     owned, rules, copies = reading.owned(reading.players[at]["cards"]), reading.compiled.rules, {}
     seat = reading.holdings(at, [card for card, *_ in owned], rules.reserve_limit)
@@ -60,7 +60,7 @@ def _seat(reading: Reading, at: int, phase: str) -> tuple[Seat, dict[int, int]]:
     return seat, copies
 
 
-def _avengers(reading: Reading, seats: Sequence[Seat]) -> int | None:
+def _avengers(reading: PositionParser, seats: Sequence[Seat]) -> int | None:
     """The seat that holds the tile, and with that the limits on guessed cards."""
     least = reading.compiled.rules.avengers_tags
     tags = [seat.entry["tags"].number(0, MOST_POINTS, seat.score("tags")) for seat in seats]
@@ -97,7 +97,7 @@ def _has_time_token(seat: Seat) -> bool:
     return has_it
 
 
-def _strongholds(reading: Reading, seats: Sequence[Seat]) -> list[list[int]]:
+def _strongholds(reading: PositionParser, seats: Sequence[Seat]) -> list[list[int]]:
     """The place in the market of each seat's."""
     owners: dict[int, int] = {}
     places: list[list[int]] = [[] for _ in seats]
@@ -113,7 +113,7 @@ def _strongholds(reading: Reading, seats: Sequence[Seat]) -> list[list[int]]:
     return places
 
 
-def _cities(reading: Reading, seats: Sequence[Seat]) -> tuple[list[int], list[list[int]]]:
+def _cities(reading: PositionParser, seats: Sequence[Seat]) -> tuple[list[int], list[list[int]]]:
     """The indexes of all that were dealt, and the places among them of those that seats took."""
     compiled: Any = reading.compiled
     box, entry = Box("city", compiled.cities, reading.words), reading.top["cities"]
@@ -126,7 +126,7 @@ def _cities(reading: Reading, seats: Sequence[Seat]) -> tuple[list[int], list[li
     return box.indexes(dealt), [list(map(dealt.index, own)) for own in taken]
 
 
-def _under(reading: Reading) -> list[tuple[Held, int]]:
+def _under(reading: PositionParser) -> list[tuple[Held, int]]:
     """Each card under a deck, and the seat that remembers it or -1."""
     cards = []
     for entry in reading.top["under"].items():
@@ -139,7 +139,7 @@ def _under(reading: Reading) -> list[tuple[Held, int]]:
     return cards
 
 
-def read(reading: Reading) -> core.Position:
+def read(reading: PositionParser) -> core.Position:
     compiled: Any = reading.compiled
     top, rules, variant = reading.top, compiled.rules, variant_of(compiled.rules)
     position, phase = core.Position(compiled.ruleset, 0, 0), top["phase"].word(modules_turn.PHASES)

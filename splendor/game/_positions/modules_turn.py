@@ -7,11 +7,11 @@ from splendor._engine.modules.enums import DOUBLED, FIRST_EDITION, STRONGHOLDS
 from splendor._native import modules
 from splendor._native import modules_positions as native
 from splendor._native.loader import core
-from splendor.decks._gems import COLOURS
+from splendor.decks.gems import COLOURS
 from splendor.game._modules.compiled import ModuleRules
 from splendor.game._positions import writing
 from splendor.game._positions.pieces import Box
-from splendor.game._positions.reading import Reading
+from splendor.game._positions.reading import PositionParser
 from splendor.game._positions.seats import Held, Seat
 from splendor.rules._presets import variant_of
 
@@ -30,7 +30,7 @@ _LONGEST_CHAIN = 3  # cards from one purchase
 
 class Turn:
     def __init__(
-        self, reading: Reading, mover: Seat, copies: Mapping[int, int], phase: str
+        self, reading: PositionParser, mover: Seat, copies: Mapping[int, int], phase: str
     ) -> None:
         self._reading, self._mover, self._copies, self._phase = reading, mover, copies, phase
         entry, variant = reading.top["turn"], variant_of(reading.compiled.rules)

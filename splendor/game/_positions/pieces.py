@@ -8,8 +8,7 @@ from typing import Any
 
 from splendor._util import checks
 from splendor._util.words import counted, listing
-from splendor.decks._gems import COLOURS, KIND_BY_NAME
-from splendor.decks._themes import Theme
+from splendor.decks.gems import COLOURS, KIND_BY_NAME, Theme
 from splendor.errors import InvalidValueError
 from splendor.game._positions.entries import Entry
 

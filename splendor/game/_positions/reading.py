@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from splendor._native.loader import core
 from splendor._util import checks
 from splendor._util.words import counted, listing
-from splendor.decks._components import HiddenCard
-from splendor.decks._gems import COLOURS
+from splendor.decks.components import HiddenCard
+from splendor.decks.gems import COLOURS
 from splendor.errors import InvalidValueError
 from splendor.game._positions.entries import Entry
 from splendor.game._positions.pieces import Box, Words
@@ -52,7 +52,7 @@ def decks_by_tier(cards: Sequence[Any], widths: Sequence[int], prefix: str = "")
     ]
 
 
-class Reading:
+class PositionParser:
     """One position, while it is read.
 
     A record has a `deal`, the order of its decks, and no viewer. For a typed position, what the

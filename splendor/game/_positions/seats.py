@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
 from splendor._util.words import listing
-from splendor.decks._gems import COLOURS
+from splendor.decks.gems import COLOURS
 from splendor.game._positions import guessing
 from splendor.game._positions.entries import Entry
 from splendor.game._positions.pieces import Words

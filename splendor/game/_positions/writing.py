@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from splendor._native.loader import core
-from splendor.decks._components import OrientCard
+from splendor.decks.components import OrientCard
 from splendor.game._positions.pieces import Words
 from splendor.game._positions.reading import GAP
 from splendor.game._spec import Compiled

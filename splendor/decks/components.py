@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol, Self
 
 from splendor._util.words import counted, printable
-from splendor.decks._gems import AnyGems, DuelGems, Gems
-from splendor.decks._themes import MARVEL
+from splendor.decks.gems import MARVEL, AnyGems, DuelGems, Gems
 from splendor.errors import InvalidValueError
 
 __all__ = [
@@ -48,7 +47,7 @@ COUNTERFEITER_ABILITIES = (
 WILD = "wild"
 
 
-class Component(Protocol):
+class Piece(Protocol):
     """Any of the named tuples below that has an id."""
 
     @property
@@ -62,12 +61,12 @@ class Component(Protocol):
     def _replace(self, *args: Any, **kwargs: Any) -> Self: ...
 
 
-def _described(what: str, item: Component, *facts: object) -> str:
+def _described(what: str, item: Piece, *facts: object) -> str:
     said = (str(fact).replace("_", " ") for fact in facts if fact)
     return f"{what} {label(item)}: {', '.join(said)}"
 
 
-def label(item: Component) -> str:
+def label(item: Piece) -> str:
     return f"{item.id} ({printable(item.name)})" if item.name else str(item.id)
 
 
@@ -248,7 +247,7 @@ AnyCard = Card | OrientCard | MarvelCard | DuelCard
 AnyNoble = Noble | Location | Royal
 
 
-def gems_of(item: Component) -> AnyGems:
+def gems_of(item: Piece) -> AnyGems:
     """What it costs or needs."""
     gems: AnyGems = getattr(item, "cost", getattr(item, "needs", Gems()))
     return gems

@@ -4,22 +4,22 @@ import itertools
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
-from splendor.decks._components import Component, gems_of
-from splendor.decks._rows import NO_ID, Draft, Item, Schema, official
+from splendor.decks.components import Piece, gems_of
+from splendor.decks.schemas import NO_ID, Draft, Item, Schema, official
 from splendor.errors import InvalidValueError
 
 _SMALL_EDIT = 2  # gems or points, or another bonus
 
 
-def _traits(item: Component, *but: str) -> dict[str, object]:
+def _traits(item: Piece, *but: str) -> dict[str, object]:
     return {k: v for k, v in item._asdict().items() if k not in ("id", "name", *but)}
 
 
-def _content(item: Component) -> tuple[object, ...]:
+def _content(item: Piece) -> tuple[object, ...]:
     return tuple(_traits(item).values())
 
 
-def _distance(new: Component, old: Component) -> int | None:
+def _distance(new: Piece, old: Piece) -> int | None:
     """How much was edited. A card of another tier is the same card only if nothing else differs."""
     if getattr(new, "tier", None) != getattr(old, "tier", None):
         return 1 if _traits(new, "tier") == _traits(old, "tier") else None

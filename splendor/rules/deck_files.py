@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from splendor._display.export import csv_pieces
 from splendor._util import files
+from splendor._util.export import csv_pieces
 from splendor._util.words import listing, printable
 from splendor.errors import InvalidValueError
 from splendor.rules._fields import schemas_of

@@ -5,26 +5,37 @@ import functools
 import re
 import unicodedata
 from collections.abc import Callable, Container, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Generic, TypeVar
+from dataclasses import dataclass, replace
+from typing import Any, Generic, TypeVar
 
+from splendor._engine.modules.enums import MAX_POSTS
 from splendor._native.loader import core
 from splendor._util import checks
 from splendor._util.data import DATA
-from splendor.decks._components import (
+from splendor.decks import components as parts
+from splendor.decks._words import (
+    WILD_WORDS,
+    as_number,
+    is_blank,
+    is_nothing,
+    is_unstated,
+    key,
+    tidy,
+    words_of,
+)
+from splendor.decks.components import (
     MAX_COST,
     MAX_ID,
     MAX_NAME,
     MAX_POINTS,
     Card,
-    Component,
     Noble,
+    Piece,
 )
-from splendor.decks._gems import COLOURS, DuelGems, Gems, kind_named
-from splendor.decks._words import as_number, is_blank, is_nothing, is_unstated, tidy, words_of
+from splendor.decks.gems import COLOURS, DuelGems, Gems, kind_named
 from splendor.errors import InvalidValueError
 
-Item = TypeVar("Item", bound=Component)
+Item = TypeVar("Item", bound=Piece)
 
 NO_ID = -1  # until the whole deck is numbered
 NOBLE_POINTS = 3
@@ -179,3 +190,144 @@ class Draft(Generic[Item]):
     @property
     def place(self) -> str:
         return f"{self.source}, row {self.row}"
+
+
+MAX_CROWNS = 10
+MAX_TAGS = 2
+MAX_ROYALS = MAX_COUNTERFEITERS = 32
+_ORIENT_IDS = range(101, 131)
+_WITHOUT_BONUS = ("gold", "copy", "copy_free")
+
+
+def _orient_card(row: Cells) -> parts.OrientCard:
+    kind, tier = row.word("kind", parts.ORIENT_KINDS), row.whole("tier", 1, 3)
+    if kind in _WITHOUT_BONUS and row.cells.get("bonus") in COLOURS:
+        raise row.error("bonus", f"a {kind} card has no colour of its own; leave it empty")
+    if kind in ("free", "copy_free") and tier == 1:
+        raise row.error("tier", f"a {kind} card gives one of the tier below, so it cannot be 1")
+    if kind != "sacrifice" and row.has("discard"):
+        raise row.error("discard", "only a sacrifice card is paid with cards; leave it empty")
+    if kind == "sacrifice" and any(row.gems()):
+        raise row.error("kind", "a sacrifice card costs no gems; set them to 0")
+    bonus = None if kind in _WITHOUT_BONUS else row.colour("bonus")
+    discard = row.colour("discard") if kind == "sacrifice" else None
+    price = row.points(), row.gems()
+    return parts.OrientCard(row.id(), tier, bonus, *price, row.name(), kind, discard)
+
+
+def _tile(row: Cells) -> int | None:
+    return None if row.whole("tile", 0, MAX_ID, blank=-1) < 0 else row.whole("tile", 0, MAX_ID)
+
+
+def _city(row: Cells) -> parts.City:
+    other = row.whole("other_colour", 0, MAX_COST, blank=0)
+    if other and all(row.gems()[: len(COLOURS)]):
+        raise row.error("other_colour", "the city names all five colours, so none is left for it")
+    return parts.City(
+        row.id(), row.whole("points", 0, 250), row.gems(), row.name(), _tile(row), other
+    )
+
+
+def _post(row: Cells) -> parts.Post:
+    power, nobles = row.word("power", parts.POST_POWERS), row.whole("nobles", 0, 5, blank=0)
+    return parts.Post(row.id(), power, row.gems(), row.name(), nobles)
+
+
+def _marvel_card(row: Cells) -> parts.MarvelCard:
+    return parts.MarvelCard(*card_in(row), row.whole("tags", 0, MAX_TAGS, blank=0))
+
+
+def _location(row: Cells) -> parts.Location:
+    return parts.Location(*noble_in(row), _tile(row))
+
+
+def _duel_card(row: Cells) -> parts.DuelCard:
+    is_wild = key(row.cells.get("bonus")) in WILD_WORDS
+    bonus = parts.WILD if is_wild else row.colour("bonus") if row.has("bonus") else None
+    count = row.whole("bonus_count", int(bool(bonus)), 1 if is_wild else 3, blank=1)
+    ability = row.word("ability", parts.CARD_ABILITIES) if row.has("ability") else None
+    if ability == "take_token" and bonus is None:
+        raise row.error("ability", "take_token needs the card to have a colour")
+    return parts.DuelCard(
+        *(row.id(), row.whole("tier", 1, 3), bonus, row.points(), row.duel_gems("pearl")),
+        name=row.name(),
+        bonus_count=count if bonus else 0,
+        crowns=row.whole("crowns", 0, MAX_CROWNS, blank=0),
+        ability=ability,
+    )
+
+
+def _royal(row: Cells) -> parts.Royal:
+    ability = row.word("ability", parts.ROYAL_ABILITIES) if row.has("ability") else None
+    return parts.Royal(row.id(), row.points(), ability, row.name())
+
+
+def _counterfeiter(row: Cells) -> parts.Counterfeiter:
+    ability = row.word("ability", parts.COUNTERFEITER_ABILITIES)
+    crowns = row.whole("crowns", 0, MAX_CROWNS, blank=2 * (ability == "two_crowns"))
+    cost = row.duel_gems("pearl", "glass", "gold")
+    return parts.Counterfeiter(row.id(), ability, crowns, cost, row.name())
+
+
+EXTRA_NOBLES = replace(NOBLES, files=(*NOBLES.files, "base/extra_nobles.csv"))
+CARDS_BESIDE_ORIENT = replace(CARDS, taken_ids=_ORIENT_IDS)
+ORIENT_CARDS = Schema(
+    *("Orient cards", ("tier", "kind", "bonus", "points", *COLOURS), 1, core.MAX_CARDS),
+    build=_orient_card,
+    files=("modules/orient.csv",),
+    optional=("discard",),
+    shares_tables=False,
+    taken_ids=range(1001),  # added cards of the base game get the low ones
+)
+CITIES = Schema(
+    *("cities", ("points", *COLOURS), 1, core.MAX_NOBLE_TILES),
+    build=_city,
+    files=("modules/cities.csv",),
+    optional=("other_colour", "tile"),
+    shares_tables=False,
+)
+POSTS = Schema(
+    *("posts", ("power", *COLOURS), 1, MAX_POSTS),
+    build=_post,
+    files=("modules/posts.csv",),
+    optional=("nobles",),
+    shares_tables=False,
+)
+ORIENT_CARDS_2017 = replace(ORIENT_CARDS, files=("modules/orient_2017.csv",))
+CITIES_2017 = replace(CITIES, files=("modules/cities_2017.csv",))
+POSTS_2017 = replace(POSTS, files=("modules/posts_2017.csv",))
+
+_ANY_CARDS: Schema[Any] = CARDS
+_ANY_NOBLES: Schema[Any] = NOBLES
+MARVEL_CARDS = replace(
+    _ANY_CARDS, build=_marvel_card, files=("marvel/cards.csv",), optional=("tags",)
+)
+LOCATIONS = replace(
+    _ANY_NOBLES,
+    what="locations",
+    build=_location,
+    files=("marvel/locations.csv",),
+    optional=("tile",),
+)
+
+DUEL_CARDS = replace(
+    _ANY_CARDS,
+    build=_duel_card,
+    files=("duel/cards.csv",),
+    optional=("pearl", "bonus_count", "crowns", "ability"),
+    shares_tables=False,
+)
+ROYALS = Schema(
+    *("royals", ("points", "ability"), 0, MAX_ROYALS),
+    build=_royal,
+    files=("duel/royals.csv",),
+    shares_tables=False,
+)
+ALL_ROYALS = replace(ROYALS, files=(*ROYALS.files, "duel/counterfeiters_royals.csv"))
+COUNTERFEITERS = Schema(
+    *("counterfeiters", ("ability", *COLOURS), 0, MAX_COUNTERFEITERS),
+    build=_counterfeiter,
+    files=("duel/counterfeiters.csv",),
+    optional=("pearl", "glass", "gold", "crowns"),
+    shares_tables=False,
+)

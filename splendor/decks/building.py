@@ -5,19 +5,18 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from splendor._util import checks
-from splendor.decks import _numbering
-from splendor.decks._components import (
+from splendor.decks import numbering
+from splendor.decks._words import Words
+from splendor.decks.components import (
     MAX_ID,
     Card,
-    Component,
     Counterfeiter,
     DuelCard,
+    Piece,
     refuse_repeats,
 )
-from splendor.decks._gems import COLOURS, DuelGems, to_gems
-from splendor.decks._rows import CARDS, NOBLES, Cells, Checked, Draft, Item, Schema, official
-from splendor.decks._themes import STANDARD, Theme
-from splendor.decks._words import Words
+from splendor.decks.gems import COLOURS, STANDARD, DuelGems, Theme, to_gems
+from splendor.decks.schemas import CARDS, NOBLES, Cells, Checked, Draft, Item, Schema, official
 from splendor.errors import FileFormatError, InvalidValueError
 
 if TYPE_CHECKING:
@@ -33,7 +32,7 @@ _COLOURED = ("bonus", "discard")
 _SPEC_KEYS = (*SOURCES, "remove", "sheet", "names", "encoding")
 
 
-def _counts(item: Component, gems: object) -> Mapping[str, object]:
+def _counts(item: Piece, gems: object) -> Mapping[str, object]:
     if isinstance(gems, DuelGems):
         return gems._asdict()
     if isinstance(gems, Mapping) and isinstance(item, DuelCard | Counterfeiter):
@@ -41,7 +40,7 @@ def _counts(item: Component, gems: object) -> Mapping[str, object]:
     return to_gems("cost", gems, 255)._asdict()
 
 
-def as_row(item: Component) -> dict[str, Any]:
+def as_row(item: Piece) -> dict[str, Any]:
     """Without what is empty, but with all five colours."""
     row: dict[str, Any] = {}
     for field, value in item._asdict().items():
@@ -158,10 +157,10 @@ def _step(
     try:
         drafts = _drafts(schema, field, value, spec)
         if step == "from":
-            return _numbering.numbered(schema, drafts)
+            return numbering.numbered(schema, drafts)
         if step == "replace":
-            return _numbering.replaced(deck, drafts)
-        return _numbering.extended(schema, deck, drafts)
+            return numbering.replaced(deck, drafts)
+        return numbering.extended(schema, deck, drafts)
     except InvalidValueError as error:
         raise (FileFormatError(str(error)) if is_files else error) from None
 
@@ -203,7 +202,7 @@ def checked_items(
     for step in ("replace", "add"):
         if spec.get(step) is not None:
             deck = _step(schema, field, step, deck, spec)
-    return Checked(_numbering.in_order(schema, field, deck))
+    return Checked(numbering.in_order(schema, field, deck))
 
 
 def cards() -> "pd.DataFrame":
