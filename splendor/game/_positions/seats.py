@@ -100,7 +100,7 @@ class Unknown:
 
     def _choices(
         self, pool: list[Any], weight: Callable[[Any], float], rng: random.Random, slack: int
-    ) -> guessing.Choices:
+    ) -> guessing.Alternatives:
         def scores(card: Any) -> guessing.Totals:
             return tuple(score_of(card, name) for name in self._ranges)
 
