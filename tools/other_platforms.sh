@@ -31,7 +31,7 @@ aarch64)
     SPLENDOR_PLAIN_C=1 python setup.py -q --version > /dev/null # only translates to C
     name=python$(python -c 'import sysconfig; print(sysconfig.get_python_version())')
     pip install -q --target . --platform manylinux_2_28_aarch64 --only-binary :all: \
-        numpy lazy-loader charset-normalizer
+        numpy lazy-loader chardet
     for source in $(find build/fast-plain -name '*.c'); do
         module=splendor/${source#*/splendor/}
         module=${module/_kernels\//_kernels/$(echo "$source" | cut -d/ -f3)_}

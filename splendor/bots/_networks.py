@@ -115,7 +115,7 @@ class Weights:
 
 def write_arrays(path: Path, about: Mapping[str, Any], arrays: Mapping[str, Any]) -> None:
     """A NumPy archive, with a description in JSON beside the arrays."""
-    with files.replacing(path) as file:
+    with files.replacing(path, files.WORK) as file:
         np.savez_compressed(file, about=np.array(json.dumps(about).encode()), **arrays)
 
 

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 
 import click
 
+from splendor._util import files
 from splendor._version import __version__
 from splendor.cli import _analysis, _games, _studies, _tools
 from splendor.cli._options import examples
@@ -87,6 +88,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
             complain(f"warning: {text}")
 
     use_utf8()
-    with warnings.catch_warnings(), _without_plot_backend():
+    with warnings.catch_warnings(), _without_plot_backend(), files.own_inputs():
         warnings.showwarning = say_once
         return _run(sys.argv[1:] if arguments is None else arguments)

@@ -136,13 +136,15 @@ def _show_game(game: "Game", form: str) -> None:
 @option.output
 def replay(source: str | None, save: str | None, **flags: Any) -> None:
     """Show one game, turn by turn."""
-    from splendor.cli import _bot_flags, _inputs, _output
+    from splendor.cli import _bot_flags, _output
 
     _output.check_plot(flags)
     with _bot_flags.bots_speaking():
         game = _game_to_replay(source, flags)
     if save is not None:
-        game.save(_inputs.record_to_write(save, game))
+        from splendor.game import _records
+
+        _records.save(game, checks.file_path("--save", save), only_records=True)
 
     def draw() -> Any:
         from splendor._display import game_plots

@@ -5,13 +5,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from splendor._util import checks, files
 from splendor.cli._bot_flags import bots_speaking
 from splendor.cli._cluster import connected
 from splendor.cli._options import Flags
 from splendor.cli._rule_flags import house_rules
-from splendor.errors import FileFormatError, InvalidValueError
-from splendor.game._game import Game
+from splendor.errors import InvalidValueError
 
 
 def given(flags: Flags, *names: str) -> list[str]:
@@ -38,17 +36,3 @@ def folder(flags: Flags) -> str | None:
             "csv with > FILE"
         )
     return out
-
-
-def record_to_write(file: str, game: Game) -> Path:
-    """A file may be replaced only by a record of the same deal."""
-    path = checks.file_path("the file to save", file)
-    files.require_writable(path)
-    if path.exists():
-        with contextlib.suppress(FileFormatError):
-            old, new = Game.load(path)._deal(), game._deal()
-            # The rest of a deal may grow in play, as the draws from Duel's bag do.
-            if all(old.get(part) == new.get(part) for part in ("decks", "nobles", "start")):
-                return path
-        raise InvalidValueError(f"{path} exists and holds something else; choose another name")
-    return path

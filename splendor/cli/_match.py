@@ -9,13 +9,12 @@ from collections.abc import Callable, Sequence
 
 import splendor
 from splendor._display import story
-from splendor._util import checks
+from splendor._util import checks, files
 from splendor._util.words import ORDINALS, printable
 from splendor.cli._analysis import page_to_write, show_review
 from splendor.cli._bot_flags import bot_named
-from splendor.cli._inputs import record_to_write
 from splendor.cli._output import say, show_board, write
-from splendor.errors import InvalidValueError, SplendorError
+from splendor.errors import InvalidValueError, SplendorError, StorageError
 from splendor.game import _records
 from splendor.game._defaults import default_bot
 from splendor.game._game import Game
@@ -77,14 +76,29 @@ class Match:
         self._seat = seat
         self._take_up(game)
         self._autosave, self._file = autosave, autosave or record
+        self._saves_every_move = autosave is not None
         self._saved, self._has_moved = list(self._moves), False
         self._seed = checks.seed_or_fresh(game.seed if seed is None else seed)
         for bot in bots:
             bot._prepare_for(game._compiled)
+        # By file: the text that this match last wrote there, and the moves that it held before.
+        self._written: dict[str, tuple[bytes, list[str]]] = {}
         if autosave is not None:
-            path = record_to_write(autosave, game)
-            if path.exists() and Game.load(path).history != game.history:
-                raise InvalidValueError(f"{path} exists; go on with it: {self._resuming(autosave)}")
+            self._write(autosave)
+
+    def _write(self, file: str) -> None:
+        """Moves of this match may be taken back, but none that the file held before it."""
+        path = checks.file_path("the file to save", file)
+        text, kept = self._written.get(os.path.realpath(path), (b"", []))
+        is_ours = files.has_content(path) and path.read_bytes() == text
+        if not is_ours or self._moves[: len(kept)] != kept:
+            kept = _records.moves_kept(self._game, path, only_records=True)
+        if self._game._compiled.deal_keys:  # chance may have added to the deal
+            self._record |= self._game._deal()
+        text = _records.as_text(self._record).encode()
+        with files.replacing(path, _records.KIND) as record:
+            record.write(text)
+        self._written[os.path.realpath(path)], self._saved = (text, kept), list(self._moves)
 
     def _take_up(self, game: Game) -> None:
         """Reading a game's past takes longer as it grows, so it is read once and then followed."""
@@ -111,10 +125,11 @@ class Match:
         while game.outcome is None and game.seat != self._seat:
             self._play(game.suggest(self._rivals[game.seat], seed=self._seed_for_now()))
         if self._autosave is not None:
-            if game._compiled.deal_keys:  # chance may have added to the deal
-                self._record |= game._deal()
-            _records.write(self._record, checks.file_path("--save", self._autosave))
-            self._saved = list(self._moves)
+            try:
+                self._write(self._autosave)
+            except StorageError as error:
+                self._autosave = None
+                say(printable(f"{error}. The game is not saved until you type save FILE."))
         if game.phase not in ("action", "over"):
             self._list_moves()
             return
@@ -185,8 +200,10 @@ class Match:
         name = file.strip("\"'") or self._file
         if name is None:
             raise InvalidValueError("give a name, as in: save game.json")
-        self._game.save(record_to_write(name, self._game))
-        self._file, self._saved = name, list(self._moves)
+        self._write(name)
+        self._file = name
+        if self._saves_every_move:
+            self._autosave = self._autosave or name
         say(f"Saved. Go on with: {self._resuming(name)}")
 
     def _rescue(self) -> None:

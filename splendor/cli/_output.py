@@ -107,7 +107,7 @@ def check_save(flags: Flags) -> None:
             raise InvalidValueError(
                 f"a study is saved as JSON, so --save must end in .json, not {path}"
             )
-        files.require_writable(path)
+        files.require_writable(path, "study-result")
 
 
 def save_plot(flags: Flags, draw: Callable[[], "Axes"]) -> None:

@@ -121,10 +121,10 @@ def compared(flags: Flags) -> tuple[dict[str, "Rules"], "Rules"]:
 def played(function: Callable[..., "Study"], flags: Flags, **own: Any) -> "Study":
     from splendor.cli import _inputs, _output
 
-    _output.check_plot(flags)
-    _output.check_save(flags)
     own |= {name: flags[name] for name in _PASSED_ON if flags.get(name) is not None}
     with _inputs.playing(flags) as options:
+        _output.check_plot(flags)
+        _output.check_save(flags)
         return function(out=_inputs.folder(flags), **options | own)
 
 

@@ -18,8 +18,6 @@ from splendor.decks.gems import Theme
 from splendor.decks.schemas import Draft, Item, Schema
 from splendor.errors import FileFormatError, InvalidValueError
 
-_ENCODING_ADVICE = "name its encoding, as in encoding='cp1251' (--encoding cp1251), or "
-
 
 class Options(NamedTuple):
     words: Words
@@ -49,7 +47,7 @@ def _grids(path: Path, encoding: str | None) -> list[Grid]:
         return from_workbook(path, content)
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise FileFormatError(f"{path} is an .xls or a locked workbook; save it as .xlsx or CSV")
-    text = files.decode(path, content, encoding, advice=_ENCODING_ADVICE)
+    text = files.decode(path, content, encoding)
     is_json = path.suffix.lower() == ".json" or re.match(r'\s*(\[\s*\{|\{\s*")', text)
     return from_json(text) if is_json else from_csv(text)
 

@@ -136,13 +136,16 @@ class Game(Board):
         )
 
     def save(self, path: checks.PathLike) -> None:
-        """Write a JSON record of the rules, the whole deal and the moves so far."""
+        """Write a JSON record of the rules, the whole deal and the moves so far.
+
+        It replaces a record only of a game that this one continues.
+        """
         _records.save(self.copy(), checks.file_path("path", path))
 
     @staticmethod
-    def load(path: checks.PathLike) -> "Game":
+    def load(path: checks.PathLike, *, encoding: str | None = None) -> "Game":
         """Replay a record that `save` wrote."""
-        return _records.load(Game, checks.file_path("path", path))
+        return _records.load(Game, checks.file_path("path", path), encoding)
 
     def copy(self) -> "Game":
         return self._at(self._compiled, self._position.copy(), self._seed, self._number)

@@ -18,7 +18,7 @@ from splendor.game._registry import compile_rules
 from splendor.game._spec import Compiled
 from splendor.rules import _files as rule_files
 from splendor.rules._presets import BASE
-from splendor.rules._rules import Rules, preset, rules_from_data, rules_or_official
+from splendor.rules._rules import Rules, preset, rules_or_official
 
 __all__ = ["position"]
 
@@ -81,20 +81,22 @@ def _view(rules: Rules, data: dict[str, Any]) -> View:
     return _read(compile_rules(rules, len(data["players"])), Entry(copy.deepcopy(data)))
 
 
-def _rules(top: Entry, folder: Path, given: Rules | None) -> Rules:
+def _rules(top: Entry, folder: Path, given: Rules | None, encoding: str | None) -> Rules:
     entry, name = top["rules"], top["preset"]
     if not (entry.is_given or name.is_given):
         return rules_or_official(given)
     with name.blamed():
         found = named = preset(name.value if name.is_given else BASE)
+    reading = {"encoding": encoding}
     with entry.blamed():
         if isinstance(entry.value, str | os.PathLike):
             path = folder / checks.file_path("rules", entry.value)
-            found = rule_files.load(Rules, path, preset=named.preset if name.is_given else None)
+            found = rule_files.load(Rules, path, reading, named.preset if name.is_given else None)
         elif isinstance(entry.value, Rules):
             found = entry.value
         elif entry.is_given:
-            found = rules_from_data({"preset": named.preset} | entry.table().value, folder=folder)
+            data = {"preset": named.preset} | entry.table().value
+            found = Rules(**rule_files.to_fields(data, folder, reading))
     if name.is_given and named.preset != found.preset:
         name.refuse(f"the rules are those of {found.preset!r}")
     if given is not None and rules_or_official(given) not in (
@@ -105,10 +107,10 @@ def _rules(top: Entry, folder: Path, given: Rules | None) -> Rules:
     return found
 
 
-def _parsed(top: Entry, folder: Path, rules: Rules | None) -> View:
+def _parsed(top: Entry, folder: Path, rules: Rules | None, encoding: str | None) -> View:
     with top["format_version"].blamed():
         checks.check_version(top.value.get("format_version", 1), _positions.FORMAT_VERSION)
-    chosen, count = _rules(top, folder, rules), len(top["players"].items())
+    chosen, count = _rules(top, folder, rules, encoding), len(top["players"].items())
     if count < 2:
         top.refuse(
             f"give a table [[players]] for each player; there {'is 1' if count else 'are none'}"
@@ -118,18 +120,19 @@ def _parsed(top: Entry, folder: Path, rules: Rules | None) -> View:
     return _read(compiled, top)
 
 
-def _from_text(text: str, folder: Path, rules: Rules | None) -> View:
-    return _parsed(Entry(rule_files._parse(text), (), text).table(), folder, rules)
-
-
-def position(source: checks.PathLike | Mapping[str, Any], *, rules: Rules | None = None) -> View:
+def position(
+    source: checks.PathLike | Mapping[str, Any],
+    *,
+    rules: Rules | None = None,
+    encoding: str | None = None,
+) -> View:
     """What the seat to move sees, from TOML text, a TOML file or a dict with the same keys.
 
     `View.to_toml` writes such text. `rules` are for a position that names none of its own. Use
-    `sample` for a whole game to play on from it.
+    `sample` for a whole game to play on from it. `encoding` is that of the files which are read.
     """
     if isinstance(source, Mapping):
-        return _parsed(Entry(source).table(), Path(), rules)
+        return _parsed(Entry(source).table(), Path(), rules, encoding)
     if not isinstance(source, str | os.PathLike):
         raise InvalidValueError(
             f"a position is TOML text, a path or a dict, not {checks.show(source)}"
@@ -138,8 +141,11 @@ def position(source: checks.PathLike | Mapping[str, Any], *, rules: Rules | None
         "\n" in source or ("=" in source and not os.path.exists(source))
     )
     path = None if is_text else checks.file_path("a position", source)
-    text = str(source).lstrip("\ufeff") if path is None else files.read_text(path)
+    text = (
+        str(source).lstrip("\ufeff") if path is None else files.read_text(path, encoding=encoding)
+    )
     try:
-        return _from_text(text, path.parent if path else Path(), rules)
+        top = Entry(rule_files.parse_toml(text), (), text).table()
+        return _parsed(top, path.parent if path else Path(), rules, encoding)
     except (ValueError, RecursionError) as error:
         raise FileFormatError(f"{path or 'the position'}: {error}") from None

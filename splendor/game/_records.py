@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from splendor._util import checks, files
 from splendor._version import __version__
-from splendor.errors import FileFormatError, InvalidValueError
+from splendor.errors import FileFormatError, InvalidValueError, StorageError
 from splendor.game._registry import compile_rules
 from splendor.rules import _files as rule_files
 from splendor.rules._rules import rules_from_data
@@ -14,7 +14,8 @@ from splendor.rules._rules import rules_from_data
 if TYPE_CHECKING:
     from splendor.game._game import Game
 
-FORMAT = "splendor-game"
+KIND = "game"
+FORMAT = f"splendor-{KIND}"
 FORMAT_VERSION = 2
 MAX_RECORD_BYTES = 20_000_000
 
@@ -35,13 +36,47 @@ def record_of(game: "Game") -> dict[str, Any]:
     }
 
 
-def write(record: dict[str, Any], path: Path) -> None:
+def as_text(record: dict[str, Any]) -> str:
     lines = [f" {json.dumps(name)}: {json.dumps(value)}" for name, value in record.items()]
-    files.write_text(path, "{\n" + ",\n".join(lines) + "\n}\n")
+    return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
-def save(game: "Game", path: Path) -> None:
-    write(record_of(game), path)
+def _continues(game: "Game", earlier: "Game") -> bool:
+    """Whether `game` has the rules, the deal and every move of `earlier`."""
+    if (game.rules, len(game.players)) != (earlier.rules, len(earlier.players)):
+        return False
+    # Duel's bag adds to the draws in play, and its seed moves on with each.
+    old, new = (
+        {"draws": ""} | one._deal() | {"moves": one.history, "bag_seed": None}
+        for one in (earlier, game)
+    )
+    for growing in ("moves", "draws"):
+        new[growing] = new[growing][: len(old[growing])]
+    return old == new
+
+
+def moves_kept(game: "Game", path: Path, *, only_records: bool = False) -> list[str]:
+    """Those of a record at `path`, which `game` must continue if it is to be saved there.
+
+    With `only_records`, a file that is no record is refused too.
+    """
+    files.require_writable(path, KIND)
+    if not files.has_content(path):
+        return []
+    try:
+        earlier = load(type(game), path)
+    except FileFormatError:
+        if only_records or FORMAT.encode() in files.opening(path):
+            raise StorageError(f"{path} holds something else; choose another name") from None
+        return []
+    if not _continues(game, earlier):
+        raise StorageError(f"{path} holds a game that this does not continue; choose another name")
+    return [str(move) for move in earlier.history]
+
+
+def save(game: "Game", path: Path, *, only_records: bool = False) -> None:
+    moves_kept(game, path, only_records=only_records)
+    files.write_text(path, as_text(record_of(game)), KIND)
 
 
 def _replay(kind: type["Game"], record: Any) -> "Game":
@@ -70,8 +105,8 @@ def _replay(kind: type["Game"], record: Any) -> "Game":
     return game
 
 
-def load(kind: type["Game"], path: Path) -> "Game":
-    text = files.read_text(path, MAX_RECORD_BYTES)
+def load(kind: type["Game"], path: Path, encoding: str | None = None) -> "Game":
+    text = files.read_text(path, MAX_RECORD_BYTES, encoding, KIND)
     try:
         return _replay(kind, json.loads(text))
     except json.JSONDecodeError as error:

@@ -1,12 +1,15 @@
 """Checks of rules against each other."""
 
+from collections.abc import Mapping
+
 from splendor._engine.modules.enums import MAX_ROW
 from splendor._native.loader import core
 from splendor._util import checks
 from splendor._util.frozen import changed_fields
 from splendor.decks.gems import COLOURS
 from splendor.errors import InvalidValueError
-from splendor.rules._fields import FIELDS, RuleFields, as_number, tile_count
+from splendor.rules._domains import ByPlayers
+from splendor.rules._fields import FIELDS, RuleFields, as_number, fields_of, tile_count
 from splendor.rules._presets import variant_of
 from splendor.rules._seats import seats_affected
 
@@ -38,6 +41,15 @@ _NAMED = {
 
 def foreign(what: str, rules: RuleFields) -> InvalidValueError:
     return InvalidValueError(f"{what} means nothing in the game {rules.preset!r}")
+
+
+def check_counts(rules: RuleFields, given: Mapping[str, object]) -> None:
+    """Of rules that were given by the number of players, as in `gems={3: 6}`."""
+    for name in fields_of(ByPlayers):
+        if isinstance(value := checks.by_label(name, given.get(name)), Mapping):
+            for count in value:
+                if int(count) not in variant_of(rules).players:
+                    raise foreign(f"{name} for {count} players", rules)
 
 
 def _check_components(rules: RuleFields) -> None:

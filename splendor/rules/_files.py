@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -115,7 +114,7 @@ def to_toml(data: Mapping[str, Any]) -> str:
 
 
 def save(rules: RuleFields, path: Path) -> None:
-    files.write_text(path, to_toml(to_data(rules)))
+    files.write_text(path, to_toml(to_data(rules)), "rules")
 
 
 def template(rules: RuleFields, component_files: Mapping[str, str]) -> str:
@@ -134,7 +133,7 @@ def template(rules: RuleFields, component_files: Mapping[str, str]) -> str:
     return "\n".join(entries) + _SEAT_EXAMPLES
 
 
-def _parse(text: str) -> dict[str, Any]:
+def parse_toml(text: str) -> dict[str, Any]:
     if not text.strip():
         raise InvalidValueError("it is empty")
     try:
@@ -144,9 +143,7 @@ def _parse(text: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        place = re.search(r"at line (\d+)", str(error))
-        line = text.split("\n")[int(place[1]) - 1 if place else -1]
-        raise InvalidValueError(f"it is not valid TOML: {error}: {checks.show(line)}") from None
+        raise InvalidValueError(f"it is not valid TOML: {error}") from None
 
 
 def load(
@@ -155,10 +152,10 @@ def load(
     reading: Mapping[str, Any] | None = None,
     preset: str | None = None,
 ) -> Loaded:
-    """`preset` is the game, if the file does not name it."""
-    text = files.read_text(path)
+    """`preset` is the game, if the file does not name it. See `to_fields` for `reading`."""
+    text = files.read_text(path, encoding=(reading or {}).get("encoding"), kind="rules")
     try:
-        data = _parse(text)
+        data = parse_toml(text)
         check_version(data.pop("format_version", 1), FORMAT_VERSION)
         fields = to_fields(data, path.parent, reading)
         if preset is not None:

@@ -13,7 +13,7 @@ from splendor.decks.building import as_frame
 from splendor.decks.gems import KINDS, Gems
 from splendor.errors import InvalidValueError
 from splendor.rules import _files as rule_files
-from splendor.rules._agreement import check_agreement, foreign
+from splendor.rules._agreement import check_agreement, check_counts, foreign
 from splendor.rules._domains import BySeat, Components, for_preset, theme_of
 from splendor.rules._fields import (
     FIELDS,
@@ -34,6 +34,7 @@ __all__ = ["Rules", "preset", "presets", "theme_of"]
 
 # The checks of later fields look at earlier ones.
 _ORDER = tuple(dict.fromkeys(["gold_name", "colour_names", *fields_of(Components), *FIELDS]))
+_DECLARED = RuleFields.__dataclass_fields__
 # Left as None, these follow from the components.
 _MAY_BE_UNSAID = tuple(
     name
@@ -56,12 +57,14 @@ class Rules(RuleFields):
             default = for_preset(self, field.defaults, field.default)
             if field.applies_to(self):
                 value = field.domain.checked(name, fields.get(name, default), self)
+            elif name in fields:
+                raise foreign(f"the rule {name}", self)
             else:
                 value = () if isinstance(field.domain, Components) else default
-                # The unused value itself must pass, since dataclasses.replace gives every field.
-                if name in fields and (type(fields[name]), fields[name]) != (type(value), value):
-                    raise foreign(f"the rule {name}", self)
             freeze(self, {name: default if value is None else value})
+        # `dataclasses.replace` passes on every field listed here, so it must be this game's alone.
+        freeze(self, {"__dataclass_fields__": {k: _DECLARED[k] for k in fields_for(self)}})
+        check_counts(self, fields)
         check_agreement(self)
 
     def replace(self, **changes: Any) -> "Rules":
@@ -89,9 +92,12 @@ class Rules(RuleFields):
         rule_files.save(self, checks.file_path("path", path))
 
     @staticmethod
-    def load(path: checks.PathLike) -> "Rules":
-        """Read a TOML file. Rules that it leaves out are the official ones."""
-        return rule_files.load(Rules, checks.file_path("path", path))
+    def load(path: checks.PathLike, *, encoding: str | None = None) -> "Rules":
+        """Read a TOML file. Rules that it leaves out are the official ones.
+
+        `encoding` is that of the file, and of any card files that it names without one.
+        """
+        return rule_files.load(Rules, checks.file_path("path", path), {"encoding": encoding})
 
     def __repr__(self) -> str:
         shown: dict[str, Callable[[Any], object]] = dict.fromkeys(fields_of(BySeat), seats_affected)

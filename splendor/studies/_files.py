@@ -15,7 +15,8 @@ from splendor.rules import _files as rule_files
 from splendor.rules._rules import rules_from_data
 from splendor.studies._chart import Chart
 
-FORMAT, FORMAT_VERSION = "splendor-study-result", 1
+KIND = "study-result"
+FORMAT, FORMAT_VERSION = f"splendor-{KIND}", 1
 _MOST_BYTES = 200_000_000
 
 
@@ -41,7 +42,9 @@ def _table(columns: list[dict[str, Any]]) -> pd.DataFrame:
         kind = (
             pd.CategoricalDtype(column["categories"]) if "categories" in column else column["type"]
         )
-        return pd.Series(column["values"], dtype=object).astype(kind)
+        values = pd.Series(column["values"], dtype=object)
+        # Before pandas 3, "str" is no type of its own, and spells a missing value "None".
+        return values.astype(kind).mask(values.isna()) if kind == "str" else values.astype(kind)
 
     if len({len(column["values"]) for column in columns}) > 1:
         raise ValueError("a table's columns differ in length")
@@ -61,7 +64,7 @@ def save(study: Any, path: Path) -> None:
         "chart": study._chart._asdict(),
         "extra": study._extra(),
     }
-    files.write_text(path, json.dumps(stored, allow_nan=False) + "\n")
+    files.write_text(path, json.dumps(stored, allow_nan=False) + "\n", KIND)
 
 
 def _fields(stored: Any) -> dict[str, Any]:
@@ -85,7 +88,7 @@ def _fields(stored: Any) -> dict[str, Any]:
 
 def load(path: Path, build: Any) -> Any:
     """`build` takes a Study's fields, and what its subclass added."""
-    text = files.read_text(path, _MOST_BYTES)
+    text = files.read_text(path, _MOST_BYTES, kind=KIND)
     try:
         stored = json.loads(text)
         return build(_fields(stored), stored["extra"])

@@ -10,7 +10,7 @@ import pytest
 
 import splendor as sp
 
-pytestmark = pytest.mark.filterwarnings("error::UserWarning", "ignore:.*Windows-1252")
+pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
 CLEAN = sp.cards().to_csv(index=False, lineterminator="\n")
 HEADER = "id,tier,bonus,points,white,blue,green,red,black\n"
@@ -60,8 +60,7 @@ def test_a_file_as_people_save_it_reads_like_the_clean_one(tmp_path, content):
 
 def test_names_are_kept_and_shown(tmp_path):
     named = sp.cards().assign(Name=[f"Mine né {n}" for n in range(90)])
-    with pytest.warns(UserWarning, match="Windows-1252"):
-        table = read(tmp_path, named.to_csv(index=False).encode("cp1252"))
+    table = read(tmp_path, named.to_csv(index=False).encode("cp1252"))
     assert list(table.name) == list(named.Name)
     assert "Mine né" in str(sp.Game(2, rules=sp.Rules(cards=table)))
 

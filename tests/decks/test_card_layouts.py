@@ -240,8 +240,6 @@ def test_small_samples():
     copies = sp.read_cards(SAMPLES / "copies.csv")
     assert copies.name.value_counts().to_dict() == {"Mine": 8, "Quarry": 8}
     assert sp.read_cards(SAMPLES / "windows-1251.csv", encoding="cp1251").name[0] == "Шахта"
-    with pytest.warns(UserWarning, match="Windows-1252.*encoding='cp1251'"):
-        sp.read_cards(SAMPLES / "windows-1251.csv")
 
 
 @pytest.mark.parametrize(

@@ -66,9 +66,28 @@ def test_a_rule_that_does_not_fit_the_game_is_refused_by_name(name, changes, cau
         sp.preset(name).replace(**changes)
 
 
-def test_the_constructor_refuses_another_games_rule():
-    with pytest.raises(sp.InvalidValueError, match="short_takes means nothing"):
-        sp.Rules(preset="duel", short_takes=True)
+@pytest.mark.parametrize(
+    ("name", "rule", "value"),
+    [
+        ("base", "market_widths", (5, 4, 3)),
+        ("base", "pearls", 2),
+        ("base", "royals", ()),
+        ("cities", "target_points", 15),
+        ("duel", "short_takes", True),
+        ("duel", "short_takes", False),
+        ("duel", "noble_count", None),
+        ("duel", "gems", {3: 6}),
+    ],
+)
+def test_another_games_rule_is_refused_however_it_is_given(name, rule, value):
+    for make in (
+        lambda **change: sp.Rules(preset=name, **change),
+        sp.preset(name).replace,
+        lambda **change: dataclasses.replace(sp.preset(name), **change),
+        lambda **change: sp.position({"preset": name, "rules": change}),
+    ):
+        with pytest.raises(sp.InvalidValueError, match=f"{rule} .*means nothing in .* '{name}'"):
+            make(**{rule: value})
 
 
 def test_duel_takes_two_players():

@@ -85,12 +85,49 @@ def test_a_rule_file_written_by_hand_finds_its_cards_beside_it(tmp_path):
     assert sp.Rules.load(tmp_path / "rules.toml") == expected
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("opening", ["", "#" * 60, "#" * 61, "#" * 250_000], ids=len)
+def test_a_rule_file_is_read_in_any_usual_encoding(tmp_path, encoding, opening):
+    text = f'{opening}\r\n# Größe \u2013 5 €\r\ngold_name = "écu"\r\n'
+    (tmp_path / "rules.toml").write_bytes(text.encode(encoding))
+    assert sp.Rules.load(tmp_path / "rules.toml").gold_name == "écu"
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("opening", ["#" * 80, "\ufeff" + "#" * 250_000], ids=["bare", "marked"])
+def test_utf16_is_read_in_either_byte_order(tmp_path, encoding, opening):
+    (tmp_path / "rules.toml").write_bytes(f'{opening}\ngold_name = "écu"'.encode(encoding))
+    assert sp.Rules.load(tmp_path / "rules.toml").gold_name == "écu"
+
+
+def test_a_named_encoding_overrules_the_guess_in_every_kind_of_file(tmp_path):
+    def written(name, text):
+        (tmp_path / name).write_bytes(text.encode("cp1251"))
+        return tmp_path / name
+
+    written("new.csv", "tier,bonus,points,cost,name\n1,red,1,2 red,Шахта")
+    path = written("rules.toml", 'gold_name = "злато"\ncards.add = "new.csv"')
+    rules = sp.Rules.load(path, encoding="cp1251")
+    assert (rules.gold_name, rules.cards[-1].name) == ("злато", "Шахта")
+    game = sp.Game(2, seed=1, rules=rules)
+    game.save(tmp_path / "game.json")
+    text = json.dumps(json.loads((tmp_path / "game.json").read_text()), ensure_ascii=False)
+    assert sp.Game.load(written("game.json", text), encoding="cp1251").rules == rules
+    assert sp.position(written("at.toml", game.view(0).to_toml()), encoding="cp1251").rules == rules
+    with pytest.raises(sp.FileFormatError, match="not in the encoding utf-8"):
+        sp.Rules.load(path, encoding="utf-8")
+    for unknown in ("russian", "hex", 1251):
+        with pytest.raises(sp.InvalidValueError, match="unknown encoding"):
+            sp.Rules.load(path, encoding=unknown)
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
         ("tokenlimit = 9", "did you mean 'token_limit'"),
         ("gold = ", "Invalid value"),
-        ("```toml\ngold = 1\n```", "not valid TOML.*line 1.*```toml"),
+        ("```toml\ngold = 1\n```", "not valid TOML.*line 1"),
         ("\n", "it is empty"),
         ("format_version = 2", "format version 2.*upgrade"),
     ],

@@ -56,6 +56,16 @@ def test_a_loaded_study_equals_the_saved_one(tmp_path):
         )
 
 
+@pytest.mark.filterwarnings("ignore:.*future.infer_string")
+def test_missing_text_stays_missing_where_pandas_has_no_type_for_text(tmp_path):
+    stored = json.loads(SAMPLE.read_text())
+    stored["details"] = {"words": [{"name": "word", "type": "str", "values": [None, "None"]}]}
+    (tmp_path / "study.json").write_text(json.dumps(stored))
+    with pd.option_context("future.infer_string", False):  # as pandas 2 has it
+        words = sp.Study.load(tmp_path / "study.json").details["words"]["word"]
+    assert (list(words.isna()), words[1]) == ([True, False], "None")
+
+
 def test_the_sample_of_version_1_loads():
     study = sp.Study.load(SAMPLE)
     assert (study.title, study.rules, study.seed) == ("A fair handicap", sp.Rules(gold=4), 1)

@@ -44,7 +44,8 @@ def write_manifest(folder: Path, kind: str, content: Mapping[str, Any]) -> None:
         "format_version": FORMAT_VERSIONS[kind],
         "package_version": __version__,
     }
-    files.write_text(folder / MANIFEST, json.dumps(header | dict(content), indent=1) + "\n")
+    text = json.dumps(header | dict(content), indent=1) + "\n"
+    files.write_text(folder / MANIFEST, text, files.WORK)
 
 
 @contextlib.contextmanager
@@ -117,6 +118,8 @@ def writing(folder: Path, kind: str, own: Collection[str] = ()) -> Iterator[dict
         # Both before the lock, so that a refusal leaves no trace in somebody else's folder.
         read_manifest(folder, kind)
         _refuse_strangers(folder, own)
+        for path in filter(Path.is_file, (folder / name for name in own)):
+            files.require_writable(path, files.WORK)
         lock.acquire()
     except filelock.Timeout:
         raise StorageError(f"another writer is using {folder}; wait for it to end") from None

@@ -1,5 +1,6 @@
 """The values in a position's text, each of which knows its line."""
 
+import bisect
 import contextlib
 import re
 from collections.abc import Collection, Iterator, Mapping
@@ -8,9 +9,9 @@ from typing import Any, NoReturn
 
 from splendor._util import checks
 from splendor.errors import InvalidValueError
+from splendor.rules._files import parse_toml
 
 _MOST_ITEMS = 300
-_LEAF = re.compile(r"""#.*|"(?:\\.|[^"\\\n])*"|'[^'\n]*'|[\w.+-]+""")
 
 Path = tuple[str | int, ...]
 
@@ -19,23 +20,24 @@ class PlacedError(InvalidValueError):
     """One that already says where."""
 
 
-def _offset(text: str, path: Path) -> int | None:
-    """As near to a value as can be found. tomllib gives no places."""
-    at, parts = None, list(path)
-    if parts[:1] == ["players"] and parts[1:]:
-        headers = list(re.finditer(r"(?im)^[ \t]*\[\[[ \t]*players[ \t]*\]\]", text))
-        if isinstance(parts[1], int) and parts[1] < len(headers):
-            at, parts = headers[parts[1]].start(), parts[2:]
-    if not parts:
-        return at
-    name = re.escape(str(parts[0])).replace("_", "[ _-]")
-    key = re.compile(rf"""(?im)^[ \t]*(["']?{name}["']?[ \t]*=|\[+[ \t]*{name}\b)""")
-    if not (found := key.search(text, at or 0)):
-        return at
-    if parts[0] != "players" and parts[1:] and isinstance(parts[1], int):
-        leaves = (leaf for leaf in _LEAF.finditer(text, found.end()) if leaf[0][0] != "#")
-        return next((leaf for n, leaf in enumerate(leaves) if n == parts[1]), found).start()
-    return found.start()
+def _depth(lines: list[str], path: Path) -> int:
+    """How many steps of `path` these first lines of a position hold."""
+    depth = 0
+    for closing in ("", "]", "]]"):  # they may end within a list
+        with contextlib.suppress(InvalidValueError, IndexError):
+            entry = Entry(parse_toml("\n".join([*lines, closing])))
+            for steps, part in enumerate(path, 1):
+                entry = entry.items()[part] if isinstance(part, int) else entry.table()[part]
+                depth = steps if entry.is_given else depth
+            break
+    return depth
+
+
+def _line(text: str, path: Path) -> int:
+    """tomllib gives no places, so this is the first line by which it has read the value; or 0."""
+    lines = text.split("\n")
+    whole = _depth(lines, path)
+    return bisect.bisect_left(range(len(lines)), whole, key=lambda n: _depth(lines[:n], path))
 
 
 def _listed(value: object) -> list[Any]:
@@ -58,8 +60,8 @@ class Entry:
     @property
     def place(self) -> str:
         name = "".join(f"[{part}]" if type(part) is int else f".{part}" for part in self.path)[1:]
-        at = _offset(self.text, self.path)
-        return name if at is None else f"line {self.text.count(chr(10), 0, at) + 1} ({name})"
+        line = _line(self.text, self.path)
+        return f"line {line} ({name})" if line else name
 
     def refuse(self, reason: object) -> NoReturn:
         raise PlacedError(f"{self.place}: {reason}" if self.path else str(reason)) from None
