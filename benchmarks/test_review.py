@@ -1,5 +1,6 @@
 """How long advice and reviews take, and whether they can be believed."""
 
+import itertools
 import time
 
 import numpy as np
@@ -46,18 +47,30 @@ def test_the_advice_is_what_a_long_analysis_prefers(benchmark, report):
         for seed in range(12):
             game = position_in(seed)
             advised = sp.analyse(game, seed=1, workers=1)["move"][0]
-            played_out = sp.analyse(game, playouts=2000, seed=1, workers=1)["move"][0]
             table = (
                 sp.analyse(game, bot="expert", seed=2, workers=1).reset_index().set_index("move")
             )
-            rows.append([*table.loc[[advised, played_out], ["index", "behind"]].to_numpy().flat])
+            rows.append(table.loc[advised, ["index", "behind"]].tolist())
         return np.array(rows)
 
-    columns = benchmark.pedantic(measure).T
-    for name, ranks, behind in (("analyse", *columns[:2]), ("heuristic playouts", *columns[2:])):
-        places = sorted((ranks + 1).astype(int).tolist())
-        text = f"ranks {places}, {100 * behind.mean():.1f} points behind"
-        report(f"the move of {name}, by bot='expert'", text)
+    ranks, behind = benchmark.pedantic(measure).T
+    text = f"ranks {sorted((ranks + 1).astype(int).tolist())}, {100 * behind.mean():.1f} behind"
+    report("the move of analyse, by bot='expert'", text)
+
+
+def test_the_intervals_cover_other_seeds(benchmark, report):
+    def measure():
+        best, every = [], []
+        for game in map(position_in, range(1, 21, 2)):
+            tables = [sp.analyse(game, seed=seed, workers=1).set_index("move") for seed in range(4)]
+            for one, other in itertools.permutations(tables, 2):
+                covered = other["win_rate"][one.index].between(one["low"], one["high"])
+                best.append(covered.iloc[0])
+                every.extend(covered)
+        return np.mean(best), np.mean(every)
+
+    best, every = benchmark.pedantic(measure)
+    report("other seeds within an interval", f"{best:.1%} for the best move, {every:.1%} for all")
 
 
 def test_planted_blunders_come_first(benchmark, report):

@@ -34,7 +34,7 @@ FORMAT_VERSION = 2
 _FORMAT = "splendor-weights"
 MAX_BYTES = 50_000_000
 _FIRST_GAME = "classic"  # the only one in version 1
-_USUAL_SHARPNESS = 1.1
+_DEFAULT_SHARPNESS = 1.1
 
 Shapes = Mapping[str, tuple[int, int]]
 
@@ -76,7 +76,7 @@ class Network:
     game: str
     layers: Layers
     coverage: Coverage
-    sharpness: float = _USUAL_SHARPNESS  # the power that calibrates the search's chances
+    sharpness: float = _DEFAULT_SHARPNESS  # the power that calibrates the search's chances
 
     @property
     def has_policy(self) -> bool:
@@ -163,7 +163,7 @@ def unpack(
             name: [checks.number(name, end, 0, math.inf) for end in (low, high)]
             for name, (low, high) in stored.items()
         }
-        sharpness = np.asarray(arrays.get(f"{prefix}{key}_sharpness", _USUAL_SHARPNESS)).item()
+        sharpness = np.asarray(arrays.get(f"{prefix}{key}_sharpness", _DEFAULT_SHARPNESS)).item()
         networks[int(key)] = Network(
             game, layers, coverage, checks.number("sharpness", sharpness, 0.1, 10)
         )

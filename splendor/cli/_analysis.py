@@ -52,7 +52,7 @@ def _advice(view: "View", table: "pd.DataFrame", rows: int) -> "Summary":
 )
 @click.argument("file", metavar="FILE")
 @option.bots("Who judges, or plays on", "the expert, for about a second")
-@click.option("--playouts", type=option.NUMBER, help="For each move, with --bot.")
+@click.option("--playouts", type=option.NUMBER, help="For each leading move; more take longer.")
 @click.option("--all", "everything", is_flag=True, help="Print every move, and not the best ten.")
 @option.rules
 @option.seed
@@ -110,7 +110,7 @@ def page_to_write(file: str) -> Path:
 )
 @click.argument("record", metavar="RECORD")
 @click.option("--out", metavar="FILE", help="Also write a page on which to step through the game.")
-@click.option("--bot", default="expert", metavar="BOT", help="The judge.  [default: expert]")
+@click.option("--bot", metavar="BOT", help="The judge.  [default: expert]")
 @click.option(
     "--boards",
     type=option.NUMBER,

@@ -22,7 +22,7 @@ from splendor.rules._rules import Rules, preset, rules_or_official
 
 __all__ = ["position"]
 
-_GUESSES = 8  # at the unknown cards, in one analysis
+_KEPT_GUESSES = 512  # each takes milliseconds, and every move of an analysis meets the same
 
 
 class PartialView(View):
@@ -57,8 +57,9 @@ def world_of(view: View, seed: int, number: int) -> core.Position:
     """One of many whole games that agree with what the viewer knows."""
     known = view._position
     if isinstance(view, PartialView):
-        key = seed, number % _GUESSES
-        guesses = view._guesses = {k: v for k, v in list(view._guesses.items()) if k[0] == seed}
+        if len(view._guesses) >= _KEPT_GUESSES:
+            view._guesses = {}
+        key, guesses = (seed, number), view._guesses
         known = guesses.get(key) or guesses.setdefault(key, view._guess(*key))
     return known.determinized(view.viewer, seed, number)
 

@@ -12,13 +12,20 @@ from splendor._util.arrays import Array
 from splendor._util.frozen import freeze
 from splendor.bots._builtin import EXTERNAL_SEAT
 from splendor.bots._learned import ExpertBot
+from splendor.game._defaults import require_network
 from splendor.game._game import View
 from splendor.game._moves import Move
 from splendor.game._playing import make_move
 from splendor.game._position_files import world_of
 from splendor.game._spec import Compiled
+from splendor.rules._rules import Rules
 
-_USUAL_MOVES = 30
+_TYPICAL_MOVES = 30
+
+
+def default_expert(rules: Rules, players: int, what: str) -> ExpertBot:
+    """The shipped expert, unless its network plays these rules badly."""
+    return ExpertBot()._because(require_network([rules], [players], what)._reason)
 
 
 def calibrated(expert: ExpertBot, compiled: Compiled, chances: Sequence[int]) -> list[float]:
@@ -83,29 +90,24 @@ class Judge:
         return np.array(rows)
 
 
-Trial = Callable[[list[Move], range, float], Sequence[Array]]
+Trial = Callable[[list[Move], range, float], Sequence[float]]
 
 
 def halving(
     view: View, stages: Sequence[Stage], trial: Trial, kept: Move | None = None
-) -> list[dict[Move, Array]]:
-    """For each stage, its moves' chances by world and seat, the best move first.
+) -> list[Move]:
+    """The moves of the last stage, the best first.
 
-    `trial` judges some moves in some worlds. The move `kept` is in every stage, and wins ties.
+    `trial` scores some moves in some worlds. The move `kept` is in every stage, and wins ties.
     """
-    moves, own = view.legal_moves(), [kept] if kept else []
-    results: list[dict[Move, Array]] = []
-    first = 0
+    moves, own, first = view.legal_moves(), [kept] if kept else [], 0
     for at, stage in enumerate(stages):
         moves = list(dict.fromkeys(own + (moves[: stage.moves] if at else moves)))
         if at + 1 < len(stages) and len(moves) <= stages[at + 1].moves:
             continue
-        # Many moves share the time of the usual number, down to a quarter of the worlds.
-        count = math.ceil(stage.worlds * min(1, max(0.25, _USUAL_MOVES / len(moves))))
-        judged = dict(
-            zip(moves, trial(moves, range(first, first + count), stage.effort), strict=True)
-        )
-        moves = sorted(moves, key=lambda move: -judged[move][:, view.viewer].mean())
-        results.append({move: judged[move] for move in moves})
+        # Many moves share the time of the typical number, down to a quarter of the worlds.
+        count = math.ceil(stage.worlds * min(1, max(0.25, _TYPICAL_MOVES / len(moves))))
+        scores = trial(moves, range(first, first + count), stage.effort)
+        moves = [moves[at] for at in sorted(range(len(moves)), key=lambda at: -scores[at])]
         first += count
-    return results
+    return moves

@@ -1,11 +1,11 @@
 """Which move is best here, and who is winning?"""
 
 import html
-import itertools
+import math
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,11 +13,10 @@ import pandas as pd
 from splendor._core import WHOLE_WIN
 from splendor._native.loader import core
 from splendor._util import checks
-from splendor._util.arrays import Array
-from splendor._util.usual import UsualBot
 from splendor._version import __version__
 from splendor.batch._dispatch import Runner
 from splendor.batch._jobs import Setup
+from splendor.batch._progress import one_bar
 from splendor.bots._base import Bot
 from splendor.bots._learned import ExpertBot
 from splendor.bots._python import PythonBot
@@ -26,19 +25,20 @@ from splendor.errors import InvalidValueError
 from splendor.game._game import Game, View
 from splendor.game._moves import Move
 from splendor.game._playing import interruptibly, make_move, play_out
+from splendor.game._position_files import PartialView, world_of
 from splendor.game._position_files import position as read_position
-from splendor.game._position_files import world_of
-from splendor.studies._judge import Judge, Stage, calibrated, halving
+from splendor.studies._judge import Judge, Stage, calibrated, default_expert, halving
 from splendor.studies._plan import plan_after
-from splendor.studies._statistics import NOTHING_YET, Estimate, Tally, interval_columns
+from splendor.studies._proofs import Proofs, proven, settled
+from splendor.studies._statistics import NOTHING_YET, Estimate, Tally, half_width, within
 
 __all__ = ["analyse", "win_chances"]
 
 _PLAYOUTS = 2000
 _GUESSES = 24
 _STAGES = (Stage(0, 8, 0.075), Stage(10, 16, 0.25), Stage(4, 32, 1.0))  # about a second's work
-_PLAYING_OUT = "heuristic:noise=0.05"
-_UNSAID = UsualBot(_PLAYING_OUT)
+_SURPRISE = 0.1  # how far a card that no guess turned up may move a judged chance
+_COLUMNS = ("move", "win_rate", "low", "high", "behind", "behind_low", "behind_high", "playouts")
 
 
 class Advice(pd.DataFrame):  # type: ignore[misc]
@@ -52,84 +52,70 @@ class Advice(pd.DataFrame):  # type: ignore[misc]
 
 
 @dataclass(frozen=True)
-class _TryMoves:
-    """Every move's twelfths of a win, each in the same sampled worlds."""
+class _PlayOut:
+    """The viewer's twelfths of a win after some moves, each in the same sampled worlds."""
 
     view: View
+    moves: list[Move]
+    proofs: Proofs
     bots: tuple[Bot, ...]
     seed: int
     first_chunk = 1
-    largest_chunk = 4096
+
+    @property
+    def largest_chunk(self) -> int:
+        return 64 if isinstance(self.view, PartialView) else 4096
 
     @property
     def calls_python(self) -> bool:
         return any(isinstance(bot, PythonBot) for bot in self.bots)
 
     def _with_python_bots(self, move: Move, world: int, cancelled: core.Flag) -> int:
-        compiled, seat = self.view._compiled, self.view.seat
-        position = world_of(self.view, self.seed, world)
+        compiled, position = self.view._compiled, world_of(self.view, self.seed, world)
         make_move(compiled, position, move)
         place = f"playout {world} after '{move}' in an analysis with seed {self.seed}"
-        start = Game._at(compiled, position)
-        return play_out(start, self.bots, self.seed, world, cancelled, place)._position.shares()[
-            seat
-        ]
+        end = play_out(Game._at(compiled, position), self.bots, self.seed, world, cancelled, place)
+        return end._position.shares()[self.view.seat]
 
     def _shares(self, move: Move, worlds: range, cancelled: core.Flag) -> Sequence[int]:
+        view, seed = self.view, self.seed
+        if move in self.proofs:
+            return [WHOLE_WIN * self.proofs[move]] * len(worlds)
         if self.calls_python:
             return [self._with_python_bots(move, world, cancelled) for world in worlds]
-        bots, code = (
-            lineup(self.view._compiled, self.bots, cancelled),
-            self.view._compiled.codes[move._text],
-        )
-        return list(self.view._position.try_move(bots, code, self.seed, worlds.start, len(worlds)))
+        bots, code = lineup(view._compiled, self.bots, cancelled), view._compiled.codes[move._text]
+        if isinstance(view, PartialView):  # each world has its own guess at the bought cards
+            return [world_of(view, seed, n).try_move(bots, code, seed, n, 1)[0] for n in worlds]
+        return list(view._position.try_move(bots, code, seed, worlds.start, len(worlds)))
 
     def __call__(self, worlds: range, cancelled: core.Flag) -> Tally:
-        shares = [self._shares(move, worlds, cancelled) for move in self.view.legal_moves()]
+        shares = [self._shares(move, worlds, cancelled) for move in self.moves]
         return Tally.of(np.array(shares), products=True)
 
 
 @dataclass(frozen=True)
-class _JudgeMoves:
-    """Every move's chance by the expert's search of the reply, in the same sampled worlds."""
+class _Search:
+    """The viewer's chance after some moves by an expert's search, in the same sampled worlds."""
 
     view: View
+    moves: list[Move]
+    proofs: Proofs
     expert: ExpertBot
+    effort: float
     seed: int
     first_chunk = 1
     largest_chunk = 64
     calls_python = False
 
     def __call__(self, worlds: range, cancelled: core.Flag) -> Tally:
-        view, moves = self.view, self.view.legal_moves()
-        experts = lineup(view._compiled, [self.expert] * len(view.players), cancelled)
-        chances = np.zeros((len(moves), len(worlds)), "i8")
-        for (row, move), world in itertools.product(enumerate(moves), worlds):
-            position = world_of(view, self.seed, world)
-            make_move(view._compiled, position, move)
-            own = calibrated(
-                self.expert, view._compiled, position.chances(experts, self.seed, world)
-            )[view.seat]
-            chances[row, world - worlds.start] = round(own * core.CERTAIN)
-        return Tally.of(chances, products=True)
-
-
-@dataclass(frozen=True)
-class _JudgeStage:
-    """Some moves' chances, by world and seat. The range is of moves."""
-
-    view: View
-    moves: list[Move]
-    worlds: range
-    effort: float
-    seed: int
-    first_chunk = 1
-    largest_chunk = 8
-    calls_python = False
-
-    def __call__(self, places: range, cancelled: core.Flag) -> list[Array]:
-        judge = Judge(self.view._compiled, ExpertBot(), self.effort, cancelled)
-        return [judge.chances(self.view, self.moves[at], self.seed, self.worlds) for at in places]
+        judge = Judge(self.view._compiled, self.expert, self.effort, cancelled)
+        chances = [
+            np.full(len(worlds), float(self.proofs[move]))
+            if move in self.proofs
+            else judge.chances(self.view, move, self.seed, worlds)[:, self.view.seat]
+            for move in self.moves
+        ]
+        return Tally.of(np.rint(np.array(chances) * core.CERTAIN), products=True)
 
 
 Source = Game | View | checks.PathLike | Mapping[str, Any]
@@ -145,72 +131,91 @@ def _as_known(position: object) -> View:
     return position.view(position.seat) if isinstance(position, Game) else position
 
 
-def _ranked(
-    moves: Sequence[Move], tally: Tally, *, is_judged: bool, best: int | None = None
-) -> pd.DataFrame:
-    """Judged chances are no coin tosses, so their intervals need no allowance for rare wins."""
-    per, step = (core.CERTAIN, 0.01) if is_judged else (WHOLE_WIN, 1.0)
-    order = sorted(range(len(moves)), key=lambda at: -tally.sums[at])
-    best, covariance, rows = order[0] if best is None else best, tally.covariances() / per**2, []
-    for at in order:
-        share = tally.estimate(at, per)
-        variance = max(0.0, covariance[best, best] + covariance[at, at] - 2 * covariance[best, at])
-        behind = Estimate(tally.estimate(best, per).value - share.value, variance, tally.deals)
-        least, most = share.bounds(step=step) if is_judged else share.share_bounds()
-        low, high = behind.bounds(step=step * (at != best))
-        rows.append(
-            {"move": str(moves[at]), "win_rate": share.value}
-            | interval_columns((max(0.0, least), min(1.0, most)))
-            | {"behind": behind.value, "behind_low": low, "behind_high": high}
-            | {"playouts": tally.deals}
-        )
-    return pd.DataFrame(rows)
+class _Sample(NamedTuple):
+    """What some moves gave in the same worlds."""
+
+    moves: list[Move]
+    tally: Tally
+    per: int  # what a sure win counts as
+
+    def chance(self, move: Move) -> Estimate:
+        return self.tally.estimate(self.moves.index(move), self.per)
+
+    def gap(self, best: Move, move: Move) -> Estimate:
+        one, other, size = self.moves.index(best), self.moves.index(move), len(self.moves)
+        sums, products = self.tally.sums, self.tally.squares
+        square = products[one * (size + 1)] + products[other * (size + 1)]
+        square -= 2 * products[one * size + other]
+        return Tally(self.tally.deals, [sums[one] - sums[other]], [square]).estimate(0, self.per)
 
 
-def _by_playouts(
-    view: View, bots: tuple[Bot, ...], playouts: int | None, seed: int, runner: Runner
-) -> pd.DataFrame:
-    job: _TryMoves | _JudgeMoves
-    if isinstance(bots[0], ExpertBot) and bots.count(bots[0]) == len(bots):
-        job = _JudgeMoves(view, bots[0], seed)
-    else:
-        job = _TryMoves(view, bots, seed)
-    is_judged = isinstance(job, _JudgeMoves)
-    usual = _GUESSES if is_judged else _PLAYOUTS
-    playouts = checks.whole_number("playouts", usual if playouts is None else playouts, 1, 10**9)
-    moves, tally = view.legal_moves(), NOTHING_YET
+def _sample(job: _PlayOut | _Search, worlds: range, runner: Runner) -> _Sample:
+    tally = NOTHING_YET
     with (
-        runner.watching(playouts * len(moves), "analyse") as advance,
-        runner.playing(job, range(playouts)) as chunks,
+        runner.watching(len(worlds) * len(job.moves), "analyse", "playouts") as advance,
+        runner.playing(job, worlds) as chunks,
     ):
-        for worlds, part in chunks:
+        for chunk, part in chunks:
             tally += part
-            advance(len(worlds) * len(moves))
-    return _ranked(moves, tally, is_judged=is_judged)
+            advance(len(chunk) * len(job.moves))
+    return _Sample(job.moves, tally, WHOLE_WIN if isinstance(job, _PlayOut) else core.CERTAIN)
 
 
-def _by_halving(view: View, seed: int, runner: Runner) -> pd.DataFrame:
-    """A move that drops out is placed by how far it then trailed the move that comes out best."""
+def _by_halving(
+    view: View, proofs: Proofs, playouts: int | None, seed: int, runner: Runner
+) -> list[_Sample]:
+    """`playouts` is for the last stage, and the others grow with it."""
+    scale, samples = (playouts or _STAGES[-1].worlds) / _STAGES[-1].worlds, []
 
-    def trial(moves: list[Move], worlds: range, effort: float) -> list[Array]:
-        with runner.playing(
-            _JudgeStage(view, moves, worlds, effort, seed), range(len(moves))
-        ) as chunks:
-            return [chances for _, part in chunks for chances in part]
+    def trial(moves: list[Move], worlds: range, effort: float) -> list[float]:
+        job = _Search(view, moves, proofs, ExpertBot(), effort, seed)
+        samples.append(sample := _sample(job, worlds, runner))
+        return [_merit(move, sample.chance(move).value, proofs) for move in moves]
 
-    stages = halving(view, _STAGES, trial)[::-1]
-    best, tables = next(iter(stages[0])), list[pd.DataFrame]()
-    for stage in stages:
-        chances = np.rint([by_seat[:, view.seat] * core.CERTAIN for by_seat in stage.values()])
-        tally = Tally.of(chances.astype("i8"), products=True)
-        table = _ranked(list(stage), tally, is_judged=True, best=list(stage).index(best))
-        level = table["win_rate"].iloc[0] + table["behind"].iloc[0]
-        shift = tables[0]["win_rate"].iloc[0] - level if tables else 0.0
-        rates = ["win_rate", "low", "high"]
-        table[rates] = (table[rates] + shift).clip(0, 1)
-        tables.append(table)
-    table = pd.concat(tables).drop_duplicates("move")
-    return table.sort_values("behind", kind="stable", ignore_index=True)
+    halving(view, [s._replace(worlds=math.ceil(s.worlds * scale)) for s in _STAGES], trial)
+    return samples
+
+
+def _merit(move: Move, chance: float, proofs: Proofs) -> float:
+    """Beyond any estimate if the result is forced: a quick win first, and a quick loss last."""
+    if move not in proofs:
+        return chance
+    haste = 2 + len(proofs) - list(proofs).index(move)
+    return haste if proofs[move] else -haste
+
+
+def _reach(estimate: Estimate, step: float) -> float:
+    """How far another seed's estimate may lie. It errs as much as this one, hence the root of 2."""
+    return math.sqrt(2) * half_width(estimate.bounds(step=step))
+
+
+def _ranked(samples: Sequence[_Sample], proofs: Proofs) -> pd.DataFrame:
+    """A move that is not in the last sample is placed by how far it last trailed the best."""
+    final, rows = samples[-1], {}
+    best = max(final.moves, key=lambda move: _merit(move, final.chance(move).value, proofs))
+    top = final.chance(best)
+    for move in samples[0].moves:
+        sample = next(one for one in reversed(samples) if move in one.moves)
+        own, gap = sample.chance(move), sample.gap(best, move)
+        step = 1.0 if sample.per == WHOLE_WIN else _SURPRISE
+        is_exact = move == best or {move, best} <= proofs.keys()
+        gap_reach = 0.0 if is_exact else _reach(gap, step)
+        if move in proofs:
+            chance = low = high = own.value
+        elif sample.per == WHOLE_WIN:
+            chance = own.value
+            low, high = own._replace(deals=math.ceil(own.deals / 2)).share_bounds()
+        else:
+            chance, reach = own.value, _reach(own, step)
+            if sample is not final:
+                chance = min(max(top.value - gap.value, 0.0), top.value)
+                reach = math.hypot(gap_reach, 0.0 if best in proofs else _reach(top, step))
+            low, high = within((chance - reach, chance + reach), (0, 1))
+        behind = top.value - chance
+        behind_low, behind_high = within((behind - gap_reach, behind + gap_reach), (-1, 1))
+        rows[move] = (str(move), chance, low, high, behind, behind_low, behind_high, own.deals)
+    order = sorted(rows, key=lambda move: (move != best, -_merit(move, rows[move][1], proofs)))
+    return pd.DataFrame([rows[move] for move in order], columns=_COLUMNS)
 
 
 def with_plan(view: View, table: pd.DataFrame) -> Advice:
@@ -227,7 +232,7 @@ def with_plan(view: View, table: pd.DataFrame) -> Advice:
 def analyse(
     position: Source,
     *,
-    bot: BotLike | Sequence[BotLike] = _UNSAID,
+    bot: BotLike | Sequence[BotLike] | None = None,
     playouts: int | None = None,
     seed: int | None = None,
     workers: int | None = None,
@@ -235,14 +240,15 @@ def analyse(
 ) -> pd.DataFrame:
     """Each legal move's chance of winning, the best first, from what the seat to move knows.
 
-    Given neither `bot` nor `playouts`, the expert judges for about a second, most of it on the
-    leading moves. The table then also prints the plan behind the best one: `attrs["plan"]` has
-    the cards that it goes on to buy.
+    The expert judges for about a second, most of it on the leading moves, which each get
+    `playouts` (32) guesses at the hidden cards. The table also prints the plan behind the best
+    one: `attrs["plan"]` has the cards that it goes on to buy.
 
-    Otherwise `bot` plays on for everyone, and each move gets `playouts` (2,000). An expert plays
-    none out: it searches the position after the move, in that many (24) guesses at the hidden
-    cards. With `playouts` alone, the game's usual bot plays and errs now and then, because flawless
-    copies of one plan make a close position look decided.
+    Given a `bot`, that bot plays on for everyone, and each move gets `playouts` (2,000). An expert
+    plays none out: it searches the position after each move, in that many (24) guesses.
+
+    A move that is proven to win or to lose within two rounds gets exactly 1 or 0, whoever judges.
+    The intervals say where 95% of other seeds would put a figure.
 
     Columns: `move`, `win_rate`, `low`, `high`, and `behind` the first row with `behind_low` and
     `behind_high`. `attrs` says what made them. `position` may be anything that `position` reads.
@@ -252,29 +258,40 @@ def analyse(
     if not moves:
         reason = "the game is over" if view.outcome else "it is not the viewer's turn"
         raise InvalidValueError(f"there is no move to analyse: {reason}")
-    is_advice = isinstance(bot, UsualBot) and playouts is None
-    if isinstance(bot, UsualBot):
-        bot = "expert" if is_advice else _PLAYING_OUT
-    bots = Setup(view.rules, to_seats(bot, len(view.players))).bots
+    if playouts is not None:
+        playouts = checks.whole_number("playouts", playouts, 1, 10**9)
+    judges = default_expert(view.rules, len(view.players), "advice") if bot is None else bot
+    bots = Setup(view.rules, to_seats(judges, len(view.players))).bots
     seed, runner = checks.seed_or_fresh(seed), Runner(workers, None, progress)
-    if is_advice:
-        table = _by_halving(view, seed, runner)
-    else:
-        table = _by_playouts(view, bots, playouts, seed, runner)
+    proofs = proven(view, moves, seed)
+    with one_bar():
+        if bot is None:
+            samples = _by_halving(view, proofs, playouts, seed, runner)
+        elif isinstance(bots[0], ExpertBot) and bots.count(bots[0]) == len(bots):
+            search = _Search(view, moves, proofs, bots[0], 1.0, seed)
+            samples = [_sample(search, range(playouts or _GUESSES), runner)]
+        else:
+            play = _PlayOut(view, moves, proofs, bots, seed)
+            samples = [_sample(play, range(playouts or _PLAYOUTS), runner)]
+    table = _ranked(samples, proofs)
     table.attrs = {"seed": seed, "bots": tuple(map(str, bots)), "version": __version__}
-    return with_plan(view, table) if is_advice else table
+    return with_plan(view, table) if bot is None else table
 
 
 def win_chances(
-    position: Source, *, bot: ExpertBot | str = "expert", seed: int | None = None
+    position: Source, *, bot: ExpertBot | str | None = None, seed: int | None = None
 ) -> tuple[float, ...]:
     """Each seat's chance of winning between experts, from what the viewer knows.
 
     In a `Game`, that is the seat to move.
     """
-    view, expert, first = _as_known(position), to_expert("bot", bot), checks.seed_or_fresh(seed)
+    view, first = _as_known(position), checks.seed_or_fresh(seed)
+    if bot is None:
+        bot = default_expert(view.rules, len(view.players), "judging a position")
+    expert = to_expert("bot", bot)
     experts = Setup(view.rules, (expert,) * len(view.players)).bots
-    guesses = range(1 if view.seat == view.viewer else _GUESSES)
+    is_known = view.seat == view.viewer and not isinstance(view, PartialView)
+    guesses = range(1 if is_known else _GUESSES)
 
     def judge(cancelled: core.Flag) -> list[list[float]]:
         native = lineup(view._compiled, experts, cancelled)
@@ -284,4 +301,5 @@ def win_chances(
             for guess, world in enumerate(worlds)
         ]
 
-    return tuple(np.mean(interruptibly(expert._effort() * len(guesses), judge), axis=0).tolist())
+    chances = np.mean(interruptibly(expert._effort() * len(guesses), judge), axis=0)
+    return tuple(settled(chances, view.viewer, proven(view, [None], first).get(None)).tolist())

@@ -1,6 +1,5 @@
 """Where was a game won and lost, and how much of that was luck?"""
 
-import functools
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -27,7 +26,8 @@ from splendor.game._position_files import world_of
 from splendor.game._positions import to_data
 from splendor.studies import review_verdict
 from splendor.studies._chart import Chart
-from splendor.studies._judge import Judge, Stage, halving
+from splendor.studies._judge import Judge, Stage, default_expert, halving
+from splendor.studies._proofs import proven, settled
 from splendor.studies.study import Study
 
 if TYPE_CHECKING:
@@ -87,32 +87,35 @@ class _JudgeDecisions:
         for number in numbers:
             before, move = board.view(board.seat), moves[number] if number < len(moves) else None
             seed = generator(self.seed, number, before.viewer).getrandbits(64)
-
-            trial = functools.partial(_trial, judges, before, seed)
-            stages = _STAGES if before.phase == "action" else _STEP_STAGES
-            last = halving(before, stages, trial, move)[-1]
-            options = {one: chances.mean(axis=0) for one, chances in last.items()}
+            estimates, options = _leading_moves(judges, before, move, seed)
             luck, error = np.zeros((2, board._compiled.players))
             if move is not None:
                 error += options[move] - next(iter(options.values()))
                 board.play(move)
                 after, judge = board.view(before.viewer), judges[_STAGES[-1].effort]
-                luck += _luck(judge, before, move, options[move], after, seed)
+                luck += _luck(judge, before, move, estimates[move], after, seed)
             if cancelled.is_set:
                 raise AbandonedError
             judged.append(_Judged(options, luck, error))
         return judged
 
 
-def _trial(
-    judges: Mapping[float, Judge],
-    view: View,
-    seed: int,
-    moves: list[Move],
-    worlds: range,
-    effort: float,
-) -> list[Array]:
-    return [judges[effort].chances(view, move, seed, worlds) for move in moves]
+def _leading_moves(
+    judges: Mapping[float, Judge], view: View, made: Move | None, seed: int
+) -> tuple[dict[Move, Array], dict[Move, Array]]:
+    """Each seat's chance after them: as judged, and then with what is proven, the best first."""
+    estimates: dict[Move, Array] = {}
+
+    def trial(moves: list[Move], worlds: range, effort: float) -> list[float]:
+        for move in moves:
+            estimates[move] = judges[effort].chances(view, move, seed, worlds).mean(axis=0)
+        return [estimates[move][view.viewer] for move in moves]
+
+    leading = halving(view, _STAGES if view.phase == "action" else _STEP_STAGES, trial, made)
+    proofs = proven(view, leading, seed)
+    options = {move: settled(estimates[move], view.viewer, proofs.get(move)) for move in leading}
+    leading.sort(key=lambda move: (-options[move][view.viewer], move != made))
+    return estimates, {move: options[move] for move in leading}
 
 
 def _reveals(before: View, move: Move, after: View, seed: int) -> bool:
@@ -263,7 +266,7 @@ def _details(
 def review(
     game: Game | checks.PathLike,
     *,
-    bot: ExpertBot | str = "expert",
+    bot: ExpertBot | str | None = None,
     seed: int | None = None,
     workers: int | None = None,
     progress: bool | None = None,
@@ -278,7 +281,10 @@ def review(
     `details["turning_points"]` has the costliest decisions, each with its `board`. A larger
     budget, as in `bot="expert:budget=20000"`, judges more deeply and takes longer.
     """
-    whole, expert, seed = _as_game(game), to_expert("bot", bot), checks.seed_or_fresh(seed)
+    whole, seed = _as_game(game), checks.seed_or_fresh(seed)
+    if bot is None:
+        bot = default_expert(whole.rules, whole._compiled.players, "a review")
+    expert = to_expert("bot", bot)
     setup = Setup(whole.rules, (expert,) * whole._compiled.players)
     runner, moves, views = (
         Runner(workers, executor, progress),
@@ -298,7 +304,9 @@ def review(
     return Review(
         title="Review of a game",
         table=table,
-        verdict="\n".join(review_verdict.lines(whole, table, details)),
+        verdict="\n".join(
+            [*review_verdict.lines(whole, table, details), *expert._reason.splitlines()]
+        ),
         details=details,
         found={},
         rules=whole.rules,

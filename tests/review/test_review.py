@@ -88,7 +88,7 @@ def test_the_workers_change_nothing():
     assert one.details["seats"]["result"].sum() == pytest.approx(1)
 
 
-@pytest.mark.parametrize("seed", [1, 2, 3])
+@pytest.mark.parametrize("seed", [1, *(pytest.param(n, marks=pytest.mark.slow) for n in (2, 3))])
 def test_a_planted_blunder_comes_first(seed):
     game, planted = sp.Game(2, seed=seed, rules=SHORT), None
     while game.outcome is None:
@@ -104,6 +104,7 @@ def test_a_planted_blunder_comes_first(seed):
     assert (first["decision"], first["board"]) == (planted, str(result.position(planted)))
 
 
+@pytest.mark.slow
 def test_luck_averages_zero_over_the_cards_that_could_have_come():
     """The same position and move, with each sample of the decks."""
     game = start_of(sp.Game(2, seed=3).playout("strong", seed=3), 24)
@@ -137,6 +138,8 @@ def test_any_game_is_reviewed(name, tmp_path):
     assert (tmp_path / "page.html").read_text().count('<section class="step') == 25
 
 
+@pytest.mark.slow
+@pytest.mark.reference
 @pytest.mark.skipif(not PEOPLE.is_dir(), reason="the games played by people are not here")
 def test_games_played_by_people():
     for path in sorted(PEOPLE.glob("*.json")):
@@ -185,6 +188,7 @@ def test_the_command_and_the_offer_at_the_end_of_a_match(review, tmp_path, monke
     assert Path("mine.html").read_text().count('<section class="step') == 5
 
 
+@pytest.mark.slow
 def test_the_page_steps_through_the_game_in_a_browser(review, tmp_path):
     playwright = pytest.importorskip("playwright.sync_api")
     if not (

@@ -108,6 +108,7 @@ def test_luck_that_moves_share_does_not_widen_the_gap_between_them():
     table = sp.analyse(game, bot="greedy", playouts=100, seed=1, workers=1)
     assert table.win_rate.between(0.3, 0.7).all()
     assert not table.behind.any()
-    # All that is left is the allowance for two imagined deals, each a whole win apart.
-    reach = stats.t.isf(0.025, 99) * math.sqrt(2) / 100
+    # All that is left is the allowance for two imagined deals, each a whole win apart,
+    # in this seed and in another.
+    reach = stats.t.isf(0.025, 99) * 2 / 100
     assert list(table.behind_high[1:]) == pytest.approx([reach] * 14)

@@ -238,15 +238,17 @@ def test_analysis_finds_the_only_winning_move(bot):
     game = staged([card(0, 1)], handicaps=handicaps, reserve_limit=0)
     table = sp.analyse(game, bot=bot, playouts=20, seed=1)
     assert (table.move[0], list(table.win_rate)) == ("buy 0", [1] + [0] * 15)
-    assert table.low[0] < 1
+    assert table.low[0] == 1  # it is forced
     assert (table.behind_low[1:] > 0).all()
 
 
 def test_analysis_uses_only_what_the_seat_knows():
     game = sp.Game(3, seed=1)
     game.play("reserve deck 3")
-    table = sp.analyse(game, playouts=40, seed=1, workers=1)
-    assert table.equals(sp.analyse(game.view(1).sample(5), playouts=40, seed=1, workers=2))
+    table = sp.analyse(game, bot="heuristic", playouts=40, seed=1, workers=1)
+    assert table.equals(
+        sp.analyse(game.view(1).sample(5), bot="heuristic", playouts=40, seed=1, workers=2)
+    )
     with pytest.raises(sp.InvalidValueError, match="not the viewer's turn"):
         sp.analyse(game.view(0))
 
