@@ -2,9 +2,10 @@
 
     python tools/freeze_release.py
 
-Run it with release 0.1.0 (commit b161947) installed, never with later code: samples made by the
-code under test prove nothing. Use the oldest dependencies that pyproject.toml allows, since new
-versions of pandas and NumPy read the pickles of old ones but not the other way round.
+Run it with release 0.1.0 (commit b161947) or 0.2.0 (commit 1a0ecaf) installed, never with later
+code: samples made by the code under test prove nothing. Use the oldest dependencies that
+pyproject.toml allows, since new versions of pandas and NumPy read the pickles of old ones but not
+the other way round.
 """
 
 import dataclasses
@@ -28,6 +29,8 @@ sys.path[:0] = [str(TESTS), str(TESTS / "release")]
 import release_cases as cases  # noqa: E402
 import release_surface as surface  # noqa: E402
 
+FOLDER = cases.SAMPLES / f"release-{sp.__version__}"
+
 
 def as_json(value, depth):
     """With an entry on each line down to some depth, which is compact and still easy to diff."""
@@ -42,6 +45,7 @@ def write_json(name, value, depth):
 
 
 def public_modules():
+    """Where each public name lived, which is what a pickle of it says."""
     for module in pkgutil.walk_packages(sp.__path__, "splendor."):
         if "._" not in module.name:
             yield module.name, getattr(importlib.import_module(module.name), "__all__", [])
@@ -122,23 +126,21 @@ def short_report():
     return dataclasses.replace(report, html=report.html[:200])
 
 
-def freeze_pickles():
-    folder = cases.RELEASE / "pickles"
-    folder.mkdir()
-    makers = cases.VALUES | cases.RULE_SETS | cases.GAMES | cases.VIEWS | cases.BOTS | cases.RUNS
-    for name, make in (makers | cases.PICKLED_STUDIES | {"report": short_report}).items():
-        with open(folder / f"{name}.pickle", "wb") as file:
+def short_review():
+    game = sp.Game(2, seed=5, rules=sp.Rules(target_points=2)).playout("greedy", seed=5)
+    return sp.review(game, bot="expert:budget=5", seed=1)
+
+
+def freeze_pickles(makers):
+    makers |= cases.VALUES | cases.RULE_SETS | cases.GAMES | cases.VIEWS | cases.BOTS | cases.RUNS
+    makers |= cases.PICKLED_STUDIES | {"report": short_report}
+    (FOLDER / "pickles").mkdir()
+    for name, make in makers.items():
+        with open(FOLDER / "pickles" / f"{name}.pickle", "wb") as file:
             PortablePickler(file, protocol=4).dump(make())
 
 
-def main():
-    # Commits after the release have its version too, but not its flat layout.
-    if sp.__version__ != "0.1.0" or not Path(sp.__path__[0], "game.py").exists():
-        sys.exit("install release 0.1.0 (commit b161947) first")
-    if not (pd.__version__.startswith("2.1.") and np.__version__.startswith("1.26.")):
-        sys.exit("install pandas 2.1 and NumPy 1.26 first")
-    shutil.rmtree(cases.RELEASE, ignore_errors=True)
-    cases.RELEASE.mkdir()
+def freeze_first():
     write_json("surface", describe_surface(), 2)
     games = {
         cases.lineup_name(lineup): {players: digests(lineup, players) for players in (2, 3, 4)}
@@ -146,7 +148,28 @@ def main():
     }
     write_json("games", games, 1)
     write_json("studies", {name: freeze_study(name) for name in cases.STUDIES}, 3)
-    freeze_pickles()
+    freeze_pickles({})
+
+
+def freeze_second():
+    cases.stalled_study(out=FOLDER / "stalled-study")
+    (FOLDER / "stalled-study" / ".splendor-lock").unlink(missing_ok=True)
+    later = {name: make for group in cases.LATER.values() for name, make in group.items()}
+    names = {name: value for name in sp.__all__ if callable(value := getattr(sp, name))}
+    freeze_pickles(later | {"review": short_review, "names": lambda: names})
+
+
+def main():
+    # Commits after a release have its version too, but not its layout.
+    marks = {"0.1.0": ("game.py", freeze_first), "0.2.0": ("_util/usual.py", freeze_second)}
+    mark, freeze = marks.get(sp.__version__, ("none", None))
+    if not Path(sp.__path__[0], mark).exists():
+        sys.exit("install commit b161947 or 1a0ecaf first")
+    if not (pd.__version__.startswith("2.1.") and np.__version__.startswith("1.26.")):
+        sys.exit("install pandas 2.1 and NumPy 1.26 first")
+    shutil.rmtree(FOLDER, ignore_errors=True)
+    FOLDER.mkdir()
+    freeze()
 
 
 if __name__ == "__main__":

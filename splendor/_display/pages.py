@@ -1,4 +1,4 @@
-"""The templates. Every value that goes into one is escaped."""
+"""The templates. They escape every value, but for a board, whose own template has done so."""
 
 import functools
 import re

@@ -2,8 +2,6 @@
 
 from typing import TYPE_CHECKING, Any
 
-from markupsafe import Markup
-
 from splendor._display import review_text, story
 from splendor._display.pages import render
 from splendor._display.palette import SERIES
@@ -16,10 +14,6 @@ if TYPE_CHECKING:
     from splendor.studies.review import Review
 
 _DASHES = ("none", "7 4", "2 3", "10 3 2 3")
-
-
-def _picture(board: Any) -> Markup:
-    return Markup(board._repr_svg_())  # its own template has escaped users' text
 
 
 def _seats(review: "Review") -> Grid:
@@ -45,10 +39,10 @@ def _steps(review: "Review") -> list[dict[str, Any]]:
             )
             for one in options.get_group(number).itertuples()
         ]
-        steps.append({"board": _picture(view), "row": row, "options": choices})
+        steps.append({"board": view._repr_svg_(), "row": row, "options": choices})
     return [
         *steps,
-        {"board": _picture(last if last.outcome is None else review._game), "row": None},
+        {"board": (last if last.outcome is None else review._game)._repr_svg_(), "row": None},
     ]
 
 
@@ -79,5 +73,7 @@ def page(review: "Review") -> str:
 
 
 def for_notebook(review: "Review") -> str:
-    boards = [(caption, _picture(board)) for caption, board in review_text.turning_points(review)]
+    boards = [
+        (caption, board._repr_svg_()) for caption, board in review_text.turning_points(review)
+    ]
     return as_html(review._summary()) + render("review_boards.html", boards=boards)

@@ -1,16 +1,15 @@
 """A result, worded for reading, and shown alike in a notebook, on a terminal and as text."""
 
-import io
 import re
 import textwrap
+import unicodedata
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+
+import click
 
 from splendor._util.words import printable
 from splendor.rules._rules import Rules, preset
-
-if TYPE_CHECKING:
-    from rich.console import Console
 
 WIDTH = 96
 _FIGURE = re.compile(r"[-+]?[0-9][-+0-9.,% ±to()]*|-|")
@@ -57,45 +56,36 @@ def as_html(summary: Summary) -> str:
     return render("notebook.html", summary=summary)
 
 
-def _print_grid(grid: Grid, console: "Console") -> None:
-    from rich import box
-    from rich.table import Table
-    from rich.text import Text
+def _grid_lines(grid: Grid) -> list[str]:
+    rows = [list(map(printable, row)) for row in (grid.header, *grid.rows)]
+    widths = [max(map(_columns, column)) for column in zip(*rows, strict=True)]
 
-    ruled = box.Box("    \n" * 2 + " -- \n" + "    \n" * 5, ascii=True)  # only under the header
-    table = Table(box=ruled, show_edge=False, pad_edge=False, collapse_padding=True)
-    for name, side in zip(grid.header, grid.alignments, strict=True):
-        table.add_column(Text(printable(name)), justify="right" if side == "right" else "left")
-    for row in grid.rows:
-        table.add_row(*(Text(printable(cell)) for cell in row))
-    console.print(table)
+    def padded(cell: str, width: int, side: str) -> str:
+        gap = " " * (width - _columns(cell))
+        return gap + cell if side == "right" else cell + gap
+
+    sides = grid.alignments
+    header, *body = ("  ".join(map(padded, row, widths, sides)).rstrip() for row in rows)
+    return [header, "-" * (sum(widths) + 2 * len(widths) - 2), *body]
+
+
+def _columns(text: str) -> int:
+    """On a terminal, where an accent takes none and a Chinese character takes two."""
+    wide = sum(unicodedata.east_asian_width(letter) in "WF" for letter in text)
+    return len(text) + wide - sum(map(bool, map(unicodedata.combining, text)))
 
 
 def as_text(summary: Summary, *, width: int = WIDTH, styled: bool = False) -> str:
     """A table is as wide as it needs, so that no figure is cut; prose wraps at `width`."""
-    from rich.console import Console
-    from rich.text import Text
-
-    console = Console(
-        file=io.StringIO(),
-        width=100_000,
-        color_system="standard" if styled else None,
-        force_terminal=styled,
-        force_jupyter=False,
-    )
 
     def wrapped(line: str) -> str:
         if line.startswith("splendor "):  # a command, to be copied whole
             return printable(line)
         return textwrap.fill(printable(line), min(width, WIDTH), break_on_hyphens=False)
 
-    with console.capture() as capture:
-        console.print(Text(printable(summary.title), "bold"), end="\n\n")
-        if summary.grid.rows:
-            _print_grid(summary.grid, console)
-            console.print()
-        if summary.lines:
-            console.print(Text("\n".join(map(wrapped, summary.lines))))
-            console.print()
-        console.print(Text(wrapped(summary.origin), "dim"))
-    return "\n".join(line.rstrip() for line in capture.get().rstrip().split("\n"))
+    title, origin = printable(summary.title), wrapped(summary.origin)
+    if styled:
+        title, origin = click.style(title, bold=True), click.style(origin, dim=True)
+    table = _grid_lines(summary.grid) if summary.grid.rows else []
+    blocks = [[title], table, list(map(wrapped, summary.lines)), [origin]]
+    return "\n\n".join("\n".join(lines) for lines in blocks if lines)

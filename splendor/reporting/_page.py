@@ -3,8 +3,6 @@
 import functools
 from collections.abc import Callable, Sequence
 
-from markupsafe import Markup
-
 from splendor._display import pages, story
 from splendor._version import __version__
 from splendor.reporting import _card_panels, _panels, _reproduction
@@ -74,7 +72,7 @@ def page_of(
         ],
         plan_words=PLANS,
         race=_panels.race(found.example),
-        board=Markup(found.example._repr_svg_()),
+        board=found.example._repr_svg_(),
         moves=story.grid(found.example),
         reproduction=reproduction,
         rule_file=RULE_FILE,

@@ -228,7 +228,8 @@ def fair_handicap(
         _wording.tidy(rows),
         [
             *verdict,
-            "The intervals shown are at 90%. A handicap is fair if they all lie within the margin.",
+            "The intervals shown are at 90%. A handicap is fair if they all lie within the margin."
+            * any(not _wording.is_endless(row["unfinished"], row["games"]) for row in rows),
         ],
         Chart("seats", "win_rate", "bot", _PRINTED, interval="90"),
         details={"tried": _wording.tidy(tried)},

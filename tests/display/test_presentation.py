@@ -74,15 +74,18 @@ def test_the_report_leads_with_verdicts_and_ends_with_a_command_that_repeats_it(
     assert page.is_inert()
     assert "raises the length of a game" in page.text
     assert "Both were played on the same deals" in page.text
-    assert made.studies["strong changes"].bots == made.studies["strong seats"].bots == ("strong",)
+    played = {name: study.bots for name, study in made.studies.items()}
+    ladders = {name: played.pop(name) for name in ("skill", "official skill", "luck")}
+    assert {bots[0] for bots in played.values()} == {"strong"}
+    assert all("strong" in bots for bots in ladders.values())
+    assert "heuristic" not in page.text
     assert page.text.strip().endswith(made.command)
-    assert made.studies["skill"].bots == ("random", "greedy", "heuristic")
     seed = made.studies["seats"].seed
     for name, played in (("seats", rules), ("official seats", None)):
         alone = sp.first_player_advantage((2, 3), games=60, rules=played, seed=seed)
         assert made.studies[name].table.equals(alone.table)
     run = sp.simulate(60, rules=rules, seed=seed)
-    assert f"{run.games.rounds.mean():.2f} ± " in page.text
+    assert f"{run.games.rounds[run.games.ending == 'target'].mean():.2f} ± " in page.text
     assert [path.name for path in tmp_path.iterdir()] == ["first.html"]
     (tmp_path / "first.html").unlink()
     assert main(shlex.split(made.command)[1:]) == 0

@@ -292,3 +292,68 @@ PICKLED_STUDIES = {
         "tournament",
     )
 }
+
+
+# What release 0.2.0 added.
+COLOUR_NAMES = ("ice", "sea", "leaf", "fire", "coal")
+ALL_MODULES = "cities+trading-posts+orient+strongholds"
+
+
+def _midgame_of(preset):
+    game = sp.Game(2, seed=5, rules=sp.preset(preset))
+    for move in game.playout("greedy", seed=5).history[:40]:
+        game.play(move)
+    return game
+
+
+def _typed():
+    return sp.position(SAMPLES / "position-v1.toml")
+
+
+def first_legal(observations, masks):
+    return masks.argmax(axis=1)
+
+
+def stalled_study(**options):
+    """With 3 players some of its games do not finish, and with 2 all do."""
+    variants = {"few gems": sp.Rules(gems=(7, 3, 3), max_rounds=40)}
+    return sp.compare(variants, players=(2, 3), bot="heuristic", games=300, seed=1, **options)
+
+
+LATER = {
+    "values": {
+        "themed_move": lambda: sp.Move(
+            "take ice fire coal", rules=sp.Rules(colour_names=COLOUR_NAMES)
+        ),
+        "other_moves": lambda: tuple(map(sp.Move, ("take a1 b2", "buy 3 with pearl", "post 2"))),
+        "components": lambda: tuple(
+            getattr(sp.preset(preset), field)[1]
+            for preset, fields in {
+                ALL_MODULES: ("city_tiles", "posts", "orient_cards"),
+                "marvel": ("cards", "noble_tiles"),
+                "duel+counterfeiters": ("cards", "royals", "counterfeiter_cards"),
+            }.items()
+            for field in fields
+        ),
+        "layout": lambda: sp.envs.layout(2, sp.Rules(market_width=1, reserve_limit=0)),
+    },
+    "extras": {
+        "extras_modules": lambda: _midgame_of(ALL_MODULES).extras,
+        "extras_duel": lambda: _midgame_of("duel+counterfeiters").extras,
+    },
+    "games": {
+        "game_modules": lambda: _midgame_of(ALL_MODULES),
+        "game_duel": lambda: _midgame_of("duel+counterfeiters"),
+        "game_from_position": lambda: _typed().sample(1),
+    },
+    "views": {"view_typed": _typed},
+    "bots": {
+        "bot_strong": lambda: sp.StrongBot(noise=0.1),
+        "bot_policy": lambda: sp.envs.PolicyBot(first_legal, version="1"),
+    },
+    "runs": {
+        "run_duel": lambda: sp.simulate(
+            2, bots="greedy", rules=sp.preset("duel"), seed=4, tables="turns"
+        )
+    },
+}

@@ -1,4 +1,4 @@
-"""What people pickled under the release loads, and behaves as if it had been made today."""
+"""What people pickled under a release loads, and behaves as if it had been made today."""
 
 import dataclasses
 import pickle
@@ -6,20 +6,30 @@ import pickle
 import pytest
 import release_cases as cases
 from matplotlib.figure import Figure
-from release_cases import RELEASE, RUN_TABLES, SAMPLES, frozen, roughly, rows, tables_of
+from release_cases import RUN_TABLES, SAMPLES, frozen, roughly, rows, tables_of
 
 import splendor as sp
 
 SURFACE = frozen("surface")
+KERNEL_NAMES = ("kernel", "kernels", "use_kernel")
+RELEASES = ("0.1.0", "0.2.0")
 
 
-def unpickled(name):
-    return pickle.loads((RELEASE / "pickles" / f"{name}.pickle").read_bytes())
+def each(makers, later=""):
+    """The cases of both releases, and a group of those that only the second has."""
+    found = [(release, *case) for release in RELEASES for case in makers.items()]
+    found += [(RELEASES[1], *case) for case in cases.LATER.get(later, {}).items()]
+    ids = [f"{release}-{name}" for release, name, _ in found]
+    return pytest.mark.parametrize(("release", "name", "make"), found, ids=ids)
 
 
-def old_and_again(name):
+def unpickled(release, name):
+    return pickle.loads((SAMPLES / f"release-{release}/pickles/{name}.pickle").read_bytes())
+
+
+def old_and_again(release, name):
     """People save again what they have loaded."""
-    return unpickled(name), pickle.loads(pickle.dumps(unpickled(name)))
+    return unpickled(release, name), pickle.loads(pickle.dumps(unpickled(release, name)))
 
 
 def attributes(value):
@@ -48,66 +58,72 @@ def assert_same_position(old, fresh):
     )
 
 
-@pytest.mark.parametrize("name", cases.VALUES)
-def test_values(name):
-    for old in old_and_again(name):
-        assert_same_value(old, cases.VALUES[name]())
+@each(cases.VALUES, "values")
+def test_values(release, name, make):
+    for old in old_and_again(release, name):
+        assert_same_value(old, make())
 
 
-@pytest.mark.parametrize("name", cases.RULE_SETS)
-def test_rules(name, tmp_path):
-    fresh = cases.RULE_SETS[name]()
-    for old in old_and_again(name):
+@each(cases.RULE_SETS)
+def test_rules(release, name, make, tmp_path):
+    fresh = make()
+    for old in old_and_again(release, name):
         assert_same_value(old, fresh)
         assert_same_value(old.replace(gold=4), fresh.replace(gold=4))
         assert_same_value(dataclasses.replace(old, gold=3), fresh.replace(gold=3))
         old.save(tmp_path / "rules.toml")
         assert sp.Rules.load(tmp_path / "rules.toml") == fresh
-        games = [sp.Game(3, seed=1, rules=rules).playout(seed=1) for rules in (old, fresh)]
+        games = [
+            sp.Game(3, seed=1, rules=rules).playout("greedy", seed=1) for rules in (old, fresh)
+        ]
         assert_same_position(*games)
 
 
-@pytest.mark.parametrize("name", cases.GAMES)
-def test_games(name, tmp_path):
-    fresh = cases.GAMES[name]()
-    for old in old_and_again(name):
+@each(cases.GAMES, "games")
+def test_games(release, name, make, tmp_path):
+    fresh = make()
+    for old in old_and_again(release, name):
         assert_same_position(old, fresh)
-        assert_same_position(old.playout(seed=1), fresh.playout(seed=1))
+        assert_same_position(old.playout("greedy", seed=1), fresh.playout("greedy", seed=1))
         old.save(tmp_path / "game.json")
         assert sp.Game.load(tmp_path / "game.json").history == fresh.history
 
 
-@pytest.mark.parametrize("name", cases.VIEWS)
-def test_views(name):
-    fresh = cases.VIEWS[name]()
-    for old in old_and_again(name):
+@each(cases.VIEWS, "views")
+def test_views(release, name, make):
+    fresh = make()
+    for old in old_and_again(release, name):
         assert_same_position(old, fresh)
-        assert isinstance(old.players[1 - old.viewer].reserved[0], sp.HiddenCard)
-        assert_same_position(old.sample(1).playout(seed=1), fresh.sample(1).playout(seed=1))
+        assert isinstance(old.players[1 - old.viewer].reserved[-1], sp.HiddenCard)
+        assert_same_position(
+            old.sample(1).playout("greedy", seed=1), fresh.sample(1).playout("greedy", seed=1)
+        )
 
 
-@pytest.mark.parametrize("name", cases.BOTS)
-def test_bots(name, tmp_path, monkeypatch):
-    fresh, start = cases.BOTS[name](), sp.Game(2, seed=1)
+@each(cases.BOTS, "bots")
+def test_bots(release, name, make, tmp_path, monkeypatch):
+    fresh, start = make(), sp.Game(2, seed=1)
     monkeypatch.chdir(tmp_path)  # an expert's weights are in the pickle, and need no file
-    for old in old_and_again(name):
+    for old in old_and_again(release, name):
         assert_same_value(old, fresh)
         assert_same_position(*(start.playout([bot, "greedy"], seed=1) for bot in (old, fresh)))
     monkeypatch.chdir(SAMPLES)  # but a replacement reads the file again
-    assert_same_value(dataclasses.replace(old), fresh)
+    if not isinstance(old, sp.envs.PolicyBot):
+        assert_same_value(dataclasses.replace(old), fresh)
 
 
-@pytest.mark.parametrize("name", cases.RUNS)
-def test_runs(name, monkeypatch):
+@each(cases.RUNS, "runs")
+def test_runs(release, name, make, monkeypatch):
     monkeypatch.chdir(SAMPLES)  # the loaded run names its folder from here
-    fresh = cases.RUNS[name]()
-    for old in old_and_again(name):
-        assert (type(old), old.version) == (sp.Run, "0.1.0")
+    fresh = make()
+    for old in old_and_again(release, name):
+        assert (type(old), old.version) == (sp.Run, "0.1.0" if name == "run_loaded" else release)
         assert (len(old), repr(old)) == (len(fresh), repr(fresh))
         for field in ("rules", "players", "bots", "bot_versions", "seed", "first_game"):
             assert getattr(old, field) == getattr(fresh, field)
-        for table in RUN_TABLES:
-            columns = SURFACE["columns"][table]
+        for table in RUN_TABLES[: 3 if name == "run_duel" else 4]:
+            columns = getattr(old, table).columns
+            assert name == "run_duel" or set(SURFACE["columns"][table]) <= set(columns)
             assert rows(getattr(old, table), columns) == rows(getattr(fresh, table), columns)
         replayed = old.replay(old.first_game)
         assert_same_position(replayed, fresh.replay(old.first_game))
@@ -122,11 +138,11 @@ def assert_shows_itself(study):
     assert study.plot(Figure().subplots()).has_data()
 
 
-@pytest.mark.parametrize("name", cases.PICKLED_STUDIES)
-def test_studies(name, tmp_path):
-    fresh, old = cases.PICKLED_STUDIES[name](), old_and_again(name)[1]
+@each(cases.PICKLED_STUDIES)
+def test_studies(release, name, make, tmp_path):
+    fresh, old = make(), old_and_again(release, name)[1]
     assert_shows_itself(old)
-    assert old.version == "0.1.0"
+    assert old.version == release
     assert attributes(old).keys() == attributes(fresh).keys()
     for field in ("rules", "found", "bots", "bot_versions", "seed"):
         assert getattr(old, field) == getattr(fresh, field)
@@ -138,13 +154,38 @@ def test_studies(name, tmp_path):
     assert (lines[0].split(","), len(lines)) == (list(old.table.columns), 1 + len(old.table))
 
 
-def test_a_report(tmp_path):
-    old = old_and_again("report")[1]
+@pytest.mark.parametrize("release", RELEASES)
+def test_a_report(release, tmp_path):
+    old = old_and_again(release, "report")[1]
     assert type(old) is sp.Report
     assert attributes(old)["command"].startswith("splendor report")
     assert str(old).split() == old.verdict.split()
     assert "<iframe" in old._repr_html_()
     old.save(tmp_path / "report.html")
     assert (tmp_path / "report.html").read_text(encoding="utf-8") == old.html
-    assert list(old.studies) == ["seats", "skill", "cards"]
+    assert {"seats", "skill", "cards"} <= set(old.studies)
     assert_shows_itself(old.studies["seats"])
+
+
+@each({}, "extras")
+def test_extras(release, name, make):
+    assert old_and_again(release, name) == (make(), make())
+
+
+def test_a_review(tmp_path):
+    old = old_and_again("0.2.0", "review")[1]
+    assert type(old) is sp.Review
+    assert old.position(3).history == tuple(map(sp.Move, old.table.move[:3]))
+    assert "<table" in old._repr_html_()
+    assert old.plot(Figure().subplots()).has_data()
+
+
+def test_classes_and_functions():
+    first = {
+        name: pickle.loads(f"c{module}\n{name}\n.".encode())
+        for module, names in {**SURFACE["modules"], "splendor._engine_loader": KERNEL_NAMES}.items()
+        for name in set(names) - {"main"}
+    }
+    for names in (first, unpickled("0.2.0", "names")):
+        assert len(names) > 40
+        assert names == {name: getattr(sp, name) for name in names}

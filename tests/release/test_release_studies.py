@@ -4,7 +4,10 @@ import shutil
 from concurrent.futures import Executor
 
 import pytest
+import release_cases as cases
 from release_cases import RELEASE, STUDIES, frozen, keeps_order, roughly, rows, tables_of
+
+from splendor.batch._jobs import Setup
 
 RELEASED = frozen("studies")
 
@@ -40,3 +43,18 @@ def test_a_study_played_afresh_gives_the_released_numbers(name):
 def test_the_executor_would_notice_a_game(name, tmp_path):
     with pytest.raises(pytest.fail.Exception, match="played a game"):
         STUDIES[name](out=tmp_path / name, executor=NoGames())
+
+
+def test_a_folder_plays_again_only_what_its_sums_cannot_give(tmp_path, monkeypatch):
+    """They are sums over all games, which serve where every game finished."""
+    shutil.copytree(cases.SAMPLES / "release-0.2.0/stalled-study", tmp_path / "old")
+    fresh, played, play = cases.stalled_study().table, set(), Setup.play
+    assert list(fresh.groupby("players").unfinished.max() > 0) == [False, True]
+
+    def watched(setup, *arguments, **options):
+        played.add(setup.players)
+        return play(setup, *arguments, **options)
+
+    monkeypatch.setattr(Setup, "play", watched)
+    assert cases.stalled_study(out=tmp_path / "old").table.equals(fresh)
+    assert played == {3}

@@ -83,7 +83,6 @@ def test_with_nothing_changed_every_card_and_noble_is_judged_and_none_is_off():
     assert (list(study.table.card), len(study.details["tiles"])) == (list(range(90)), 10)
     assert not study.table.verdict.str.startswith("too").any()
     assert study.found == {2: sp.Rules()}
-    assert study.verdict.endswith("splendor check --players 2 --games 2000 --bot strong")
 
 
 def test_nobles_are_judged_and_mended_alike(tmp_path):

@@ -96,4 +96,4 @@ def test_the_report_takes_a_preset():
     made = sp.report(rules=sp.preset("duel"), games=4, seed=1)
     assert "<h1>Balance report for Splendor: Duel</h1>" in made.html
     assert "their deals differ" in made.html
-    assert "--bot strong --players 2 --seed 1 --preset duel" in made.command
+    assert "--bot strong --players 2 --seed 1 --out report.html --preset duel" in made.command

@@ -29,7 +29,7 @@ def test_an_edge_is_claimed_only_if_it_survives_the_correction():
             assert (row.low, row.high) == pytest.approx(pointwise)
             assert (row.low_adjusted, row.high_adjusted) == pytest.approx(adjusted)
             clear = [not low <= 1 / row.players <= high for low, high in (pointwise, adjusted)]
-            assert ("going first is" in line) == clear[1]
+            assert ("Going first is" in line) == clear[1]
             cases.add(tuple(clear))
     assert cases == {(False, False), (True, False), (True, True)}
 

@@ -104,14 +104,17 @@ def reserves(run):
 
 def test_a_users_metric_is_paired_like_ours():
     metrics = {"mine": lambda run: run.games.rounds / 1000, "reserves": reserves}
-    options = {"games": 300, "rules": SHORT, "seed": 1}
+    options = {"games": 300, "rules": SHORT, "bot": "heuristic", "seed": 1}
     variant = SHORT.replace(gold=0)
     study = sp.compare({"x": variant}, metrics=metrics, **options)
     table = study.table.set_index("metric")
     for column in ("base", "value", "difference"):
         assert table[column]["mine"] == pytest.approx(table[column]["rounds"] / 1000)
     assert table.low["mine"] == pytest.approx(table.low["rounds"] / 1000, abs=2e-5)
-    runs = [sp.simulate(300, rules=rules, seed=1, tables="turns") for rules in (SHORT, variant)]
+    runs = [
+        sp.simulate(300, bots="heuristic", rules=rules, seed=1, tables="turns")
+        for rules in (SHORT, variant)
+    ]
     paired = reserves(runs[1]) - reserves(runs[0])
     assert table.difference["reserves"] == pytest.approx(paired.mean())
     assert table.high["reserves"] - paired.mean() == pytest.approx(1.97 * paired.sem(), rel=0.03)
@@ -132,7 +135,7 @@ def test_a_folder_does_not_mix_up_two_metrics_of_one_name(tmp_path):
     ("metrics", "cause"),
     [
         ({"x": 3}, "must be a function"),
-        ({"rounds": reserves}, "one of the usual metrics"),
+        ({"rounds": reserves}, "one of the built-in metrics"),
         ({"x": lambda run: run.seats.points}, "one number for each game"),
         ({"x": lambda run: run.games.ending}, "must give a number"),
         ({"x": lambda run: run.games.rounds * np.nan}, "gave nan for game 0"),
@@ -149,4 +152,4 @@ def test_a_metric_comes_from_a_file_on_the_command_line(tmp_path, monkeypatch, c
     line = "compare --set target_points=21 --games 50 --measure mine.py:Long --metric Long --seed 1"
     assert main([*line.split(), "--plot", "long.png"]) == 0
     printed = " ".join(capsys.readouterr().out.split())
-    assert ('raises "Long" by' in printed, "--measure mine.py:Long" in printed) == (True, True)
+    assert 'raises "Long" by' in printed

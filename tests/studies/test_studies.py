@@ -1,3 +1,4 @@
+import functools
 import re
 
 import matplotlib.pyplot as plt
@@ -7,6 +8,7 @@ from helpers import buyer, card, staged
 
 import splendor as sp
 
+QUICK = {"bot": "heuristic", "seed": 1}
 HEAD_START = sp.Rules(handicaps={0: sp.Handicap(points=2)})
 
 
@@ -26,7 +28,7 @@ def test_advantage_is_the_tally_of_the_same_simulated_games():
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ({"rules": HEAD_START, "games": 2000}, "going first is an advantage of"),
+        ({"rules": HEAD_START, "games": 2000}, "Going first is an advantage of"),
         ({"games": 50}, "too few games to show either"),
         ({"games": 20_000, "margin": 0.03, "bot": "random"}, "fair to within 3 percentage points"),
         ({"games": 2000, "rules": sp.Rules(max_rounds=31)}, "^Warning: .* this verdict"),
@@ -41,7 +43,7 @@ def test_the_verdict_says_what_the_games_can_show(options, words):
 
 def test_shared_wins_are_split():
     nobody_scores = sp.Rules(max_rounds=1)
-    table = sp.first_player_advantage(games=10, rules=nobody_scores, seed=1).table
+    table = sp.first_player_advantage(games=10, rules=nobody_scores, **QUICK).table
     assert list(table.win_rate) == pytest.approx(list(1 / table.players))
 
 
@@ -55,7 +57,7 @@ def test_a_precision_is_met_without_much_to_spare_on_any_number_of_workers():
 
 
 def test_a_rule_compared_with_itself_shows_nothing():
-    study = sp.compare({"same": sp.Rules()}, players=(2, 3), games=500, seed=1)
+    study = sp.compare({"same": sp.Rules()}, players=(2, 3), games=500, **QUICK)
     assert not study.table[["difference", "low", "high"]].to_numpy().any()
     assert study.verdict.count("makes no clear difference") == 2
 
@@ -67,10 +69,10 @@ def test_a_comparison_is_the_variant_less_the_base():
     def figures(rules):
         run = sp.simulate(2000, bots="greedy", rules=rules, seed=3)
         games, wins = run.games, run.seats.groupby("seat").win.mean()
-        per_game = [games.rounds, games.margin, games.winners > 1, run.seats.nobles * 2]
-        return np.array(
-            [*wins, *map(np.mean, [*per_game, games.comeback, games.ending != "target"])]
-        )
+        games = games.assign(nobles=run.seats.groupby("game").nobles.sum())
+        done = games[games.ending == "target"]
+        per_game = [done.rounds, done.margin, done.winners > 1, done.nobles, done.comeback]
+        return np.array([*wins, *map(np.mean, [*per_game, games.ending != "target"])])
 
     assert list(study.table.difference) == pytest.approx(figures(variant) - figures(HEAD_START))
     first = study.table.iloc[0]
@@ -92,7 +94,7 @@ def test_a_sweep_covers_the_grid():
 def test_a_card_given_four_extra_points_comes_out_on_top():
     cards = sp.cards()
     cards.loc[cards.id == 17, "points"] += 4
-    study = sp.card_effects(games=1600, rules=sp.Rules(cards=cards), seed=1)
+    study = sp.card_effects(games=1600, rules=sp.Rules(cards=cards), **QUICK)
     table = study.table.set_index("card")
     assert (len(table), table.effect.idxmax()) == (90, 17)
     assert table.low_adjusted[17] > 0
@@ -103,11 +105,12 @@ def test_a_card_given_four_extra_points_comes_out_on_top():
 
 
 def test_a_cards_effect_and_story_match_plain_runs():
-    study = sp.card_effects(cards=[40], nobles=[2], games=600, seed=2)
-    row, base = study.table.iloc[0], sp.simulate(300, seed=2, tables=["turns", "purchases"])
+    study = sp.card_effects(cards=[40], nobles=[2], bot="heuristic", games=600, seed=2)
+    simulate = functools.partial(sp.simulate, 300, bots="heuristic", seed=2)
+    row, base = study.table.iloc[0], simulate(tables=["turns", "purchases"])
 
     def lost(ban, seat):
-        seats = sp.simulate(300, rules=sp.Rules(restrictions={seat: ban}), seed=2).seats
+        seats = simulate(rules=sp.Rules(restrictions={seat: ban})).seats
         return (base.seats.win - seats.win)[seats.seat == seat].mean()
 
     for effect, ban in (
@@ -125,7 +128,7 @@ def test_a_cards_effect_and_story_match_plain_runs():
 
 
 def test_restricted_play_costs_the_seat_alone():
-    table = sp.restricted_play(games=1000, seed=1).table.set_index("restriction")
+    table = sp.restricted_play(games=1000, **QUICK).table.set_index("restriction")
     assert len(table) == 12
     assert (table.low_adjusted[["no reserving", "no tier 1", "no red cards"]] > 0).all()
     assert table.effect["no blind reserving"] == pytest.approx(0, abs=0.002)
@@ -133,7 +136,7 @@ def test_restricted_play_costs_the_seat_alone():
 
 
 def test_each_piece_of_advice_gets_an_effect_and_names_its_bots():
-    study = sp.usual_advice(players=2, games=1000, seed=1)
+    study = sp.usual_advice(players=2, field="heuristic", games=1000, seed=1)
     table = study.table.set_index("advice")
     assert list(table.effect) == pytest.approx(list(table.follower_win_rate - table.other_win_rate))
     assert table.effect.all()
@@ -186,7 +189,7 @@ def test_a_tournament_of_many_bots_does_not_rest_on_a_few_deals():
 def test_unfinished_games_are_reported_on_either_side():
     short = sp.Rules(max_rounds=10)
     assert "Warning" in sp.sequential_test("greedy", "random", rules=short, seed=1).verdict
-    assert "Warning" in sp.compare({"x": sp.Rules()}, rules=short, games=200, seed=1).verdict
+    assert "Warning" in sp.compare({"x": sp.Rules()}, rules=short, games=200, **QUICK).verdict
 
 
 def test_two_bots_ratings_are_their_log_odds():
@@ -221,14 +224,16 @@ def test_the_sequential_test_decides(candidate, max_games, decision):
 
 
 def test_a_profile_counts_what_the_turns_table_shows():
-    profile = sp.play_profile("random", games=200, seed=1).table.set_index("metric").value
-    run = sp.simulate(200, bots="random", seed=1, tables=["turns", "purchases"])
-    actions = run.turns.action.value_counts()[
-        ["buy", "take", "take_two", "reserve", "reserve_deck"]
-    ]
+    options = {"rules": sp.Rules(max_rounds=52), "seed": 1}
+    profile = sp.play_profile("random", games=200, **options).table.set_index("metric").value
+    run = sp.simulate(200, bots="random", **options, tables=["turns", "purchases"])
+    done = run.games.game[run.games.ending == "target"]
+    assert 50 < len(done) < 200
+    turns, purchases = (table[table.game.isin(done)] for table in (run.turns, run.purchases))
+    actions = turns.action.value_counts()[["buy", "take", "take_two", "reserve", "reserve_deck"]]
     metrics = ["cards", "takes", "pair_takes", "reserves", "blind_reserves"]
-    assert list(profile[metrics]) == pytest.approx(list(actions / 400))
-    held = run.purchases.merge(run.seats, on=["game", "seat"]).groupby("tier").win.sum() / 200
+    assert list(profile[metrics]) == pytest.approx(list(actions / (2 * len(done))))
+    held = purchases.merge(run.seats, on=["game", "seat"]).groupby("tier").win.sum() / len(done)
     assert list(profile[[f"winner_tier_{tier}" for tier in (1, 2, 3)]]) == pytest.approx(list(held))
 
 
@@ -270,8 +275,9 @@ HOSTILE = "$\\frac{$ <b>&\x1b"
         ),
         lambda: sp.sweep({"tie_break": ["shared", "most_cards"], "gems": [3, (4, 5, 6)]}, games=9),
         lambda: sp.tournament(["random", "greedy"], games=1),
-        lambda: sp.fair_handicap(2, games=4),
+        lambda: sp.fair_handicap(2, games=4, **QUICK),
         lambda: sp.play_profile(games=3),
+        lambda: sp.card_effects(nobles=[1, 2], games=4),
     ],
 )
 def test_every_study_prints_and_plots_with_users_text_as_text(make):
@@ -311,7 +317,7 @@ def test_bad_arguments(call, cause):
 
 def test_a_verdict_on_cards_claims_only_what_the_games_show():
     free = sp.cards().assign(black=lambda deck: deck.black.mask(deck.id == 71, 1))
-    options = {"cards": [3, 50, 71], "rules": sp.Rules(cards=free), "seed": 1}
+    options = {"cards": [3, 50, 71], "rules": sp.Rules(cards=free)} | QUICK
     assert "Card 71 is clearly worth more" in sp.card_effects(games=2000, **options).verdict
     assert "do not tell the cards apart" in sp.card_effects(games=4, **options).verdict
     assert "least" not in sp.card_effects(cards=[71], games=4, seed=1).verdict
@@ -322,3 +328,27 @@ def test_a_deck_that_differs_only_in_names_is_the_same_game():
     study = sp.compare({"named": named}, games=50, seed=1)
     assert "the same game" in study.verdict
     assert not study.table[["low", "high"]].to_numpy().any()
+
+
+@pytest.mark.parametrize(
+    ("preset", "chosen", "titles"),
+    [
+        ("base", {"nobles": [1, 4]}, ["noble 1", "noble 4"]),
+        ("cities", {"tiles": {"city_tiles": [3]}}, ["city 3"]),
+    ],
+)
+def test_choosing_tiles_measures_no_card(preset, chosen, titles):
+    study = sp.card_effects(rules=sp.preset(preset), bot="greedy", games=20, seed=1, **chosen)
+    assert [title.partition(" (")[0] for title in study.table.title] == titles
+    assert study.details["tiers"].empty
+
+
+def test_the_verdict_leads_with_the_best_and_the_worst_seat():
+    rules = sp.Rules(handicaps={1: sp.Handicap(points=2), 0: sp.Handicap(points=1)})
+    study = sp.first_player_advantage(4, games=4000, rules=rules, **QUICK)
+    best, worst = (f"{rate:.1%}" for rate in study.table.win_rate[[1, 3]])
+    assert re.match(
+        f"With 4 heuristic players the 2nd seat is best, winning {best} .*, and the 4th is worst, "
+        f"winning {worst} ",
+        study.verdict,
+    )

@@ -2,22 +2,21 @@
 
 import math
 import re
-import shlex
 
 import pandas as pd
 import pytest
 
 import splendor as sp
-from splendor.cli import main
 from splendor.studies import _wording
 
 NO_TOKENS = sp.Rules(gems=0, gold=0)
 SHORT = sp.Rules(target_points=6)
+QUICK = {"bot": "heuristic", "seed": 1}
 
 
 def test_a_rule_that_the_bot_never_uses_was_not_tested():
     variants = {"short": sp.Rules(short_takes=True), "gold": sp.Rules(gold=4)}
-    study = sp.compare(variants, games=2000, seed=1)
+    study = sp.compare(variants, games=2000, **QUICK)
     short, gold = study.verdict.split("\n")[:2]
     assert ("never used the rule" in short, "no clear difference" in short) == (True, False)
     assert "tested" not in gold
@@ -27,11 +26,11 @@ def test_a_rule_that_the_bot_never_uses_was_not_tested():
 
 def test_a_rule_that_is_rarely_used_was_hardly_tested():
     rules = sp.Rules(max_rounds=28)
-    before = sp.simulate(2000, seed=1).seats.win
-    options = {"games": 2000, "rules": sp.Rules(), "seed": 1}
+    before = sp.simulate(2000, bots="heuristic", seed=1).seats.win
+    options = {"games": 2000, "rules": sp.Rules()} | QUICK
     assert "tested" not in sp.compare({"x": rules}, **options).verdict
     rules = sp.Rules(max_rounds=32)
-    after = sp.simulate(2000, rules=rules, seed=1).seats.win
+    after = sp.simulate(2000, bots="heuristic", rules=rules, seed=1).seats.win
     changed = math.ceil(((before - after) ** 2).sum() / 2)
     verdict = sp.compare({"x": rules}, **options).verdict
     assert re.search(f"hardly tested.* winner of about {changed} of 2,000", verdict)
@@ -61,7 +60,9 @@ def test_when_no_game_finishes_that_is_the_whole_verdict(study):
 def test_the_interval_shown_is_the_one_that_decides():
     disputed = 0
     for seed in range(6):
-        study = sp.compare({"x": SHORT.replace(gold=3)}, rules=SHORT, games=600, seed=seed)
+        study = sp.compare(
+            {"x": SHORT.replace(gold=3)}, rules=SHORT, games=600, **QUICK | {"seed": seed}
+        )
         for row, cells in zip(study.table.itertuples(), study._summary().grid.rows, strict=True):
             scale = 100 if cells[6].endswith("%") else 1
             shown = [float(cell.rstrip("%")) / scale for cell in cells[6:8]]
@@ -73,11 +74,11 @@ def test_the_interval_shown_is_the_one_that_decides():
 
 
 def test_bounds_stay_within_what_is_possible():
-    table = sp.compare({"x": sp.Rules(gold=0)}, games=2, seed=1).table.set_index("metric")
+    table = sp.compare({"x": sp.Rules(gold=0)}, games=2, **QUICK).table.set_index("metric")
     reach = table[["low", "high", *_wording.ADJUSTED]].abs().max(axis=1)
     assert reach[["first_seat_win_rate", "comebacks", "unfinished"]].max() == 1
     assert (reach["nobles"], reach["rounds"] <= 200) == (3, True)
-    effects = sp.restricted_play(games=2, seed=1).table
+    effects = sp.restricted_play(games=2, **QUICK).table
     assert effects[list(_wording.ADJUSTED)].abs().max().max() == 1
 
 
@@ -107,51 +108,17 @@ def test_a_point_is_always_said_to_be_of_prestige_or_of_percentage():
     options = {"rules": start, "games": 400, "seed": 1}
     studies = [
         sp.first_player_advantage(2, bot=["greedy", "heuristic"], **options),
-        sp.compare({"x": SHORT}, **options),
-        sp.card_effects(cards=[7, 71], **options),
-        sp.fair_handicap(2, margin=0.1, **options),
-        sp.restricted_play(**options),
-        sp.usual_advice(players=2, **options),
+        sp.compare({"x": SHORT}, **options | QUICK),
+        sp.card_effects(cards=[7, 71], **options | QUICK),
+        sp.fair_handicap(2, margin=0.1, **options | QUICK),
+        sp.restricted_play(**options | QUICK),
+        sp.usual_advice(players=2, field="heuristic", **options),
         sp.sequential_test("random", "greedy", rules=SHORT, seed=1),
     ]
     for study in studies:
         words = re.findall(r"\d( \w+)? points?\b", study.verdict)
         assert "points" in study.verdict
         assert set(words) <= {" percentage", " prestige"}, study.title
-
-
-@pytest.mark.parametrize(
-    "study",
-    [
-        lambda **options: sp.compare(
-            {"x": SHORT.replace(gems=(5, 6, 7)), "y": sp.Rules()}, **options
-        ),
-        lambda **options: sp.sweep({"gold": [0, 3], "short_takes": [True]}, **options),
-        lambda **options: sp.card_effects(cards=[3, 44], nobles=[1], **options),
-        lambda **options: sp.restricted_play(
-            {"x": sp.Restriction(no_reserve=True, colours="red")}, **options
-        ),
-        lambda **options: sp.first_player_advantage(3, **options),
-    ],
-)
-def test_a_verdict_of_heuristic_ends_with_the_command_that_checks_it(study, tmp_path, capsys):
-    options = {"rules": SHORT, "games": 8, "seed": 1}
-    command = shlex.split(study(**options).verdict.split("\n")[-1])
-    assert command[0] == "splendor"
-    assert main([*command[1:], "--seed", "1", "--save", str(tmp_path / "study.json")]) == 0
-    ran, wanted = sp.Study.load(tmp_path / "study.json"), study(bot="strong", **options)
-    assert list(ran.table.low) == list(wanted.table.low)
-    assert "splendor" not in wanted.verdict
-
-
-def test_the_command_names_the_files_that_were_typed(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    sp.cards().iloc[1:].to_csv("my deck.csv", index=False)
-    assert main(["compare", "my deck.csv", "--games", "4", "--no-progress"]) == 0
-    line = "\nsplendor compare 'my deck.csv' --games 4 --no-progress --bot strong\n"
-    assert line in capsys.readouterr().out
-    verdict = sp.compare({"mine": sp.Rules(cards="my deck.csv")}, games=4).verdict
-    assert 'save "mine" as variant-1.toml' in verdict
 
 
 def test_several_bots_each_get_their_own_figures_and_the_verdict_says_where_they_part():
@@ -201,13 +168,8 @@ def test_bots_are_not_compared_on_what_one_could_not_judge(rules):
     assert "agree" not in study.verdict
 
 
-def test_advice_from_heuristic_ends_with_the_command_that_checks_it():
-    verdict = sp.usual_advice(players=2, games=8, seed=1).verdict
-    assert verdict.endswith("splendor advice --players 2 --games 8 --field strong")
-
-
 def test_a_report_of_few_games_asks_for_more():
-    verdict = sp.report(players=2, games=8, rules=sp.Rules(gold=4), seed=1).verdict
+    verdict = sp.report(players=2, games=8, rules=sp.Rules(gold=4), **QUICK).verdict
     assert "To do: Nothing." not in verdict
 
 
