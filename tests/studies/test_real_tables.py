@@ -105,7 +105,7 @@ def reserves(run):
 def test_a_users_metric_is_paired_like_ours():
     metrics = {"mine": lambda run: run.games.rounds / 1000, "reserves": reserves}
     options = {"games": 300, "rules": SHORT, "bot": "heuristic", "seed": 1}
-    variant = SHORT.replace(gold=0)
+    variant = SHORT.replace(reserve_limit=1)
     study = sp.compare({"x": variant}, metrics=metrics, **options)
     table = study.table.set_index("metric")
     for column in ("base", "value", "difference"):

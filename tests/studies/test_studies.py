@@ -224,7 +224,7 @@ def test_the_sequential_test_decides(candidate, max_games, decision):
 
 
 def test_a_profile_counts_what_the_turns_table_shows():
-    options = {"rules": sp.Rules(max_rounds=52), "seed": 1}
+    options = {"rules": sp.Rules(max_rounds=38), "seed": 1}
     profile = sp.play_profile("random", games=200, **options).table.set_index("metric").value
     run = sp.simulate(200, bots="random", **options, tables=["turns", "purchases"])
     done = run.games.game[run.games.ending == "target"]
