@@ -41,11 +41,13 @@ theme:
   features: [content.code.copy, navigation.sections]
 
 markdown_extensions:
-  - mkdocs-click
   - pymdownx.superfences
   - tables
   - toc:
       permalink: true
+
+hooks:
+  - tools/commands_page.py
 
 plugins:
   - search

@@ -16,7 +16,7 @@ import pytest
 from helpers import python
 
 import splendor as sp
-from splendor.cli import _splendor, main
+from splendor.cli import COMMANDS, main
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -54,7 +54,7 @@ def test_every_public_name_exists_and_is_in_the_reference():
 
 
 def test_every_preset_and_command_is_in_the_manual():
-    for page, names in (("house-rules", sp.presets()), ("command-line", _splendor.commands)):
+    for page, names in (("house-rules", sp.presets()), ("command-line", COMMANDS)):
         text = (ROOT / "docs" / f"{page}.md").read_text()
         assert [name for name in names if f"`{name}`" not in text] == []
 

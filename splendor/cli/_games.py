@@ -1,23 +1,40 @@
-"""The commands that give games."""
+"""The commands that play, retell and judge games."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import click
-
 import splendor
 from splendor._util import checks
 from splendor._util.words import ORDINALS
-from splendor.cli import _options as option
-from splendor.cli._sources import position_in, refuse_beside
+from splendor.cli._options import (
+    ENCODING,
+    FORMAT,
+    OUTPUT,
+    RULES,
+    RUN,
+    SEED,
+    TABLE_SIZE,
+    THREADS,
+    Flags,
+    bots,
+    choice,
+    command,
+    count,
+    flag,
+    switch,
+)
 from splendor.errors import InvalidValueError
 
 if TYPE_CHECKING:
-    from splendor.batch._run import Run
-    from splendor.game._game import Game
+    import pandas as pd
 
-_TABLES = ("games", "seats", "turns", "purchases")
+    from splendor._display.summary import Summary
+    from splendor.batch._run import Run
+    from splendor.game._game import Game, View
+
 _PREVIEW = 40  # rows
+_BOARDS = 3
+_SEATED = TABLE_SIZE, bots("One for all seats, or one for each")
 
 
 def _show_run(run: "Run", table: str | None, form: str) -> None:
@@ -39,35 +56,31 @@ def _show_run(run: "Run", table: str | None, form: str) -> None:
     _output.show_summary(summary)
 
 
-@option.command(
-    "simulate --games 100000 --players 3 --plot length.png",
-    "simulate --games 1000 --bot heuristic greedy --table turns --format csv > turns.csv",
-    "simulate --games 10000000 --seed 1 --out big-run",
+@command(
+    count("--games", "[default: 10000]", default=10_000),
+    *_SEATED,
+    choice(
+        "--table",
+        ("games", "seats", "turns", "purchases"),
+        "The rows to print. [default: a summary; seats for csv and json]",
+    ),
+    *RUN,
+    examples=[
+        "simulate --games 100000 --players 3 --plot length.png",
+        "simulate --games 1000 --bot heuristic greedy --table turns --format csv > turns.csv",
+        "simulate --games 10000000 --seed 1 --out big-run",
+    ],
 )
-@click.option("--games", type=option.NUMBER, default=10_000, help="[default: 10000]")
-@option.table_size
-@option.bots("One for all seats, or one for each")
-@click.option(
-    "--table",
-    type=click.Choice(_TABLES, case_sensitive=False),
-    help="The rows to print.  [default: a summary; seats for csv and json]",
-)
-@option.study
-def simulate(games: int, table: str | None, **flags: Any) -> None:
+def simulate(flags: Flags) -> None:
     """Play many games, and give their rows."""
-    from splendor.cli import _bot_flags, _inputs, _output
+    from splendor.cli import _inputs, _output
 
-    _output.check_plot(flags)
+    players = _inputs.table_size(flags)
+    own = {"rules": _inputs.house_rules({**flags, "players": players}), "players": players}
+    own |= {"bots": _inputs.bots_named(flags["bot"]), "tables": flags["table"] or ()}
+    _output.check_files(flags)
     with _inputs.playing(flags) as options:
-        players, bots = _bot_flags.seated(flags)
-        run = splendor.simulate(
-            games,
-            players=players,
-            bots=bots,
-            tables=table or (),
-            out=_inputs.folder(flags),
-            **options,
-        )
+        run = splendor.simulate(flags["games"], out=_inputs.folder(flags), **options | own)
 
     def draw() -> Any:
         from splendor._display import game_plots
@@ -76,29 +89,29 @@ def simulate(games: int, table: str | None, **flags: Any) -> None:
         return game_plots.lengths(None, {f"{players} players": shares})
 
     try:
-        _show_run(run, table, flags["form"])
+        _show_run(run, flags["table"], flags["format"])
     finally:
         _output.save_plot(flags, draw)
 
 
-def _game_to_replay(source: str | None, flags: dict[str, Any]) -> "Game":
-    from splendor.cli import _bot_flags, _rule_flags
+def _game_to_replay(source: str | None, flags: Flags) -> "Game":
+    from splendor.cli import _inputs
 
     if source is None:
         if flags["seed"] is None:
             raise InvalidValueError("give a record, a run's folder, or --seed with --game")
-        rules, number = _rule_flags.house_rules(flags), flags["game"] or 0
-        players, bots = _bot_flags.seated(flags)
-        number = checks.whole_number("--game", number, 0, checks.MAX_GAMES)
+        players = _inputs.table_size(flags)
+        rules = _inputs.house_rules({**flags, "players": players})
+        number = checks.whole_number("--game", flags["game"] or 0, 0, checks.MAX_GAMES)
         start = splendor.Game(players, seed=flags["seed"], rules=rules, number=number)
-        return start.playout(bots, seed=flags["seed"])
+        return start.playout(_inputs.bots_named(flags["bot"]), seed=flags["seed"])
     if not Path(source).is_dir():
-        refuse_beside(source, flags, "seed", "players", "bot", "game")
-        return splendor.Game.load(source)
-    refuse_beside(source, flags, "seed", "players")
+        _inputs.refuse_beside(source, flags, "seed", "players", "bot", "game")
+        return splendor.Game.load(source, encoding=flags["encoding"])
+    _inputs.refuse_beside(source, flags, "seed", "players", "encoding")
     run = splendor.load(source)
     number = run.first_game if flags["game"] is None else flags["game"]
-    return run.replay(number, bots=_bot_flags.seated(flags)[1])
+    return run.replay(number, bots=_inputs.bots_named(flags["bot"]))
 
 
 def _show_game(game: "Game", form: str) -> None:
@@ -121,30 +134,29 @@ def _show_game(game: "Game", form: str) -> None:
     _output.show_rows(form, pd.DataFrame(rows, columns=story.Turn._fields), about, ())
 
 
-@option.command(
-    "replay --seed 1 --game 4711 --players 3",
-    "replay big-run --game 17 --save game.json",
-    "replay game.json --plot points.png",
+@command(
+    count("--game", "Its number, in a run or a seed. [default: 0]"),
+    *(*_SEATED, *RULES),
+    count("--seed", "The seed of the run that played it."),
+    flag("--save", "FILE", "Also write it as a record.", dest="record"),
+    *OUTPUT,
+    arguments="[RECORD|FOLDER]",
+    examples=[
+        "replay --seed 1 --game 4711 --players 3",
+        "replay big-run --game 17 --save game.json",
+        "replay game.json --plot points.png",
+    ],
 )
-@click.argument("source", required=False, metavar="[RECORD|FOLDER]")
-@click.option("--game", type=option.NUMBER, help="Its number, in a run or a seed.  [default: 0]")
-@option.table_size
-@option.bots("One for all seats, or one for each")
-@option.rules
-@click.option("--seed", type=option.NUMBER, help="The seed of the run that played it.")
-@click.option("--save", metavar="FILE", help="Also write it as a record.")
-@option.output
-def replay(source: str | None, save: str | None, **flags: Any) -> None:
+def replay(flags: Flags, source: str | None = None) -> None:
     """Show one game, turn by turn."""
-    from splendor.cli import _bot_flags, _output
+    from splendor.cli import _inputs, _output
+    from splendor.game import _records
 
-    _output.check_plot(flags)
-    with _bot_flags.bots_speaking():
+    with _inputs.bots_speaking():
         game = _game_to_replay(source, flags)
-    if save is not None:
-        from splendor.game import _records
-
-        _records.save(game, checks.file_path("--save", save), only_records=True)
+    _output.check_files(flags)
+    if flags["record"] is not None:
+        _records.save(game, checks.file_path("--save", flags["record"]), only_records=True)
 
     def draw() -> Any:
         from splendor._display import game_plots
@@ -152,54 +164,140 @@ def replay(source: str | None, save: str | None, **flags: Any) -> None:
         return game_plots.points(None, game)
 
     _output.save_plot(flags, draw)
-    _show_game(game, flags["form"])
+    _show_game(game, flags["format"])
 
 
-@option.command(
-    "play",
-    "play --players 3 --seat 2nd --bot expert --save game.json",
-    "play game.json --seat 2nd",
-    "play --from position.toml",
+@command(
+    flag("--from", "FILE", "Play on from this position, in TOML."),
+    count("--players", "2, 3 or 4, you included. [default: 2]"),
+    bots("One for all your rivals, or one for each"),
+    flag("--seat", "1st|2nd|3rd|4th", "Yours. [default: 1st; in a file, the one to move]"),
+    *(*RULES, SEED),
+    flag("--save", "FILE", "Write the game here after every move."),
+    arguments="[RECORD]",
+    examples=[
+        "play",
+        "play --players 3 --seat 2nd --bot expert --save game.json",
+        "play game.json --seat 2nd",
+        "play --from position.toml",
+    ],
 )
-@click.argument("record", required=False, metavar="[RECORD]")
-@click.option("--from", "start", metavar="FILE", help="Play on from this position, in TOML.")
-@click.option("--players", type=option.NUMBER, help="2, 3 or 4, you included.  [default: 2]")
-@option.bots("One for all your rivals, or one for each")
-@click.option(
-    "--seat", metavar="1st|2nd|3rd|4th", help="Yours.  [default: 1st; in a file, the one to move]"
-)
-@option.rules
-@option.seed
-@click.option("--save", metavar="FILE", help="Write the game here after every move.")
-def play(
-    record: str | None, start: str | None, seat: str | None, save: str | None, **flags: Any
-) -> None:
+def play(flags: Flags, record: str | None = None) -> None:
     """Play against the bots, with hints, undo, saving and a review.
 
     A RECORD goes on with a saved game.
     """
-    from splendor.cli import _rule_flags
+    from splendor.cli import _inputs
     from splendor.cli._match import Match
 
-    rivals = flags["bot"]
-    if start is not None:
+    rivals, seat, seed = flags["bot"], flags["seat"], flags["seed"]
+    if flags["from"] is not None:
         if record is not None or flags["players"] is not None:
             raise InvalidValueError("--from gives the whole table, so give no record or --players")
-        game = position_in(start, flags).sample(flags["seed"])
+        game = _inputs.position_in(flags["from"], flags).sample(seed)
     elif record is None:
-        players = max(2, len(rivals) + 1) if flags["players"] is None else flags["players"]
-        game = splendor.Game(
-            players, seed=flags["seed"], rules=_rule_flags.house_rules(flags | {"players": players})
-        )
+        players = _inputs.table_size(flags, others=1)
+        rules = _inputs.house_rules({**flags, "players": players})
+        game = splendor.Game(players, seed=seed, rules=rules)
     else:
-        refuse_beside(record, flags, "seed", "players")
-        game = splendor.Game.load(record)
+        _inputs.refuse_beside(record, flags, "seed", "players")
+        game = splendor.Game.load(record, encoding=flags["encoding"])
     places = ORDINALS[: len(game.players)]
     named = {place[0]: place for place in places}.get(seat or "", seat)
     mine = game.seat if seat is None else places.index(checks.one_of("seat", named, places))
     if len(rivals) not in (0, 1, len(places) - 1):
         raise InvalidValueError(f"give one bot, or one for each of your {len(places) - 1} rivals")
-    Match(game, mine, rivals, autosave=save, record=record, seed=flags["seed"]).run()
+    Match(game, mine, rivals, autosave=flags["save"], record=record, seed=seed).run()
 
 
-COMMANDS = (simulate, replay, play)
+def _advice(view: "View", table: "pd.DataFrame", rows: int) -> "Summary":
+    from splendor._display import story
+    from splendor._display.summary import Grid, Summary
+
+    cells = [
+        [
+            *(row.move, f"{row.win_rate:.1%}", f"{row.low:.1%} to {row.high:.1%}"),
+            story.subject_of(view, splendor.Move(row.move, rules=view.rules)),
+        ]
+        for row in table.head(rows).itertuples()
+    ]
+    lines = [table.attrs["plan_text"]]
+    lines += [f"These are the best {rows} of {len(table)} moves; --all prints the rest."] * (
+        len(table) > rows
+    )
+    bots = ", ".join(dict.fromkeys(table.attrs["bots"]))
+    origin = (
+        f"95% intervals. Seed {table.attrs['seed']}; {bots}; splendor {table.attrs['version']}."
+    )
+    title = f"The {ORDINALS[view.seat]} player's chance of winning after each move"
+    return Summary(title, Grid(("move", "chance", "interval", "for"), cells), lines, origin)
+
+
+@command(
+    bots("Who judges, or plays on", "the expert, for about a second"),
+    count("--playouts", "For each leading move; more take longer."),
+    switch("--all", "Print every move, and not the best ten."),
+    *(*RULES, SEED, *THREADS, FORMAT),
+    arguments="FILE",
+    examples=[
+        "analyse position.toml",
+        "analyse game.json --all",
+        "analyse position.toml --bot expert:budget=20000 --format csv",
+    ],
+)
+def analyse(flags: Flags, file: str) -> None:
+    """Rank the moves in a position, and give the plan behind the best.
+
+    FILE is a position in TOML, or the record of an unfinished game.
+    """
+    from splendor.cli import _inputs, _output
+    from splendor.studies.analysis import with_plan
+
+    view = _inputs.position_in(file, flags)
+    with _inputs.playing(flags) as options:
+        options |= {"bot": _inputs.bots_named(flags["bot"])} if flags["bot"] else {}
+        table = with_plan(view, splendor.analyse(view, playouts=flags["playouts"], **options))
+    summary = _advice(view, table, len(table) if flags["all"] else 10)
+    if flags["format"] == "table":
+        _output.show_board(view)
+        _output.say()
+        _output.show_summary(summary)
+    else:
+        notes = summary.lines[0], summary.origin
+        _output.show_rows(flags["format"], table, dict(table.attrs), notes)
+
+
+@command(
+    flag("--out", "FILE", "Also write a page on which to step through the game."),
+    flag("--bot", "BOT", "The judge. [default: expert]"),
+    count("--boards", f"Of turning points. [default: {_BOARDS}]", default=_BOARDS),
+    switch("--all", "Print every decision."),
+    *(ENCODING, SEED, *THREADS, *OUTPUT),
+    arguments="RECORD",
+    examples=[
+        "review game.json",
+        "review game.json --out review.html --plot chances.png",
+        "review game.json --bot expert:budget=20000 --format csv",
+    ],
+)
+def review(flags: Flags, record: str) -> None:
+    """Find where a game was won and lost, and tell luck from skill."""
+    from splendor.cli import _inputs, _output
+
+    game = splendor.Game.load(record, encoding=flags["encoding"])
+    judge = {"bot": _inputs.bots_named(flags["bot"])} if flags["bot"] else {}
+    boards = checks.whole_number("--boards", flags["boards"], 0, 100)
+    page = flags["out"] and _output.path_to_write("--out", flags["out"], _output.PAGES)
+    _output.check_files(flags)
+    with _inputs.playing(flags) as options:
+        result = splendor.review(game, **options | judge)
+    if page:
+        result.to_html(page)
+    if flags["format"] == "table":
+        _output.save_plot(flags, result.plot)
+        _output.show_review(result, boards=boards, every_decision=flags["all"])
+    else:
+        _output.show_study(result, flags)
+
+
+COMMANDS = (simulate, replay, play, analyse, review)

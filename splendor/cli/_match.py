@@ -11,9 +11,8 @@ import splendor
 from splendor._display import story
 from splendor._util import checks, files
 from splendor._util.words import ORDINALS, printable
-from splendor.cli._analysis import page_to_write, show_review
-from splendor.cli._bot_flags import bot_named
-from splendor.cli._output import say, show_board, write
+from splendor.cli._inputs import bot_named
+from splendor.cli._output import PAGES, path_to_write, say, show_board, show_review, write
 from splendor.errors import InvalidValueError, SplendorError, StorageError
 from splendor.game import _records
 from splendor.game._defaults import default_bot
@@ -84,7 +83,11 @@ class Match:
         # By file: the text that this match last wrote there, and the moves that it held before.
         self._written: dict[str, tuple[bytes, list[str]]] = {}
         if autosave is not None:
-            self._write(autosave)
+            try:
+                self._write(autosave)
+            except _records.OtherGameError as error:
+                advice = f"{error}, or go on with it: {self._resuming(autosave)}"
+                raise StorageError(advice) from None
 
     def _write(self, file: str) -> None:
         """Moves of this match may be taken back, but none that the file held before it."""
@@ -178,7 +181,7 @@ class Match:
     def _review(self, file: str) -> None:
         if self._game.outcome is None:
             raise InvalidValueError("a review shows your rivals' cards, so it waits for the end")
-        page = page_to_write(file.strip("\"'")) if file else None
+        page = path_to_write("the page", file.strip("\"'"), PAGES) if file else None
         review = splendor.review(self._game, seed=self._seed)
         show_review(review, boards=1)
         if page is not None:

@@ -1,179 +1,176 @@
-"""The flags that commands share. Each is declared once, so it means the same everywhere."""
+"""Commands and their shared flags. Each is declared once, so it means the same everywhere."""
 
+import argparse
+import inspect
+import itertools
 import re
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any, NamedTuple
 
-import click
+from splendor._util import checks
+from splendor.errors import InvalidValueError
 
 Flags = Mapping[str, Any]
-Function = TypeVar("Function", bound=Callable[..., Any])
-Decorator = Callable[[Function], Function]
+Flag = tuple[str, dict[str, Any]]  # the arguments of `add_argument`
 
-_TAKING_SEVERAL = ("--players", "--bot", "--skill", "--only", "--names")
-_BOT_WORD = r"^\s*(random|greedy|heuristic|search|strong|expert)\s*(:|$)|\.py(:|$)"
-
-
-class _Number(click.ParamType):  # type: ignore[type-arg, unused-ignore]
-    """Whole numbers as people write them: 1000000, 1,000,000, 1_000_000 or 1e6."""
-
-    name = "N"
-
-    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> int:
-        text = str(value).strip()
-        if re.fullmatch(r"[-+]?([0-9]{1,30}|[0-9]{1,3}([,_][0-9]{3}){1,9})", text):
-            return int(re.sub("[,_]", "", text))
-        if re.fullmatch(r"[0-9]+(\.[0-9]+)?e[0-9]{1,2}", text.lower()):
-            number = float(text)
-            if number.is_integer() and number <= 2**53:
-                return int(number)
-        self.fail(f"{value!r} is not a whole number", param, ctx)
-
-
-NUMBER = _Number()
-
-
-class Command(click.Command):
-    """Lets `--players 2 3` stand for `--players 2 --players 3`."""
-
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        several = {name for one in self.params if one.multiple for name in one.opts}
-        several &= set(_TAKING_SEVERAL)
-        has_arguments = any(isinstance(one, click.Argument) for one in self.params)
-        spread: list[str] = []
-        for text in args:
-            name, equals, value = text.partition("=")
-            spread += [name] if equals and name in several else []
-            word = value if equals and name in several else text
-            flag = spread[-2] if len(spread) > 1 else ""
-            goes_on = flag in several and not word.startswith("-")
-            if flag == "--players" and has_arguments:  # a word that is no count is an argument
-                goes_on = goes_on and word.isdecimal()
-            if flag == "--bot" and has_arguments:  # and so is one that is no bot
-                goes_on = goes_on and bool(re.search(_BOT_WORD, word, re.IGNORECASE))
-            if flag == "--names":
-                goes_on = goes_on and "=" in word
-            spread += [flag, word] if goes_on else [word]
-        return super().parse_args(ctx, spread)
-
-
-def examples(*lines: str) -> str:
-    return "\b\nExamples:\n" + "\n".join(f"  splendor {line}" for line in lines)
-
-
-def command(*lines: str) -> Callable[[Callable[..., None]], click.Command]:
-    """With lines of examples."""
-    return click.command(cls=Command, epilog=examples(*lines))
-
-
-def _together(*decorators: Decorator[Any]) -> Callable[[Function], Function]:
-    def decorate(function: Function) -> Function:
-        for decorator in reversed(decorators):
-            function = decorator(function)
-        return function
-
-    return decorate
-
-
-def numbers(ctx: click.Context, param: click.Parameter, texts: Sequence[str]) -> list[int]:
-    words = [word for text in texts for word in text.replace(",", " ").split() or [text]]
-    return [NUMBER.convert(word, param, ctx) for word in words]
-
-
-def player_counts(*default: int) -> Callable[[Function], Function]:
-    return click.option(
-        "--players",
-        multiple=True,
-        metavar="N...",
-        callback=lambda *given: numbers(*given) or (None if default[1:] else default),
-        help=f"Player counts.  [default: {' '.join(map(str, default))}]",
-    )
-
-
-def size(meaning: str) -> Callable[[Function], Function]:
-    return _together(
-        click.option("--games", type=NUMBER, help=meaning),
-        click.option(
-            "--precision",
-            type=float,
-            metavar="X",
-            help="Instead, play until intervals are this narrow: 0.005 is half a percentage point.",
-        ),
-    )
-
-
+RULE_FILES = {
+    "cards": ("cards", "from"),
+    "replace_cards": ("cards", "replace"),
+    "add_cards": ("cards", "add"),
+    "nobles": ("noble_tiles", "from"),
+}
+RULE_FLAGS = ("preset", "rules", *RULE_FILES, "set")
 _BOTS = "random, greedy, heuristic, search, strong or expert, or FILE.py:FUNCTION"
-bot = click.option(
-    "--bot",
-    metavar="BOT",
-    help=f"Who plays: {_BOTS}.  [default: strong]",
-)
+BOT_WORD = r"(?i)^\s*(random|greedy|heuristic|search|strong|expert)\s*(:|$)|\.py(:|$)"
 
 
-def bots(meaning: str, default: str = "strong") -> Callable[[Function], Function]:
-    return click.option(
-        "--bot", multiple=True, metavar="BOT...", help=f"{meaning}: {_BOTS}.  [default: {default}]"
-    )
+def number(text: str) -> int:
+    """A whole number as people write it: 1000000, 1,000,000, 1_000_000 or 1e6."""
+    text = text.strip()
+    if re.fullmatch(r"[-+]?([0-9]{1,30}|[0-9]{1,3}([,_][0-9]{3}){1,9})", text):
+        return int(re.sub("[,_]", "", text))
+    if re.fullmatch(r"[0-9]+(\.[0-9]+)?[eE][0-9]{1,2}", text):
+        value = float(text)
+        if value.is_integer() and value <= 2**53:
+            return int(value)
+    raise argparse.ArgumentTypeError(f"{text!r} is not a whole number")
 
 
-def _files(flag: str, meaning: str) -> Callable[[Function], Function]:
-    return click.option(flag, multiple=True, metavar="FILE", help=f"{meaning} Repeatable.")
+def parted(texts: Sequence[str]) -> list[str]:
+    """By commas or spaces."""
+    return [word for text in texts for word in text.replace(",", " ").split() or [text]]
 
 
-adjust_luck = click.option(
-    "--adjust-luck", is_flag=True, help="Take the luck of the cards out, for narrower intervals."
-)
-table_size = click.option("--players", type=NUMBER, help="2, 3 or 4.  [default: 2, or as --bot]")
-seed = click.option("--seed", type=NUMBER, help="Repeats the games.  [default: drawn and shown]")
-preset = click.option(
-    "--preset", metavar="GAME", help="Such as duel, marvel or cities+orient; `info` lists them."
-)
-rules = _together(
-    preset,
-    click.option("--rules", metavar="FILE", help="House rules, in TOML."),
-    _files("--cards", "Your own deck, in CSV, .xlsx or JSON."),
-    _files("--replace-cards", "Cards that take the place of those with their ids."),
-    _files("--add-cards", "Cards to add to the deck."),
-    _files("--nobles", "Your own nobles, or Marvel's locations."),
-    click.option(
-        "--names",
-        multiple=True,
-        metavar="YOURS=OURS,...",
-        help="What the words in those files mean, as in Feuer=red,Stufe=tier.",
+class _Once(argparse.Action):
+    """Where argparse would keep the last of two values, and drop the first in silence."""
+
+    def __call__(self, _: Any, found: argparse.Namespace, value: Any, flag: Any = None) -> None:
+        value = self.const if self.nargs == 0 else value
+        if found.given.setdefault(self.dest, value) != value:
+            hint = {
+                "preset": "join them, as in cities+orient",
+                "rules": "put the rules in one file, or use --set",
+            }.get(self.dest, "give one")
+            raise InvalidValueError(f"{flag} is given twice, with different values; {hint}")
+        setattr(found, self.dest, value)
+
+
+class _Several(argparse.Action):
+    """`--players 2 3`. In `compare --players 2 mine.toml`, the pattern `const` ends its values."""
+
+    def __call__(self, _: Any, found: argparse.Namespace, words: Any, flag: Any = None) -> None:
+        fits = re.compile(self.const if found.command.arguments else "").search
+        own = [words[0], *itertools.takewhile(fits, words[1:])]
+        found.words = [*found.words, *words[len(own) :]]
+        values = found.given.setdefault(self.dest, [])
+        values += map(number, parted(own)) if self.dest == "players" else own
+        setattr(found, self.dest, values)
+
+
+def flag(name: str, metavar: str | None, meaning: str, **more: Any) -> Flag:
+    return name, {"action": _Once, "metavar": metavar, "help": meaning} | more
+
+
+def count(name: str, meaning: str, **more: Any) -> Flag:
+    return flag(name, "N", meaning, type=number, **more)
+
+
+def fraction(name: str, meaning: str, **more: Any) -> Flag:
+    return flag(name, "X", meaning, type=float, **more)
+
+
+def switch(name: str, meaning: str, **more: Any) -> Flag:
+    return flag(name, None, meaning, **{"nargs": 0, "const": True, "default": False} | more)
+
+
+def choice(name: str, options: Sequence[str], meaning: str, **more: Any) -> Flag:
+    def read(text: str) -> str:
+        try:
+            return checks.one_of(name[2:], text, options)
+        except InvalidValueError as error:
+            raise argparse.ArgumentTypeError(error) from None
+
+    return flag(name, "|".join(options), meaning, type=read, **more)
+
+
+def repeated(name: str, metavar: str, meaning: str) -> Flag:
+    return flag(name, metavar, f"{meaning} Repeatable.", action="append", default=[])
+
+
+def several(name: str, metavar: str, meaning: str, fits: str = "", default: object = ()) -> Flag:
+    return flag(name, metavar, meaning, action=_Several, nargs="+", const=fits, default=default)
+
+
+class Command(NamedTuple):
+    """`run` takes the flags and then the `arguments`. Its name and docstring are the command's."""
+
+    run: Callable[..., None]
+    arguments: str
+    flags: Sequence[Flag]
+    examples: Sequence[str]
+
+    @property
+    def name(self) -> str:
+        return self.run.__name__
+
+    @property
+    def description(self) -> str:
+        return inspect.getdoc(self.run) or ""
+
+
+def command(
+    *flags: Flag, arguments: str = "", examples: Sequence[str]
+) -> Callable[[Callable[..., None]], Command]:
+    return lambda run: Command(run, arguments, flags, examples)
+
+
+def player_counts(*default: int) -> Flag:
+    """Several by default are left to the study, which knows those that the game allows."""
+    meaning = f"Player counts. [default: {' '.join(map(str, default))}]"
+    return several("--players", "N", meaning, "^[0-9,]+$", None if default[1:] else default)
+
+
+def size(meaning: str) -> tuple[Flag, Flag]:
+    precision = "Instead, play until intervals are this narrow: 0.005 is half a percentage point."
+    return count("--games", meaning), fraction("--precision", precision)
+
+
+def bots(meaning: str, default: str = "strong") -> Flag:
+    return several("--bot", "BOT", f"{meaning}: {_BOTS}. [default: {default}]", BOT_WORD)
+
+
+BOT = flag("--bot", "BOT", f"Who plays: {_BOTS}. [default: strong]")
+ADJUST_LUCK = switch("--adjust-luck", "Take the luck of the cards out, for narrower intervals.")
+TABLE_SIZE = count("--players", "2, 3 or 4. [default: 2, or as --bot]")
+SEED = count("--seed", "Repeats the games. [default: drawn and shown]")
+PRESET = flag("--preset", "GAME", "Such as duel, marvel or cities+orient; `info` lists them.")
+ENCODING = flag("--encoding", "NAME", "Of the files, as in cp1251. [default: recognised]")
+RULES = (
+    PRESET,
+    flag("--rules", "FILE", "House rules, in TOML."),
+    repeated("--cards", "FILE", "Your own deck, in CSV, .xlsx or JSON."),
+    repeated("--replace-cards", "FILE", "Cards that take the place of those with their ids."),
+    repeated("--add-cards", "FILE", "Cards to add to the deck."),
+    repeated("--nobles", "FILE", "Your own nobles, or Marvel's locations."),
+    several("--names", "YOURS=OURS", "What words in those files mean, as in Feuer=red.", "="),
+    ENCODING,
+    repeated(
+        "--set", "RULE=VALUE", "Change a rule, as in target_points=21 or handicaps.1.tokens=gold."
     ),
-    click.option("--encoding", metavar="NAME", help="Of those files, as in cp1251."),
-    click.option(
-        "--set",
-        multiple=True,
-        metavar="RULE=VALUE",
-        help="Change a rule, as in target_points=21 or handicaps.1.tokens=gold. Repeatable.",
-    ),
 )
-threads = _together(
-    click.option("--workers", type=NUMBER, help="Threads.  [default: all cores]"),
-    click.option(
-        "--progress/--no-progress", default=None, help="A bar on stderr.  [default: on a terminal]"
-    ),
+THREADS = (
+    count("--workers", "Threads. [default: all cores]"),
+    switch("--progress", "A bar on stderr. [default: on a terminal]", default=None),
+    switch("--no-progress", "No bar.", dest="progress", const=False, default=None),
 )
-runner = _together(
-    threads, click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")
+RUNNER = (*THREADS, flag("--scheduler", "ADDRESS", "Play on this Dask cluster."))
+FORMAT = choice(
+    "--format", ("table", "csv", "json"), "Of what is printed. [default: table]", default="table"
 )
-form = click.option(
-    "--format",
-    "form",
-    type=click.Choice(["table", "csv", "json"], case_sensitive=False),
-    default="table",
-    help="Of what is printed.  [default: table]",
+OUTPUT = FORMAT, flag("--plot", "FILE", "Also draw it, as .png, .svg or .pdf.")
+RUN = (
+    *(*RULES, SEED, *RUNNER),
+    flag("--out", "FOLDER", "Keep the work here; the same command resumes it."),
+    *OUTPUT,
 )
-output = _together(
-    form, click.option("--plot", metavar="FILE", help="Also draw it, as .png, .svg or .pdf.")
-)
-study = _together(
-    rules,
-    seed,
-    runner,
-    click.option(
-        "--out", metavar="FOLDER", help="Keep the work here; the same command resumes it."
-    ),
-    output,
-)
+STUDY = (*RUN, flag("--save", "FILE", "Also keep the study, for `splendor show`."))

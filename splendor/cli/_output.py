@@ -1,18 +1,19 @@
 """Results to stdout, in the chosen format, and pictures to files."""
 
+import contextlib
+import itertools
 import os
+import re
 import shutil
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
-
-import click
 
 from splendor._display.summary import WIDTH, Summary, as_text
 from splendor._util import checks, files
 from splendor._util.words import listing
 from splendor.cli._options import Flags
-from splendor.cli._streams import discard_stdout
 from splendor.errors import InvalidValueError, StorageError
 from splendor.rules import _files as rule_files
 
@@ -22,10 +23,12 @@ if TYPE_CHECKING:
 
     from splendor.batch._run import Run
     from splendor.game._board import Board
+    from splendor.studies.review import Review
     from splendor.studies.study import Study
 
 _PICTURES = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
-_GEM_STYLES = {"blue": "bright_blue", "green": "green", "red": "red", "gold": "yellow"}
+PAGES = (".html", ".htm")
+_GEM_COLOURS = {"blue": 94, "green": 32, "red": 31, "gold": 33}  # ANSI codes
 
 
 def is_styled() -> bool:
@@ -39,14 +42,20 @@ def write(pieces: Iterable[str]) -> None:
             sys.stdout.write(piece)
         sys.stdout.flush()
     except OSError as error:
+        with contextlib.suppress(OSError, ValueError):  # or Python complains again as it exits
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if isinstance(error, BrokenPipeError):
             raise
-        discard_stdout()
         raise StorageError(f"cannot write the results: {error.strerror}") from None
 
 
 def say(text: str = "") -> None:
     write([text, "\n"])
+
+
+def note(text: str) -> None:
+    if sys.stderr is not None:
+        print(text, file=sys.stderr)
 
 
 def show_summary(summary: Summary) -> None:
@@ -57,16 +66,9 @@ def show_summary(summary: Summary) -> None:
 def show_board(board: "Board") -> None:
     text = str(board)
     if is_styled():
-        from rich.console import Console
-        from rich.text import Text
-
-        styled, console = Text(text), Console(force_terminal=True, soft_wrap=True)
-        for kind, style in _GEM_STYLES.items():
-            styled.highlight_regex(rf"\b{kind}\b", style)
-        styled.highlight_regex(r"(?m)^\S.*?(?=  |$)", "bold")
-        with console.capture() as capture:
-            console.print(styled, end="")
-        text = capture.get()
+        text = re.sub(r"(?m)^\S.*?(?=  |$)", "\x1b[1m\\g<0>\x1b[22m", text)  # bold
+        for kind, code in _GEM_COLOURS.items():
+            text = re.sub(rf"\b{kind}\b", f"\x1b[{code}m{kind}\x1b[39m", text)
     say(text)
 
 
@@ -80,8 +82,8 @@ def show_rows(
         write(export.json_pieces(about, table))
     else:
         write(export.csv_pieces(table))
-        for note in notes:
-            click.echo(note, err=True)
+        for line in notes:
+            note(line)
 
 
 def what_made(result: "Study | Run") -> dict[str, Any]:
@@ -91,23 +93,22 @@ def what_made(result: "Study | Run") -> dict[str, Any]:
     }
 
 
-def check_plot(flags: Flags) -> None:
-    """Before any game is played."""
+def path_to_write(what: str, file: str, suffixes: Sequence[str], kind: str | None = None) -> Path:
+    path = checks.file_path(what, file)
+    if path.suffix.lower() not in suffixes:
+        raise InvalidValueError(f"{what} must end in {listing(suffixes)}, not {path}")
+    files.require_writable(path, kind)
+    return path
+
+
+def check_files(flags: Flags) -> None:
+    """Of --plot and a study's --save: once the inputs are read, and before any game is played."""
     if flags["plot"] is not None:
-        path = checks.file_path("--plot", flags["plot"])
-        if path.suffix.lower() not in _PICTURES:
-            raise InvalidValueError(f"--plot must end in {listing(_PICTURES)}, not {path}")
-        files.require_writable(path)
+        path_to_write("--plot", flags["plot"], _PICTURES)
+    if flags.get("save") is not None:
+        from splendor.studies._files import KIND
 
-
-def check_save(flags: Flags) -> None:
-    if flags["save"] is not None:
-        path = checks.file_path("--save", flags["save"])
-        if path.suffix.lower() != ".json":
-            raise InvalidValueError(
-                f"a study is saved as JSON, so --save must end in .json, not {path}"
-            )
-        files.require_writable(path, "study-result")
+        path_to_write("--save", flags["save"], [".json"], KIND)
 
 
 def save_plot(flags: Flags, draw: Callable[[], "Axes"]) -> None:
@@ -126,19 +127,29 @@ def save_plot(flags: Flags, draw: Callable[[], "Axes"]) -> None:
     plt.close(figure)
 
 
-def show_study(study: "Study", flags: Flags, metric: str | None = None) -> None:
+def show_study(study: "Study", flags: Flags) -> None:
     """Files are saved even if the pipe has closed, and the table printed even if they fail."""
     from splendor._util.export import records
 
     summary = study._summary()
     try:
-        if flags["form"] == "table":
+        if flags["format"] == "table":
             show_summary(summary)
         else:
             about = {"title": study.title, "verdict": study.verdict} | what_made(study)
             about["details"] = {name: records(table) for name, table in study.details.items()}
-            show_rows(flags["form"], study.table, about, [*summary.lines, summary.origin])
+            show_rows(flags["format"], study.table, about, [*summary.lines, summary.origin])
     finally:
         if flags.get("save") is not None:
             study.save(flags["save"])
-        save_plot(flags, lambda: study.plot(metric=metric))
+        save_plot(flags, lambda: study.plot(metric=flags.get("metric")))
+
+
+def show_review(review: "Review", *, boards: int, every_decision: bool = False) -> None:
+    from splendor._display import review_text
+
+    for caption, board in itertools.islice(review_text.turning_points(review), boards):
+        say(caption)
+        show_board(board)
+        say()
+    show_summary(review_text.summary(review, every_decision=every_decision))

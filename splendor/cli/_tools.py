@@ -2,34 +2,45 @@
 
 import importlib.util
 import platform
-from typing import Any
-
-import click
 
 import splendor
-from splendor._util import checks
-from splendor.cli import _options as option
+from splendor._util import checks, files
+from splendor.cli._options import (
+    FORMAT,
+    PRESET,
+    RULES,
+    SEED,
+    THREADS,
+    Flags,
+    command,
+    count,
+    flag,
+    player_counts,
+)
 from splendor.errors import StorageError
 
 
-@option.command(
-    "export ours", "export ours --preset cities+orient", "compare --rules ours/rules.toml"
+@command(
+    PRESET,
+    arguments="[FOLDER]",
+    examples=[
+        "export ours",
+        "export ours --preset cities+orient",
+        "compare --rules ours/rules.toml",
+    ],
 )
-@click.argument("folder", default=".")
-@option.preset
-def export(folder: str, preset: str | None) -> None:
+def export(flags: Flags, folder: str = ".") -> None:
     """Write out a game's official cards, tiles and rules for editing.
 
     rules.toml names the other files, so --rules brings in your edits to all of them.
     No file is overwritten.
     """
-    from splendor._util import files
     from splendor._util.export import csv_pieces
     from splendor.cli._output import say
     from splendor.rules import _files as rule_files
     from splendor.rules._fields import schemas_of
 
-    home, rules = checks.file_path("folder", folder), splendor.preset(preset or "base")
+    home, rules = checks.file_path("folder", folder), splendor.preset(flags["preset"] or "base")
     texts, names = {}, {}
     for field, schema in schemas_of(rules).items():
         names[field] = f"{schema.what.lower().replace(' ', '_')}.csv"
@@ -46,36 +57,34 @@ def export(folder: str, preset: str | None) -> None:
     say("\n".join(map(str, texts)))
 
 
-@option.command(
-    "train --out tuned --start expert --players 2 --set target_points=30",
-    "play --set target_points=30 --bot expert:weights=tuned/weights.npz",
-    "train --out afresh --seed 1",
+@command(
+    flag("--out", "FOLDER", "The same command resumes from here. [required]", required=True),
+    flag(
+        "--start",
+        "BOT",
+        "The bot to fine-tune; `base` starts an expansion from the base game's. [default: none]",
+    ),
+    player_counts(2, 3, 4),
+    count("--generations", "For each count. [with --start: 2]"),
+    count("--positions", "In a generation. [default: 5000000]"),
+    *(*RULES, SEED, *THREADS),
+    examples=[
+        "train --out tuned --start expert --players 2 --set target_points=30",
+        "play --set target_points=30 --bot expert:weights=tuned/weights.npz",
+        "train --out afresh --seed 1",
+    ],
 )
-@click.option("--out", required=True, metavar="FOLDER", help="The same command resumes from here.")
-@click.option(
-    "--start",
-    metavar="BOT",
-    help="The bot to fine-tune; `base` starts an expansion from the base game's.  [default: none]",
-)
-@option.player_counts(2, 3, 4)
-@click.option("--generations", type=option.NUMBER, help="For each count.  [with --start: 2]")
-@click.option("--positions", type=option.NUMBER, help="In a generation.  [default: 5000000]")
-@option.rules
-@option.seed
-@option.threads
-def train(out: str, positions: int | None, **flags: Any) -> None:
+def train(flags: Flags) -> None:
     """Train strong and expert, or fine-tune them for house rules."""
-    from splendor.cli import _output, _rule_flags
+    from splendor.cli import _inputs, _output
 
-    names = ("players", "start", "generations", "seed", "workers", "progress")
-    options = {name: flags[name] for name in names}
-    options |= {} if positions is None else {"positions": positions}
-    _output.say(str(splendor.train_expert(out, rules=_rule_flags.house_rules(flags), **options)))
+    names = ("out", "players", "start", "generations", "positions", "seed", "workers", "progress")
+    options = {name: flags[name] for name in _inputs.given(flags, *names)}
+    _output.say(str(splendor.train_expert(rules=_inputs.house_rules(flags), **options)))
 
 
-@option.command("info", "info --format json")
-@option.form
-def info(form: str) -> None:
+@command(FORMAT, examples=["info", "info --format json"])
+def info(flags: Flags) -> None:
     """The version, the kernel, the bots and the presets."""
     import csv
     import io
@@ -96,9 +105,9 @@ def info(form: str) -> None:
         "extras": ", ".join(e for e in extras if importlib.util.find_spec(extras[e])) or "none",
         "presets": ", ".join(splendor.presets()),
     }
-    if form == "json":
+    if flags["format"] == "json":
         say(json.dumps({"format_version": 1} | facts))
-    elif form == "csv":
+    elif flags["format"] == "csv":
         text = io.StringIO()
         csv.writer(text, lineterminator="\n").writerows([facts, facts.values()])
         write([text.getvalue()])

@@ -6,9 +6,8 @@ import numpy as np
 
 from splendor._native.loader import core
 from splendor._util import checks
-from splendor._util.extras import missing_extra
 from splendor.envs._encoding import VERSION, encoding_for, encoding_of
-from splendor.errors import IllegalMoveError
+from splendor.errors import IllegalMoveError, missing_extra
 from splendor.game._game import Game
 from splendor.game._moves import Move
 from splendor.rules._rules import Rules

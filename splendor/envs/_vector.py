@@ -8,12 +8,11 @@ from splendor._native import vector
 from splendor._native.loader import core
 from splendor._util import checks
 from splendor._util.arrays import Array
-from splendor._util.extras import missing_extra
 from splendor._util.memory import require_room
 from splendor.batch._jobs import Setup
 from splendor.bots._seating import BotLike, lineup, to_seats
 from splendor.envs._encoding import encoding_for
-from splendor.errors import IllegalMoveError, InvalidValueError
+from splendor.errors import IllegalMoveError, InvalidValueError, missing_extra
 from splendor.rules._rules import Rules
 
 try:

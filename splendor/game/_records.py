@@ -20,6 +20,10 @@ FORMAT_VERSION = 2
 MAX_RECORD_BYTES = 20_000_000
 
 
+class OtherGameError(StorageError):
+    """A file holds a game that saving would lose."""
+
+
 def record_of(game: "Game") -> dict[str, Any]:
     deal = game._deal()
     return {
@@ -70,7 +74,9 @@ def moves_kept(game: "Game", path: Path, *, only_records: bool = False) -> list[
             raise StorageError(f"{path} holds something else; choose another name") from None
         return []
     if not _continues(game, earlier):
-        raise StorageError(f"{path} holds a game that this does not continue; choose another name")
+        raise OtherGameError(
+            f"{path} holds a game that this does not continue; choose another name"
+        )
     return [str(move) for move in earlier.history]
 
 

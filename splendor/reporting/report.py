@@ -1,11 +1,13 @@
 """A balance report, as one page."""
 
+import hashlib
 import html
 import itertools
 import textwrap
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
+from pathlib import Path
 
 from splendor._display.summary import WIDTH
 from splendor._util import checks, files
@@ -26,6 +28,8 @@ from splendor.rules._rules import Rules, rules_or_official
 from splendor.studies.study import Study
 
 __all__ = ["Report", "report"]
+
+_SIGNATURE = "<!-- splendor report "
 
 
 @dataclass(frozen=True, repr=False, eq=False, kw_only=True)
@@ -58,6 +62,19 @@ class Report:
         page = html.escape(self.html)
         style = "width:100%;height:40em;border:0"
         return f'<iframe sandbox="allow-downloads" srcdoc="{page}" style="{style}"></iframe>'
+
+
+def _signed(page: str) -> str:
+    return f"{page}{_SIGNATURE}{hashlib.sha256(page.encode()).hexdigest()} -->\n"
+
+
+def is_untouched(path: Path) -> bool:
+    """Whether a file is a report that nobody has edited."""
+    try:
+        text = path.read_bytes().decode()
+    except (OSError, UnicodeError):
+        return False
+    return text == _signed(text.rpartition(_SIGNATURE)[0])
 
 
 def _studies(found: Measurements) -> dict[str, Study]:
@@ -130,7 +147,7 @@ def report(
         headlines = findings(found)
         again = reproduction(plan, path.name if path else "report.html", title)
         made = Report(
-            html=page_of(found, headlines, again, title),
+            html=_signed(page_of(found, headlines, again, title)),
             verdict=_verdict(found, headlines),
             command=again.command,
             studies=_studies(found),

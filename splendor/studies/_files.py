@@ -86,9 +86,9 @@ def _fields(stored: Any) -> dict[str, Any]:
     }
 
 
-def load(path: Path, build: Any) -> Any:
+def load(path: Path, build: Any, encoding: str | None) -> Any:
     """`build` takes a Study's fields, and what its subclass added."""
-    text = files.read_text(path, _MOST_BYTES, kind=KIND)
+    text = files.read_text(path, _MOST_BYTES, encoding, KIND)
     try:
         stored = json.loads(text)
         return build(_fields(stored), stored["extra"])

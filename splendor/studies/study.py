@@ -91,9 +91,9 @@ class Study:
         _files.save(self, checks.file_path("path", path))
 
     @staticmethod
-    def load(path: checks.PathLike) -> "Study":
+    def load(path: checks.PathLike, *, encoding: str | None = None) -> "Study":
         """The study that `save` wrote. The file holds only data, so loading it runs no code."""
-        study: Study = _files.load(checks.file_path("path", path), _restored)
+        study: Study = _files.load(checks.file_path("path", path), _restored, encoding)
         return study
 
     def save_deck(self, path: checks.PathLike, *, players: int | None = None) -> list[Path]:

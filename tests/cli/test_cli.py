@@ -2,6 +2,7 @@ import io
 import json
 import os
 import pty
+import re
 import subprocess
 import sys
 
@@ -9,15 +10,18 @@ import pandas as pd
 import pytest
 
 import splendor as sp
-from splendor.cli import _splendor, main
+from splendor._util.data import BASE_DATA
+from splendor.cli import COMMANDS, main, parse
 
 STUDIES = [
-    "advantage --players 2",
-    "compare --set gold=3",
-    "cards --only 3 71",
+    "advantage --players 2 --bot heuristic",
+    "compare --set gold=3 --bot heuristic",
+    "cards --only 3 71 --bot heuristic",
     "tournament greedy random",
-    "simulate",
+    "simulate --bot heuristic",
 ]
+ENDLESS = "--games 1e12 --bot greedy"  # so a refusal that comes after the games never comes
+DECK = "tier,bonus,points,cost\n1,red,1,2 red\n"
 
 
 @pytest.fixture
@@ -34,7 +38,7 @@ def run(capsys, tmp_path, monkeypatch):
     return run
 
 
-@pytest.mark.parametrize("players", ["2 4", "2,4", "2 --players=4 2"])
+@pytest.mark.parametrize("players", ["2 4", "2,4", "2 --players=4 --players 2"])
 def test_the_command_prints_the_study(run, players):
     study = sp.first_player_advantage((2, 4), bot="greedy", games=1000, seed=7)
     line = f"advantage --players {players} --bot greedy --games 1e3 --seed 7 --workers 1"
@@ -62,18 +66,64 @@ def test_shared_flags_mean_the_same_everywhere(run, tmp_path, command):
 def test_set_reaches_every_kind_of_rule(run):
     settings = (
         "gems=5,6,8 short_takes=True tie_break=shared noble_count=none Target-Points=12 "
-        "handicaps.1.tokens=red,gold restrictions.0.tiers=2,3 restrictions.0.no_reserve=yes"
+        "handicaps.1.tokens=red,gold restrictions.0.tiers=2,3 restrictions.0.no_reserve=yes "
+        "max_rounds=1,000"
     )
-    line = "simulate --games 1 --out run" + "".join(f" --set {one}" for one in settings.split())
+    line = "simulate --games 1 --bot greedy --out run" + "".join(
+        f" --set {one}" for one in settings.split()
+    )
     run(line)
     assert sp.load("run").rules == sp.Rules(
         gems=(5, 6, 8),
         short_takes=True,
         tie_break="shared",
         target_points=12,
+        max_rounds=1000,
         handicaps={1: sp.Handicap(tokens="red gold")},
         restrictions={0: sp.Restriction(tiers=(2, 3), no_reserve=True)},
     )
+
+
+@pytest.mark.parametrize("ids", [(0, 101), (1, 101), (100, 101, 102)])
+def test_ids_in_a_list_are_never_joined_into_one_number(run, ids):
+    sp.cards().assign(id=[*range(87), 100, 101, 102]).to_csv("deck.csv", index=False)
+    line, listed = "simulate --games 1 --bot greedy --cards deck.csv", ",".join(map(str, ids))
+    run(f"{line} --set restrictions.0.cards={listed} --out barred")
+    assert sp.load("barred").rules.restrictions[0].cards == ids
+    run(f"{line} --set cards.remove={listed} --out fewer")
+    assert {*range(87), 100, 101, 102} - {one.id for one in sp.load("fewer").rules.cards} == {*ids}
+
+
+@pytest.mark.parametrize("command", COMMANDS.values(), ids=COMMANDS)
+def test_no_repeated_flag_drops_a_value(command):
+    required = {"train": "--out x", "sequential": "a b"}.get(command.name, "")
+    words = ("x" if command.arguments in ("FILE", "RECORD") else required).split()
+    for flag, settings in command.flags:
+        if settings.get("nargs") == 0 or flag in words:
+            continue
+        first, second = settings["metavar"].split("|")[:2] if "|" in settings["metavar"] else "23"
+        line = [command.name, *words, flag, first, flag, second]
+        if settings.get("nargs") == "+" or settings["action"] == "append":
+            assert list(map(str, parse(line)[1][flag[2:].replace("-", "_")])) == [first, second]
+        else:
+            with pytest.raises(sp.InvalidValueError, match=f"{flag} is given twice"):
+                parse(line)
+            assert parse([*line[:-1], first]) == parse(line[:-2])
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("compare --bot greedy strong:noise=0 a.toml --seed 1 b.toml", "a.toml b.toml"),
+        ("sequential a --players 2 3 b", "a b"),
+        ("sequential --players 2,3 a --seed 1 b", "a b"),
+        ("sequential a --seed 1 b", "a b"),
+        ("play --bot my.py:choose greedy game.json", "game.json"),
+        ("analyse --names A=red B=blue -- -table.toml", "-table.toml"),
+    ],
+)
+def test_arguments_may_stand_among_the_flags(line, words):
+    assert parse(line.split())[2] == words.split()
 
 
 @pytest.mark.parametrize(
@@ -94,7 +144,7 @@ def test_set_reaches_every_kind_of_rule(run):
         ("advantage --rules absent.toml", "cannot read absent.toml"),
         ("advantage --games 1e12 --plot absent/a.png", "cannot write absent/a.png"),
         ("advantage --games 1e12 --plot a.doc", "must end in .png"),
-        ("advantage --format xml", "'xml' is not one of"),
+        ("advantage --format xml", "unknown format 'xml'"),
         ("compare", "something to compare"),
         ("compare --set gold=1 --games 1e12 --metric round", "did you mean 'rounds'"),
         ("cards --only 900", "id 900"),
@@ -106,12 +156,26 @@ def test_set_reaches_every_kind_of_rule(run):
         ("replay absent.json --seed 1", "--seed does not apply"),
         ("play --seat 3rd", "choose from 1st or 2nd"),
         ("train --out x --start greedy", "must be an expert"),
-        ("advantage --set gold=1 --set Gold=2", "gold appears 2 times"),
+        ("advantage --set gold=1 --set Gold=2", "would undo --set gold=1"),
+        ("advantage --set token-limit=9 --set token_limit=8", "would undo"),
+        ("advantage --set handicaps.1.points=1 --set handicaps={}", "would undo"),
+        ("advantage --cards a.csv --set cards=b.csv", "would undo --cards"),
+        ("advantage --preset cities --set preset=orient", "would undo --preset"),
+        ("advantage --preset cities --preset orient", "as in cities+orient"),
+        ("advantage --progress --no-progress", "given twice"),
+        ("sweep token-limit=8,9 token_limit=10,11", "token_limit appears 2 times"),
+        ("advantage --set market_widths=5,4,3", "means nothing in the game 'base'"),
+        ("compare --set handicaps.2.points=3", "empty seat"),
+        ("compare --variant restrictions.3.tiers=1 --players 2 3", "so the last is 2"),
+        ("simulate --bot greedy random --set handicaps.2.points=3", "empty seat"),
+        ("simulate --players 2 3", "takes flags alone, but was given 3"),
+        ("sequential greedy", "takes CANDIDATE BASELINE"),
+        ("cards --only three", "'three' is not a whole number"),
         ("advantage --rules cards.csv", "use --cards"),
         ("advantage --out seats.csv", "--format csv"),
         ("compare --set gold=1 gems=3", "write --set gems=3"),
         ("report --out cards.csv", "must end in .html"),
-        ("advantge", "No such command"),
+        ("advantge", "did you mean 'advantage'"),
     ],
 )
 def test_a_mistake_gets_one_line_and_status_2(run, line, cause):
@@ -120,13 +184,13 @@ def test_a_mistake_gets_one_line_and_status_2(run, line, cause):
     assert cause in err
 
 
-@pytest.mark.parametrize("command", ["", *_splendor.commands])
+@pytest.mark.parametrize("command", ["", *COMMANDS])
 def test_help_has_examples_that_parse(run, command):
     examples = run(f"{command} --help").out.partition("Examples:")[2].strip().splitlines()
     assert examples
     for example in examples:
-        name, *words = example.partition(" > ")[0].removesuffix(" --help").split()[1:]
-        assert _splendor.commands[name].make_context(name, words).args == []
+        words = example.partition(" > ")[0].removesuffix(" --help").split()[1:]
+        assert parse(words)[0].name == words[0]
 
 
 def test_the_export_is_the_official_game_until_it_is_edited(run, tmp_path):
@@ -200,14 +264,14 @@ def test_playing_with_hints_undo_and_saving(run):
     out = run("play one.json --save one.json --bot greedy", typed="1\n" * 150).out
     assert "You are the 2nd player" in out
     assert sp.Game.load("one.json").outcome.winners == (0,)
-    assert "exists" in run("play --save one.json", status=2).err
+    assert "play one.json" in run("play --save one.json", status=2).err
 
 
 def test_an_unsaved_game_is_kept_and_no_other_file_is_replaced(run, tmp_path):
     sp.Game(2, seed=2).save("other.json")
     (tmp_path / "deck.csv").write_text("mine")
     out, err = run("play --seed 1 --bot greedy", typed="1\nsave other.json\nsave deck.csv\n")
-    assert out.count("holds something else") == 2
+    assert ("other.json holds a game" in out, "deck.csv holds something" in out) == (True, True)
     assert "holds something else" in run("replay --seed 1 --save deck.csv", status=2).err
     assert ((tmp_path / "deck.csv").read_text(), sp.Game.load("other.json").seed) == ("mine", 2)
     command = err.partition("kept: splendor ")[2]
@@ -215,16 +279,117 @@ def test_an_unsaved_game_is_kept_and_no_other_file_is_replaced(run, tmp_path):
     assert "Round 2" in run(command).out
 
 
-def test_a_variant_that_changes_nothing_is_called_so(run):
-    out, err = run("compare --set handicaps.2.points=3 --games 10")
-    assert ("is the same game" in out, "seats count from 0" in err) == (True, True)
+@pytest.mark.parametrize(
+    ("line", "typed"),
+    [
+        ("play --seed 1", "save long.json"),
+        ("play --seed 1", "2\nsave long.json"),
+        ("play long.json", "undo\nsave"),
+        ("play long.json", "save\nundo\nsave"),
+        ("play long.json --save long.json", "undo\n2"),
+    ],
+)
+def test_play_takes_no_move_out_of_an_earlier_record(run, tmp_path, line, typed):
+    run("play --seed 1 --bot greedy --save long.json", typed="1\n" * 3)
+    before = (tmp_path / "long.json").read_text()
+    assert "does not continue" in run(f"{line} --bot greedy", typed=typed).out
+    assert (tmp_path / "long.json").read_text() == before
+
+
+def test_saving_after_each_move_goes_on_in_the_file_that_is_named_next(run):
+    run("play --seed 1 --bot greedy --save long.json", typed="1\n")
+    run("play long.json --bot greedy --save long.json", typed="undo\nsave new.json\n2\n2\n")
+    assert (sp.Game.load("long.json").round, sp.Game.load("new.json").round) == (2, 3)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        f"check {ENDLESS} --rules ours/rules.toml --mended ours/cards.csv",
+        f"check {ENDLESS} --rules ours/rules.toml --mended ours/rules.toml",
+        f"check {ENDLESS} --rules ours/rules.toml --mended link.csv",
+        f"check {ENDLESS} --set cards.add=ours/cards.csv --mended ours/cards.csv",
+        f"check {ENDLESS} --mended locked.csv",
+        f"compare {ENDLESS} --add-cards mine.json --save mine.json",
+        f"compare {ENDLESS} mine.json --save ./mine.json",
+        f"compare {ENDLESS} --set gold=3 --base mine.json --save mine.json",
+        f"advantage {ENDLESS} --save game.json",
+        f"simulate {ENDLESS} --rules ours/rules.toml --plot link.png",
+        "advantage --games 1e12 --bot strong:weights=weights.json --save weights.json",
+        f"report {ENDLESS}",
+        f"report {ENDLESS} --rules ours/rules.toml --out link.html",
+        "replay --seed 2 --bot greedy --save game.json",
+        "play --add-cards mine.json --bot greedy --save mine.json",
+    ],
+)
+def test_a_command_that_would_cost_a_file_is_refused_before_it_plays(run, tmp_path, line):
+    (tmp_path / "ours").mkdir()
+    (tmp_path / "ours" / "rules.toml").write_text('cards.add = "cards.csv"')
+    for name in ("ours/cards.csv", "locked.csv", "report.html"):
+        (tmp_path / name).write_text(DECK)
+    (tmp_path / "locked.csv").chmod(0o444)
+    for suffix in ("csv", "png", "html"):
+        (tmp_path / f"link.{suffix}").symlink_to("ours/cards.csv")
+    (tmp_path / "mine.json").write_text('[{"tier": 1, "bonus": "red", "points": 1, "red": 2}]')
+    (tmp_path / "weights.json").write_bytes((BASE_DATA / "expert.npz").read_bytes())
+    sp.Game(2, seed=1).save("game.json")
+
+    def contents():
+        return {path: path.is_file() and path.read_bytes() for path in tmp_path.rglob("*")}
+
+    before = contents()
+    assert re.search("choose another name|give --out", run(line, status=2).err)
+    assert contents() == before
+
+
+def test_a_command_may_be_run_twice(run):
+    for line in (
+        "advantage --players 2 --games 10 --seed 1 --bot greedy --save seats.json",
+        "replay --seed 1 --bot greedy --save game.json",
+        "replay game.json --save game.json",
+    ):
+        assert run(line) == run(line)
+
+
+@pytest.mark.slow
+def test_a_bare_report_replaces_its_own_page_until_that_is_edited(run, tmp_path):
+    line, page = "report --players 2 --games 5 --bot greedy", tmp_path / "report.html"
+    for title in ("First", "Second"):
+        run(f"{line} --title {title}")
+        assert f"<h1>{title}" in page.read_text()
+    page.write_text(edited := page.read_text().replace("Second", "My notes"))
+    assert "give --out" in run(line, status=2).err
+    assert page.read_text() == edited
+
+
+def test_an_encoding_is_named_for_any_kind_of_file(run, tmp_path):
+    game = sp.Game(2, seed=1, rules=sp.Rules(gold_name="злато"))
+    game.save("game.json")
+    texts = {
+        "game.json": json.dumps(
+            json.loads((tmp_path / "game.json").read_text()), ensure_ascii=False
+        ),
+        "rules.toml": 'gold_name = "злато"',
+        "table.toml": game.view(0).to_toml(),
+    }
+    for name, text in texts.items():
+        (tmp_path / name).write_bytes(text.encode("cp1251"))
+    for source in ("game.json", "--rules rules.toml", "--from table.toml"):
+        assert "злато" in run(f"play {source} --bot greedy --encoding cp1251").out
+
+
+def test_two_metrics_of_one_name_are_refused(run, tmp_path):
+    for name in "ab":
+        (tmp_path / f"{name}.py").write_text("def size(run): return run.games['rounds']")
+    line = f"compare {ENDLESS} --set gold=3 --measure a.py:size --measure b.py:size"
+    assert "called size" in run(line, status=2).err
 
 
 def test_play_keeps_a_rivals_blind_reserve_secret(run):
     game = sp.Game(2, seed=1)
     game.play("reserve deck 3")
     game.save("game.json")
-    out = run("play game.json", typed="board\n").out
+    out = run("play game.json --bot greedy", typed="board\n").out
     assert "tier 3, hidden" in out
     assert f" {game.players[0].reserved[0].id} " not in out.partition("quit.")[2]
 
@@ -251,7 +416,7 @@ def test_a_scheduler_plays_the_same_games(run):
 
     options = {"n_workers": 1, "processes": False, "dashboard_address": None}
     with LocalCluster(protocol="tcp", host="127.0.0.1", **options) as cluster:
-        line = "advantage --players 2 --games 50 --seed 1"
+        line = "advantage --players 2 --games 50 --seed 1 --bot greedy"
         assert run(f"{line} --scheduler {cluster.scheduler_address}").out == run(line).out
         assert cluster.scheduler.n_tasks > 0
 
@@ -261,7 +426,9 @@ COMMAND = [sys.executable, "-m", "splendor"]
 
 def test_a_closed_pipe_ends_quietly():
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen([*COMMAND, "simulate", "--format", "json"], **pipes) as process:
+    with subprocess.Popen(
+        [*COMMAND, "simulate", "--bot", "greedy", "--format", "json"], **pipes
+    ) as process:
         process.stdout.read(10)
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 141)
@@ -275,9 +442,3 @@ def test_a_terminal_gets_colour_unless_told_not_to(no_colour):
     assert (b"\x1b[" in os.read(ours, 4000)) == (not no_colour)
     os.close(ours)
     os.close(theirs)
-
-
-def test_a_file_after_the_bot_is_no_further_bot(run, tmp_path):
-    (tmp_path / "short.toml").write_text("target_points = 6")
-    found = json.loads(run("compare --bot greedy short.toml --games 8 --format json").out)
-    assert (found["bots"], found["table"][0]["variant"]) == (["greedy"], "short.toml")

@@ -112,7 +112,7 @@ def usage(command):
     page = output(f"{command} --help")
     flags, choices, required = {}, {}, []
     for left, right in _entries(page, "Options"):
-        words = left.replace(",", " ").split()
+        words = re.sub(r" \[\S+ \.\.\.\]", "...", left).replace(",", " ").split()
         names = [word for word in words if word.startswith("-")]
         value = "" if words[-1] in names else words[-1]
         takes = "values" if value.endswith("...") else "value" if value else "nothing"

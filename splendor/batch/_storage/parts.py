@@ -9,9 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from splendor._util import files
-from splendor._util.extras import missing_extra
 from splendor.batch import _tables
-from splendor.errors import StorageError
+from splendor.errors import StorageError, missing_extra
 from splendor.game._spec import ABSENT, Column
 
 try:
