@@ -255,7 +255,7 @@ def analyse(flags: Flags, file: str) -> None:
 
     view = _inputs.position_in(file, flags)
     with _inputs.playing(flags) as options:
-        options |= {"bot": _inputs.bots_named(flags["bot"])} if flags["bot"] else {}
+        options["bot"] = _inputs.bots_named(flags["bot"])
         table = with_plan(view, splendor.analyse(view, playouts=flags["playouts"], **options))
     summary = _advice(view, table, len(table) if flags["all"] else 10)
     if flags["format"] == "table":
@@ -285,12 +285,12 @@ def review(flags: Flags, record: str) -> None:
     from splendor.cli import _inputs, _output
 
     game = splendor.Game.load(record, encoding=flags["encoding"])
-    judge = {"bot": _inputs.bots_named(flags["bot"])} if flags["bot"] else {}
+    judge = _inputs.bots_named(flags["bot"])
     boards = checks.whole_number("--boards", flags["boards"], 0, 100)
     page = flags["out"] and _output.path_to_write("--out", flags["out"], _output.PAGES)
     _output.check_files(flags)
     with _inputs.playing(flags) as options:
-        result = splendor.review(game, **options | judge)
+        result = splendor.review(game, bot=judge, **options)
     if page:
         result.to_html(page)
     if flags["format"] == "table":

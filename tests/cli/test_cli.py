@@ -330,7 +330,7 @@ def test_a_command_that_would_cost_a_file_is_refused_before_it_plays(run, tmp_pa
     (tmp_path / "locked.csv").chmod(0o444)
     for suffix in ("csv", "png", "html"):
         (tmp_path / f"link.{suffix}").symlink_to("ours/cards.csv")
-    (tmp_path / "mine.json").write_text('[{"tier": 1, "bonus": "red", "points": 1, "red": 2}]')
+    sp.cards().head(1).drop(columns="id").to_json("mine.json", orient="records")
     (tmp_path / "weights.json").write_bytes((BASE_DATA / "expert.npz").read_bytes())
     sp.Game(2, seed=1).save("game.json")
 

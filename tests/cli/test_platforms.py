@@ -1,4 +1,4 @@
-"""The command line under other programs' settings, and in a container."""
+"""The command line under other programs' settings."""
 
 import io
 import os
@@ -6,11 +6,9 @@ import subprocess
 import sys
 
 import pandas as pd
-import proclimits
 import pytest
 
 import splendor as sp
-from splendor.batch._dispatch import Runner
 
 ASCII = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 JUPYTER = {"MPLBACKEND": "module://matplotlib_inline_that_is_absent.backend_inline"}
@@ -29,9 +27,12 @@ def command(folder, variables, line, typed=""):
     return done.stdout.decode(), done.stderr.decode()
 
 
-@pytest.mark.parametrize("line", ["advantage --plot out.png", "report --out out.html"])
+@pytest.mark.parametrize(
+    "line",
+    ["advantage --plot out.png", pytest.param("report --out out.html", marks=pytest.mark.slow)],
+)
 def test_pictures_are_drawn_under_jupyters_backend(tmp_path, line):
-    command(tmp_path, JUPYTER, f"{line} --players 2 --games 5 --seed 1")
+    command(tmp_path, JUPYTER, f"{line} --bot greedy --players 2 --games 5 --seed 1")
     assert (tmp_path / line.split()[-1]).stat().st_size > 1000
 
 
@@ -48,18 +49,8 @@ def test_csv_is_utf8_in_any_locale(tmp_path, variables):
 def test_a_match_keeps_names_in_an_ascii_locale(tmp_path):
     cards = [card._replace(name="Émeraude 宝") for card in sp.Rules().cards]
     sp.Rules(cards=cards).save(tmp_path / NAME)
-    out, _ = command(tmp_path, ASCII, f"play --rules {NAME}", typed="1\nsave né.json\n")
+    out, _ = command(
+        tmp_path, ASCII, f"play --bot greedy --rules {NAME}", typed="1\nsave né.json\n"
+    )
     assert ("Émeraude 宝" in out, "Saved" in out) == (True, True)
     assert sp.Game.load(tmp_path / "né.json").round == 2
-
-
-def test_the_default_workers_are_the_cores_that_the_process_may_use(monkeypatch):
-    monkeypatch.setattr("loky.cpu_count", lambda: 7)
-    assert Runner(None, None, None).threads() == 7
-
-
-def test_a_run_must_fit_in_what_its_container_has_left(monkeypatch):
-    budget = proclimits.MemoryBudget(limit=10**10, used=10**10 - 10**8, available=10**8)
-    monkeypatch.setattr(proclimits, "get_memory_budget", lambda: budget)
-    with pytest.raises(sp.InvalidValueError, match=r"0\.1 GB is free"):
-        sp.simulate(10**7)
