@@ -1,125 +1,162 @@
 """Builds the extensions. Everything else about the package is in pyproject.toml."""
 
+import copy
 import os
+import re
+import subprocess
 import sys
 import sysconfig
+import threading
+from collections import defaultdict
 from pathlib import Path
-from typing import Any
 
-from Cython.Build import cythonize
 from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+from setuptools.errors import CompileError
 
 CHECKED = os.environ.get("SPLENDOR_CHECKED") == "1"
 PLAIN_C = os.environ.get("SPLENDOR_PLAIN_C") == "1"
 WANTED_KERNELS = os.environ.get("SPLENDOR_BUILD_KERNELS", "").split()
 MSVC = sys.platform == "win32" and "mingw" not in sysconfig.get_platform()
-X86_64 = sysconfig.get_platform().endswith(("x86_64", "amd64"))
+X86_64 = sysconfig.get_platform().endswith(("x86_64", "amd64")) and not PLAIN_C
 
-ENGINE = Path("splendor/_engine")
-# The kernels are compiled once with each game's game.pxd.
-GAMES = sorted(path.parent.name for path in ENGINE.glob("*/game.pxd"))
-KERNELS: dict[str, list[str]] = {"baseline": []}
-if X86_64 and MSVC and not PLAIN_C:
-    KERNELS["avx2"] = ["/arch:AVX2"]
-elif X86_64 and not PLAIN_C:
-    # The tuning only orders and picks among these instructions; the code runs on any AVX2 CPU.
-    KERNELS["avx2"] = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt", "-mtune=znver2"]
-    KERNELS["avx2"] += ["-mprefer-vector-width=256"]
-    KERNELS["avx512"] = [*KERNELS["avx2"], "-mavx512bw", "-mavx512vl"]
-if WANTED_KERNELS:
-    KERNELS = {name: KERNELS[name] for name in ("baseline", *WANTED_KERNELS)}
-
-HOT_LOOPS = ("_env", "_tables", "vector")  # how the names of such boundary modules end
-CORES = os.cpu_count() or 1
+ENGINE = Path("splendor/engine")
+# The largest first, so that the cores finish together.
+GAMES = [Path("splendor/games", name) for name in ("expansions", "base", "duel")]
 # Changed flags alone trigger no rebuild, so each kind of build has a folder of its own.
-BUILD = "build/" + ("checked" if CHECKED else "fast") + ("-plain" if PLAIN_C else "")
+BUILD = Path("build", ("checked" if CHECKED else "fast") + ("-plain" if PLAIN_C else ""))
+DIRECTIVES = {
+    "language_level": 3,
+    "boundscheck": CHECKED,
+    "initializedcheck": CHECKED,
+    "wraparound": False,
+    "cdivision": True,
+    "auto_pickle": False,
+    "autotestdict": False,
+    "binding": False,
+    "emit_code_comments": False,
+}
+
 # Python's own flags include -fwrapv, which would hide signed overflow. Fused multiplications would
-# round the search's sums differently on different CPUs.
-EXACT = ["-fno-wrapv", "-ffp-contract=off"]
+# round the search's sums differently on different CPUs; machine.h forbids them to MSVC.
+EXACT = ["-fno-wrapv", "-ffp-contract=off", "-Wno-unused-function"]
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if CHECKED else []
-
-
-def compiler_flags() -> list[str]:
-    if MSVC:
-        return ["/O2"]
-    common = [*EXACT, "-Wno-unused-function"]
-    if CHECKED:
-        return ["-O1", "-g1", *common, "-fno-omit-frame-pointer", *SANITIZERS]
+if MSVC:
+    LIGHT = FULL = ["/O2"]
+    KERNELS = {"avx2": ["/arch:AVX2"]}
+else:
+    LIGHT = ["-O1", "-g0", *EXACT]
+    FULL = ["-O3", "-g0", *EXACT, "-fno-math-errno", "-fno-trapping-math"]
     # Packing neighbouring scalars into vectors measured slower; whole loops are still vectorised.
-    return [
-        "-O3",
-        "-g0",
-        *common,
-        "-fno-math-errno",
-        "-fno-trapping-math",
-        "-fno-tree-slp-vectorize",
-        "-DCYTHON_INLINE=inline __attribute__((always_inline))",
-    ]
+    FULL += ["-fno-tree-slp-vectorize"]
+    if CHECKED:
+        LIGHT = FULL = ["-Og", "-g1", *EXACT, "-fno-omit-frame-pointer", *SANITIZERS]
+    AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
+    AVX512 = [*AVX2, "-mavx512bw", "-mavx512vl", "-DSPLENDOR_NETWORK_ONLY=1"]
+    KERNELS = {"avx2": AVX2, "avx512": AVX512}
+KERNELS = {
+    name: flags
+    for name, flags in KERNELS.items()
+    if X86_64 and (not WANTED_KERNELS or name in WANTED_KERNELS)
+}
+# These only order and pick among a kernel's instructions, so an old compiler may do without them.
+TUNING = ["-mtune=znver2", "-mprefer-vector-width=256"]
 
 
-def extension(source: Path, flags: list[str], prefix: str = "") -> Extension:
+def extension(name: str, source: Path, flags: list[str], *folders: Path) -> Extension:
     switches = {"SPLENDOR_CHECKED": CHECKED, "SPLENDOR_PLAIN_C": PLAIN_C}
+    files = [path for folder in (ENGINE, *folders) for path in folder.rglob("*")]
+    native = [path.as_posix() for path in files if path.suffix in (".pxd", ".pxi", ".pyx", ".h")]
     return Extension(
-        ".".join([*source.parent.parts, prefix + source.stem]),
+        name,
         [source.as_posix()],
         include_dirs=[str(ENGINE / "support")],
-        depends=[str(header) for header in ENGINE.glob("support/*.h")],
+        depends=[*native, "splendor/_core.pxd", "setup.py"],
         define_macros=[(switch, "1") for switch, on in switches.items() if on],
-        extra_compile_args=compiler_flags() + flags,
+        extra_compile_args=list(flags),
         extra_link_args=SANITIZERS,
     )
 
 
-def translated(extensions: list[Extension], folder: str, **options: Any) -> list[Extension]:
-    return cythonize(
-        extensions,
-        build_dir=f"{BUILD}/{folder}",
-        nthreads=CORES,
-        compiler_directives={
-            "language_level": 3,
-            "boundscheck": CHECKED,
-            "initializedcheck": CHECKED,
-            "wraparound": False,
-            "cdivision": True,
-            "auto_pickle": False,
-        },
-        **options,
-    )
-
-
-def sources_of(game: str | None) -> list[Extension]:
-    """A game's kernels and its modules in _native, or with None all that games share."""
-
-    def owner(path: Path) -> str | None:
-        name = path.stem.partition("_")[0]
-        return name if path.parent.name == "_native" and name in GAMES else None
+def extensions() -> list[Extension]:
+    def of_games(name: str, source: Path | None, flags: list[str]) -> list[Extension]:
+        return [
+            extension(
+                ".".join([*game.parts, name]),
+                source or game / "bindings.pyx",
+                flags,
+                game,
+                game.with_name("base"),
+            )
+            for game in GAMES
+        ]
 
     kernels = [
-        extension(Path(f"splendor/_kernels/{name}.pyx"), flags, f"{game}_")
+        one
         for name, flags in KERNELS.items()
-        if game
+        for one in of_games(name, ENGINE / "kernel.pyx", [*FULL, *flags])
     ]
-    # The boundary's time goes to Python's own calls, so it is optimised less, and compiles sooner.
-    return kernels + [
-        extension(path, [] if MSVC or path.stem.endswith(HOT_LOOPS) else ["-O1"])
-        for path in sorted(Path("splendor").rglob("*.pyx"))
-        if "_kernels" not in path.parts and owner(path) == game
-    ]
+    # The bindings hold the baseline kernel, which is only a fallback where there are others.
+    bindings = of_games("bindings", None, LIGHT if KERNELS else FULL)
+    core = extension("splendor._core", Path("splendor/_core.pyx"), LIGHT)
+    return [*kernels[: len(GAMES)], *bindings, core, *kernels[len(GAMES) :]]  # the slowest first
 
 
-def extensions_of(game: str) -> list[Extension]:
-    # Cython tracks what `game` stands for only once in a process, so it can miss an edit.
-    edited = max(source.stat().st_mtime for source in ENGINE.rglob("*.pxd"))
-    is_stale = any(made.stat().st_mtime < edited for made in Path(BUILD, game).rglob("*.c"))
-    return translated(
-        sources_of(game), game, include_path=[".", str(ENGINE / game)], force=is_stale
-    )
+def keep_out_of_line(code: str) -> str:
+    """Cython makes every function of a .pxd inline. Exempt those under a comment `# noinline`."""
+    for path in Path("splendor").rglob("*.pxd"):
+        module = "".join(f"{len(part)}{part}_" for part in path.with_suffix("").parts)
+        for name in re.findall(r"# noinline\ncdef inline .*?(\w+)\(", path.read_text("utf-8")):
+            declared = rf"static CYTHON_INLINE (?=[\w *]*__pyx_f_{module}{name}\()"
+            code = re.sub(declared, "static NOINLINE ", code)
+    return code
 
 
-if __name__ == "__main__":  # Cython's worker processes may import this file
-    setup(
-        # The largest first, so that the cores finish together.
-        ext_modules=[one for game in GAMES for one in extensions_of(game)]
-        + translated(sources_of(None), "c"),
-        options={"build": {"build_base": BUILD}, "build_ext": {"parallel": CORES}},
-    )
+class Build(build_ext):
+    """Translates each extension just before it is compiled, so that both use all the cores."""
+
+    def build_extensions(self) -> None:
+        self.locks: dict[Path, threading.Lock] = defaultdict(threading.Lock)
+        self.tuning = [flag for flag in TUNING if KERNELS and not MSVC and self.accepts(flag)]
+        super().build_extensions()
+
+    def accepts(self, flag: str) -> bool:
+        BUILD.mkdir(parents=True, exist_ok=True)
+        (probe := BUILD / "probe.c").write_text("int probe;\n")
+        try:
+            self.compiler.compile([str(probe)], self.build_temp, extra_postargs=[flag])
+        except CompileError:
+            return False
+        return True
+
+    def translate(self, ext: Extension) -> Path:
+        """A game's kernels share one translation. `game` and `variant` are its own .pxd files."""
+        source, package = Path(ext.sources[0]), ext.name.split(".")[:-1]
+        target = BUILD.joinpath(*package, f"{source.stem}.c")
+        edited = max(map(os.path.getmtime, [source, *ext.depends]))
+        with self.locks[target]:
+            if not target.exists() or target.stat().st_mtime < edited:
+                target.parent.mkdir(parents=True, exist_ok=True)
+                draft = target.with_suffix(".draft")
+                command = [sys.executable, "-m", "cython", str(source), "-o", str(draft)]
+                command += ["--module-name", ".".join([*package, source.stem])]
+                command += ["-I", ".", "-I", os.path.join(*package, "engine")]
+                command += [f"-X{name}={value}" for name, value in DIRECTIVES.items()]
+                subprocess.run(command, check=True)
+                target.write_text(keep_out_of_line(draft.read_text("utf-8")), "utf-8")
+        return target
+
+    def build_extension(self, ext: Extension) -> None:
+        translated = copy.copy(ext)
+        translated.sources = [str(self.translate(ext))]
+        if (name := ext.name.rpartition(".")[2]) in KERNELS:
+            translated.define_macros = [*ext.define_macros, ("PyInit_kernel", f"PyInit_{name}")]
+            translated.extra_compile_args = [*ext.extra_compile_args, *self.tuning]
+        super().build_extension(translated)
+
+
+setup(
+    ext_modules=extensions(),
+    cmdclass={"build_ext": Build},
+    options={"build": {"build_base": str(BUILD)}, "build_ext": {"parallel": os.cpu_count() or 1}},
+)

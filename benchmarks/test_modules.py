@@ -6,7 +6,7 @@ import time
 import pytest
 
 import splendor as sp
-from splendor._native.loader import core
+from splendor import _core as core
 from splendor.bots._seating import lineup, to_bot
 from splendor.game._modules.training_rules import PRESETS
 from splendor.game._registry import compile_rules, spec_of

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 import splendor as sp
-from splendor._native.loader import core
+from splendor import _core as core
 from splendor.batch._jobs import Setup
 from splendor.bots._seating import to_seats
 

@@ -5,7 +5,7 @@ imported on first use, so that `splendor --help` is instant.
 """
 
 from splendor import _moved
-from splendor._native import loader  # first, so that an unbuilt checkout says how to build it
+from splendor.engine import loader  # first, so that an unbuilt checkout says how to build it
 
 # isort: split
 import lazy_loader

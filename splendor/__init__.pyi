@@ -1,8 +1,5 @@
 # The public interface. lazy_loader makes `__all__` from this file.
 from . import envs as envs
-from ._native.loader import kernel as kernel
-from ._native.loader import kernels as kernels
-from ._native.loader import use_kernel as use_kernel
 from ._version import __version__ as __version__
 from .batch import Run as Run
 from .batch import load as load
@@ -32,6 +29,9 @@ from .decks.components import Post as Post
 from .decks.components import Royal as Royal
 from .decks.gems import DuelGems as DuelGems
 from .decks.gems import Gems as Gems
+from .engine.loader import kernel as kernel
+from .engine.loader import kernels as kernels
+from .engine.loader import use_kernel as use_kernel
 from .errors import BotError as BotError
 from .errors import FileFormatError as FileFormatError
 from .errors import IllegalMoveError as IllegalMoveError

@@ -4,9 +4,10 @@ import hashlib
 
 import numpy as np
 
-from splendor._native.loader import core, kernel
+from splendor import _core as core
 from splendor._util.arrays import Array
 from splendor.bots._seating import lineup, to_seats
+from splendor.engine.loader import kernel
 from splendor.game._registry import compile_rules
 from splendor.rules._rules import Rules
 from splendor.rules._seats import Restriction

@@ -42,7 +42,7 @@ else
 fi
 
 home=$(env/bin/python -c 'import splendor; print(splendor.__path__[0])')
-ls "$home"/{py.typed,__init__.pyi,_core/position.pyi} > /dev/null
+ls "$home"/{py.typed,__init__.pyi,_core.pyi} > /dev/null
 env/bin/splendor advantage --bot heuristic expert:budget=1 --games 200 --plot seats.png > /dev/null
 env/bin/splendor report --players 2 --games 200 > /dev/null
 test -s seats.png -a -s report.html

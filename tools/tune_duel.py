@@ -10,10 +10,10 @@ import argparse
 import itertools
 
 import splendor as sp
-from splendor._native import duel
-from splendor._native.loader import core
+from splendor import _core as core
 from splendor.game._duel import HEURISTIC, SPEC
 from splendor.game._registry import compile_rules
+from splendor.games.duel import bindings
 
 SMALL_WEIGHTS = ("point", "crown", "bonus", "ability", "due", "lacking", "blocked")  # fit a byte
 
@@ -22,7 +22,7 @@ def share(weights, rival, seed, deals):
     """Of the wins, over both seatings of each deal."""
     ruleset, twelfths = compile_rules(sp.preset("duel"), 2).ruleset, 0
     bots = [
-        {"kind": core.BotKind.HEURISTIC, "params": core.Buffer(duel.pack_params(one))}
+        {"kind": core.BotKind.HEURISTIC, "params": core.Buffer(bindings.pack_params(one))}
         for one in (weights, rival)
     ]
     for seat in (0, 1):

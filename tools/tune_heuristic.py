@@ -15,7 +15,7 @@ from pathlib import Path
 import cma
 import numpy as np
 
-from splendor._native.loader import core
+from splendor import _core as core
 from splendor._util.data import BASE_DATA
 from splendor.bots._builtin import GreedyBot, HeuristicBot
 from splendor.bots._eval_weights import make_params

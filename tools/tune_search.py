@@ -11,7 +11,7 @@ import argparse
 import numpy as np
 
 import splendor as sp
-from splendor._native.loader import core
+from splendor import _core as core
 from splendor.bots._learned import SEARCH_PARAMS
 from splendor.game._registry import compile_rules
 

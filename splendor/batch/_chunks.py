@@ -9,7 +9,7 @@ from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
 
-from splendor._native.loader import core
+from splendor import _core as core
 from splendor._util import checks
 from splendor.errors import WorkerError
 

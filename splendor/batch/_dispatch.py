@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from typing import Any
 
-from splendor._native.loader import core
+from splendor import _core as core
 from splendor._util import checks
 from splendor.batch import _remote
 from splendor.batch._chunks import Job, Pool, Summed, in_order, result_of, timed

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from splendor._native.loader import core
+from splendor import _core as core
 from splendor._util.arrays import Array
 from splendor.batch._dispatch import AbandonedError
 from splendor.batch._together import BatchBot, finished_together

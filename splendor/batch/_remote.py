@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from splendor._native.loader import core
+from splendor import _core as core
 from splendor._util import data
 from splendor._version import ENGINE_VERSION, __version__
 from splendor.batch._chunks import Job, Timed, timed

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from splendor._native.loader import core
-from splendor._native.records import ENDINGS
+from splendor import _core as core
 from splendor._util import checks
 from splendor._util.arrays import Array
 from splendor.batch._jobs import Played
+from splendor.engine.records import ENDINGS
 from splendor.game._registry import compile_rules, spec_of
 from splendor.game._spec import ABSENT, Column
 from splendor.rules._rules import Rules

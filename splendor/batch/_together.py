@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 
-from splendor._native.loader import core
+from splendor import _core as core
 from splendor.batch._dispatch import AbandonedError
 from splendor.bots._base import Bot
 from splendor.bots._python import PythonBot

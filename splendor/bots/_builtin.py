@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from splendor._native.loader import core
+from splendor import _core as core
 from splendor._util import checks
 from splendor._util.frozen import freeze
 from splendor.bots._base import Bot, noise_level

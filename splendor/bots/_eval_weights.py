@@ -10,10 +10,10 @@ import random
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from splendor._engine.classic.enums import STAGES, Motive
-from splendor._native import classic
-from splendor._native.loader import core
+from splendor import _core as core
 from splendor._util.data import BASE_DATA
+from splendor.games.base import bindings
+from splendor.games.base.bindings import STAGES, Motive
 
 if TYPE_CHECKING:
     from splendor.game._spec import Compiled
@@ -134,7 +134,7 @@ def make_params(weights: Weights, tweaks: Tweaks = ()) -> core.Buffer:
             now[name] = now[name] * factor + offset
         stages.append(_curves(now))
     return core.Buffer(
-        classic.pack_params({"stages": stages} | {name: int(now[name]) for name in _SWITCHES})
+        bindings.pack_params({"stages": stages} | {name: int(now[name]) for name in _SWITCHES})
     )
 
 

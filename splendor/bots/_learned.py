@@ -5,7 +5,7 @@ from abc import abstractmethod
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Self
 
-from splendor._native.loader import core
+from splendor import _core as core
 from splendor._util import checks, files
 from splendor._util.frozen import freeze
 from splendor.bots._base import Bot, noise_level

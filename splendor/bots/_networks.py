@@ -16,13 +16,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from splendor._core import learning
-from splendor._native.loader import core, engine, games
+from splendor import _core as core
 from splendor._util import checks, files
 from splendor._util.checks import check_version
 from splendor._util.data import DATA, weights_file
 from splendor._util.words import listing
 from splendor.bots._coverage import Coverage
+from splendor.engine.loader import engine, games
 from splendor.errors import FileFormatError, InvalidValueError
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ Shapes = Mapping[str, tuple[int, int]]
 
 @functools.cache
 def shapes_of(game: str) -> Shapes:
-    return learning.layer_shapes(engine(game))
+    return core.layer_shapes(engine(game))
 
 
 def version_1_shapes() -> Shapes:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from splendor._native.loader import core
+from splendor import _core as core
 from splendor._util import checks
 from splendor._util.words import listing, numbered, printable
 from splendor.bots._base import Bot, options_of

@@ -8,8 +8,8 @@ from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
-from splendor._engine.modules.enums import MAX_POSTS
-from splendor._native.loader import core
+from splendor import _core as core
+from splendor._core import MAX_POSTS
 from splendor._util import checks
 from splendor._util.data import DATA
 from splendor.decks import components as parts

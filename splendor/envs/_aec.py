@@ -4,7 +4,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from splendor._native.loader import core
+from splendor import _core as core
 from splendor._util import checks
 from splendor.envs._encoding import VERSION, encoding_for, encoding_of
 from splendor.errors import IllegalMoveError, missing_extra

@@ -1,13 +1,13 @@
-"""The base game's actions and observations. _native/classic_observation.pxd writes the latter."""
+"""The base game's actions and observations. Its observation.pxd writes the latter."""
 
 from collections.abc import Sequence
 from typing import Any
 
-from splendor._engine.classic.enums import TIERS, MoveKind
-from splendor._native import classic, classic_env
 from splendor.decks.gems import COLOURS, KINDS, spell, unpack
 from splendor.envs._scheme import Scheme, named, numbered, one_hot, repeated, table_of
 from splendor.game._spec import Compiled
+from splendor.games.base import bindings
+from splendor.games.base.bindings import TIERS, MoveKind
 from splendor.rules._fields import as_number
 
 FACE = ["tier", "points", *named("bonus", COLOURS), *named("cost", COLOURS)]
@@ -38,7 +38,7 @@ def actions(compiled: Compiled, market: list[str], decks: Sequence[object]) -> d
     """The names of each kind's, by the engine's index."""
     slots = range(compiled.rules.reserve_limit)
     return {
-        MoveKind.TAKE: [f"take {spell(unpack(gems))}" for gems in classic.takes()],
+        MoveKind.TAKE: [f"take {spell(unpack(gems))}" for gems in bindings.takes()],
         MoveKind.RESERVE: [*named("reserve market", market), *named("reserve decks", decks)],
         MoveKind.BUY: [*named("buy market", market), *named("buy hands.0", slots)],
         MoveKind.PASS: ["pass"],
@@ -66,7 +66,6 @@ def features(compiled: Compiled, market: list[str], face: list[str]) -> list[str
 def scheme(compiled: Compiled) -> Scheme:
     market = places(compiled.rules.market_width)
     return Scheme(
-        classic_env.capsule,
         numbered(actions(compiled, market, TIER_NUMBERS)),
         features(compiled, market, FACE),
         table_of(map(face_of, compiled.cards)) + noble_rows(compiled),

@@ -1,17 +1,7 @@
-"""Duel's actions and observations. _native/duel_env.pyx writes the latter."""
+"""Duel's actions and observations. Its observation.pxd writes the latter."""
 
 from typing import Any
 
-from splendor._engine.duel.enums import (
-    COUNTERFEITER_WIDTH,
-    ROYAL_WIDTH,
-    SEATS,
-    TIERS,
-    Ability,
-    MoveKind,
-)
-from splendor._native import duel_env
-from splendor._native.records import names_of
 from splendor.decks.components import (
     CARD_ABILITIES,
     COUNTERFEITER_ABILITIES,
@@ -21,10 +11,19 @@ from splendor.decks.components import (
     Royal,
 )
 from splendor.decks.gems import COLOURS
+from splendor.engine.records import names_of
 from splendor.envs._scheme import Scheme, named, numbered, one_hot, repeated, table_of
 from splendor.game._duel.compiled import PHASES
 from splendor.game._duel.packing import LINES, TOKENS
 from splendor.game._notation.duel import CELLS, PAID_POWERS, PLACES
+from splendor.games.duel.bindings import (
+    COUNTERFEITER_WIDTH,
+    ROYAL_WIDTH,
+    SEATS,
+    TIERS,
+    Ability,
+    MoveKind,
+)
 from splendor.rules._presets import variant_of
 from splendor.rules._seats import VICTORIES
 
@@ -130,4 +129,4 @@ def scheme(compiled: Any) -> Scheme:
         features += repeated("powers", seats, names_of(Ability)[Ability.CUT_WHITE :])
         features += repeated("looking_at", PLACES, _JEWEL + _PRICE)
     actions = numbered(_actions(market, counterfeiters, slots))
-    return Scheme(duel_env.capsule, actions, features, table_of(map(_face_of, compiled.items)))
+    return Scheme(actions, features, table_of(map(_face_of, compiled.items)))

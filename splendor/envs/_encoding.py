@@ -1,18 +1,16 @@
 """Observations and numbered actions, for any game."""
 
 import functools
-import importlib
 import itertools
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from splendor._native import vector
-from splendor._native.loader import core
+from splendor import _core as core
 from splendor._util import checks
 from splendor._util.arrays import Array
-from splendor.envs._scheme import Scheme
+from splendor.envs import _classic, _duel, _modules
 from splendor.errors import IllegalMoveError, InvalidValueError
 from splendor.game._game import Game, View
 from splendor.game._moves import Move
@@ -23,6 +21,7 @@ from splendor.rules._rules import Rules, rules_or_official
 __all__ = ["VERSION", "Layout", "layout", "observe"]
 
 VERSION = 1  # it changes whenever any number in an observation, or any action, changes its meaning
+_SCHEMES = {"classic": _classic.scheme, "modules": _modules.scheme, "duel": _duel.scheme}
 
 
 @dataclass(frozen=True, repr=False)
@@ -48,13 +47,11 @@ class Layout:
 
 class Encoding:
     def __init__(self, compiled: Compiled) -> None:
-        scheme: Scheme = importlib.import_module(f"splendor.envs._{compiled.spec.name}").scheme(
-            compiled
-        )
+        scheme = _SCHEMES[compiled.spec.name](compiled)
         self.compiled = compiled
         self.layout = Layout(VERSION, tuple(scheme.actions), tuple(scheme.features))
         moves = list(scheme.actions.values())
-        self.native = vector.Encoder(compiled.ruleset, scheme.capsule, moves, scheme.rows)
+        self.native = core.Encoder(compiled.ruleset, moves, scheme.rows)
         assert self.native.size == len(scheme.features), "each feature has a name"
 
     def observe(self, position: core.Position, seat: int) -> tuple[Array, Array]:

@@ -1,14 +1,14 @@
-"""What the expansions and Marvel add to the base game's. _native/modules_env.pyx writes it."""
+"""What the expansions and Marvel add to the base game's. Their observation.pxd writes it."""
 
 from typing import Any
 
-from splendor._engine.modules.enums import DOUBLED, MAX_POSTS, Step, StepKind
-from splendor._native import modules_env
+from splendor._core import MAX_POSTS
 from splendor.decks.components import ORIENT_KINDS, OrientCard
 from splendor.decks.gems import COLOURS
 from splendor.envs import _classic as base
 from splendor.envs._scheme import Scheme, named, numbered, one_hot, repeated, table_of
 from splendor.game._modules.compiled import ModuleRules
+from splendor.games.expansions.bindings import DOUBLED, Step, StepKind
 from splendor.rules._presets import variant_of
 
 _STEPS = [ModuleRules._phases[step] for step in Step]
@@ -80,7 +80,6 @@ def scheme(compiled: Any) -> Scheme:
         [city.points, city.other_colour, *city.needs[: len(COLOURS)]] for city in compiled.cities
     )
     return Scheme(
-        modules_env.capsule,
         numbered(base.actions(compiled, market, decks) | _actions(compiled, market)),
         base.features(compiled, market, face) + _features(compiled, market, face + base.PRICE),
         table_of(map(_face_of, compiled.cards)) + base.noble_rows(compiled) + table_of(cities),

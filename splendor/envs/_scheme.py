@@ -3,12 +3,10 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from splendor._native import vector
-from splendor._native.loader import core
+from splendor import _core as core
 
 
 class Scheme(NamedTuple):
-    capsule: object  # of the game's native Encoding
     actions: Mapping[str, int]  # the engine's move, by the name of each action
     features: Sequence[str]  # the name of each number in an observation
     rows: bytes  # tables of what is printed on the components
@@ -33,5 +31,5 @@ def one_hot(value: object, options: Iterable[object]) -> list[int]:
 
 def table_of(rows: Iterable[Sequence[int]]) -> bytes:
     """A row for each of the engine's indexes. That of NOTHING is all zeros."""
-    content = b"".join(bytes(row).ljust(vector.ROW_BYTES, b"\0") for row in rows)
-    return content.ljust((core.NOTHING + 1) * vector.ROW_BYTES, b"\0")
+    content = b"".join(bytes(row).ljust(core.ROW_BYTES, b"\0") for row in rows)
+    return content.ljust((core.NOTHING + 1) * core.ROW_BYTES, b"\0")

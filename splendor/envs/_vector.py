@@ -4,8 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from splendor._native import vector
-from splendor._native.loader import core
+from splendor import _core as core
 from splendor._util import checks
 from splendor._util.arrays import Array
 from splendor._util.memory import require_room
@@ -64,7 +63,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Array, Any, Array]):
             0, 255, (len(self.layout.features),), np.uint8
         )
         self.single_action_space = gymnasium.spaces.Discrete(len(self.layout.actions))
-        size = self.num_envs * (vector.Games.bytes_each(encoding.native) + 8 * encoding.native.size)
+        size = self.num_envs * (core.Games.bytes_each(encoding.native) + 8 * encoding.native.size)
         require_room(size, f"{self.num_envs:,} games", "use fewer")
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
@@ -73,7 +72,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Array, Any, Array]):
                 "without opponents the learner plays every seat, so give no seat"
             )
         own = -1 if seat is None else checks.whole_number("seat", seat, 0, self.players - 1)
-        self._games = vector.Games(encoding.native, self.num_envs, self._lineup(opponents), own)
+        self._games = core.Games(encoding.native, self.num_envs, self._lineup(opponents), own)
         self._seats: Array | None = None
         self._firsts = np.arange(self.num_envs) * self.players  # of each game's rewards
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from splendor._native.loader import core
+from splendor import _core as core
 from splendor._util import checks
 from splendor._util.words import counted
 from splendor.decks.components import MAX_ID, AnyCard, AnyNoble, Counterfeiter, label

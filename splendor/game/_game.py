@@ -5,7 +5,7 @@ import random
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from splendor._native.loader import core
+from splendor import _core as core
 from splendor._util import checks
 from splendor._util.words import listing
 from splendor.bots._python import PythonBot

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, TypeVar
 
-from splendor._native.loader import core
+from splendor import _core as core
 from splendor.bots._base import Bot
 from splendor.bots._python import PythonBot
 from splendor.bots._seating import lineup

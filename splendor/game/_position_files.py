@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from splendor._native.loader import core
+from splendor import _core as core
 from splendor._util import checks, files
 from splendor.errors import FileFormatError, InvalidValueError
 from splendor.game import _positions

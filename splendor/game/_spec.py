@@ -9,14 +9,14 @@ from enum import Enum
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
-from splendor._native import loader
-from splendor._native.loader import core
-from splendor._native.records import Layout
+from splendor import _core as core
 from splendor._util.data import weights_file
 from splendor.bots._base import Bot
 from splendor.bots._coverage import Coverage
 from splendor.decks.components import AnyCard, AnyNoble
 from splendor.decks.gems import STANDARD, AnyGems, Theme
+from splendor.engine import loader
+from splendor.engine.records import Layout
 from splendor.game._moves import Move, in_theme
 from splendor.game._players import Player
 from splendor.rules._rules import Rules, theme_of

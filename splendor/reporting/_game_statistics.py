@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from splendor._core import WHOLE_WIN
-from splendor._native.records import is_unfinished
 from splendor._util.arrays import Array
 from splendor.batch._jobs import Played, Setup
+from splendor.engine.records import is_unfinished
 from splendor.game._spec import Measures
 from splendor.rules._rules import Rules
 from splendor.studies._items import measures_of

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from splendor._engine.modules.enums import MAX_ROW
-from splendor._native.loader import core
+from splendor import _core as core
+from splendor._core import MAX_ROW
 from splendor._util import checks
 from splendor._util.frozen import changed_fields
 from splendor.decks.gems import COLOURS

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from splendor._engine.classic import enums as classic
-from splendor._native.records import names_of
+from splendor import _core as core
 from splendor._util import checks
 from splendor._util.frozen import changed_fields
 from splendor.decks import schemas
 from splendor.decks.components import MAX_POINTS, City, Counterfeiter, OrientCard, Post, Royal
 from splendor.decks.gems import COLOURS, MARVEL
 from splendor.decks.schemas import CARDS, NOBLES, Schema
+from splendor.engine.records import names_of
 from splendor.rules._domains import (
     ByPlayers,
     BySeat,
@@ -33,7 +33,7 @@ from splendor.rules._domains import (
 from splendor.rules._presets import BASE, FIRST_EDITIONS, MODULES, variant_of
 from splendor.rules._seats import MAX_TARGET, MAX_TOKENS, Handicap, Restriction
 
-TIE_BREAKS = names_of(classic.TieBreak)
+TIE_BREAKS = names_of(core.TieBreak)
 OFFICIAL_GEMS = (4, 5, 7)
 
 
@@ -99,7 +99,7 @@ class RuleFields:
     )
     reserve_limit: int = _rule(
         3,
-        Whole(0, classic.MAX_RESERVES),
+        Whole(0, core.MAX_RESERVES),
         "The reserved cards that a hand holds.",
         [0, 1, 2, 4, 5, 6],
     )
@@ -112,14 +112,14 @@ class RuleFields:
     )
     market_width: int = _rule(
         4,
-        Whole(1, classic.MAX_WIDTH),
+        Whole(1, core.MAX_WIDTH),
         "The face-up cards in a tier.",
         [1, 2, 2, 3, 3, 5, 6],
         not_in=_DUEL,
     )
     noble_count: int | tuple[int, ...] | None = _rule(
         None,
-        ByPlayers(0, classic.MAX_NOBLES, _usual_nobles),
+        ByPlayers(0, core.MAX_NOBLES, _usual_nobles),
         "The nobles dealt, given like gems. Officially it is one more than the players.",
         [0, 1, 2, (2, 3, 4), 10, (5, 6, 7), (4, 5, 6)],
         not_in=(*_CITIES, *_DUEL),

@@ -14,9 +14,9 @@ from typing import NamedTuple
 import numpy as np
 
 from splendor._core import WHOLE_WIN
-from splendor._native.records import is_unfinished
 from splendor._util.arrays import Array
 from splendor.batch._jobs import Played, Setup
+from splendor.engine.records import is_unfinished
 from splendor.rules._rules import Rules
 from splendor.studies._items import Item, Key, ban_of, items_of, places
 from splendor.studies._lab import Experiment, Lab, Size, only_trying

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from splendor._core import WHOLE_WIN
-from splendor._native.records import is_unfinished
 from splendor._util.arrays import Array
 from splendor._util.words import ORDINALS
 from splendor.batch._jobs import Played, Setup
 from splendor.bots._versions import default_version
+from splendor.engine.records import is_unfinished
 from splendor.errors import InvalidValueError
 from splendor.game._spec import SHARE, Metric
 from splendor.rules._rules import Rules

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from splendor._native.loader import core
+from splendor import _core as core
 from splendor._util.arrays import Array
 from splendor._util.frozen import freeze
 from splendor.bots._builtin import EXTERNAL_SEAT

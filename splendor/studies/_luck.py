@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from splendor._native.loader import core
+from splendor import _core as core
 from splendor._util import checks
 from splendor._util.arrays import Array
 from splendor.batch._jobs import Played, Setup

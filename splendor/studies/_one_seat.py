@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from splendor._core import WHOLE_WIN
-from splendor._native.records import is_unfinished
 from splendor._util.arrays import Array
 from splendor.batch._jobs import Played, Setup
 from splendor.bots._base import Bot
+from splendor.engine.records import is_unfinished
 from splendor.rules._seats import Restriction, combined
 from splendor.studies._lab import Experiment, Lab, Size
 from splendor.studies._statistics import Estimate, Tally, effect_columns, half_width, pairing_saved

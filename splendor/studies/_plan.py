@@ -4,7 +4,7 @@ from collections import defaultdict
 from statistics import fmean
 from typing import NamedTuple
 
-from splendor._native.loader import core
+from splendor import _core as core
 from splendor.bots._learned import StrongBot
 from splendor.bots._seating import lineup
 from splendor.game._board import card_in_words

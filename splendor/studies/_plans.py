@@ -8,7 +8,7 @@ from splendor.bots._learned import LearnedBot
 from splendor.errors import InvalidValueError
 from splendor.game._spec import Compiled
 
-# In the order of _engine/bots/plans.pxd.
+# In the order of engine/bots.pxd.
 PLANS = {
     "engine": "buys and reserves only from tier 1 until it owns seven cards",
     "rush": "after its third card, buys only cards that score",

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 
+from splendor import _core as core
 from splendor._core import WHOLE_WIN
-from splendor._native.loader import core
 from splendor._util.arrays import Array
 from splendor.bots._learned import StrongBot
 from splendor.bots._seating import lineup

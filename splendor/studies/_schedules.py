@@ -9,11 +9,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from splendor._core import WHOLE_WIN
-from splendor._native.records import is_unfinished
 from splendor._util.arrays import Array
 from splendor.batch._jobs import Played, Setup
 from splendor.bots._base import Bot
 from splendor.bots._learned import LearnedBot
+from splendor.engine.records import is_unfinished
 from splendor.rules._rules import Rules
 from splendor.studies._lab import Experiment
 from splendor.studies._statistics import Estimate, Tally

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from splendor._core import WHOLE_WIN
-from splendor._native.records import is_unfinished
 from splendor._util.arrays import Array
 from splendor.batch._jobs import Played
+from splendor.engine.records import is_unfinished
 from splendor.studies._statistics import (
     ALPHA,
     Estimate,

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from splendor import _core as core
 from splendor._core import WHOLE_WIN
-from splendor._native.loader import core
 from splendor._util import checks
 from splendor._version import __version__
 from splendor.batch._dispatch import Runner

@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 
 from splendor._core import WHOLE_WIN
-from splendor._native.records import is_unfinished
 from splendor._util import checks
 from splendor._util.arrays import Array
 from splendor._util.words import counted, listing
 from splendor.batch._jobs import Played, Setup
 from splendor.bots._seating import BotLike, to_bot
 from splendor.decks.components import gems_of
+from splendor.engine.records import is_unfinished
 from splendor.rules._rules import Rules
 from splendor.studies import _wording
 from splendor.studies._chart import Chart

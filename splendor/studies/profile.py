@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 
 from splendor._core import WHOLE_WIN
-from splendor._native.records import is_unfinished
 from splendor._util import checks
 from splendor._util.arrays import Array
 from splendor._util.words import listing
 from splendor.batch._jobs import Played
 from splendor.bots._seating import BotLike, to_bots
+from splendor.engine.records import is_unfinished
 from splendor.game._spec import Measures
 from splendor.rules._rules import Rules
 from splendor.studies import _wording

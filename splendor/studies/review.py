@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from splendor import _core as core
 from splendor._core import WHOLE_WIN
-from splendor._native.loader import core
 from splendor._util import checks, files
 from splendor._util.arrays import Array
 from splendor._version import __version__

@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 
 from splendor._core import WHOLE_WIN
-from splendor._native.records import is_unfinished
 from splendor._util import checks
 from splendor._util.arrays import Array
 from splendor._util.words import listing
@@ -18,6 +17,7 @@ from splendor.batch._jobs import Played, Setup
 from splendor.bots._base import Bot
 from splendor.bots._learned import LearnedBot
 from splendor.bots._seating import BotLike, to_bot, to_bots
+from splendor.engine.records import is_unfinished
 from splendor.errors import InvalidValueError
 from splendor.game._defaults import require_network
 from splendor.rules._rules import Rules, rules_or_official

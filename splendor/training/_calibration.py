@@ -6,7 +6,7 @@ from concurrent.futures import Executor
 
 import numpy as np
 
-from splendor._native.loader import core
+from splendor import _core as core
 from splendor._util.arrays import Array
 from splendor.batch._dispatch import result_of
 from splendor.bots._learned import expert_fields

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from splendor._core import learning
-from splendor._native.loader import core
+from splendor import _core as core
 from splendor._util.arrays import Array
 from splendor.bots._coverage import Coverage
 from splendor.bots._networks import Layers, Network, Shapes, completed, shapes_of, version_1_shapes
@@ -50,7 +49,7 @@ def _is_layer(name: str) -> bool:
 
 
 def _fraction_bits(name: str) -> int:
-    return learning.WEIGHT_BITS if _is_layer(name) else learning.UNIT_BITS
+    return core.WEIGHT_BITS if _is_layer(name) else core.UNIT_BITS
 
 
 def _flat(game: str, layers: Layers) -> Array:
@@ -172,13 +171,11 @@ class Learner:
         gradient, scratch = self._gradient, self._scratch
         gradient[:] = 0
         if len(batch.values):
-            learning.value_gradient(
+            core.value_gradient(
                 engine, self.weights, replay.features, replay.targets, batch.values, gradient
             )
         if len(batch.policies):
-            learning.policy_gradient(
-                engine, self.weights, replay.decisions, batch.policies, gradient
-            )
+            core.policy_gradient(engine, self.weights, replay.decisions, batch.policies, gradient)
         self.steps += 1
         gradient *= 1 / max(1, len(batch.values))
         # The tiny terms keep unused rows clear of subnormal numbers, which are slow.

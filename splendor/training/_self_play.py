@@ -9,8 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from splendor._core import learning
-from splendor._native.loader import core
+from splendor import _core as core
 from splendor.batch._dispatch import result_of
 from splendor.bots import _coverage
 from splendor.bots._builtin import EXTERNAL_SEAT
@@ -64,14 +63,14 @@ class Generation:
         self._cancelled = core.Flag()
         self._rounds = math.ceil(config.positions / (_TABLES * _TABLE_POSITIONS))
         each = math.ceil(config.positions / (_TABLES * self._rounds))
-        self._room = each + learning.MAX_SAMPLES
-        self._decision_room = each * 6 // 10 + learning.MAX_SAMPLES
+        self._room = each + core.MAX_SAMPLES
+        self._decision_room = each * 6 // 10 + core.MAX_SAMPLES
         tables, engine = min(self._rounds, _REPLAY_ROUNDS + 1) * _TABLES, self._spec.engine
         rows = (tables * self._room, config.players)
         self._replay = Replay(
-            np.zeros((*rows, learning.feature_bytes(engine)), np.uint8),
+            np.zeros((*rows, core.feature_bytes(engine)), np.uint8),
             np.zeros(rows, np.float32),
-            np.zeros((tables * self._decision_room, learning.decision_bytes(engine)), np.uint8),
+            np.zeros((tables * self._decision_room, core.decision_bytes(engine)), np.uint8),
         )
 
     def _rivals(self, compiled: Compiled) -> core.Lineup:
@@ -110,7 +109,7 @@ class Generation:
         )
 
         def play() -> Batch:
-            filled = zip((values, policies), learning.self_play(*order), strict=True)
+            filled = zip((values, policies), core.self_play(*order), strict=True)
             return Batch(*(np.arange(rows.start, rows.start + n, dtype="u4") for rows, n in filled))
 
         return play

@@ -13,8 +13,8 @@ from typing import Any
 
 import numpy as np
 
+from splendor import _core as core
 from splendor._core import WHOLE_WIN
-from splendor._native.loader import core
 from splendor.batch._dispatch import result_of
 from splendor.bots import _coverage
 from splendor.bots._base import Bot

@@ -7,7 +7,7 @@ import pytest
 from helpers import buyer, random_rules
 
 import splendor as sp
-from splendor._native.loader import core
+from splendor import _core as core
 from splendor.batch._jobs import Setup
 from splendor.bots._seating import to_seats
 from splendor.studies._luck import luck_of

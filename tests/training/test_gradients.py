@@ -5,11 +5,11 @@ import pytest
 from helpers import random_rules
 
 import splendor as sp
-from splendor._core import learning
-from splendor._native.loader import core, engine
+from splendor import _core as core
 from splendor.bots import _networks
 from splendor.bots._builtin import EXTERNAL_SEAT
 from splendor.bots._seating import lineup
+from splendor.engine.loader import engine
 from splendor.game._registry import compile_rules
 from splendor.training._learner import to_floats
 
@@ -17,11 +17,11 @@ ENGINE = engine("classic")
 
 
 def samples(rules, players, td_lambda=0.5):
-    rows, compiled = (learning.MAX_SAMPLES + 1, players), compile_rules(rules, players)
-    features = np.zeros((*rows, learning.feature_bytes(ENGINE)), np.uint8)
+    rows, compiled = (core.MAX_SAMPLES + 1, players), compile_rules(rules, players)
+    features = np.zeros((*rows, core.feature_bytes(ENGINE)), np.uint8)
     targets = np.zeros(rows, np.float32)
-    decisions = np.zeros((rows[0], learning.decision_bytes(ENGINE)), np.uint8)
-    values, policies = learning.self_play(
+    decisions = np.zeros((rows[0], core.decision_bytes(ENGINE)), np.uint8)
+    values, policies = core.self_play(
         compiled.ruleset,
         lineup(compiled, [sp.StrongBot()] * players, core.Flag()),
         core.Lineup(ENGINE, [EXTERNAL_SEAT] * players, core.Flag()),
@@ -45,9 +45,9 @@ def test_the_gradients_are_those_of_the_losses(each_kernel, players):
 
     def loss(model, gradients):
         values, policies = (np.arange(len(rows), dtype=np.uint32) for rows in (targets, decisions))
-        return learning.value_gradient(
+        return core.value_gradient(
             ENGINE, model, features, targets, values, gradients
-        ) + learning.policy_gradient(ENGINE, model, decisions, policies, gradients)
+        ) + core.policy_gradient(ENGINE, model, decisions, policies, gradients)
 
     model, start = shipped_model(players), 0
     loss(model, gradients := np.zeros_like(model))
@@ -67,7 +67,7 @@ def test_the_integers_that_play_agree_with_the_floats_that_learn(players):
     certain[:, -1] = 1
     floats = [
         2
-        ** -learning.value_gradient(
+        ** -core.value_gradient(
             ENGINE, model, features, certain, np.array([row], np.uint32), np.zeros_like(model)
         )
         for row in range(1, len(targets))

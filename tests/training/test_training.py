@@ -10,7 +10,7 @@ import pytest
 from helpers import assert_same_rows
 
 import splendor as sp
-from splendor._native.loader import core
+from splendor import _core as core
 from splendor._util.data import BASE_DATA
 from splendor.bots._learned import expert_fields
 from splendor.game._registry import spec_of

@@ -2,23 +2,23 @@
 
 import random
 
-from splendor._native import classic
-from splendor._native.records import Layout
 from splendor.bots._builtin import HeuristicBot
 from splendor.bots._coverage import Coverage
 from splendor.bots._eval_weights import STYLES
+from splendor.engine.records import Layout
 from splendor.game._classic import coverage, training_rules
 from splendor.game._classic.compiled import EVENT, ClassicRules
 from splendor.game._spec import Compiled, GameSpec, Measures, TableSpec
+from splendor.games.base import bindings
 from splendor.rules._rules import Rules, preset, rules_or_official
 
 
 class Classic(GameSpec):
     name = "classic"
-    result = Layout(*classic.RESULT_PROBE)
+    result = Layout(*bindings.RESULT_PROBE)
     event = EVENT
     sparring_bots = tuple(HeuristicBot(style=style) for style in STYLES)
-    seeded_rows = classic.SEEDED_ROWS
+    seeded_rows = bindings.SEEDED_ROWS
 
     def tables_for(self, rules: Rules) -> TableSpec:
         from splendor.game._classic.tables import TABLES

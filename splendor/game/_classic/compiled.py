@@ -4,20 +4,20 @@ import itertools
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar
 
-from splendor._engine.classic.enums import TIERS, MoveKind, Phase
-from splendor._native import classic
-from splendor._native.loader import core
-from splendor._native.records import ENDINGS, Layout
+from splendor import _core as core
 from splendor.decks.components import AnyCard, AnyNoble, HiddenCard
 from splendor.decks.gems import COLOURS, Gems, pack, spell, unpack
+from splendor.engine.records import ENDINGS, Layout
 from splendor.game._classic import deals, packing, refusals
 from splendor.game._moves import Move, code_of
 from splendor.game._players import Player
 from splendor.game._spec import Compiled, GameSpec
+from splendor.games.base import bindings
+from splendor.games.base.bindings import TIERS, MoveKind, Phase
 from splendor.rules._fields import as_number
 from splendor.rules._rules import Rules
 
-EVENT = Layout(*classic.EVENT_PROBE)
+EVENT = Layout(*bindings.EVENT_PROBE)
 PHASES: dict[int, str] = {
     Phase.ACTING: "action",
     Phase.RETURNING: "return",
@@ -39,7 +39,7 @@ class ClassicRules(Compiled):
 
     cards: Sequence[Any]
     nobles: Sequence[Any]
-    _native: ClassVar[Any] = classic
+    _native: ClassVar[Any] = bindings
     _phases: ClassVar[Mapping[int, str]] = PHASES
 
     def __init__(self, spec: GameSpec, rules: Rules, players: int) -> None:
@@ -60,7 +60,7 @@ class ClassicRules(Compiled):
 
     def _packed(self) -> tuple[bytes, bytes]:
         cards = [(card, card.tier - 1, COLOURS.index(card.bonus)) for card in self.cards]
-        return classic.pack_rules(*packing.arguments(self.rules, self.players, cards, self.nobles))
+        return bindings.pack_rules(*packing.arguments(self.rules, self.players, cards, self.nobles))
 
     def _unknown_code(self, move: Move) -> int:
         """For a move that these rules never offer."""
@@ -81,7 +81,7 @@ class ClassicRules(Compiled):
 
     def why_not(self, position: core.Position, move: Move) -> str:
         return self._refuse_other_game(move) or refusals.in_words(
-            self, position, move, classic, refusals.WORDS, refusals.DUE
+            self, position, move, bindings, refusals.WORDS, refusals.DUE
         )
 
     def history(self, position: core.Position) -> tuple[Move, ...]:
@@ -112,13 +112,13 @@ class ClassicRules(Compiled):
     def stacked(self, decks: object, nobles: object, **more: Any) -> core.Position:
         position = core.Position(self.ruleset, 0, 0)
         cards = deals.stacked_cards(self._card_index, self.cards, decks, "deck")
-        classic.stack(position, cards, self._stacked_nobles(nobles, ("noble", "nobles")))
+        bindings.stack(position, cards, self._stacked_nobles(nobles, ("noble", "nobles")))
         return position
 
     def deal_of(self, position: core.Position) -> tuple[list[list[int]], list[int]]:
         events = EVENT.tuples(position.events())
         order = [event.card if _is_blind_reserve(event) else event.revealed for event in events]
-        drawn = [self.cards[at] for at in order + classic.undrawn(position) if at != core.NOTHING]
+        drawn = [self.cards[at] for at in order + bindings.undrawn(position) if at != core.NOTHING]
         nobles = [
             self.nobles[event.noble].id
             for event in events

@@ -7,13 +7,13 @@ from operator import attrgetter, itemgetter
 
 import numpy as np
 
-from splendor._engine.classic.enums import MoveKind
-from splendor._native.loader import core
+from splendor import _core as core
 from splendor._util.arrays import Array
 from splendor.bots._base import Bot
 from splendor.bots._builtin import HeuristicBot
 from splendor.decks.gems import COLOURS, Gems
 from splendor.game._spec import SHARE, Component, Measures, Metric, Usage
+from splendor.games.base.bindings import MoveKind
 from splendor.rules._fields import as_number
 from splendor.rules._rules import Rules
 from splendor.rules._seats import Handicap, Restriction

@@ -4,11 +4,11 @@ import functools
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from splendor._engine.classic.enums import TIERS, Ban, MoveKind
-from splendor._native import classic
 from splendor.decks.components import AnyCard, Location, Noble
 from splendor.decks.gems import KINDS, pack, spell, unpack
 from splendor.game._moves import Move, code_of
+from splendor.games.base import bindings
+from splendor.games.base.bindings import TIERS, Ban, MoveKind
 from splendor.rules._fields import as_number
 from splendor.rules._rules import Rules, supply
 from splendor.rules._seats import Handicap, Restriction
@@ -19,7 +19,7 @@ MoveTable = tuple[tuple[Move | None, ...], dict[str, int]]  # by code, and the c
 
 def move_texts(card_ids: Sequence[int], noble_ids: Sequence[int]) -> Texts:
     return {
-        MoveKind.TAKE: [f"take {spell(unpack(gems))}" for gems in classic.takes()],
+        MoveKind.TAKE: [f"take {spell(unpack(gems))}" for gems in bindings.takes()],
         MoveKind.RESERVE: [f"reserve {card}" for card in card_ids],
         MoveKind.BUY: [f"buy {card}" for card in card_ids],
         MoveKind.PASS: ["pass"],
@@ -80,7 +80,7 @@ def arguments(
     """For `pack_rules`. Each card comes with its deck and its colour, as the engine counts them."""
     restrictions = rules.restrictions[:players]
     return (
-        {name: as_number(rules, name, players) for name in classic.OPTIONS},
+        {name: as_number(rules, name, players) for name in bindings.OPTIONS},
         pack(supply(rules, players)),
         list(map(_seat_fields, rules.handicaps, restrictions)),
         [

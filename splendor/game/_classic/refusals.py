@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from types import ModuleType
 
-from splendor._engine.classic.enums import Refusal
-from splendor._native.loader import core
+from splendor import _core as core
 from splendor._util.words import listing
 from splendor.decks.gems import COLOURS, KINDS, unpack
 from splendor.game._moves import Move
 from splendor.game._spec import Compiled
+from splendor.games.base.bindings import Refusal
 
 DUE = {
     "action": "an action is due: take, reserve or buy",

@@ -1,18 +1,18 @@
 """The base game's columns in a run's tables."""
 
-from splendor._engine.classic.enums import MoveKind
-from splendor._native import classic_tables
-from splendor._native.columns import Rows
-from splendor._native.records import names_of
+from splendor import _core as core
 from splendor._util.arrays import Array
 from splendor.decks.gems import COLOURS, KINDS
+from splendor.engine.records import Rows, names_of
 from splendor.game._spec import Column, Compiled, LoggedTable, TableSpec
+from splendor.games.base import bindings
+from splendor.games.base.bindings import MoveKind
 
 ACTIONS = (*names_of(MoveKind)[: MoveKind.PASS + 1], "take_two", "reserve_deck")
 
 
-_TURNS = Rows(classic_tables.turns, classic_tables.TURN_PROBE, KINDS)
-_PURCHASES = Rows(classic_tables.purchases, classic_tables.PURCHASE_PROBE, KINDS)
+_TURNS = Rows(core.turn_rows, "classic", bindings.TURN_PROBE, KINDS)
+_PURCHASES = Rows(core.purchase_rows, "classic", bindings.PURCHASE_PROBE, KINDS)
 
 
 def _turns(compiled: Compiled, log: Array, games: Array) -> dict[str, Array]:

@@ -2,14 +2,14 @@
 
 import random
 
-from splendor._native import duel
-from splendor._native.records import Layout
 from splendor.bots._builtin import GreedyBot
 from splendor.bots._coverage import Coverage
+from splendor.engine.records import Layout
 from splendor.game._duel import training_rules
 from splendor.game._duel.compiled import DuelRules
 from splendor.game._duel.log import EVENT
 from splendor.game._spec import Compiled, GameSpec, Measures, TableSpec
+from splendor.games.duel import bindings
 from splendor.rules._presets import variant_of
 from splendor.rules._rules import Rules, preset
 
@@ -35,10 +35,10 @@ HEURISTIC = {
 
 class Duel(GameSpec):
     name = "duel"
-    result = Layout(*duel.RESULT_PROBE)
+    result = Layout(*bindings.RESULT_PROBE)
     event = EVENT
     sparring_bots = (GreedyBot(),)
-    seeded_rows = duel.SEEDED_ROWS
+    seeded_rows = bindings.SEEDED_ROWS
 
     def tables_for(self, rules: Rules) -> TableSpec:
         from splendor.game._duel.tables import tables
@@ -51,7 +51,7 @@ class Duel(GameSpec):
         return measures(rules)
 
     def policy_params(self, players: int) -> bytes:
-        return duel.pack_params(HEURISTIC)
+        return bindings.pack_params(HEURISTIC)
 
     def compile(self, rules: Rules, players: int) -> Compiled:
         return DuelRules(self, rules)

@@ -4,12 +4,10 @@ import itertools
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from splendor._engine.duel.enums import COUNTERFEITERS, ROYALS, SEATS, TIERS, MoveKind, Phase
-from splendor._native import duel
-from splendor._native.loader import core
-from splendor._native.records import ENDINGS
+from splendor import _core as core
 from splendor.decks.components import Counterfeiter, DuelCard, HiddenCard, Royal
 from splendor.decks.gems import COLOURS, DuelGems, Gems, pack, spell
+from splendor.engine.records import ENDINGS
 from splendor.errors import InvalidValueError
 from splendor.game._duel import deals, log, packing, refusals
 from splendor.game._duel.extras import DuelExtras, DuelSeat
@@ -18,6 +16,8 @@ from splendor.game._moves import Move, code_of
 from splendor.game._notation.duel import CELLS, PLACES
 from splendor.game._players import Player
 from splendor.game._spec import Compiled, GameSpec
+from splendor.games.duel import bindings
+from splendor.games.duel.bindings import COUNTERFEITERS, ROYALS, SEATS, TIERS, MoveKind, Phase
 from splendor.rules._rules import Rules
 from splendor.rules._seats import VICTORIES
 
@@ -96,41 +96,41 @@ class DuelRules(Compiled):
         deals.check_draws(position, self.items, more)
 
     def phase(self, position: core.Position) -> str:
-        return PHASES[duel.progress(position)[0]]
+        return PHASES[bindings.progress(position)[0]]
 
     def round(self, position: core.Position) -> int:
-        return duel.progress(position)[1]
+        return bindings.progress(position)[1]
 
     def ending(self, position: core.Position) -> str:
-        return ENDINGS[duel.progress(position)[2]]
+        return ENDINGS[bindings.progress(position)[2]]
 
     def bank(self, position: core.Position) -> DuelGems:
         """The tokens on the board."""
-        return DuelGems._make(map(duel.tokens(position)[0].count, range(len(TOKENS))))
+        return DuelGems._make(map(bindings.tokens(position)[0].count, range(len(TOKENS))))
 
     def _row(self, position: core.Position, deck: int) -> tuple[Any, ...]:
-        places = duel.rows(position)[deck]
+        places = bindings.rows(position)[deck]
         return tuple(None if at == core.NOTHING else self.items[at] for at in places)
 
     def market(self, position: core.Position) -> tuple[tuple[DuelCard | None, ...], ...]:
         return tuple(self._row(position, tier) for tier in range(TIERS))
 
     def deck_sizes(self, position: core.Position) -> tuple[int, ...]:
-        return tuple(duel.deck_sizes(position)[:TIERS])
+        return tuple(bindings.deck_sizes(position)[:TIERS])
 
     def nobles_left(self, position: core.Position) -> tuple[Royal, ...]:
         return tuple(filter(None, self._row(position, ROYALS)))
 
     def points(self, position: core.Position, seat: int) -> int:
-        return int(duel.holdings(position, seat)["points"])
+        return int(bindings.holdings(position, seat)["points"])
 
     def _owned(self, indexes: list[int], kind: type) -> tuple[Any, ...]:
         return tuple(self.items[at] for at in indexes if isinstance(self.items[at], kind))
 
     def player(self, position: core.Position, seat: int, *, sees_hand: bool) -> Player:
-        held, hand = duel.holdings(position, seat), duel.hand(position, seat)
-        arrival = duel.arrivals(position).__getitem__
-        owned = sorted(duel.owned(position, seat), key=arrival)
+        held, hand = bindings.holdings(position, seat), bindings.hand(position, seat)
+        arrival = bindings.arrivals(position).__getitem__
+        owned = sorted(bindings.owned(position, seat), key=arrival)
         reserved = [
             HiddenCard(self.items[at].tier) if hand[at] and not sees_hand else self.items[at]
             for at in sorted(hand, key=arrival)
@@ -145,21 +145,23 @@ class DuelRules(Compiled):
         )
 
     def _seat_extras(self, position: core.Position, seat: int) -> DuelSeat:
-        held, barred = duel.holdings(position, seat), self.rules.restrictions[seat].victories
+        held, barred = bindings.holdings(position, seat), self.rules.restrictions[seat].victories
         targets = zip(VICTORIES, held["targets"], strict=True)
         return DuelSeat(
             crowns=held["crowns"],
             privileges=held["privileges"],
             colour_points=Gems(*held["colour_points"]),
-            counterfeiters=self._owned(duel.owned(position, seat), Counterfeiter),
+            counterfeiters=self._owned(bindings.owned(position, seat), Counterfeiter),
             targets={victory: target for victory, target in targets if victory not in barred},
         )
 
     def extras(self, position: core.Position, sees_hand_of: Callable[[int], bool]) -> DuelExtras:
-        (kinds, bag), sizes = duel.tokens(position), duel.deck_sizes(position)
+        (kinds, bag), sizes = bindings.tokens(position), bindings.deck_sizes(position)
         seats = tuple(self._seat_extras(position, seat) for seat in range(SEATS))
-        met = duel.holdings(position, position.seat)["victories"] * position.is_over
-        looked_at = {PLACES[at]: self.items[card] for at, card in duel.looked_at(position).items()}
+        met = bindings.holdings(position, position.seat)["victories"] * position.is_over
+        looked_at = {
+            PLACES[at]: self.items[card] for at, card in bindings.looked_at(position).items()
+        }
         if not sees_hand_of(position.seat):
             looked_at = {place: HiddenCard(card.tier) for place, card in looked_at.items()}
         names = dict(enumerate(TOKENS))
@@ -170,7 +172,7 @@ class DuelRules(Compiled):
             counterfeiters=self._row(position, COUNTERFEITERS),
             counterfeiters_left=sizes[COUNTERFEITERS],
             royals_left=sizes[ROYALS],
-            extra_turn=bool(duel.progress(position)[3]),
+            extra_turn=bool(bindings.progress(position)[3]),
             looked_at=looked_at,
             seats=seats,
             victories=tuple(way for at, way in enumerate(WAYS_TO_WIN) if met >> at & 1),
@@ -188,9 +190,9 @@ class DuelRules(Compiled):
 
     def payments_for(self, position: core.Position, code: int) -> list[DuelGems]:
         """For a purchase of either kind. Candidates are tried; the engine says which settle it."""
-        due = unpack(duel.amount_due(position, code % 256))
-        held = unpack(duel.holdings(position, position.seat)["tokens"])
-        powers = self._owned(duel.owned(position, position.seat), Counterfeiter)
+        due = unpack(bindings.amount_due(position, code % 256))
+        held = unpack(bindings.holdings(position, position.seat)["tokens"])
+        powers = self._owned(bindings.owned(position, position.seat), Counterfeiter)
         has_cuts = any(card.ability.startswith("cut_") for card in powers)
         # With cuts, a glass or a gold may stand for two tokens, and two of them for one.
         slack = 2 * (held.glass + held.gold) if has_cuts else held.gold

@@ -3,15 +3,15 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from splendor._engine.duel.enums import CELLS, COUNTERFEITERS, DECKS, ROYALS, TIERS
-from splendor._native import duel
-from splendor._native.loader import core
+from splendor import _core as core
 from splendor._util import checks
 from splendor.decks.components import MAX_ID, refuse_repeats
 from splendor.decks.gems import DuelGems
 from splendor.errors import InvalidValueError
 from splendor.game._duel import log
 from splendor.game._duel.packing import SPIRAL, TOKENS, Item, deck_of, starting_bag
+from splendor.games.duel import bindings
+from splendor.games.duel.bindings import CELLS, COUNTERFEITERS, DECKS, ROYALS, TIERS
 from splendor.rules._rules import Rules
 
 LETTERS = "WBGRKPSY"  # for the kinds of token
@@ -80,7 +80,7 @@ def stack(
         draws = _first_draws(starting_bag(rules), more["board"]) + draws
     elif draws:
         raise InvalidValueError("draws follow the opening board, so give the board too")
-    duel.stack(
+    bindings.stack(
         position,
         [_order(items, deck, ids) for deck, ids in enumerate(given)],
         bytes(map(LETTERS.index, draws)),
@@ -91,7 +91,7 @@ def stack(
 def decks_of(position: core.Position, items: Sequence[Item]) -> list[list[int]]:
     """The ids in each deck, in the order in which they first leave it."""
     drawn = [at for event in log.events_of(position) for at in log.cards_drawn(event)]
-    order = [items[at] for at in dict.fromkeys(drawn + duel.future(position)[0])]
+    order = [items[at] for at in dict.fromkeys(drawn + bindings.future(position)[0])]
     return [[item.id for item in order if deck_of(item) == deck] for deck in range(DECKS)]
 
 
@@ -102,7 +102,7 @@ def basics_of(position: core.Position, items: Sequence[Item]) -> tuple[list[list
 
 def more_of(position: core.Position, items: Sequence[Item]) -> dict[str, Any]:
     opening, *later = map(log.tokens_drawn, log.events_of(position))
-    _, to_come, seed = duel.future(position)
+    _, to_come, seed = bindings.future(position)
     board = {cell: kind for cell, kind in zip(SPIRAL, opening, strict=False) if kind >= 0}
     counterfeiters = decks_of(position, items)[COUNTERFEITERS]
     return ({"counterfeiters": counterfeiters} if counterfeiters else {}) | {

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from splendor._native import duel
-from splendor._native.loader import core
-from splendor._native.records import Layout
+from splendor import _core as core
+from splendor.engine.records import Layout
+from splendor.games.duel import bindings
 
-EVENT = Layout(*duel.EVENT_PROBE)
+EVENT = Layout(*bindings.EVENT_PROBE)
 
 
 def events_of(position: core.Position) -> list[Any]:

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from splendor._engine.duel.enums import MoveKind
-from splendor._native.loader import core
+from splendor import _core as core
 from splendor._util.arrays import Array
 from splendor.decks.components import WILD
 from splendor.decks.gems import COLOURS, Gems
 from splendor.game._spec import SHARE, Component, Measures, Metric, Usage
+from splendor.games.duel.bindings import MoveKind
 from splendor.rules._presets import variant_of
 from splendor.rules._rules import Rules
 from splendor.rules._seats import VICTORIES, Handicap, Restriction

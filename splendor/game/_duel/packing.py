@@ -4,15 +4,14 @@ import functools
 from collections.abc import Sequence
 from typing import Any
 
-from splendor._engine.duel import enums
-from splendor._engine.duel.enums import Ability, Ban, MoveKind
-from splendor._native import duel
-from splendor._native.loader import core
+from splendor import _core as core
 from splendor.decks.components import WILD, Counterfeiter, DuelCard, Royal
 from splendor.decks.gems import COLOURS, DuelGems, pack
 from splendor.errors import InvalidValueError
 from splendor.game._moves import Move, code_of
 from splendor.game._notation.duel import CELLS, PAID_POWERS, PLACES
+from splendor.games.duel import bindings
+from splendor.games.duel.bindings import Ability, Ban, MoveKind
 from splendor.rules._fields import as_number
 from splendor.rules._presets import variant_of
 from splendor.rules._rules import Rules
@@ -21,7 +20,7 @@ from splendor.rules._seats import VICTORIES, Restriction
 Item = DuelCard | Counterfeiter | Royal
 
 TOKENS = DuelGems._fields
-LINES, SPIRAL = duel.geometry()
+LINES, SPIRAL = bindings.geometry()
 BONUSES = (*COLOURS, WILD, None)  # by the engine's number
 _MOST_TOKENS = 255
 
@@ -33,7 +32,7 @@ def unpack(word: int) -> DuelGems:
 def deck_of(item: Item) -> int:
     if isinstance(item, DuelCard):
         return item.tier - 1
-    return enums.ROYALS if isinstance(item, Royal) else enums.COUNTERFEITERS
+    return bindings.ROYALS if isinstance(item, Royal) else bindings.COUNTERFEITERS
 
 
 def items_of(rules: Rules) -> list[Item]:
@@ -54,7 +53,7 @@ def items_of(rules: Rules) -> list[Item]:
 
 def supply(rules: Rules) -> DuelGems:
     glass = rules.glass if variant_of(rules).counterfeiters else 0
-    gems = [as_number(rules, "gems", enums.SEATS)] * len(COLOURS)
+    gems = [as_number(rules, "gems", bindings.SEATS)] * len(COLOURS)
     tokens = DuelGems._make([*gems, rules.pearls, glass, rules.gold])
     if sum(tokens) > _MOST_TOKENS:
         raise InvalidValueError(f"Duel takes at most {_MOST_TOKENS} tokens, not {sum(tokens)}")
@@ -87,20 +86,20 @@ def move_table(
     """The move for each code, and the code for each move's text. `names` are decks and ids."""
     lists = {
         MoveKind.TAKE: [f"take {' '.join(CELLS[cell] for cell in line)}" for line in LINES],
-        MoveKind.RESERVE_DECK: [f"reserve deck {tier + 1}" for tier in range(enums.TIERS)],
+        MoveKind.RESERVE_DECK: [f"reserve deck {tier + 1}" for tier in range(bindings.TIERS)],
         MoveKind.SPEND_PRIVILEGE: [f"privilege {cell}" for cell in CELLS],
         MoveKind.RETURN: [f"return {kind}" for kind in TOKENS],
         MoveKind.CHOOSE_COLOUR: [f"colour {colour}" for colour in COLOURS],
         MoveKind.STEAL_TOKEN: [f"steal {kind}" for kind in TOKENS],
         MoveKind.COUNTERFEITER_DECK: ["counterfeiter deck"],
-        MoveKind.LOOK: [f"look deck {tier + 1}" for tier in range(enums.TIERS)],
+        MoveKind.LOOK: [f"look deck {tier + 1}" for tier in range(bindings.TIERS)],
         MoveKind.KEEP: [f"keep {place}" for place in PLACES],
         MoveKind.BURY: [f"bury {place}" for place in PLACES],
         **{MoveKind[word.upper()]: [word] for word in ("pass", "claim", "replenish", "decline")},
     }
     codes = {text: code_of(kind, at) for kind in lists for at, text in enumerate(lists[kind])}
     codes |= {f"use {name}": code_of(MoveKind.USE, Ability[name.upper()]) for name in PAID_POWERS}
-    verbs = [{"reserve": MoveKind.RESERVE, "buy": MoveKind.BUY}] * enums.TIERS
+    verbs = [{"reserve": MoveKind.RESERVE, "buy": MoveKind.BUY}] * bindings.TIERS
     verbs.append({"buy counterfeiter": MoveKind.BUY, "counterfeiter": MoveKind.COUNTERFEITER})
     verbs.append({"royal": MoveKind.ROYAL})
     for at, (deck, number) in enumerate(names):
@@ -121,7 +120,7 @@ def _seat_fields(rules: Rules, seat: int) -> dict[str, Any]:
         "starting_crowns": handicap.crowns,
         "starting_privileges": handicap.privileges + seat * rules.second_player_privileges,
         "targets": [
-            enums.OUT_OF_REACH if victory in restriction.victories else target
+            bindings.OUT_OF_REACH if victory in restriction.victories else target
             for victory, target in zip(VICTORIES, targets, strict=True)
         ],
         "wins_ties": handicap.wins_ties,
@@ -157,16 +156,16 @@ def _card_fields(item: Item, restrictions: Sequence[Restriction]) -> dict[str, i
 
 def packed(rules: Rules, items: Sequence[Item]) -> tuple[bytes, bytes]:
     starting_bag(rules)
-    seats = [_seat_fields(rules, seat) for seat in range(enums.SEATS)]
+    seats = [_seat_fields(rules, seat) for seat in range(bindings.SEATS)]
     if (held := sum(seat["starting_privileges"] for seat in seats)) > rules.privileges:
         raise InvalidValueError(
             f"the players would start with {held} privileges, but the game has {rules.privileges}"
         )
-    row = enums.COUNTERFEITER_WIDTH if variant_of(rules).counterfeiters else 0
-    return duel.pack_rules(
-        {name: int(getattr(rules, name)) for name in duel.OPTIONS},
+    row = bindings.COUNTERFEITER_WIDTH if variant_of(rules).counterfeiters else 0
+    return bindings.pack_rules(
+        {name: int(getattr(rules, name)) for name in bindings.OPTIONS},
         pack(supply(rules)),
-        [*rules.market_widths, row, enums.ROYAL_WIDTH],
+        [*rules.market_widths, row, bindings.ROYAL_WIDTH],
         seats,
         [_card_fields(item, rules.restrictions) for item in items],
     )

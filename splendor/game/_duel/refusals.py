@@ -1,13 +1,13 @@
 """Words for the engine's reasons for refusing a move of Duel."""
 
-from splendor._engine.duel.enums import Refusal
-from splendor._native import duel
-from splendor._native.loader import core
+from splendor import _core as core
 from splendor._util.words import listing
 from splendor.game._duel.packing import unpack
 from splendor.game._moves import Move
 from splendor.game._notation.duel import CELLS
 from splendor.game._spec import Compiled
+from splendor.games.duel import bindings
+from splendor.games.duel.bindings import Refusal
 
 # What each phase asks of the player.
 DECISIONS = {
@@ -75,7 +75,7 @@ def in_words(compiled: Compiled, position: core.Position, move: Move) -> str:
         move=move,
         cell=CELLS[cell],
         card=f"counterfeiter {move.details[0]}" if is_counterfeiter else f"card {move.card}",
-        price=is_priced and unpack(duel.amount_due(position, code % 256)),
-        tokens=unpack(duel.holdings(position, position.seat)["tokens"]),
+        price=is_priced and unpack(bindings.amount_due(position, code % 256)),
+        tokens=unpack(bindings.holdings(position, position.seat)["tokens"]),
         choices=listing(repr(str(legal)) for legal in position.legal_moves()),
     )

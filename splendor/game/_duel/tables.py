@@ -4,20 +4,21 @@ import functools
 from collections.abc import Sequence
 from typing import Any
 
-from splendor._native import duel_tables
-from splendor._native.columns import Rows
+from splendor import _core as core
 from splendor._util.arrays import Array
 from splendor.decks.components import Counterfeiter, DuelCard, Royal
+from splendor.engine.records import Rows
 from splendor.game._duel.compiled import WAYS_TO_WIN, DuelRules
 from splendor.game._duel.packing import BONUSES, TOKENS
 from splendor.game._spec import ABSENT, Column, LoggedTable, TableSpec
+from splendor.games.duel import bindings
 
 # The main actions by their MoveKind, and one more.
 ACTIONS = ("take", "reserve", "reserve_deck", "buy", "pass", "claim", "buy_counterfeiter")
 
 
-_TURNS = Rows(duel_tables.turns, duel_tables.TURN_PROBE, TOKENS)
-_PURCHASES = Rows(duel_tables.purchases, duel_tables.PURCHASE_PROBE, TOKENS)
+_TURNS = Rows(core.turn_rows, "duel", bindings.TURN_PROBE, TOKENS)
+_PURCHASES = Rows(core.purchase_rows, "duel", bindings.PURCHASE_PROBE, TOKENS)
 
 
 def _turns(compiled: DuelRules, log: Array, games: Array) -> dict[str, Array]:

@@ -2,13 +2,13 @@
 
 import random
 
-from splendor._native import modules
-from splendor._native.records import Layout
 from splendor.bots._builtin import SearchBot
 from splendor.bots._coverage import Coverage
+from splendor.engine.records import Layout
 from splendor.game._modules import training_rules
 from splendor.game._modules.compiled import ModuleRules
 from splendor.game._spec import Compiled, GameSpec, Measures, TableSpec
+from splendor.games.expansions import bindings
 from splendor.rules._presets import MODULES
 from splendor.rules._rules import Rules, preset
 
@@ -17,11 +17,11 @@ _ALL = "+".join(MODULES)
 
 class Modules(GameSpec):
     name = "modules"
-    result = Layout(*modules.RESULT_PROBE)
-    event = Layout(*modules.EVENT_PROBE)
+    result = Layout(*bindings.RESULT_PROBE)
+    event = Layout(*bindings.EVENT_PROBE)
     sparring_bots = (SearchBot(budget=1),)  # which is the policy of the playouts alone
-    seeded_rows = modules.SEEDED_ROWS
-    base_rows = modules.BASE_ROWS
+    seeded_rows = bindings.SEEDED_ROWS
+    base_rows = bindings.BASE_ROWS
 
     def tables_for(self, rules: Rules) -> TableSpec:
         from splendor.game._modules.tables import tables_for

@@ -5,10 +5,7 @@ import sys
 from collections.abc import Callable, Mapping
 from typing import Any, ClassVar
 
-from splendor._engine.classic.enums import TIERS, MoveKind, Power
-from splendor._engine.modules.enums import Step, StepKind
-from splendor._native import modules
-from splendor._native.loader import core
+from splendor import _core as core
 from splendor.decks.components import AnyCard, HiddenCard
 from splendor.decks.gems import COLOURS, Gems, pack, unpack
 from splendor.errors import InvalidValueError
@@ -20,6 +17,9 @@ from splendor.game._modules import packing, refusals
 from splendor.game._modules.extras import Extras, SeatExtras
 from splendor.game._moves import Move, code_of
 from splendor.game._spec import GameSpec
+from splendor.games.base.bindings import TIERS, MoveKind, Power
+from splendor.games.expansions import bindings
+from splendor.games.expansions.bindings import Step, StepKind
 from splendor.rules._presets import variant_of
 from splendor.rules._rules import Rules
 
@@ -49,7 +49,7 @@ _SUBJECTS: dict[int, str] = {
 
 
 class ModuleRules(ClassicRules):
-    _native: ClassVar[Any] = modules
+    _native: ClassVar[Any] = bindings
     _phases: ClassVar[Mapping[int, str]] = PHASES | _STEPS
 
     def __init__(self, spec: GameSpec, rules: Rules, players: int) -> None:
@@ -84,7 +84,7 @@ class ModuleRules(ClassicRules):
 
     def why_not(self, position: core.Position, move: Move) -> str:
         return self._refuse_other_game(move) or in_words(
-            self, position, move, modules, refusals.WORDS, refusals.DUE
+            self, position, move, bindings, refusals.WORDS, refusals.DUE
         )
 
     def _move(self, event: Any) -> Move:
@@ -107,7 +107,7 @@ class ModuleRules(ClassicRules):
             )
         nouns = ("location", "locations") if self.variant.marvel else ("noble", "nobles")
         position = core.Position(self.ruleset, 0, 0)
-        modules.stack(position, cards, self._stacked_nobles(nobles, nouns), cities)
+        bindings.stack(position, cards, self._stacked_nobles(nobles, nouns), cities)
         return position
 
     def _whole_deal(self, position: core.Position) -> tuple[list[list[int]], list[Any]]:
@@ -117,7 +117,7 @@ class ModuleRules(ClassicRules):
             if event.kind == MoveKind.RESERVE and event.hidden:
                 order += [event.card, event.other]
             order += event.revealed.to_bytes(8, sys.byteorder)
-        drawn = dict.fromkeys(order + modules.undrawn(position))
+        drawn = dict.fromkeys(order + bindings.undrawn(position))
         decks: list[list[int]] = [[] for _ in range(2 * TIERS)]
         for card in (self.cards[at] for at in drawn if at != core.NOTHING):
             decks[packing.deck_of(card)].append(card.id)
@@ -135,14 +135,14 @@ class ModuleRules(ClassicRules):
         return {key: more[key] for key in self.deal_keys}
 
     def market(self, position: core.Position) -> tuple[tuple[AnyCard | None, ...], ...]:
-        lanes = modules.market(position)[TIERS * self.rules.market_width :]
+        lanes = bindings.market(position)[TIERS * self.rules.market_width :]
         orient = [None if at == core.NOTHING else self.cards[at] for at in lanes]
         width = len(orient) // TIERS
         rows = enumerate(super().market(position))
         return tuple((*row, *orient[tier * width : (tier + 1) * width]) for tier, row in rows)
 
     def _seat_extras(self, position: core.Position, seat: int) -> SeatExtras:
-        own = modules.seat_extras(position, seat)
+        own = bindings.seat_extras(position, seat)
         return SeatExtras(
             card_counts=unpack(own["pile"]),
             gold_cards=own["gold_cards"],
@@ -161,25 +161,25 @@ class ModuleRules(ClassicRules):
         )
 
     def extras(self, position: core.Position, sees_hand_of: Callable[[int], bool]) -> Extras:
-        pair = [self.cards[at] for at in modules.looking_at(position)]
+        pair = [self.cards[at] for at in bindings.looking_at(position)]
         is_effect = self.phase(position) in _EFFECTS
         return Extras(
             seats=tuple(self._seat_extras(position, seat) for seat in range(self.players)),
-            cities=tuple(self.cities[at] for at in modules.cities(position)),
+            cities=tuple(self.cities[at] for at in bindings.cities(position)),
             posts=self.rules.posts,
             orient_deck_sizes=tuple(
-                modules.deck_sizes(position)[TIERS:] * bool(self.variant.orient)
+                bindings.deck_sizes(position)[TIERS:] * bool(self.variant.orient)
             ),
             looking_at=tuple(
                 card if sees_hand_of(position.seat) else HiddenCard(card.tier) for card in pair
             ),
-            acquired=self.cards[modules.acquired(position)] if is_effect else None,
+            acquired=self.cards[bindings.acquired(position)] if is_effect else None,
         )
 
     def payments(self, position: core.Position, card_id: int) -> list[Gems]:
         """The tokens of each way to pay. Gold cards make up what they leave, so those come last."""
-        due = unpack(modules.amount_due(position, self._card_index[card_id]))
-        tokens, bonuses, _ = modules.holdings(position, position.seat)
+        due = unpack(bindings.amount_due(position, self._card_index[card_id]))
+        tokens, bonuses, _ = bindings.holdings(position, position.seat)
         held, code = unpack(tokens), self.codes[f"buy {card_id}"]
         spare = 2 * (held.gold + unpack(bonuses).gold)
         # Candidates only: the engine says which of them settle the price.
@@ -194,8 +194,8 @@ class ModuleRules(ClassicRules):
             for gold in range(min(held.gold, sum(due) - sum(paid)) + 1)
         )
         legal = [gems for gems in candidates if not position.why_illegal(code, pack(gems))]
-        cards = modules.gold_cards_spent(position, self._card_index[card_id], map(pack, legal))
-        usual = modules.usual_payment(position, self._card_index[card_id])
+        cards = bindings.gold_cards_spent(position, self._card_index[card_id], map(pack, legal))
+        usual = bindings.default_payment(position, self._card_index[card_id])
         order = zip(cards, legal, strict=True)
         ranked = sorted(order, key=lambda way: (pack(way[1]) != usual, way[0], way[1].gold))
         return [gems for _, gems in ranked]

@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from splendor._engine.classic.enums import MoveKind
-from splendor._engine.modules.enums import MAX_POSTS, StepKind
-from splendor._native.loader import core
+from splendor import _core as core
+from splendor._core import MAX_POSTS
 from splendor._util.arrays import Array
 from splendor.decks.components import ORIENT_KINDS
 from splendor.game._classic import measures as base
 from splendor.game._spec import SHARE, Component, Measures, Metric, Usage
+from splendor.games.base.bindings import MoveKind
+from splendor.games.expansions.bindings import StepKind
 from splendor.rules._presets import variant_of
 from splendor.rules._rules import Rules
 from splendor.rules._seats import Restriction

@@ -5,12 +5,12 @@ import itertools
 from collections.abc import Sequence
 from typing import Any
 
-from splendor._engine.classic.enums import TIERS, MoveKind, Power
-from splendor._engine.modules.enums import DOUBLED, StepKind, Trait
-from splendor._native import modules
 from splendor.decks.components import City, OrientCard, Post
 from splendor.decks.gems import COLOURS, pack
 from splendor.game._classic import packing
+from splendor.games.base.bindings import TIERS, MoveKind, Power
+from splendor.games.expansions import bindings
+from splendor.games.expansions.bindings import DOUBLED, StepKind, Trait
 from splendor.rules._fields import as_number
 from splendor.rules._presets import variant_of
 from splendor.rules._rules import Rules
@@ -57,7 +57,7 @@ def deck_of(card: Any) -> int:
 
 def _colour(card: Any) -> int:
     if card.bonus is None:
-        return modules.COLOURLESS[card.kind.removesuffix("_free")]
+        return bindings.COLOURLESS[card.kind.removesuffix("_free")]
     return COLOURS.index(card.bonus)
 
 
@@ -81,7 +81,7 @@ def packed(
     rules: Rules, players: int, cards: Sequence[Any], nobles: Sequence[Any], cities: Sequence[City]
 ) -> tuple[bytes, bytes]:
     variant, restrictions = variant_of(rules), rules.restrictions[:players]
-    options = {name: as_number(rules, name, players) for name in modules.OPTIONS}
+    options = {name: as_number(rules, name, players) for name in bindings.OPTIONS}
     may_conquer = [bool(variant.strongholds) and not one.no_conquest for one in restrictions]
     more = {
         "editions": variant._asdict(),
@@ -96,4 +96,4 @@ def packed(
     }
     placed = [(card, deck_of(card), _colour(card)) for card in cards]
     house, supply, seats, card_rows, noble_rows = packing.arguments(rules, players, placed, nobles)
-    return modules.pack_rules(house, supply, seats, card_rows, noble_rows, more)
+    return bindings.pack_rules(house, supply, seats, card_rows, noble_rows, more)

@@ -1,8 +1,8 @@
 """Words for the reasons that the modules add for refusing a move."""
 
-from splendor._engine.classic.enums import Refusal
-from splendor._engine.modules.enums import StepRefusal
 from splendor.game._classic import refusals
+from splendor.games.base.bindings import Refusal
+from splendor.games.expansions.bindings import StepRefusal
 
 _STEPS = {
     "keep": "keep one of the two cards",

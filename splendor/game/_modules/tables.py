@@ -4,15 +4,16 @@ import functools
 from collections.abc import Mapping
 from typing import Any
 
-from splendor._native import modules_tables
-from splendor._native.columns import Rows
+from splendor import _core as core
 from splendor._util.arrays import Array
 from splendor.decks.components import ORIENT_KINDS
 from splendor.decks.gems import COLOURS, KINDS
+from splendor.engine.records import Rows
 from splendor.game._classic.tables import TABLES
 from splendor.game._modules.measures import seat_fields
 from splendor.game._modules.packing import deck_of
 from splendor.game._spec import Column, LoggedTable, TableSpec
+from splendor.games.expansions import bindings
 from splendor.rules._presets import variant_of
 from splendor.rules._rules import Rules
 
@@ -23,8 +24,8 @@ _STRONGHOLD_STEPS = ("none", "place", "move", "remove")
 _FLAGS = ("avengers", "time_token")
 
 
-_TURNS = Rows(modules_tables.turns, modules_tables.TURN_PROBE, KINDS)
-_PURCHASES = Rows(modules_tables.purchases, modules_tables.PURCHASE_PROBE, KINDS)
+_TURNS = Rows(core.turn_rows, "modules", bindings.TURN_PROBE, KINDS)
+_PURCHASES = Rows(core.purchase_rows, "modules", bindings.PURCHASE_PROBE, KINDS)
 
 
 def _turns(compiled: Any, log: Array, games: Array) -> dict[str, Array]:

@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from splendor._native.loader import core
+from splendor import _core as core
 from splendor.game._positions import writing
 from splendor.game._positions.entries import Entry
 from splendor.game._positions.reading import PositionParser

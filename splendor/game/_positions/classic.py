@@ -5,12 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from splendor._engine.classic.enums import TIERS
-from splendor._native import classic_positions as native
-from splendor._native.loader import core
-from splendor._native.records import ENDINGS
+from splendor import _core as core
 from splendor._util.words import counted
 from splendor.decks.gems import KINDS, Gems, pack
+from splendor.engine.records import ENDINGS
 from splendor.game._classic.compiled import PHASES
 from splendor.game._positions import writing
 from splendor.game._positions.entries import Entry
@@ -18,6 +16,8 @@ from splendor.game._positions.pieces import Box, price_of
 from splendor.game._positions.reading import PositionParser, decks_by_tier
 from splendor.game._positions.seats import Seat
 from splendor.game._spec import Compiled
+from splendor.games.base import bindings
+from splendor.games.base.bindings import TIERS
 from splendor.rules._fields import as_number
 from splendor.rules._rules import supply
 
@@ -145,18 +145,18 @@ def read(reading: PositionParser) -> core.Position:
     check_race(reading, [seat.score("points") >= rules.target_points for seat in seats], phase)
     more = {"decks": reading.undrawn(seats, reading.dealt("decks")), "phase": _PHASES[phase]}
     position = core.Position(compiled.ruleset, 0, 0)
-    native.arrange(position, layout_of(reading, seats, box, [waiting, *nobles], phase) | more)
+    bindings.arrange(position, layout_of(reading, seats, box, [waiting, *nobles], phase) | more)
     return position
 
 
 def write(compiled: Compiled, position: core.Position, viewer: int | None) -> dict[str, Any]:
     players = [
         writing.holdings(
-            compiled, position, seat, viewer, native.hand_slots(position, seat), "nobles"
+            compiled, position, seat, viewer, bindings.hand_slots(position, seat), "nobles"
         )
         for seat in range(compiled.players)
     ]
-    return writing.turn(compiled, position, viewer, native.passes(position)) | {
+    return writing.turn(compiled, position, viewer, bindings.passes(position)) | {
         "market": writing.market(compiled.market(position)),
         "nobles": writing.ids(compiled.nobles_left(position)),
         "players": players,

@@ -5,22 +5,12 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from splendor._engine.duel.enums import (
-    CELLS,
-    COUNTERFEITER_WIDTH,
-    ROYAL_WIDTH,
-    SEATS,
-    SIDE,
-    MoveKind,
-)
-from splendor._native import duel
-from splendor._native import duel_positions as native
-from splendor._native.loader import core
-from splendor._native.records import ENDINGS
+from splendor import _core as core
 from splendor._util import checks
 from splendor._util.words import counted
 from splendor.decks.components import WILD, Counterfeiter
 from splendor.decks.gems import COLOURS, DuelGems, pack
+from splendor.engine.records import ENDINGS
 from splendor.game._duel import log
 from splendor.game._duel.deals import EMPTY, LETTERS
 from splendor.game._duel.packing import TOKENS, supply
@@ -29,6 +19,15 @@ from splendor.game._positions.entries import Entry
 from splendor.game._positions.pieces import Box
 from splendor.game._positions.reading import PositionParser, decks_by_tier, is_gap
 from splendor.game._positions.seats import Seat
+from splendor.games.duel import bindings
+from splendor.games.duel.bindings import (
+    CELLS,
+    COUNTERFEITER_WIDTH,
+    ROYAL_WIDTH,
+    SEATS,
+    SIDE,
+    MoveKind,
+)
 from splendor.rules._presets import variant_of
 
 _KEYS = ("board", "royals", "passes", "ending", "turn")
@@ -104,11 +103,11 @@ def _check_tokens(
 
 def _check_seats(reading: PositionParser, position: core.Position, phase: str) -> None:
     compiled: Any = reading.compiled
-    turn, extras = native.turn(position), compiled.extras(position, lambda seat: False)
+    turn, extras = bindings.turn(position), compiled.extras(position, lambda seat: False)
     if extras.privileges < 0:
         reading.players[1]["privileges"].refuse(f"the game has {compiled.rules.privileges} in all")
     for at, (entry, own) in enumerate(zip(reading.players, extras.seats, strict=True)):
-        state, is_mover = native.seat_state(position, at), at == reading.seat
+        state, is_mover = bindings.seat_state(position, at), at == reading.seat
         is_midturn = is_mover and (phase != "action" or turn["spent_privilege"])
         if state["token_room"] < 0 and not is_midturn:
             entry["tokens"].refuse(f"that is over the limit of {compiled.rules.token_limit}")
@@ -223,7 +222,7 @@ def read(reading: PositionParser) -> core.Position:
         for at, seat in enumerate(seats)
     ]
     position = core.Position(compiled.ruleset, 0, 0)
-    native.arrange(position, layout)
+    bindings.arrange(position, layout)
     _check_seats(reading, position, phase)
     return position
 
@@ -249,7 +248,7 @@ def write(compiled: Any, position: core.Position, viewer: int | None) -> dict[st
     )
     players = []
     for seat in range(SEATS):
-        own, state = extras.seats[seat], native.seat_state(position, seat)
+        own, state = extras.seats[seat], bindings.seat_state(position, seat)
         data = writing.holdings(compiled, position, seat, viewer, state["slots"], "royals", colours)
         more = {name: state[name] for name in ("royals_due", "hoarding")}
         players.append(
@@ -258,10 +257,12 @@ def write(compiled: Any, position: core.Position, viewer: int | None) -> dict[st
                 counterfeiters=writing.ids(own.counterfeiters), privileges=own.privileges, **more
             )
         )
-    royals = (None if at == core.NOTHING else compiled.items[at] for at in duel.rows(position)[-1])
-    buried = enumerate(native.buried(position), 1)
+    royals = (
+        None if at == core.NOTHING else compiled.items[at] for at in bindings.rows(position)[-1]
+    )
+    buried = enumerate(bindings.buried(position), 1)
     return (
-        writing.turn(compiled, position, viewer, native.passes(position))
+        writing.turn(compiled, position, viewer, bindings.passes(position))
         | writing.unless_empty(ending="claim" in extras.victories and "claim")
         | {
             "board": [cells[start : start + SIDE] for start in range(0, CELLS, SIDE)],

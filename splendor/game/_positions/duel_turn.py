@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from splendor._engine.duel.enums import TIERS, Ability
-from splendor._native import duel_positions as native
-from splendor._native.loader import core
+from splendor import _core as core
 from splendor.game._duel import compiled as duel
 from splendor.game._duel.packing import TOKENS
 from splendor.game._notation.duel import PAID_POWERS, PLACES
 from splendor.game._positions import writing
 from splendor.game._positions.reading import GAP, PositionParser, is_gap
 from splendor.game._positions.seats import Held
+from splendor.games.duel import bindings
+from splendor.games.duel.bindings import TIERS, Ability
 
 PHASES = {name: phase for phase, name in duel.PHASES.items()}
 INTO_THE_HAND = ("reserve", "look", "keep")
@@ -86,7 +86,7 @@ class Turn:
 def write(
     compiled: Any, position: core.Position, viewer: int | None, extras: Any
 ) -> dict[str, Any]:
-    phase, turn = compiled.phase(position), native.turn(position)
+    phase, turn = compiled.phase(position), bindings.turn(position)
 
     def kinds(bits: int) -> str:
         return str(

@@ -6,11 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from splendor._engine.classic.enums import TIERS
-from splendor._engine.modules.enums import DOUBLED, FIRST_EDITION, STRONGHOLDS
-from splendor._native import modules
-from splendor._native import modules_positions as native
-from splendor._native.loader import core
+from splendor import _core as core
 from splendor._util.words import counted
 from splendor.decks.components import OrientCard
 from splendor.decks.gems import COLOURS, KINDS
@@ -18,6 +14,9 @@ from splendor.game._positions import classic, modules_turn, writing
 from splendor.game._positions.pieces import Box
 from splendor.game._positions.reading import PositionParser, decks_by_tier
 from splendor.game._positions.seats import MOST_POINTS, Held, Seat
+from splendor.games.base.bindings import TIERS
+from splendor.games.expansions import bindings
+from splendor.games.expansions.bindings import DOUBLED, FIRST_EDITION, STRONGHOLDS
 from splendor.rules._presets import Variant, variant_of
 
 
@@ -167,7 +166,7 @@ def read(reading: PositionParser) -> core.Position:
         seat.other_scores["points"] = (
             rules.handicaps[at].points
             + sum(noble.points for noble in nobles[at])
-            + native.post_points(position, sum(1 << n for n in post_boxes[at].indexes(posts[at])))
+            + bindings.post_points(position, sum(1 << n for n in post_boxes[at].indexes(posts[at])))
             + rules.avengers_points * (at == holder)
         )
     reading.guess_cards(seats, lambda left: [c for c in left if not isinstance(c, OrientCard)])
@@ -191,7 +190,7 @@ def read(reading: PositionParser) -> core.Position:
         player |= {"copies": copies[at], "cities": taken[at], "strongholds": strongholds[at]}
         player |= {"posts": post_boxes[at].indexes(posts[at]), "avengers": at == holder}
         player["reserved_nobles"] = list(map(waiting.index, set_aside[at]))
-    native.arrange(position, layout)
+    bindings.arrange(position, layout)
     if [move.kind for move in position.legal_moves()] == ["decline"]:  # play skips such a step
         top["phase"].refuse(f"seat {reading.seat} has no such decision to make")
     qualifies = [own.qualifies for own in compiled.extras(position, lambda seat: False).seats]
@@ -207,7 +206,7 @@ def _written_seat(
         card: writing.spelt(compiled, gems).removeprefix("1 ") for card, gems in own.copies.items()
     }
     key = "locations" if variant.marvel else "nobles"
-    slots = native.hand_slots(position, seat)
+    slots = bindings.hand_slots(position, seat)
     data = writing.holdings(compiled, position, seat, viewer, slots, key, colours)
     if extras.looking_at and seat == position.seat:  # the first of the two lies in the hand
         data = {
@@ -230,10 +229,10 @@ def write(compiled: Any, position: core.Position, viewer: int | None) -> dict[st
         cards[at].id
         if witness == viewer
         else writing.deck_name(cards[at]) + f" seen by {witness}" * (witness >= 0)
-        for at, witness in native.under(position)
+        for at, witness in bindings.under(position)
     ]
-    data = writing.turn(compiled, position, viewer, native.passes(position))
-    lanes = (None if at == core.NOTHING else cards[at] for at in modules.market(position))
+    data = writing.turn(compiled, position, viewer, bindings.passes(position))
+    lanes = (None if at == core.NOTHING else cards[at] for at in bindings.market(position))
     data["market"] = writing.market([lanes])
     if compiled.variant.cities:
         data["cities"] = writing.ids(extras.cities)
@@ -242,7 +241,7 @@ def write(compiled: Any, position: core.Position, viewer: int | None) -> dict[st
         data["locations" if compiled.variant.marvel else "nobles"] = writing.ids(waiting)
     seats = range(compiled.players)
     return data | writing.unless_empty(
-        discarded=[cards[at].id for at in native.discarded(position)],
+        discarded=[cards[at].id for at in bindings.discarded(position)],
         under=under,
         players=[_written_seat(compiled, position, seat, viewer, extras) for seat in seats],
         turn=modules_turn.write(compiled, position, viewer, extras),

@@ -3,16 +3,15 @@
 from collections.abc import Mapping
 from typing import Any
 
-from splendor._engine.modules.enums import DOUBLED, FIRST_EDITION, STRONGHOLDS
-from splendor._native import modules
-from splendor._native import modules_positions as native
-from splendor._native.loader import core
+from splendor import _core as core
 from splendor.decks.gems import COLOURS
 from splendor.game._modules.compiled import ModuleRules
 from splendor.game._positions import writing
 from splendor.game._positions.pieces import Box
 from splendor.game._positions.reading import PositionParser
 from splendor.game._positions.seats import Held, Seat
+from splendor.games.expansions import bindings
+from splendor.games.expansions.bindings import DOUBLED, FIRST_EDITION, STRONGHOLDS
 from splendor.rules._presets import variant_of
 
 PHASES = {name: phase for phase, name in ModuleRules._phases.items()}
@@ -126,7 +125,7 @@ class Turn:
 def write(
     compiled: Any, position: core.Position, viewer: int | None, extras: Any
 ) -> dict[str, Any]:
-    phase, turn = compiled.phase(position), native.turn(position)
+    phase, turn = compiled.phase(position), bindings.turn(position)
     if phase not in _MODULE_OF:
         return {}
     data: dict[str, Any] = {"pending": [s for s in _MAY_WAIT if turn["pending"] >> PHASES[s] & 1]}
@@ -135,7 +134,7 @@ def write(
     if phase == "discard":
         data["owed"] = turn["owed"]
     if phase == "place":
-        data["lifted"] = compiled.cards[modules.market(position)[turn["lane"]]].id
+        data["lifted"] = compiled.cards[bindings.market(position)[turn["lane"]]].id
     colours = [colour for at, colour in enumerate(COLOURS) if turn["gem_colours"] >> at & 1]
     if phase == "gem" and len(colours) < len(COLOURS):
         data["gem_colours"] = compiled.theme.text(" ".join(colours))

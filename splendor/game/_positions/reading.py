@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from splendor._native.loader import core
+from splendor import _core as core
 from splendor._util import checks
 from splendor._util.words import counted, listing
 from splendor.decks.components import HiddenCard

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from splendor._native.loader import core
+from splendor import _core as core
 from splendor.decks.components import OrientCard
 from splendor.game._positions.pieces import Words
 from splendor.game._positions.reading import GAP

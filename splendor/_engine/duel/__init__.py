@@ -1,1 +1,0 @@
-"""Splendor Duel, and The Counterfeiters."""

@@ -1,1 +1,0 @@
-"""Gives Python the enums of enums.pxd."""

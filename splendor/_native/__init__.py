@@ -1,1 +1,0 @@
-"""Loading the engine, and reading its records."""

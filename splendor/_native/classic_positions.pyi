@@ -1,9 +1,0 @@
-from typing import Any
-
-from splendor._core import Position
-
-__test__: dict[str, str]  # Cython adds it to every module
-
-def arrange(position: Position, layout: dict[str, Any]) -> None: ...
-def passes(position: Position) -> int: ...
-def hand_slots(position: Position, owner: int) -> dict[int, int]: ...

@@ -1,2 +1,0 @@
-__test__: dict[str, str]  # Cython adds it to every module
-capsule: object

@@ -1,0 +1,1 @@
+"""The native code that serves every game, and the loading of its compiled kernels."""

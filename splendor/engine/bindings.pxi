@@ -1,0 +1,45 @@
+# What every game's bindings.pyx has. Each compiles it with its own structs.
+from libc.string cimport strcmp
+
+from game cimport TABLE_ROWS, Event, PurchaseRow, Result, Ruleset, State, TurnRow, game_name
+
+from splendor._core cimport Position, log_end, make_room, require
+
+include "kernel.pyx"  # so the bindings are also the kernel that runs on any CPU
+
+# Each struct's size, and its fields when its bytes count up from one; see records.py.
+cdef bytes counting = bytes(range(1, 256))
+RESULT_PROBE = sizeof(Result), <object>(<Result*><char*>counting)[0]
+EVENT_PROBE = sizeof(Event), <object>(<Event*><char*>counting)[0]
+TURN_PROBE = sizeof(TurnRow), <object>(<TurnRow*><char*>counting)[0]
+PURCHASE_PROBE = sizeof(PurchaseRow), <object>(<PurchaseRow*><char*>counting)[0]
+# The rows of a new network that start at random: one table of the items, and one of the groups.
+SEEDED_ROWS = [range(at * TABLE_ROWS, (at + 1) * TABLE_ROWS) for at in (<int>POINTS, <int>HOLDING)]
+
+
+cdef State* state_of(Position position) except NULL:
+    require(strcmp(position.engine.table.game, game_name()) == 0, "a position of another game")
+    return <State*>position.state.data
+
+
+cdef const Ruleset* rules_of(Position position) noexcept:
+    return <const Ruleset*>position.rules
+
+
+cdef int checked(const Ruleset* rules, int card) except -1:
+    require(0 <= card < rules.card_count, "an unknown card")
+    return card
+
+
+cdef Event* note(Position position, int seat, int kind) except NULL:
+    """The order of a seat's cards is read from the log, so a typed position needs events too."""
+    make_room(&position.log, 1)
+    cdef Event* event = <Event*>log_end(&position.log)
+    begin_event(&state_of(position).table, kind, event)
+    event.seat = seat
+    position.log.count += 1
+    return event
+
+
+def passes(Position position not None):
+    return state_of(position).table.passes

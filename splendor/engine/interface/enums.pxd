@@ -1,0 +1,37 @@
+cpdef enum:
+    MAX_SEATS = 4
+    MAX_CARDS = 255  # the engine knows a card or a tile by an index of one byte
+    MAX_NOBLE_TILES = 255
+    NOTHING = 255  # in the place of such an index
+    WHOLE_WIN = 12  # so that a win shared by two, three or four is a whole number
+    CERTAIN = 1 << 20  # a chance of one
+    RIVAL_MODELS = 8
+    MAX_EXPERT_BUDGET = 1_000_000
+
+cpdef enum:  # limits of the base game and its expansions, which rules are checked against
+    MAX_WIDTH = 6
+    MAX_ROW = 8  # a tier's places, the base game's and Orient's together
+    MAX_RESERVES = 6
+    MAX_NOBLES = 16  # on the table
+    MAX_POSTS = 8
+
+cpdef enum TieBreak:
+    FEWEST_CARDS
+    MOST_CARDS
+    LATER_SEAT
+    SHARED
+    MOST_TOKENS
+
+cpdef enum Ending:
+    TARGET  # any win by the rules
+    STALEMATE
+    ROUND_LIMIT
+
+cpdef enum BotKind:
+    RANDOM
+    GREEDY
+    HEURISTIC
+    SEARCH
+    STRONG
+    EXPERT
+    EXTERNAL  # Python decides

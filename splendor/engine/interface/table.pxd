@@ -1,0 +1,105 @@
+# All that the boundary knows of a game: one table, which each of its kernels fills in.
+# Rules, states, events, results, features and weights are memory of the sizes given here.
+from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
+
+from splendor.engine.interface.types cimport (
+    Bot, Move, Perspective, Samples, SelfPlayOptions, Values,
+)
+from splendor.engine.support.rows cimport Chunk
+
+ctypedef const void* RulesIn
+ctypedef const void* StateIn
+ctypedef void* StateOut
+
+cdef struct Sizes:
+    size_t rules
+    size_t state
+    size_t params
+    size_t event
+    size_t result
+    size_t turn
+    size_t purchase
+    size_t features
+    size_t decision
+    size_t network
+    size_t model
+    size_t opening_events  # at the most
+    size_t part_rows
+    size_t global_rows
+
+# The network's arithmetic. It alone gains from AVX-512, so it may come from another kernel.
+cdef struct NetworkTable:
+    void (*values)(const void* network, RulesIn, StateIn, Perspective, Values*) noexcept nogil
+    void (*logits)(
+        const void* network, RulesIn, StateIn, int viewer, const Move* moves, int count,
+        int32_t* logits, void* features,
+    ) noexcept nogil
+    double (*value_gradient)(
+        const void* model, const void* features, int players, const float* targets,
+        const uint32_t* chosen, int count, void* gradients,
+    ) noexcept nogil
+    double (*policy_gradient)(
+        const void* model, const void* decisions, const uint32_t* chosen, int count, void* gradients
+    ) noexcept nogil
+
+cdef struct GameTable:
+    const char* game
+    Sizes sizes
+    NetworkTable network
+
+    # One decision at a time. A code names a move to Python, and a `detail`, which may be null,
+    # says more of it, such as its payment.
+    void (*deal)(RulesIn, StateIn initial, StateOut, uint64_t key) noexcept nogil
+    void (*seed_bots)(RulesIn, StateOut, uint64_t key) noexcept nogil
+    int (*log_opening)(RulesIn, StateIn, void* events) noexcept nogil
+    int (*to_move)(StateIn) noexcept nogil
+    bint (*is_over)(StateIn) noexcept nogil
+    int (*list_moves)(RulesIn, StateIn, uint32_t* codes) noexcept nogil
+    int (*why_illegal)(RulesIn, StateIn, uint32_t code, const uint64_t* detail) noexcept nogil
+    bint (*play)(
+        RulesIn, StateOut, uint32_t code, const uint64_t* detail, void* event
+    ) noexcept nogil
+    void (*shares)(RulesIn, StateIn, uint8_t* twelfths) noexcept nogil
+    void (*summarise)(RulesIn, StateIn, void* results) noexcept nogil
+    void (*determinize)(
+        RulesIn, StateOut, int viewer, uint64_t key, void* events, size_t count
+    ) noexcept nogil
+
+    # The drivers, compiled for the game, so that the table is crossed once for many moves.
+    uint32_t (*suggest)(RulesIn, StateOut, const Bot*) noexcept nogil
+    int (*play_on)(RulesIn, StateOut, const Bot*, void* events, int room) noexcept nogil
+    void (*play_logged_lockstep)(
+        RulesIn, StateOut states, int count, const Bot*, void* events, int room, int* counts
+    ) noexcept nogil
+    bint (*try_move)(
+        RulesIn, StateIn, const Bot*, uint32_t code, uint64_t seed, uint64_t first, int count,
+        uint8_t* twelfths,
+    ) noexcept nogil
+    void (*play_batch)(
+        RulesIn, StateIn initial, const Bot*, uint64_t seed, uint64_t first, int count,
+        StateOut scratch, void* results,
+    ) noexcept nogil
+    uint64_t (*perft)(RulesIn, StateIn, int depth) noexcept nogil
+    size_t (*workspace_bytes)(int budget) noexcept nogil
+    Values (*search_values)(RulesIn, StateIn, const Bot*, uint64_t key) noexcept nogil
+    void (*measure_luck)(
+        const void* network, RulesIn, StateIn initial, uint64_t key, const void* events,
+        size_t count, int32_t* by_seat,
+    ) noexcept nogil
+    void (*self_play)(
+        RulesIn, StateIn initial, const Bot* learner, const Bot* rivals, SelfPlayOptions,
+        uint64_t key, Samples*,
+    ) noexcept nogil
+
+    # For the environments. `mark_legal` sets mask[actions[move]] for each legal move. `observe`
+    # writes what the seat sees, and gives the end of it.
+    void (*mark_legal)(RulesIn, StateIn, const uint16_t* actions, uint8_t* mask) noexcept nogil
+    void (*play_move)(RulesIn, StateOut, Move) noexcept nogil
+    uint32_t (*code_of)(RulesIn, StateIn, Move) noexcept nogil
+    uint8_t* (*observe)(
+        RulesIn, StateIn, int seat, const uint8_t* rows, uint8_t* out
+    ) noexcept nogil
+
+    # For a run's tables. Each gives its number of rows, and may scribble on one at either end.
+    size_t (*write_turns)(Chunk, void* rows) noexcept nogil
+    size_t (*write_purchases)(Chunk, void* rows) noexcept nogil

@@ -1,0 +1,26 @@
+# The base game alone. The files beside this one cimport from `variant`, and are compiled again
+# with expansions/engine/variant.pxd, which gives the same names. Code under `if EXPANSIONS` costs nothing here.
+from libc.stdint cimport uint8_t
+
+cdef extern from *:
+    const bint EXPANSIONS "0"
+
+cdef enum:
+    DECKS = 3
+    MAX_MOVES = 80  # 30 takes, 21 reservations and 24 purchases at the most
+    SECRETS = 0  # bytes that a hand has beyond its lanes
+    STATE_PADDING = 52
+    MORE_ITEM_TABLES = 0
+    MORE_GROUP_TABLES = 0
+    MORE_GLOBALS = 0
+
+ctypedef int DeckSize
+
+cdef struct MoreRules:
+    uint8_t nothing
+
+cdef struct MoreTable:
+    uint8_t nothing
+
+cdef struct MoreFeatures:
+    uint8_t nothing

@@ -1,0 +1,1 @@
+"""Splendor Duel and The Counterfeiters."""

@@ -1,0 +1,1 @@
+"""The expansions and Marvel, which add to the base game's engine."""
