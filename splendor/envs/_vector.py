@@ -1,6 +1,7 @@
 """Many games as a Gymnasium vector environment, stepped natively."""
 
-from typing import Any
+import copy
+from typing import Any, Self
 
 import numpy as np
 
@@ -8,10 +9,11 @@ from splendor import _core as core
 from splendor._util import checks
 from splendor._util.arrays import Array
 from splendor._util.memory import require_room
+from splendor._version import __version__
 from splendor.batch._jobs import Setup
 from splendor.bots._seating import BotLike, lineup, to_seats
 from splendor.envs._encoding import encoding_for
-from splendor.errors import IllegalMoveError, InvalidValueError, missing_extra
+from splendor.errors import FileFormatError, IllegalMoveError, InvalidValueError, missing_extra
 from splendor.rules._rules import Rules
 
 try:
@@ -24,6 +26,7 @@ except ImportError as error:
 __all__ = ["VectorEnv"]
 
 _MODES = {"nextstep": AutoresetMode.NEXT_STEP, "samestep": AutoresetMode.SAME_STEP}
+_NATIVE = ("_encoding", "_games")
 
 
 class VectorEnv(gymnasium.vector.VectorEnv[Array, Any, Array]):
@@ -37,6 +40,8 @@ class VectorEnv(gymnasium.vector.VectorEnv[Array, Any, Array]):
 
     `autoreset_mode` is Gymnasium's "NextStep", in which the step after a game's end ignores its
     action and deals again, or "SameStep".
+
+    A copy or a pickle goes on from the same positions, apart from the original.
     """
 
     def __init__(
@@ -71,21 +76,42 @@ class VectorEnv(gymnasium.vector.VectorEnv[Array, Any, Array]):
             raise InvalidValueError(
                 "without opponents the learner plays every seat, so give no seat"
             )
-        own = -1 if seat is None else checks.whole_number("seat", seat, 0, self.players - 1)
-        self._games = core.Games(encoding.native, self.num_envs, self._lineup(opponents), own)
-        self._seats: Array | None = None
-        self._firsts = np.arange(self.num_envs) * self.players  # of each game's rewards
-
-    def _lineup(self, opponents: BotLike | None) -> core.Lineup | None:
-        if opponents is None:
-            return None
-        setup = Setup(self.rules, to_seats(opponents, self.players))
-        if setup.calls_python:
+        self._seat = -1 if seat is None else checks.whole_number("seat", seat, 0, self.players - 1)
+        self._opponents = None if opponents is None else to_seats(opponents, self.players)
+        if self._opponents and Setup(self.rules, self._opponents).calls_python:
             raise InvalidValueError(
                 "opponents must be native bots, such as 'greedy' or 'strong'; to play one of "
                 "your own, give None and choose its actions where info['seat'] is its seat"
             )
-        return lineup(self._encoding.compiled, setup.bots, core.Flag())
+        self._games = self._new_games()
+        self._seats: Array | None = None
+        self._firsts = np.arange(self.num_envs) * self.players  # of each game's rewards
+
+    def _new_games(self) -> core.Games:
+        encoding, bots = self._encoding, self._opponents
+        opponents = None if bots is None else lineup(encoding.compiled, bots, core.Flag())
+        return core.Games(encoding.native, self.num_envs, opponents, self._seat)
+
+    def __getstate__(self) -> tuple[str, dict[str, Any], object]:
+        fields = {name: one for name, one in vars(self).items() if name not in _NATIVE}
+        return __version__, fields, None if self._seats is None else self._games.snapshot()
+
+    def __setstate__(self, state: tuple[str, dict[str, Any], object]) -> None:
+        version, fields, snapshot = state
+        if snapshot is not None and version != __version__:  # it is the engine's own memory
+            raise FileFormatError(
+                f"this VectorEnv has games in progress under splendor {version}, which only that "
+                f"version can continue, and this is {__version__}"
+            )
+        vars(self).update(fields)
+        self._encoding = encoding_for(self.players, self.rules)
+        self._games = self._new_games()
+        if snapshot is not None:
+            self._games.restore(snapshot)
+
+    def __copy__(self) -> Self:
+        """Sharing the generator of seeds or the spaces would tie the two together."""
+        return copy.deepcopy(self)
 
     def _blank_observations(self) -> Array:
         return np.empty((self.num_envs, len(self.layout.features)), np.uint8)

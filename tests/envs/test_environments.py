@@ -1,16 +1,16 @@
 """The environments: their standards, their meaning, and what they keep hidden."""
 
+import copy
 import hashlib
 import pickle
 
+import gymnasium
 import numpy as np
+import pettingzoo.test as standard
 import pytest
 from helpers import python
 
 import splendor as sp
-
-gymnasium = pytest.importorskip("gymnasium")
-standard = pytest.importorskip("pettingzoo.test")
 
 GAMES = [*sp.presets(), "cities+trading-posts+orient+strongholds"]
 
@@ -154,6 +154,50 @@ def test_seeds_repeat_and_the_step_after_an_end_deals_the_next_game():
     assert (rewards[2], terminated[2], truncated[2]) == (0, False, False)
     assert (rows[2] == sp.envs.observe(sp.Game(3, seed=7, number=2 + 4))[0]).all()
     assert env.observation_space.contains(rows)
+
+
+def play_on(env, steps):
+    """With the line of the manual that samples under the masks."""
+    trace, masks = [], env.action_masks()
+    for _ in range(steps):
+        *results, info = env.step(env.action_space.sample(mask=tuple(masks.astype(np.int8))))
+        masks = info["action_mask"]
+        trace.append([one.tolist() for one in (*results, masks, info["seat"], info["rewards"])])
+    return trace
+
+
+@pytest.mark.filterwarnings("ignore::splendor.UntrainedRulesWarning")
+@pytest.mark.parametrize(
+    ("name", "opponents", "mode"),
+    [
+        ("base", "heuristic:noise=0.2", "NextStep"),
+        ("base", None, "SameStep"),
+        (GAMES[-1], "strong", "SameStep"),
+        ("marvel", "expert:budget=20", "NextStep"),
+        ("duel+counterfeiters", "random", "NextStep"),
+    ],
+)
+def test_copies_and_pickles_go_on_identically(name, opponents, mode):
+    rules = sp.preset(name).replace(max_rounds=12)
+    env = sp.envs.VectorEnv(3, 2, opponents, rules, autoreset_mode=mode)
+    unstarted = pickle.loads(pickle.dumps(env))
+    assert (unstarted.reset(seed=1)[0] == env.reset(seed=1)[0]).all()
+    env.action_space.seed(1)
+    play_on(env, 7)
+    twins = [copy.copy(env), copy.deepcopy(env), pickle.loads(pickle.dumps(env))]
+    trace, next_deals = play_on(env, 40), env.reset()[0]
+    assert any(any(step[3]) for step in trace), "it goes on into the next games"
+    for twin in twins:
+        assert play_on(twin, 40) == trace
+        assert (twin.reset()[0] == next_deals).all()
+
+
+def test_games_in_progress_are_not_read_by_another_version():
+    env = sp.envs.VectorEnv(2)
+    env.reset(seed=1)
+    version = sp.__version__.encode()
+    with pytest.raises(sp.FileFormatError, match="only that version"):
+        pickle.loads(pickle.dumps(env).replace(version, b"9" * len(version)))
 
 
 def test_the_same_step_can_deal_again():
