@@ -11,8 +11,8 @@ def freeze(instance: object, values: Mapping[str, object]) -> None:
         object.__setattr__(instance, name, value)
 
 
-def changed_fields(instance: Any, usual: Any = None) -> dict[str, Any]:
-    """The fields of a dataclass that differ from `usual`, or from one made with no arguments."""
-    usual = usual or type(instance)()
+def changed_fields(instance: Any, default: Any = None) -> dict[str, Any]:
+    """The fields of a dataclass that differ from `default`, or from one made with no arguments."""
+    default = default or type(instance)()
     values = {field.name: getattr(instance, field.name) for field in fields(instance)}
-    return {name: value for name, value in values.items() if value != getattr(usual, name)}
+    return {name: value for name, value in values.items() if value != getattr(default, name)}

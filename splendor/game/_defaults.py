@@ -14,7 +14,7 @@ from splendor.bots._learned import StrongBot
 from splendor.bots._seating import lineup
 from splendor.errors import InvalidValueError
 from splendor.game._registry import compile_rules
-from splendor.rules import _flags
+from splendor.rules import _files as rule_files
 from splendor.rules._presets import BASE, variant_of
 from splendor.rules._rules import Rules, preset, rules_or_official
 
@@ -80,11 +80,11 @@ def _why(match: _Match) -> str:
 
 
 def _training_advice(match: _Match, counts: Sequence[int]) -> str:
-    saving = f"save them as {_flags.RULE_FILE} and " * _flags.needs_file(match.rules)
+    saving = f"save them as {rule_files.RULE_FILE} and " * rule_files.needs_file(match.rules)
     words = ("train", "--out", "tuned", "--start", "expert", "--players", *counts)
     return (
         f"To train it for these rules, {saving}run this, and then name the bot "
-        f"strong:weights=tuned/weights.npz:\n{_flags.command(match.rules, *words)}"
+        f"strong:weights=tuned/weights.npz:\n{rule_files.command(match.rules, *words)}"
     )
 
 

@@ -10,7 +10,7 @@ from splendor._util.words import ORDINALS, counted, listing
 from splendor.reporting import _small_charts as charts
 from splendor.reporting._measurements import Measurements
 from splendor.reporting._settings import Settings
-from splendor.rules import _flags
+from splendor.rules import _files as rule_files
 from splendor.studies import _wording
 from splendor.studies._comparison import SEAT_METRICS, metrics_for
 from splendor.studies.advantage import extremes, is_apart
@@ -46,7 +46,7 @@ def _records(table: pd.DataFrame) -> Rows:
 
 
 def _command(plan: Settings, *words: object) -> str:
-    return _flags.command(plan.rules, *words)
+    return rule_files.command(plan.rules, *words)
 
 
 def _counts(rows: Rows) -> str:

@@ -11,7 +11,7 @@ from splendor.reporting._measurements import Measurements, RulesResults
 from splendor.reporting._panels import Panel
 from splendor.rules import deck_files
 from splendor.rules._fields import schemas_of
-from splendor.rules._flags import RULE_FILE
+from splendor.rules._files import RULE_FILE
 from splendor.studies._plans import PLANS
 from splendor.studies.study import Study
 

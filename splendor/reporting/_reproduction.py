@@ -9,7 +9,6 @@ from splendor.decks.numbering import originals, same_as
 from splendor.game._spec import Component
 from splendor.reporting._settings import Settings
 from splendor.rules import _files as rule_files
-from splendor.rules import _flags
 from splendor.rules._fields import schemas_of
 from splendor.rules._rules import Rules, effective_changes, preset, theme_of
 from splendor.rules._seats import seats_affected
@@ -34,8 +33,8 @@ def reproduction(plan: Settings, file_name: str, title: str | None) -> Reproduct
     words += ["--players", *map(str, plan.players), "--seed", str(plan.seed)]
     words += ["--title", title] if title else []
     return Reproduction(
-        _flags.command(plan.rules, *words, "--out", file_name),
-        rule_files.to_toml(rule_files.changes(plan.rules)) * _flags.needs_file(plan.rules),
+        rule_files.command(plan.rules, *words, "--out", file_name),
+        rule_files.to_toml(rule_files.changes(plan.rules)) * rule_files.needs_file(plan.rules),
         [str(bot) for bot in bots if isinstance(bot, PythonBot)],
     )
 

@@ -97,17 +97,17 @@ class Override(Domain):
 
 @dataclass(frozen=True)
 class ByPlayers(Whole):
-    """One number, or one for each number of players. `usual` gives those that are left out."""
+    """One number, or one for each number of players. `defaults` gives those that are left out."""
 
-    usual: Callable[[Any], tuple[int, ...]]
+    defaults: Callable[[Any], tuple[int, ...]]
 
     def checked(self, name: str, value: Any, rules: Any) -> Any:
         if value is None:
             return None
-        value, usual = checks.by_label(name, value), self.usual(rules)
+        value, defaults = checks.by_label(name, value), self.defaults(rules)
         if isinstance(value, Mapping):
             given = {checks.player_count(_as_number(count)): item for count, item in value.items()}
-            value = [given.get(count, usual[count - 2]) for count in checks.PLAYER_COUNTS]
+            value = [given.get(count, defaults[count - 2]) for count in checks.PLAYER_COUNTS]
         items = checks.one_or_several(name, value) if checks.is_collection(value) else [value] * 3
         numbers = tuple(checks.whole_number(name, item, self.low, self.high) for item in items)
         if len(numbers) != 3:
@@ -121,7 +121,7 @@ class ByPlayers(Whole):
         return tuple(self.number(value, rules, players) for players in checks.PLAYER_COUNTS)
 
     def number(self, value: Any, rules: Any, players: int) -> int:
-        return value if isinstance(value, int) else (value or self.usual(rules))[players - 2]
+        return value if isinstance(value, int) else (value or self.defaults(rules))[players - 2]
 
 
 class Flag(Scalar):

@@ -66,7 +66,7 @@ def tile_count(faces: Sequence[Any]) -> int:
     return tiles.count(None) + len(set(tiles) - {None})
 
 
-def _usual_nobles(rules: "RuleFields") -> tuple[int, ...]:
+def _default_nobles(rules: "RuleFields") -> tuple[int, ...]:
     spare, most = not variant_of(rules).marvel, tile_count(rules.noble_tiles)
     return tuple(min(players + spare, most) for players in checks.PLAYER_COUNTS)
 
@@ -119,7 +119,7 @@ class RuleFields:
     )
     noble_count: int | tuple[int, ...] | None = _rule(
         None,
-        ByPlayers(0, core.MAX_NOBLES, _usual_nobles),
+        ByPlayers(0, core.MAX_NOBLES, _default_nobles),
         "The nobles dealt, given like gems. Officially it is one more than the players.",
         [0, 1, 2, (2, 3, 4), 10, (5, 6, 7), (4, 5, 6)],
         not_in=(*_CITIES, *_DUEL),

@@ -1,9 +1,10 @@
-"""Rules as plain data: in TOML files, game records and manifests."""
+"""Rules as plain data: in TOML files, game records, manifests and command lines."""
 
 import json
 import os
+import shlex
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -19,6 +20,7 @@ from splendor.rules._presets import checked_preset
 from splendor.rules._seats import seats_affected
 
 FORMAT_VERSION = 1
+RULE_FILE = "house-rules.toml"
 COMPONENTS = fields_of(Components)
 # Version 1 spells these out. Any other rule is written only where it differs from its default.
 _ALWAYS_WRITTEN = {
@@ -165,3 +167,27 @@ def load(
         return kind(**fields)
     except (ValueError, RecursionError) as error:
         raise FileFormatError(f"{path}: {error}") from None
+
+
+def _settings(data: Mapping[str, Any], prefix: str = "") -> Iterator[str]:
+    for name, value in data.items():
+        if isinstance(value, Mapping):
+            yield from _settings(value, f"{prefix}{name}.")
+        else:
+            text = value if isinstance(value, str) else json.dumps(value, separators=(",", ":"))
+            yield f"{prefix}{name}={text}"
+
+
+def needs_file(rules: RuleFields) -> bool:
+    """--set takes no cards, and refuses a seat that the command's table may lack."""
+    seats = [*seats_affected(rules.handicaps), *seats_affected(rules.restrictions)]
+    return max(seats, default=0) > 1 or any(name in COMPONENTS for name in changes(rules))
+
+
+def command(rules: RuleFields, *words: object) -> str:
+    """A command line of the words, and then the flags that give these rules."""
+    data, flags = changes(rules), ["--rules", RULE_FILE]
+    if not needs_file(rules):
+        flags = ["--preset", data.pop("preset")] if "preset" in data else []
+        flags += [word for setting in _settings(data) for word in ("--set", setting)]
+    return shlex.join(["splendor", *map(str, words), *flags])

@@ -3,6 +3,7 @@ import json
 import os
 import pty
 import re
+import shlex
 import subprocess
 import sys
 
@@ -12,6 +13,7 @@ import pytest
 import splendor as sp
 from splendor._util.data import BASE_DATA
 from splendor.cli import COMMANDS, main, parse
+from splendor.rules import _files as rule_files
 
 STUDIES = [
     "advantage --players 2 --bot heuristic",
@@ -442,3 +444,12 @@ def test_a_terminal_gets_colour_unless_told_not_to(no_colour):
     assert (b"\x1b[" in os.read(ours, 4000)) == (not no_colour)
     os.close(ours)
     os.close(theirs)
+
+
+@pytest.mark.parametrize("seat", [1, 3])
+def test_a_command_that_we_suggest_gives_the_rules_at_any_table(run, seat):
+    rules = sp.Rules(gems=(5, 6, 8), restrictions={seat: {"cards": (1, 20)}})
+    rules.save(rule_files.RULE_FILE)
+    line = rule_files.command(rules, "simulate")
+    assert main([*shlex.split(line)[1:], "--games", "1", "--bot", "greedy", "--out", "run"]) == 0
+    assert sp.load("run").rules == rules

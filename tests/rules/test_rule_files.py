@@ -88,7 +88,7 @@ def test_a_rule_file_written_by_hand_finds_its_cards_beside_it(tmp_path):
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("opening", ["", "#" * 60, "#" * 61, "#" * 250_000], ids=len)
-def test_a_rule_file_is_read_in_any_usual_encoding(tmp_path, encoding, opening):
+def test_a_rule_file_is_read_in_any_common_encoding(tmp_path, encoding, opening):
     text = f'{opening}\r\n# Größe \u2013 5 €\r\ngold_name = "écu"\r\n'
     (tmp_path / "rules.toml").write_bytes(text.encode(encoding))
     assert sp.Rules.load(tmp_path / "rules.toml").gold_name == "écu"
@@ -162,7 +162,7 @@ TWO_NOBLES = sp.nobles().head(2)
         ({"gems": [4, 5, 7], "handicaps": {1: {}}, "cards": sp.cards()}, {}),
     ],
 )
-def test_a_rule_spelt_out_at_its_usual_value_changes_nothing(spelt_out, others):
+def test_a_rule_spelt_out_at_its_default_value_changes_nothing(spelt_out, others):
     rules, plain = sp.Rules(**spelt_out, **others), sp.Rules(**others)
     assert (rules, hash(rules), repr(rules)) == (plain, hash(plain), repr(plain))
 
@@ -186,6 +186,7 @@ def test_equal_rules_each_keep_what_they_were_given(tmp_path):
 @pytest.mark.parametrize("play", [sp.simulate, sp.first_player_advantage])
 def test_a_folder_resumes_under_equal_rules(tmp_path, play):
     options = {"games": 20, "players": 2, "seed": 1, "out": tmp_path / "kept"}
+    options["bots" if play is sp.simulate else "bot"] = "heuristic"
     play(**options)
     play(rules=sp.Rules(noble_count=(3, 4, 5)), **options)
     with pytest.raises(sp.StorageError, match="noble_count"):
