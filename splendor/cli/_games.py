@@ -76,7 +76,8 @@ def simulate(flags: Flags) -> None:
     from splendor.cli import _inputs, _output
 
     players = _inputs.table_size(flags)
-    own = {"rules": _inputs.house_rules({**flags, "players": players}), "players": players}
+    own: dict[str, Any] = {"players": players}
+    own["rules"] = _inputs.house_rules({**flags, **own})
     own |= {"bots": _inputs.bots_named(flags["bot"]), "tables": flags["table"] or ()}
     _output.check_files(flags)
     with _inputs.playing(flags) as options:

@@ -1,6 +1,7 @@
 """Counts of tokens by kind, and a theme's words for the kinds."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -149,7 +150,7 @@ def _replaced(text: str, words: dict[str, str]) -> str:
 
 
 def checked_name(field: str, value: object, kind: str) -> str:
-    name = value.strip().lower() if isinstance(value, str) else ""
+    name = unicodedata.normalize("NFC", value.strip().lower()) if isinstance(value, str) else ""
     if not re.fullmatch(rf"[^\W\d_]{{1,{_LONGEST}}}", name):
         raise InvalidValueError(
             f"{field} takes single words of at most {_LONGEST} letters, not {checks.show(value)}"

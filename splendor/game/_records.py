@@ -50,11 +50,8 @@ def _continues(game: "Game", earlier: "Game") -> bool:
     if (game.rules, len(game.players)) != (earlier.rules, len(earlier.players)):
         return False
     # Duel's bag adds to the draws in play, and its seed moves on with each.
-    old, new = (
-        {"draws": ""} | one._deal() | {"moves": one.history, "bag_seed": None}
-        for one in (earlier, game)
-    )
-    for growing in ("moves", "draws"):
+    old, new = (one._deal() | {"moves": one.history, "bag_seed": None} for one in (earlier, game))
+    for growing in old.keys() & {"moves", "draws"}:
         new[growing] = new[growing][: len(old[growing])]
     return old == new
 

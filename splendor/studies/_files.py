@@ -43,6 +43,8 @@ def _table(columns: list[dict[str, Any]]) -> pd.DataFrame:
             pd.CategoricalDtype(column["categories"]) if "categories" in column else column["type"]
         )
         values = pd.Series(column["values"], dtype=object)
+        if "categories" in column and not values.dropna().isin(column["categories"]).all():
+            raise ValueError(f"the column {column['name']} has a value outside its categories")
         # Before pandas 3, "str" is no type of its own, and spells a missing value "None".
         return values.astype(kind).mask(values.isna()) if kind == "str" else values.astype(kind)
 

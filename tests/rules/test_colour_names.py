@@ -78,3 +78,7 @@ def test_no_colour_may_be_named_as_a_move_is(notation):
     for verb in notation.FORMS:
         with pytest.raises(sp.InvalidValueError, match=f"cannot use '{verb}'"):
             sp.Rules(colour_names=[verb, "b", "c", "d", "e"])
+
+
+def test_an_accent_may_be_a_character_of_its_own():
+    assert sp.Rules(gold_name="e\u0301cu").gold_name == "\u00e9cu"

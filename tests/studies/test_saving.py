@@ -66,6 +66,14 @@ def test_missing_text_stays_missing_where_pandas_has_no_type_for_text(tmp_path):
     assert (list(words.isna()), words[1]) == ([True, False], "None")
 
 
+def test_an_edited_label_is_refused_and_not_dropped(tmp_path):
+    stored = json.loads(SAMPLE.read_text())
+    stored["table"][0]["values"][0] = "my bot"
+    (tmp_path / "study.json").write_text(json.dumps(stored))
+    with pytest.raises(sp.FileFormatError, match="column bot has a value outside"):
+        sp.Study.load(tmp_path / "study.json")
+
+
 def test_the_sample_of_version_1_loads():
     study = sp.Study.load(SAMPLE)
     assert (study.title, study.rules, study.seed) == ("A fair handicap", sp.Rules(gold=4), 1)
