@@ -163,5 +163,6 @@ def test_any_record(scratch, content):
         game = sp.Game.load(scratch)
     except sp.FileFormatError:
         return
+    scratch.unlink(missing_ok=True)
     game.save(scratch)
     assert str(sp.Game.load(scratch)) == str(game)

@@ -58,6 +58,7 @@ def check_playing_on(view, folder):
     game = view.sample(2)
     for move in game.playout("random", seed=3).history[:25]:
         game.play(move)
+    (folder / "game.json").unlink(missing_ok=True)
     game.save(folder / "game.json")
     end = game.playout("greedy", seed=4)
     for twin in (
