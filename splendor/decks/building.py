@@ -1,34 +1,24 @@
-"""The official cards and nobles, users' own, and both as tables."""
+"""Putting a deck together from the official cards and users' own, and showing it as a table."""
 
+import contextlib
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from splendor._util import checks
 from splendor.decks import numbering
-from splendor.decks._words import Words
-from splendor.decks.components import (
-    MAX_ID,
-    Card,
-    Counterfeiter,
-    DuelCard,
-    Piece,
-    refuse_repeats,
-)
+from splendor.decks.components import MAX_ID, Card, Counterfeiter, DuelCard, Piece, refuse_repeats
 from splendor.decks.gems import COLOURS, STANDARD, DuelGems, Theme, to_gems
-from splendor.decks.schemas import CARDS, NOBLES, Cells, Checked, Draft, Item, Schema, official
+from splendor.decks.schemas import CARDS, NOBLES, Checked, Draft, Item, Schema, official
 from splendor.errors import FileFormatError, InvalidValueError
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from splendor.decks._files import Options
-
-__all__ = ["cards", "nobles", "read_cards", "read_nobles"]
+    from splendor.decks.files.words import Vocabulary
 
 # The keys of a mapping that says how to put a deck together.
 SOURCES = ("from", "replace", "add")
-_COLOURED = ("bonus", "discard")
 _SPEC_KEYS = (*SOURCES, "remove", "sheet", "names", "encoding")
 
 
@@ -59,114 +49,30 @@ def as_frame(
     blank: dict[str, Any] = dict.fromkeys(DuelGems._fields, 0) | {"name": ""}
     rows = [blank | as_row(item) for item in items]
     for row in rows:
-        row |= {field: theme.word(row[field]) for field in _COLOURED if field in row}
+        row |= {field: theme.word(row[field]) for field in ("bonus", "discard") if field in row}
     columns = ["id", *schema.columns, *["name"] * any(row["name"] for row in rows)]
     return pd.DataFrame(rows, columns=columns).rename(columns=theme.word)
-
-
-def _options(schema: Schema[Item], spec: Mapping[str, Any]) -> "Options":
-    from splendor.decks._files import checked_options  # the official game needs no reader
-
-    return checked_options(schema, spec["theme"], *map(spec.get, ("sheet", "names", "encoding")))
-
-
-def _from_paths(
-    schema: Schema[Item], field: str, values: Sequence[object], options: "Options"
-) -> list[Draft[Item]]:
-    from splendor.decks._files import drafts_in_file
-
-    paths = [checks.file_path(field, value) for value in values]
-    refuse_repeats("the file", [os.path.realpath(path) for path in paths])
-    return [draft for path in paths for draft in drafts_in_file(schema, path, options)]
-
-
-def _from_frame(
-    schema: Schema[Item], field: str, frame: "pd.DataFrame", options: "Options"
-) -> list[Draft[Item]]:
-    from splendor.decks._drafts import drafts_in
-    from splendor.decks._grids import Row
-    from splendor.decks._headers import Header
-    from splendor.decks._tables import Table
-
-    if len(frame) > 10 * schema.most:
-        raise InvalidValueError(f"{field} has {len(frame):,} rows; the limit is {schema.most}")
-    if levels := [name for name in frame.index.names if name and name not in frame.columns]:
-        frame = frame.reset_index(levels)
-    cells = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
-    rows = [Row(number, row) for number, row in zip(frame.index, cells, strict=True)]
-    header = Header(list(frame.columns), options.words)
-    return drafts_in(schema, Table(schema, field, header, rows, None, options.words))
 
 
 def _is_item(value: object) -> bool:
     return type(value).__module__ == Card.__module__
 
 
-def _from_item(
-    schema: Schema[Item], field: str, number: int, item: Any, theme: Theme
-) -> Draft[Item]:
-    written = as_row(item) if _is_item(item) else item
-    if not isinstance(written, Mapping):
-        raise InvalidValueError(
-            f"{field} must be a DataFrame, the paths of files, or a list of {schema.what}, "
-            f"not {checks.show(item)}"
-        )
-    row = Cells(f"{field}, row {number}", {})
-    fields: tuple[str, ...] = ("id", *schema.columns, "name")
-    words = Words(None, fields, theme)
-    for column, cell in written.items():
-        # A colour may be left out here, so a misspelt one must not pass.
-        heading = words.heading(column)
-        if heading is None or heading.rank > 0 or heading.field not in (*fields, "gold"):
-            name = checks.one_of(f"field of {field}", column, fields)
-        elif (name := heading.field) in row.cells:
-            raise row.error(name, "it is given twice")
-        row.cells[name] = words.meaning(cell) if name in _COLOURED else cell
-    return Draft(field, number, schema.build(row))
-
-
 def _is_path(value: object) -> bool:
     return isinstance(value, str | os.PathLike)
 
 
-def _listed(field: str, value: Any, most: int) -> Any:
-    """A DataFrame as it is, and anything else as a list."""
-    if _is_item(value):  # a tuple, but no list
-        return [value]
-    is_frame = hasattr(value, "columns") and hasattr(value, "notna")
-    return value if is_frame else checks.one_or_several(field, value, most)
-
-
-def _drafts(
-    schema: Schema[Item], field: str, value: Any, spec: Mapping[str, Any]
-) -> list[Draft[Item]]:
-    if not isinstance(value, list):
-        return _from_frame(schema, field, value, _options(schema, spec))
-    if value and all(map(_is_path, value)):
-        return _from_paths(schema, field, value, _options(schema, spec))
-    return [_from_item(schema, field, at, item, spec["theme"]) for at, item in enumerate(value, 1)]
-
-
-def _step(
-    schema: Schema[Item], field: str, step: str, deck: Sequence[Item], spec: Mapping[str, Any]
-) -> Sequence[Item]:
-    value = _listed(field, spec[step], schema.most)
-    is_files = isinstance(value, list) and any(map(_is_path, value))
-    if is_files:
-        _options(schema, spec)  # a bad option is no fault of the file's
-    try:
-        drafts = _drafts(schema, field, value, spec)
-        if step == "from":
-            return numbering.numbered(schema, drafts)
-        if step == "replace":
-            return numbering.replaced(deck, drafts)
-        return numbering.extended(schema, deck, drafts)
-    except InvalidValueError as error:
-        raise (FileFormatError(str(error)) if is_files else error) from None
+def _is_frame(value: object) -> bool:
+    return hasattr(value, "columns") and hasattr(value, "notna")
 
 
 def is_deck_spec(value: object) -> bool:
     return isinstance(value, Mapping) and any(name in value for name in _SPEC_KEYS)
+
+
+def has_start(values: Mapping[str, Any], field: str) -> bool:
+    """Whether a field is given a whole deck, and not merely changes or nothing."""
+    return field in values and (not is_deck_spec(values[field]) or "from" in values[field])
 
 
 def _is_checked(schema: Schema[Item], value: object) -> bool:
@@ -175,34 +81,146 @@ def _is_checked(schema: Schema[Item], value: object) -> bool:
     )
 
 
-def checked_items(
-    schema: Schema[Item], field: str, value: Any, theme: Theme = STANDARD
-) -> tuple[Item, ...]:
-    """From None for the official ones, paths, a DataFrame, or a list of items or mappings.
-
-    A mapping with `from`, `remove`, `replace` or `add` starts from one of those and changes it.
-    """
-    if value is None:
-        return official(schema)
-    if _is_checked(schema, value):
-        return value  # type: ignore[no-any-return]
+def _spec(field: str, value: Any) -> dict[str, Any]:
     spec = value if is_deck_spec(value) else {"from": value}
     spec = {checks.one_of(f"part of {field}", name, _SPEC_KEYS): spec[name] for name in spec}
-    spec["theme"] = theme
-    deck: Sequence[Item] = official(schema)
-    if _is_checked(schema, spec.get("from")):
-        deck = spec["from"]
-    elif spec.get("from") is not None:
-        deck = _step(schema, field, "from", deck, spec)
-    gone = checks.one_or_several(f"{field}.remove", spec.get("remove", ()))
-    ids = {checks.whole_number(f"an id in {field}.remove", one, 0, MAX_ID) for one in gone}
-    if unknown := ids - {item.id for item in deck}:
-        raise InvalidValueError(f"{field} has no id {min(unknown)} to remove")
-    deck = [item for item in deck if item.id not in ids]
-    for step in ("replace", "add"):
-        if spec.get(step) is not None:
-            deck = _step(schema, field, step, deck, spec)
-    return Checked(numbering.in_order(schema, field, deck))
+    return {name: part for name, part in spec.items() if part is not None}
+
+
+class _Source:
+    """What one of `from`, `replace` and `add` is given: paths, a DataFrame, or a list of items."""
+
+    def __init__(self, field: str, spec: Mapping[str, Any], step: str, most: int) -> None:
+        from splendor.decks.files.reading import CardFile  # the official game needs no reader
+
+        self._names, value = spec.get("names"), spec[step]
+        value = [value] if _is_item(value) else value  # a tuple, but no list
+        self._value = value if _is_frame(value) else checks.one_or_several(field, value, most)
+        self.files: list[CardFile] = []
+        if isinstance(self._value, list) and all(map(_is_path, self._value)):
+            paths = [checks.file_path(field, one) for one in self._value]
+            refuse_repeats("the file", [os.path.realpath(path) for path in paths])
+            sheets = checks.at_least_one("sheet", spec["sheet"]) if "sheet" in spec else []
+            self.files = [CardFile(one, [*map(str, sheets)], spec.get("encoding")) for one in paths]
+
+    @contextlib.contextmanager
+    def blamed(self) -> Iterator[None]:
+        try:
+            yield
+        except InvalidValueError as error:
+            raise (FileFormatError(str(error)) if self.files else error) from None
+
+    def _words(self, schema: Schema[Any], theme: Theme) -> "Vocabulary":
+        from splendor.decks.files.words import Vocabulary
+
+        return Vocabulary(
+            schema, theme, self._names if self.files or _is_frame(self._value) else None
+        )
+
+    def drafts(self, schema: Schema[Item], field: str, theme: Theme) -> list[Draft[Item]]:
+        from splendor.decks.files import reading
+
+        words = self._words(schema, theme)
+        if _is_frame(self._value):
+            return reading.drafts_in_frame(field, self._value, words)
+        if self.files:
+            with self.blamed():
+                return [one for file in self.files for one in file.drafts(field, words)]
+        rows = [as_row(one) if _is_item(one) else one for one in self._value]
+        if odd := [row for row in rows if not isinstance(row, Mapping)]:
+            raise InvalidValueError(
+                f"{field} must be a DataFrame, the paths of files, or a list of {schema.what}, "
+                f"not {checks.show(odd[0])}"
+            )
+        return [reading.draft_of(field, at, row, words) for at, row in enumerate(rows, 1)]
+
+    def drafts_beside(
+        self, schema: Schema[Item], field: str, theme: Theme, own: Collection[str]
+    ) -> list[Draft[Item]]:
+        """Any of another kind among these cards, but for the files that its field reads itself."""
+        from splendor.decks.files import reading
+
+        words = self._words(schema, theme)
+        if _is_frame(self._value):
+            return reading.drafts_in_frame(field, self._value, words, beside=True)
+        files = [file for file in self.files if os.path.realpath(file.path) not in own]
+        with self.blamed():
+            return [one for file in files for one in file.drafts_beside(field, words)]
+
+
+def _sources(schema: Schema[Any], field: str, spec: Mapping[str, Any]) -> dict[str, _Source]:
+    steps = [step for step in SOURCES if step in spec]
+    steps = [step for step in steps if step != "from" or not _is_checked(schema, spec[step])]
+    return {step: _Source(field, spec, step, schema.most) for step in steps}
+
+
+def _deck(
+    schema: Schema[Item],
+    field: str,
+    spec: Mapping[str, Any],
+    steps: Sequence[tuple[str, _Source, list[Draft[Item]]]],
+) -> tuple[Item, ...]:
+    start: Any = spec["from"] if _is_checked(schema, spec.get("from")) else official(schema)
+    if not steps and "remove" not in spec:
+        return start  # type: ignore[no-any-return]
+    deck, own = {item.id: item for item in start}, dict(start.own_cells)
+    for step in SOURCES:
+        for _, source, drafts in [one for one in steps if one[0] == step]:
+            with source.blamed():
+                if step == "from":
+                    deck, own, ids = {}, {}, numbering.numbered(schema, drafts)
+                elif step == "replace":
+                    ids = numbering.replacing(deck, drafts)
+                else:
+                    ids = numbering.adding(schema, deck, drafts)
+            for new, draft in zip(ids, drafts, strict=True):
+                deck[new] = draft.item._replace(id=new)
+                own[new] = {**own.get(new, {}), **draft.own_cells}
+        if step == "from":
+            gone = checks.one_or_several(f"{field}.remove", spec.get("remove", ()))
+            for one in {
+                checks.whole_number(f"an id in {field}.remove", n, 0, MAX_ID) for n in gone
+            }:
+                own.pop(one, None)
+                if deck.pop(one, None) is None:
+                    raise InvalidValueError(f"{field} has no id {one} to remove")
+    if len(deck) < schema.fewest:
+        raise InvalidValueError(f"{field}: it holds no {schema.what}")
+    if len(deck) > schema.most:
+        raise InvalidValueError(
+            f"{field}: it comes to {len(deck):,}, and the limit is {schema.most} {schema.what}"
+        )
+    checked = Checked(deck[one] for one in sorted(deck))
+    if any(own.values()):
+        checked.own_cells = {one: cells for one, cells in own.items() if cells}
+    return checked
+
+
+def checked_decks(
+    schemas: Mapping[str, Schema[Any]],
+    values: Mapping[str, Any],
+    theme: Theme,
+    inherited: Collection[str] = (),
+) -> dict[str, tuple[Any, ...]]:
+    """Each field's items, from None for the official ones, paths, a DataFrame, or a list.
+
+    A mapping with `from`, `remove`, `replace` or `add` starts from one of those and changes it.
+    Tiles that stand beside the cards take the same step as those, except that a field which is
+    given its own `from` keeps it. The fields in `inherited` only have that of earlier rules.
+    """
+    decks, beside = {}, dict[str, _Source]()
+    for field, schema in schemas.items():  # the cards come first
+        spec = _spec(field, values.get(field))
+        sources = _sources(schema, field, spec)
+        steps = [(step, one, one.drafts(schema, field, theme)) for step, one in sources.items()]
+        own = [os.path.realpath(file.path) for one in sources.values() for file in one.files]
+        for step, source in beside.items():
+            is_chosen = step == "from" and "from" in spec and field not in inherited
+            if not is_chosen and (drafts := source.drafts_beside(schema, field, theme, own)):
+                steps.append((step, source, drafts))
+        beside = sources if field == "cards" else beside
+        decks[field] = _deck(schema, field, spec, steps)
+    return decks
 
 
 def cards() -> "pd.DataFrame":
@@ -215,9 +233,10 @@ def nobles() -> "pd.DataFrame":
     return as_frame(NOBLES, official(NOBLES))
 
 
-def _read(schema: Schema[Item], path: object, **options: object) -> "pd.DataFrame":
+def _read(schema: Schema[Item], field: str, path: object, **options: object) -> "pd.DataFrame":
     paths = [checks.file_path("path", one) for one in checks.at_least_one("path", path)]
-    return as_frame(schema, checked_items(schema, schema.what, {"from": paths, **options}))
+    decks = checked_decks({field: schema}, {field: {"from": paths, **options}}, STANDARD)
+    return as_frame(schema, decks[field])
 
 
 def read_cards(
@@ -232,7 +251,7 @@ def read_cards(
     `sheet` chooses among a workbook's sheets. `names` says what your words mean, in headers and in
     cells, as in {"Feuer": "red", "Stufe": "tier"}. `encoding` is that of a text file.
     """
-    return _read(CARDS, path, sheet=sheet, names=names, encoding=encoding)
+    return _read(CARDS, "cards", path, sheet=sheet, names=names, encoding=encoding)
 
 
 def read_nobles(
@@ -243,4 +262,4 @@ def read_nobles(
     encoding: str | None = None,
 ) -> "pd.DataFrame":
     """Nobles, read like cards by `read_cards`, with the columns of `nobles()` and any `name`."""
-    return _read(NOBLES, path, sheet=sheet, names=names, encoding=encoding)
+    return _read(NOBLES, "noble_tiles", path, sheet=sheet, names=names, encoding=encoding)

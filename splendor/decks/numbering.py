@@ -1,11 +1,12 @@
-"""Ids for cards and nobles that come without, and changes to a deck."""
+"""Ids for cards and nobles that come without."""
 
 import itertools
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
+from splendor.decks.cells import NO_ID
 from splendor.decks.components import Piece, gems_of
-from splendor.decks.schemas import NO_ID, Draft, Item, Schema, official
+from splendor.decks.schemas import Draft, Item, Schema, official
 from splendor.errors import InvalidValueError
 
 _SMALL_EDIT = 2  # gems or points, or another bonus
@@ -92,63 +93,44 @@ def _given_ids(drafts: Sequence[Draft[Item]]) -> set[int]:
             where = f"row {first.row}" if first.source == draft.source else first.place
             raise InvalidValueError(
                 f"{draft.place}, column 'id': {draft.item.id} is also the id in {where}; change "
-                "one, or set the ids aside with names={'id': 'ignore'} (--names id=ignore)"
+                "one, or remove the column"
             )
     return seen.keys() - {NO_ID}
 
 
-def numbered(schema: Schema[Item], drafts: Sequence[Draft[Item]]) -> list[Item]:
+def numbered(schema: Schema[Item], drafts: Sequence[Draft[Item]]) -> list[int]:
     """Given ids are kept. Others follow the official ones by content, to share their deals."""
-    base = official(schema)
-    given, items = _given_ids(drafts), [draft.item for draft in drafts]
-    if given:
-        lacking = [item for item in items if item.id == NO_ID]
-        items = [item for item in items if item.id != NO_ID]
-        found = same_as(lacking, [old for old in base if old.id not in given])
-    else:
-        lacking, items = [item._replace(id=at) for at, item in enumerate(items)], []
-        found = counterparts(lacking, base)
+    base, given = official(schema), _given_ids(drafts)
+    lacking = [draft.item for draft in drafts if draft.item.id == NO_ID]
+    found = same_as(lacking, [old for old in base if old.id not in given])
     fresh = _new_ids(schema, given)
-    for at, item in enumerate(lacking):
-        items.append(item._replace(id=found[at].id if at in found else next(fresh)))
-    return items
+    if found and not given:
+        found = counterparts([item._replace(id=at) for at, item in enumerate(lacking)], base)
+    elif not given:  # a deck of the user's own is numbered by row
+        fresh = (one for one in itertools.count() if one not in schema.taken_ids)
+    new = (found[at].id if at in found else next(fresh) for at in range(len(lacking)))
+    return [next(new) if draft.item.id == NO_ID else draft.item.id for draft in drafts]
 
 
-def replaced(deck: Sequence[Item], drafts: Sequence[Draft[Item]]) -> list[Item]:
+def replacing(taken: Collection[int], drafts: Sequence[Draft[Item]]) -> list[int]:
     _given_ids(drafts)
-    by_id = {item.id: item for item in deck}
     for draft in drafts:
-        if draft.item.id not in by_id:
+        if draft.item.id not in taken:
             fault = "it has no id" if draft.item.id == NO_ID else f"there is no id {draft.item.id}"
             raise InvalidValueError(
                 f"{draft.place}: {fault} to replace; give the id of the one whose place it takes"
             )
-        by_id[draft.item.id] = draft.item
-    return list(by_id.values())
+    return [draft.item.id for draft in drafts]
 
 
-def extended(
-    schema: Schema[Item], deck: Sequence[Item], drafts: Sequence[Draft[Item]]
-) -> list[Item]:
-    taken = {item.id for item in deck}
+def adding(
+    schema: Schema[Item], taken: Collection[int], drafts: Sequence[Draft[Item]]
+) -> list[int]:
     for draft in drafts:
         if draft.item.id in taken:
             raise InvalidValueError(
                 f"{draft.place}: id {draft.item.id} is taken; to add it, give it a new id or none, "
                 "or else use 'replace' (--replace-cards)"
             )
-    fresh = _new_ids(schema, taken | _given_ids(drafts))
-    items = list(deck)
-    for draft in drafts:
-        items.append(draft.item._replace(id=next(fresh)) if draft.item.id == NO_ID else draft.item)
-    return items
-
-
-def in_order(schema: Schema[Item], source: str, items: Sequence[Item]) -> list[Item]:
-    if len(items) < schema.fewest:
-        raise InvalidValueError(f"{source}: it holds no {schema.what}")
-    if len(items) > schema.most:
-        raise InvalidValueError(
-            f"{source}: it comes to {len(items):,}, and the limit is {schema.most} {schema.what}"
-        )
-    return sorted(items, key=lambda item: item.id)
+    fresh = _new_ids(schema, {*taken, *_given_ids(drafts)})
+    return [next(fresh) if draft.item.id == NO_ID else draft.item.id for draft in drafts]

@@ -1,131 +1,24 @@
-"""From one row's cells to a checked card or tile."""
+"""Each kind of card and tile: its columns, the checks on a row, and the official ones."""
 
 import csv
 import functools
-import re
-import unicodedata
 from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Generic, TypeVar
+from types import MappingProxyType
+from typing import Any, Generic, NamedTuple, TypeVar
 
-from splendor import _core as core
-from splendor._core import MAX_POSTS
-from splendor._util import checks
+from splendor._engine.modules.enums import MAX_POSTS
+from splendor._native.loader import core
 from splendor._util.data import DATA
 from splendor.decks import components as parts
-from splendor.decks._words import (
-    WILD_WORDS,
-    as_number,
-    is_blank,
-    is_nothing,
-    is_unstated,
-    key,
-    tidy,
-    words_of,
-)
-from splendor.decks.components import (
-    MAX_COST,
-    MAX_ID,
-    MAX_NAME,
-    MAX_POINTS,
-    Card,
-    Noble,
-    Piece,
-)
-from splendor.decks.gems import COLOURS, DuelGems, Gems, kind_named
-from splendor.errors import InvalidValueError
+from splendor.decks.cells import Cells, key
+from splendor.decks.components import MAX_COST, MAX_ID, Card, Noble, Piece, gems_of
+from splendor.decks.gems import COLOURS
 
 Item = TypeVar("Item", bound=Piece)
 
-NO_ID = -1  # until the whole deck is numbered
+WILD_WORDS = (parts.WILD, "joker", "copy")
 NOBLE_POINTS = 3
-
-
-@dataclass(frozen=True)
-class UnsavedFormula:
-    """Stands for a cell whose formula no spreadsheet program has worked out."""
-
-    cell: str
-
-    def __str__(self) -> str:
-        return (
-            f"cell {self.cell} is a formula with no saved value; open the file in a spreadsheet, "
-            "recalculate it and save it"
-        )
-
-
-class Cells:
-    """One row's cells by column. Its errors say where the cell is."""
-
-    def __init__(self, place: str, cells: Mapping[str, object]) -> None:
-        self.place = place
-        self.cells = dict(cells)
-
-    def error(self, column: str, problem: object) -> InvalidValueError:
-        return InvalidValueError(f"{self.place}, column {column!r}: {problem}")
-
-    def whole(self, column: str, low: int, high: int, *, blank: int | None = None) -> int:
-        cell = self.cells.get(column)
-        if is_nothing(cell):
-            if blank is None:
-                raise self.error(column, "it is empty")
-            return blank
-        value = as_number(cell)
-        is_grouped = isinstance(cell, str) and re.search("[.,]000$", tidy(cell))
-        if is_grouped and isinstance(value, int) and 0 < value * 1000 <= high:
-            raise self.error(column, f"{cell!r} could mean {value} or {value}000")
-        try:
-            return checks.whole_number("it", value, low, high)
-        except InvalidValueError as error:
-            raise self.error(column, error) from None
-
-    def id(self) -> int:
-        return self.whole("id", 0, MAX_ID, blank=NO_ID)
-
-    def gems(self) -> Gems:
-        if self.whole("gold", 0, MAX_COST, blank=0):
-            raise self.error("gold", "nothing can require gold")
-        return Gems(*(self.whole(colour, 0, MAX_COST, blank=0) for colour in COLOURS))
-
-    def duel_gems(self, *others: str) -> DuelGems:
-        """`others` are the kinds that it may cost beside the colours."""
-        for kind in DuelGems._fields:
-            if kind not in (*COLOURS, *others) and self.whole(kind, 0, MAX_COST, blank=0):
-                raise self.error(kind, f"a card cannot cost {kind}")
-        return DuelGems(*(self.whole(kind, 0, MAX_COST, blank=0) for kind in DuelGems._fields))
-
-    def has(self, column: str) -> bool:
-        return not is_unstated(self.cells.get(column))
-
-    def word(self, column: str, options: Sequence[str]) -> str:
-        """`Extra turn` reads as `extra_turn`."""
-        if is_nothing(self.cells.get(column)):
-            raise self.error(column, "it is empty")
-        text = "_".join(words_of(tidy(self.cells[column])[:100])).replace("color", "colour")
-        try:
-            return text if text in options else checks.one_of(column, self.cells[column], options)
-        except InvalidValueError as error:
-            raise self.error(column, error) from None
-
-    def points(self) -> int:
-        return self.whole("points", 0, MAX_POINTS, blank=0)
-
-    def colour(self, column: str) -> str:
-        value = self.cells.get(column)
-        if is_nothing(value):
-            raise self.error(column, "it is empty")
-        try:
-            return kind_named(tidy(value), gold=False)
-        except InvalidValueError as error:
-            raise self.error(column, error) from None
-
-    def name(self) -> str:
-        value = self.cells.get("name")
-        name = "" if is_blank(value) else str(value).strip().encode(errors="replace").decode()
-        name = unicodedata.normalize("NFC", name).replace("\u00a0", " ")  # which look the same
-        if len(name) > MAX_NAME:
-            raise self.error("name", f"it is longer than {MAX_NAME} characters")
-        return name
 
 
 def card_in(row: Cells) -> Card:
@@ -152,6 +45,7 @@ class Schema(Generic[Item]):
     # Whether it is told from the nobles or the cards in a table of both. If not, every row is one.
     shares_tables: bool = True
     taken_ids: Container[int] = ()  # by other cards of its game
+    colour_words: tuple[str, ...] = ()  # further names of the five colours in its game
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -169,7 +63,33 @@ NOBLES = Schema(
 class Checked(tuple[Item, ...]):
     """Items that have passed the checks, so that variants of one `Rules` share them."""
 
-    __slots__ = ()
+    # By id, the cells of the user's columns that are not played, for writing the deck out again.
+    own_cells: Mapping[int, Mapping[str, object]] = MappingProxyType({})
+
+
+# What a user's column may work out from the points and the gems of its row.
+FORMULAS: dict[str, Callable[[int, Sequence[int]], float]] = {
+    "price": lambda points, gems: sum(gems),
+    "price per point": lambda points, gems: sum(gems) / points,
+    "points per gem": lambda points, gems: points / sum(gems),
+    "colours": lambda points, gems: sum(map(bool, gems)),
+    "largest": lambda points, gems: max(gems),
+    "points": lambda points, gems: points,
+}
+
+
+class Derived(NamedTuple):
+    """Stands for a cell that follows from its row, so that it stays true when the price changes."""
+
+    formula: str  # one of FORMULAS, or "cost" for the cost in words
+
+    def value(self, item: Piece) -> object:
+        if self.formula == "cost":
+            return str(gems_of(item))
+        try:
+            return FORMULAS[self.formula](getattr(item, "points", 0), gems_of(item))
+        except ZeroDivisionError:
+            return None
 
 
 @functools.cache
@@ -186,6 +106,7 @@ class Draft(Generic[Item]):
     source: str
     row: object
     item: Item
+    own_cells: Mapping[str, object]
 
     @property
     def place(self) -> str:
@@ -195,13 +116,14 @@ class Draft(Generic[Item]):
 MAX_CROWNS = 10
 MAX_TAGS = 2
 MAX_ROYALS = MAX_COUNTERFEITERS = 32
+_STONES = ("mind", "space", "soul", "reality", "power")
 _ORIENT_IDS = range(101, 131)
 _WITHOUT_BONUS = ("gold", "copy", "copy_free")
 
 
 def _orient_card(row: Cells) -> parts.OrientCard:
     kind, tier = row.word("kind", parts.ORIENT_KINDS), row.whole("tier", 1, 3)
-    if kind in _WITHOUT_BONUS and row.cells.get("bonus") in COLOURS:
+    if kind in _WITHOUT_BONUS and row.get("bonus") in COLOURS:
         raise row.error("bonus", f"a {kind} card has no colour of its own; leave it empty")
     if kind in ("free", "copy_free") and tier == 1:
         raise row.error("tier", f"a {kind} card gives one of the tier below, so it cannot be 1")
@@ -242,7 +164,7 @@ def _location(row: Cells) -> parts.Location:
 
 
 def _duel_card(row: Cells) -> parts.DuelCard:
-    is_wild = key(row.cells.get("bonus")) in WILD_WORDS
+    is_wild = key(row.get("bonus")) in WILD_WORDS
     bonus = parts.WILD if is_wild else row.colour("bonus") if row.has("bonus") else None
     count = row.whole("bonus_count", int(bool(bonus)), 1 if is_wild else 3, blank=1)
     ability = row.word("ability", parts.CARD_ABILITIES) if row.has("ability") else None
@@ -300,7 +222,11 @@ POSTS_2017 = replace(POSTS, files=("modules/posts_2017.csv",))
 _ANY_CARDS: Schema[Any] = CARDS
 _ANY_NOBLES: Schema[Any] = NOBLES
 MARVEL_CARDS = replace(
-    _ANY_CARDS, build=_marvel_card, files=("marvel/cards.csv",), optional=("tags",)
+    _ANY_CARDS,
+    build=_marvel_card,
+    files=("marvel/cards.csv",),
+    optional=("tags",),
+    colour_words=_STONES,
 )
 LOCATIONS = replace(
     _ANY_NOBLES,
@@ -308,6 +234,7 @@ LOCATIONS = replace(
     build=_location,
     files=("marvel/locations.csv",),
     optional=("tile",),
+    colour_words=_STONES,
 )
 
 DUEL_CARDS = replace(

@@ -8,7 +8,7 @@ from typing import Any
 
 from splendor._util import checks
 from splendor._util.words import listing
-from splendor.decks.building import checked_items, is_deck_spec
+from splendor.decks.building import checked_decks, is_deck_spec
 from splendor.decks.gems import Theme, checked_name, checked_theme
 from splendor.decks.schemas import Schema
 from splendor.errors import InvalidValueError
@@ -239,7 +239,7 @@ class Components(Domain):
         return schema
 
     def checked(self, name: str, value: Any, rules: Any) -> Any:
-        return checked_items(self.schema_in(rules), name, value, theme_of(rules))
+        return checked_decks({name: self.schema_in(rules)}, {name: value}, theme_of(rules))[name]
 
     def changed(self, old: Any, new: Any) -> Any:
         return {"from": old, **new} if is_deck_spec(new) else new

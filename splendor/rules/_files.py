@@ -15,7 +15,7 @@ from splendor.decks.building import SOURCES, as_row, is_deck_spec
 from splendor.decks.gems import Gems
 from splendor.errors import FileFormatError, InvalidValueError
 from splendor.rules._domains import BySeat, Components
-from splendor.rules._fields import FIELDS, RuleFields, fields_for, fields_of, rule_named
+from splendor.rules._fields import FIELDS, RuleFields, fields_for, fields_of, rule_named, schemas_of
 from splendor.rules._presets import checked_preset
 from splendor.rules._seats import seats_affected
 
@@ -71,12 +71,18 @@ def changes(rules: RuleFields) -> dict[str, Any]:
     return {name: _stored(name, value) for name, value in rules._changes().items()}
 
 
+def as_fields(rules: RuleFields) -> dict[str, Any]:
+    """The `changes`, for further ones to go on top. Decks keep the columns that are not played."""
+    decks = {name: getattr(rules, name) for name in schemas_of(rules)}
+    return changes(rules) | {name: deck for name, deck in decks.items() if deck.own_cells}
+
+
 def _located(name: str, value: Any, folder: Path | None) -> Any:
     if isinstance(value, str):
         if folder is None:
             raise InvalidValueError(f"{name} must be listed here, not named by a path")
         return folder / checks.file_path(name, value.replace("\\", os.sep))
-    if isinstance(value, list | tuple):
+    if type(value) in (list, tuple):
         return [_located(name, one, folder) if isinstance(one, str) else one for one in value]
     return value
 

@@ -2,14 +2,14 @@
 
 import functools
 import inspect
-from collections.abc import Callable, Mapping, Sized
+from collections.abc import Callable, Collection, Mapping, Sized
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from splendor._util import checks
 from splendor._util.frozen import freeze
-from splendor.decks.building import as_frame
+from splendor.decks.building import as_frame, checked_decks, has_start
 from splendor.decks.gems import KINDS, Gems
 from splendor.errors import InvalidValueError
 from splendor.rules import _files as rule_files
@@ -48,15 +48,22 @@ class Rules(RuleFields):
     """A checked, unchanging set of rules. `Rules()` is the official base game."""
 
     def __init__(self, **fields: Any) -> None:
+        self._fill(fields)
+
+    def _fill(self, fields: Mapping[str, Any], inherited: Collection[str] = ()) -> None:
+        """`inherited` are the kinds of tile that a file of cards may bring anew."""
         for name in fields.keys() - FIELDS.keys():
             rule_named(name)
             raise InvalidValueError(f"unknown rule {name!r}; write it in lower case")
         freeze(self, {"preset": checked_preset(fields.get("preset", BASE))})
+        given = dict(fields)
         for name in _ORDER:
+            if name == "cards":
+                given |= checked_decks(schemas_of(self), fields, theme_of(self), inherited)
             field = FIELDS[name]
             default = for_preset(self, field.defaults, field.default)
             if field.applies_to(self):
-                value = field.domain.checked(name, fields.get(name, default), self)
+                value = field.domain.checked(name, given.get(name, default), self)
             elif name in fields:
                 raise foreign(f"the rule {name}", self)
             else:
@@ -75,11 +82,14 @@ class Rules(RuleFields):
         if "preset" in changes:
             return Rules(**self._changes() | {"preset": changes.pop("preset")}).replace(**changes)
         fields = self.__getstate__()
+        inherited = [name for name in schemas_of(self) if not has_start(changes, name)]
         for name in changes.keys() & FIELDS.keys():
             if name not in fields:
                 raise foreign(f"the rule {name}", self)
             changes[name] = FIELDS[name].domain.changed(fields[name], changes[name])
-        return Rules(**fields | changes)
+        rules = Rules.__new__(Rules)
+        rules._fill(fields | changes, inherited)
+        return rules
 
     def table(self, field: str = "cards") -> "pd.DataFrame":
         """A field of cards or tiles, such as "posts", as a table to edit and give back."""

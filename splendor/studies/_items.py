@@ -99,9 +99,8 @@ def with_pieces(rules: Rules, items: Iterable[Item]) -> Rules:
     """Each item takes the place of the one with its id."""
     new = {item.key: item.piece for item in items}
     fields = {field for field, _ in new}
-    return rules.replace(
-        **{f: [new.get((f, old.id), old) for old in getattr(rules, f)] for f in fields}
-    )
+    pieces = {f: [piece for (field, _), piece in new.items() if field == f] for f in fields}
+    return rules.replace(**{field: {"replace": own} for field, own in pieces.items()})
 
 
 def changed_items(rules: Rules) -> list[tuple[Item, Item | None]]:

@@ -1,7 +1,10 @@
 """Card files as programs save them: their encodings, separators and sheets."""
 
+import ast
 import json
 import re
+import struct
+import tracemalloc
 import zipfile
 
 import openpyxl
@@ -75,7 +78,7 @@ def test_a_workbook_gives_its_cards_and_its_nobles(tmp_path):
     book = openpyxl.load_workbook(path)
     book.copy_worksheet(book["deck"])["G4"] = "=1+1"
     book.save(path)
-    with pytest.raises(sp.FileFormatError, match=r"'deck' and 'deck Copy' each hold cards"):
+    with pytest.raises(sp.FileFormatError, match=r"'deck': it holds cards, and so .*'deck Copy'"):
         sp.read_cards(path)
     with pytest.raises(sp.FileFormatError, match=r"row 4, column 'white'.*formula with no saved"):
         sp.read_cards(path, sheet="deck Copy")
@@ -86,7 +89,7 @@ def test_a_workbook_gives_its_cards_and_its_nobles(tmp_path):
     ("content", "cause"),
     [
         (HEADER + "0,4,red,0,1,0,0,0,0", r"row 2, column 'tier': .* from 1 to 3, not 4"),
-        (HEADER + "\n0,1,reed,0,1,0,0,0,0", r"row 3, column 'bonus': .*did you mean 'red'"),
+        (HEADER + "\n0,1,reed,0,1,0,0,0,0", r"row 3, column 'bonus': unknown colour 'reed'"),
         (HEADER + "0,1,gold,0,1,0,0,0,0", "column 'bonus'"),
         (HEADER + "0,1,,0,1,0,0,0,0", "column 'bonus': it is empty"),
         (HEADER + "0,1,red,0,1.5,0,0,0,0", "column 'white'.*not '1.5'"),
@@ -98,7 +101,7 @@ def test_a_workbook_gives_its_cards_and_its_nobles(tmp_path):
         (HEADER + "0,1,red,0,1,0,0,0,0,7", "more cells than the header"),
         (HEADER + "".join(f"{n},1,red,,,,,,\n" for n in range(256)), "the limit is 255 cards"),
         (HEADER.replace("green", "gren"), "no column 'green'.*'gren'"),
-        (HEADER.replace("id", "ruby"), "'ruby' and 'red' both stand for 'red'"),
+        (CLEAN.replace("id", "ruby"), "'ruby' and 'red' both stand for 'red'"),
         (CLEAN.replace("\n5,", '\n"5,'), "row 7: a quotation mark is never closed"),
         (HEADER + '0,1,red,0,1,0,0,0,"0\n', "row 2: a quotation mark is never closed"),
         ("9,1,red,0,1,0,0,0,0\n" + CLEAN, "row 1: it is above the header"),
@@ -195,10 +198,18 @@ def test_sheets_and_files_named_for_their_tiers_make_one_deck(tmp_path, title):
 
 def test_no_sheet_of_a_deck_is_left_out_in_silence(tmp_path):
     sheets = by_tier("Tier {}")
-    with pytest.warns(UserWarning, match="'Tier 3' is hidden"):
-        assert len(sp.read_cards(workbook(tmp_path, sheets, hidden=["Tier 3"]))) == 70
-    with pytest.warns(UserWarning, match="'More' is left out, since it has no column 'tier'"):
+    path = workbook(tmp_path, sheets, hidden=["Tier 3"])
+    with pytest.raises(sp.FileFormatError, match="'Tier 3' holds cards but is hidden") as refusal:
+        sp.read_cards(path)
+    names = ast.literal_eval(re.search(r"sheet=(\[.*?\])", str(refusal.value))[1])
+    assert sp.read_cards(path, sheet=names).equals(sp.cards())
+    with pytest.raises(sp.FileFormatError, match="'More': no column 'tier'"):
         sp.read_cards(workbook(tmp_path, sheets | {"More": sheets["Tier 1"]}))
+    whole = dict(zip("ABC", (table for _, table in sp.cards().groupby("tier")), strict=True))
+    slips = [{"tier": "teir"}, {"points": "pionts"}, {"red": "read"}]
+    for slip in [*slips, dict(zip(sp.cards(), "acdefhijl", strict=True))]:
+        with pytest.raises(sp.FileFormatError, match="sheet 'B'"):
+            sp.read_cards(workbook(tmp_path, whole | {"B": whole["B"].rename(columns=slip)}))
     sheets["Tier 2"] = sheets["Tier 2"].drop(columns="red")
     with pytest.raises(sp.FileFormatError, match="'Tier 2': no column 'red'"):
         sp.read_cards(workbook(tmp_path, sheets))
@@ -236,3 +247,57 @@ def test_json_may_nest_its_costs_and_group_its_cards(tmp_path):
     path.write_text('[{"tier": 1,]')
     with pytest.raises(sp.FileFormatError, match="not valid JSON"):
         sp.read_cards(path)
+
+
+def test_json_may_key_its_cards_by_name_and_count_their_bonuses(tmp_path):
+    card = {"tier": 1, "points": 0, "bonus": {"red": 1}, "cost": {"blue": 3}}
+    path = tmp_path / "deck.json"
+    path.write_text(json.dumps({"pit": card, "quay": card | {"tier": 2}}))
+    assert sp.Rules(cards=path).cards == (
+        sp.Card(0, 1, "red", 0, sp.Gems(blue=3), "pit"),
+        sp.Card(1, 2, "red", 0, sp.Gems(blue=3), "quay"),
+    )
+    path.write_text(path.read_text().replace("quay", "pit"))
+    with pytest.raises(sp.FileFormatError, match="'pit' appears twice"):
+        sp.read_cards(path)
+
+
+def test_a_workbook_is_measured_by_what_it_unpacks_to(tmp_path):
+    path = workbook(tmp_path, {"deck": sp.cards()})
+    with zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("xl/theme/more.xml", bytes(80_000_000))
+    path.write_bytes(path.read_bytes().replace(struct.pack("<I", 80_000_000), b"\x09\0\0\0"))
+    tracemalloc.start()
+    try:
+        with pytest.raises(sp.FileFormatError, match="limit of 20 MB"):
+            sp.read_cards(path)
+        assert tracemalloc.get_traced_memory()[1] < 70_000_000
+    finally:
+        tracemalloc.stop()
+
+
+def test_the_tiles_in_a_workbook_of_cards_are_played(tmp_path):
+    nobles = sp.nobles().head(4).assign(points=5)
+    wanted = sp.Rules(noble_tiles=nobles)
+    path = workbook(tmp_path, {"Cards": sp.cards(), "Old": sp.cards().head(9), "Nobles": nobles})
+    cards = {"from": path, "sheet": "Cards"}
+    assert sp.Rules(cards=cards) == sp.Rules().replace(cards=cards) == wanted
+    assert sp.Rules(cards=cards, noble_tiles=sp.nobles()) == sp.Rules()
+    assert sp.Rules().replace(cards=cards, noble_tiles=sp.Rules().noble_tiles) == sp.Rules()
+    path = workbook(tmp_path, {"Cards": sp.cards(), "Adel": nobles})
+    with pytest.raises(sp.FileFormatError, match=r"'Adel'.*noble_tiles=.*--nobles"):
+        sp.Rules(cards=path)
+    assert sp.Rules(cards=path, noble_tiles=path) == wanted
+    game = sp.preset("cities+orient")
+    wanted = game.replace(city_tiles=game.table("city_tiles").assign(points=9))
+    sheets = {"Cities": wanted.table("city_tiles"), "Orient": game.table("orient_cards")}
+    path = workbook(tmp_path, {"Cards": sp.cards(), **sheets})
+    assert game.replace(cards=path) == wanted
+    assert sp.Rules(cards=path) == sp.Rules()
+
+
+def test_the_hint_for_a_sheet_names_its_own_field(tmp_path):
+    cities = sp.preset("cities").table("city_tiles")
+    path = workbook(tmp_path, {"new": cities, "old": cities})
+    with pytest.raises(sp.FileFormatError, match=r"--set city_tiles\.sheet=new"):
+        sp.Rules(preset="cities", city_tiles=path)

@@ -1,6 +1,7 @@
 """Tables of cards as people lay them out, in their own words."""
 
 import ast
+import io
 import re
 from pathlib import Path
 
@@ -12,14 +13,39 @@ import splendor as sp
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
 SAMPLES = Path(__file__).parents[1] / "samples" / "card-files"
-CARDS = pd.read_csv(SAMPLES / "expected-cards.csv")
-NOBLES = pd.read_csv(SAMPLES / "expected-nobles.csv")
 COLOURS = "white,blue,green,red,black"
 HEADER = f"tier,bonus,points,{COLOURS}"
-
-
-def sample(name):
-    return (SAMPLES / f"{name}.csv").read_text()
+CLEAN = """\
+tier,bonus,points,white,blue,green,red,black
+1,red,0,1,0,2,0,1
+1,red,1,0,0,0,0,5
+1,blue,0,2,0,0,3,0
+2,green,2,0,4,0,1,3
+3,black,6,2,0,0,8,0
+3,white,4,0,5,5,0,0
+"""
+FILLED_DOWN = """\
+tier,bonus,points,white,blue,green,red,black
+1,red,,1,,2,,1
+,,1,,,,,5
+,blue,,2,,,3,
+2,green,2,,4,,1,3
+3,black,6,2,,,8,
+,white,4,,5,5,,
+"""
+TWO_HEADER_ROWS = """\
+,,Bonus,,,,,Cost,,,,
+tier,points,white,blue,green,red,black,white,blue,green,red,black
+1,0,,,,1,,1,,2,,1
+1,1,,,,1,,,,,,5
+1,0,,1,,,,2,,,3,
+2,2,,,1,,,,4,,1,3
+3,6,,,,,1,2,,,8,
+3,4,1,,,,,,5,5,,
+"""
+TWO_NOBLES = f"points,{COLOURS}\n3,5,0,2,0,0\n3,0,2,0,2,4\n"
+CARDS, NOBLES = (pd.read_csv(io.StringIO(text)) for text in (CLEAN, TWO_NOBLES))
+TEN_NOBLES = sp.nobles().rename(columns={"id": "name"}).to_csv(index=False)
 
 
 def respelt(text, old, new):
@@ -40,7 +66,13 @@ def with_costs(header, spell):
     return CARDS.iloc[:, :3].assign(**{header: costs}).to_csv(index=False)
 
 
-CLEAN = sample("expected-cards")
+def with_marks(word):
+    marks = {f"{c} {word}": (CARDS.bonus == c).astype(int) for c in COLOURS.split(",")}
+    return CARDS.drop(columns="bonus").assign(**marks).to_csv(index=False)
+
+
+NO_POINTS = NOBLES.drop(columns="points").to_csv(index=False)
+NO_TIER = CARDS.drop(columns="tier").to_csv(index=False)
 NOBLE_ROWS = "{0},3,5,0,2,0,0\n{0},3,0,2,0,2,4\n"
 
 
@@ -53,18 +85,9 @@ def read(tmp_path):
     return read
 
 
-@pytest.mark.parametrize(
-    "pattern",
-    [
-        *("header-synonyms.csv", "header-synonyms-2.csv", "affixed*", "bracketed*", "tier-words*"),
-        *("letter-colours.csv", "letter-colours-b*", "text-ids*", "fill-down*", "cost-text*"),
-        *("sheet-per-tier*", "file-per-tier-*", "cards-and-nobles.csv", "cards-and-nobles-t*"),
-        *("hidden-old*", "one-hot*", "two-header*", "cost-list*", "cards.json"),
-    ],
-)
-def test_samples_read_unaided(pattern):
-    table = sp.read_cards(sorted(SAMPLES.glob(pattern)))
-    pd.testing.assert_frame_equal(table, CARDS.reset_index(names="id"))
+@pytest.mark.parametrize("name", ["sheet-per-tier", "hidden-old-sheet"])
+def test_workbooks_read_unaided(name):
+    assert sp.read_cards(SAMPLES / f"{name}.xlsx").equals(CARDS.reset_index(names="id"))
 
 
 SPELLINGS = {
@@ -72,6 +95,9 @@ SPELLINGS = {
         header: with_header(header)
         for header in (
             f"Lvl,Bonus colour,Prestige (VP),{COLOURS}",
+            f"Card level,Gem color,PV,{COLOURS}",
+            "tier,gem,victory_points,(w)hite,bl(u)e,(g)reen,(r)ed,blac(k)",
+            "tier,bonus,points,reqWhite,reqBlue,reqGreen,reqRed,reqBlack",
             f"Deck,Produces,pts,{COLOURS}",
             f"cardLevel,gemType,victoryPoints,{COLOURS}",
             f"Tier (1-3),Type,Value,{COLOURS}",
@@ -84,9 +110,23 @@ SPELLINGS = {
         )
     },
     "groups named at their ends": "\n".join(
-        ",".join(line.split(",")[::-1]) for line in sample("two-header-rows").splitlines()
+        ",".join(line.split(",")[::-1]) for line in TWO_HEADER_ROWS.splitlines()
     ),
-    "a word for total elsewhere": sample("fill-down").replace("\n", ",average\n"),
+    "a word for total elsewhere": FILLED_DOWN.replace("\n", ",average\n"),
+    "filled down": FILLED_DOWN,
+    "two header rows": TWO_HEADER_ROWS,
+    "marks": with_marks("reward"),
+    "marks under another word": with_marks("income"),
+    "a counted bonus": with_cells("bonus", "1 " + CARDS.bonus),
+    "a bonus of one beside its colour": CARDS.assign(colour=CARDS.bonus, bonus=1).to_csv(),
+    "the bonus twice": with_cells("Gem", CARDS.bonus),
+    "dashes": CLEAN.replace(",0", ",-"),
+    "b beside k": respelt(CLEAN, COLOURS, "w,b,g,r,k"),
+    "II": with_cells("tier", ["I" * tier for tier in CARDS.tier]),
+    "1w+2g": with_costs("price", lambda c: "+".join(map("{}{}".format, c.values(), "wugrk"))),
+    "a ratio": with_cells("/VP", (CARDS.iloc[:, 3:].sum(axis=1) / CARDS.points).round(1)),
+    "notes": CARDS.assign(artist="me", front="a.png", notes="too dear?").to_csv(index=False),
+    "a footnote": CLEAN + "Checked in March",
     "abbreviations": respelt(CLEAN, COLOURS, "Wht,Blu,Grn,Rd,Blk"),
     "b beside u": respelt(CLEAN, COLOURS, "W,U,G,R,B"),
     "Level 1": with_cells("tier", [f"Level {tier}" for tier in CARDS.tier]),
@@ -120,13 +160,12 @@ def test_other_spellings_read_unaided(read, name):
 @pytest.mark.parametrize(
     "text",
     [
-        sample("cards-and-nobles"),
-        sample("cards-and-nobles-tier-4"),
+        *(CLEAN + NOBLE_ROWS.format(mark) for mark in ("Noble,", "4,")),
         *(CLEAN + NOBLE_ROWS.format(mark) for mark in ("0,none", "4,gold", "N,-", ",noble", ",")),
         CLEAN + "Nobles\n" + NOBLE_ROWS.format(","),
-        sample("fill-down") + "Nobles,,3,5,,2,,\n,,3,,2,,2,4",
-        sample("expected-nobles") + "\n" + CLEAN,
-        CLEAN + "\nNobles\n" + sample("nobles-no-points"),
+        FILLED_DOWN + "Nobles,,3,5,,2,,\n,,3,,2,,2,4",
+        TWO_NOBLES + "\n" + CLEAN,
+        CLEAN + "\nNobles\n" + NO_POINTS,
     ],
     ids=range(11),
 )
@@ -148,36 +187,84 @@ def test_a_cost_of_every_colour_is_no_header(read):
     assert len(read("name,tier,bonus,points,cost\nMine,I,W,,WUGRB\nPit,I,U,,WW")) == 2
 
 
-def test_an_official_noble_is_not_filled_down_into_a_card(read):
-    text = sample("fill-down") + ",,3,4,4,,,"
-    assert (len(read(text)), len(read(text, sp.read_nobles))) == (6, 1)
+def hint_of(refusal):
+    return ast.literal_eval(re.search(r"names=(\{.*\})", str(refusal.value))[1])
 
 
 @pytest.mark.parametrize(
     "text",
     [
-        *map(sample, ("other-language", "retheme", "brown-for-black", "numbered-colours")),
-        respelt(CLEAN, HEADER, "Stufe,Farbe,Punkte,Luft,Wasser,Erde,Feuer,Nacht"),
-        respelt(CLEAN, HEADER, "poziom,kolor,punkty,biały,niebieski,zielony,czerwony,czarny"),
-        respelt(CARDS.iloc[:, ::-1].to_csv(index=False), COLOURS, "Weiß,Blau,Grün,Rot,Schwarz"),
-        respelt(CLEAN, COLOURS, "⚪,🔵,🟢,🔴,⚫"),
-        sample("affixed-colours").replace("White", "Pink").replace("white", "pink"),
-        with_cells("bonus", CARDS.bonus.replace({"red": "rouge", "black": "noir"})),
-        with_cells("bonus", [3, 3, 1, 2, 4, 0]),
-        with_cells("bonus", CARDS.bonus.replace({"blue": "b"})),
+        respelt(CLEAN, "black", "brown"),
+        with_header(HEADER.replace("green", "gren")),
+        with_header(HEADER.replace("tier", "teir")),
+        with_header(HEADER.replace("points", "pionts")),
         with_cells("tier", CARDS.tier - 1),
-        with_cells("tier", CARDS.tier.map({1: "green", 2: "yellow", 3: "blue"})),
-        with_costs("Kosten", lambda c: " ".join(f"{n} {k}" for k, n in c.items())).replace(
-            "red", "Feuer"
-        ),
     ],
-    ids=range(15),
+    ids=range(5),
 )
-def test_a_refusal_shows_the_names_that_mend_it(read, text):
+def test_a_meaning_that_is_proposed_gives_the_right_deck(read, text):
     with pytest.raises(sp.FileFormatError, match="--names") as refusal:
         read(text)
-    names = ast.literal_eval(re.search(r"names=(\{.*\})", str(refusal.value))[1])
-    pd.testing.assert_frame_equal(read(text, names=names), CARDS)
+    assert read(text, names=hint_of(refusal)).equals(CARDS)
+
+
+@pytest.mark.parametrize(
+    ("ours", "yours"),
+    [
+        (HEADER, "Stufe,Farbe,Punkte,Luft,Wasser,Erde,Feuer,Nacht"),
+        (COLOURS, "blanc,bleu,vert,rouge,noir"),
+        (COLOURS, "⚪,🔵,🟢,🔴,⚫"),
+        ("white,green", "pink,yellow"),
+        ("points", "weight"),
+    ],
+)
+def test_no_meaning_is_proposed_where_several_are_possible(read, ours, yours):
+    text = respelt(CLEAN, ours, yours)
+    meanings = dict(zip(yours.split(","), ours.split(","), strict=True))
+    with pytest.raises(sp.FileFormatError) as refusal:
+        read(text)
+    assert hint_of(refusal) == dict.fromkeys(meanings, "?")
+    assert all(one in str(refusal.value).rpartition(", write ")[2] for one in meanings.values())
+    with pytest.raises(sp.InvalidValueError, match=r"write what .* means"):
+        read(text, names=hint_of(refusal))
+    assert read(text, names=meanings).equals(CARDS)
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        (
+            with_cells("bonus", [4, 4, 2, 3, 5, 1]),
+            dict(zip("12345", COLOURS.split(","), strict=True)),
+        ),
+        (with_cells("bonus", CARDS.bonus.replace({"blue": "b"})), {"b": "blue"}),
+        (with_cells("tier", [*"AAABCC"]), {"A": 1, "B": 2, "C": 3}),
+        (
+            with_costs("cost", lambda c: " ".join(f"{n} {k}" for k, n in c.items())).replace(
+                "red", "feuer"
+            ),
+            {"feuer": "red"},
+        ),
+        (with_cells("text", ["Swap this card", *[""] * 5]), {"text": "ignore"}),
+        (with_cells("amber", [0, 2, 0, 0, 1, 0]), {"amber": "ignore"}),
+        (with_cells("price", "1 red"), {"price": "ignore"}),
+        (with_cells("number", 2), {"number": "ignore"}),
+        (with_cells("VP", 2), {"VP": "ignore"}),
+        (with_cells("notes", "extra turn"), {"notes": "ignore"}),
+        (with_cells("count", [4, 5, 5, 8, 1, 1]), {"count": "ignore"}),
+        (SPELLINGS["sections"].replace("Tier 2", "Mitte").replace("Tier 3", "Oben"), None),
+    ],
+    ids=range(12),
+)
+def test_what_may_be_a_rule_is_refused_until_it_is_named(read, text, names):
+    with pytest.raises(sp.FileFormatError) as refusal:
+        read(text)
+    if names is None:
+        assert "no column 'tier'" in str(refusal.value)
+        names = {"Mitte": 2, "Oben": 3}
+    else:
+        assert hint_of(refusal) == dict.fromkeys(names, "?")
+    assert read(text, names=names).equals(CARDS)
 
 
 def test_names_outrank_our_words_and_leave_other_cells_alone(read):
@@ -185,7 +272,9 @@ def test_names_outrank_our_words_and_leave_other_cells_alone(read):
     assert read(swapped, names={"WHITE": "onyx", "Black": "white"}).equals(CARDS)
     text = with_cells("Karte", "Feuer").replace("red", "Feuer")
     assert set(read(text, names={"feuer": "red", "Karte": "name"}).name) == {"Feuer"}
-    assert list(read(sample("text-ids"), names={"id": "name"}).name[:2]) == ["X1", "X2"]
+    assert list(
+        read(with_cells("id", [f"X{n}" for n in range(1, 7)]), names={"id": "name"}).name[:2]
+    ) == ["X1", "X2"]
     for names, cause in [({"red": "Feuer"}, "yours comes first"), ("a=b", "must map your words")]:
         with pytest.raises(sp.InvalidValueError, match=cause):
             read(CLEAN, names=names)
@@ -194,8 +283,8 @@ def test_names_outrank_our_words_and_leave_other_cells_alone(read):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (sample("no-header"), "no header row"),
-        (sample("no-tier"), "no column 'tier'"),
+        (CLEAN.removeprefix(HEADER), "no header row"),
+        (NO_TIER, "no column 'tier'"),
         (with_costs("cost", lambda c: str(list(c.values()))), "which colour each number is"),
         (with_costs("cost", lambda c: "white 2 red"), "row 2, column 'cost': .*no cost"),
         (with_costs("cost", lambda c: "2w + 1b"), "'b' could be blue or black"),
@@ -206,13 +295,21 @@ def test_names_outrank_our_words_and_leave_other_cells_alone(read):
         (CLEAN.replace("green,2", ",2"), "row 5, column 'bonus': it is empty"),
         (CLEAN.replace("2,green,2", ",,3"), "row 5, column 'tier': it is empty"),
         (CLEAN + ",,,1,,,,2", "row 8, column 'tier': it is empty"),
-        (with_cells("bonus", "2 red"), "unknown colour '2 red'"),
+        (with_cells("bonus", "2 red"), "a card has one bonus"),
         (with_cells("id", [1, 2, 3, "4O", 5, 6]), "row 5, column 'id'"),
         (with_cells("copies", -1), "column 'copies'"),
         (with_cells("copies", 100), "the limit is 255 cards"),
-        (sample("one-hot-bonus").replace(",1,\n", ",1,1\n"), "row 2, column 'bonus'.*one colour"),
-        (sample("one-hot-bonus").replace(",1,\n", ",2,\n"), "row 2, column 'bonus'.*one colour"),
-        (sample("fill-down") + ",,13,5,9,7,12,9", "row 8: it is the sum"),
+        (with_marks("reward").replace(",1,0\n", ",1,1\n"), "row 2, column 'bonus'.*one colour"),
+        (with_marks("reward").replace(",1,0\n", ",2,0\n"), "row 2, column 'bonus'.*one colour"),
+        (FILLED_DOWN + ",,3,4,4,,,", "row 8, column 'bonus'.*if this is a noble"),
+        (CLEAN.replace("1,red,1", "1,,1"), "row 3, column 'bonus': it is empty"),
+        (with_cells("bonus", ["red", "", "green", "", "black", "red"]), "the rows 3 and 5"),
+        (with_cells("tier", [1, None, 2, 2, 3, 3]), "row 3, column 'tier': it is empty"),
+        (
+            "Tier 1\n" + NO_TIER.replace("green,2", "Oben\ngreen,2"),
+            "row 6: 'Oben' may be the title",
+        ),
+        (FILLED_DOWN + ",,13,5,9,7,12,9", "row 8: it is the sum"),
     ],
     ids=lambda value: value[-25:],
 )
@@ -233,61 +330,42 @@ def test_a_workbook_that_would_be_misread_is_refused(name, cause):
         sp.read_cards(SAMPLES / f"{name}.xlsx")
 
 
-def test_small_samples():
-    mine = sp.Rules().cards[0]._replace(name="Mine")
-    assert sp.Rules(cards=SAMPLES / "dash-for-zero.csv").cards == (mine,)
+def test_sheets_of_notes_are_passed_over():
     assert sp.read_cards(SAMPLES / "sparse-sheets.xlsx").equals(sp.cards().head(1))
-    copies = sp.read_cards(SAMPLES / "copies.csv")
-    assert copies.name.value_counts().to_dict() == {"Mine": 8, "Quarry": 8}
-    assert sp.read_cards(SAMPLES / "windows-1251.csv", encoding="cp1251").name[0] == "Шахта"
 
 
-@pytest.mark.parametrize(
-    ("text", "warning"),
-    [
-        (sample("unknown-cost-and-power"), "'pearl' and 'ability'"),
-        (with_cells("Special effect", [*[""] * 5, "draw"]), "'Special effect'"),
-        (with_cells("amber", [0, 2, 0, 0, 1, 0]), "'amber'"),
-        (with_cells("price", "1 red"), "'price'"),
-        (with_cells("number", 2), "'number'"),
-        (CLEAN.replace("1,red,1", "1,,1"), "row 3, column 'bonus': .*taken from the row above"),
-        (CLEAN + "Checked in March", "row 8: skipped"),
-    ],
-    ids=range(7),
-)
-def test_what_is_passed_over_or_assumed_gets_a_warning(read, text, warning):
-    with pytest.warns(UserWarning, match=warning) as caught:
-        assert read(text).equals(CARDS)
-    if names := re.search(r"names=(\{.*\})", str(caught[0].message)):
-        assert read(text, names=ast.literal_eval(names[1])).equals(CARDS)
+def test_copies_are_counted(read):
+    assert len(read(with_cells("qty", [2, None, 0, 1, 1, 3]))) == 8
+    prices = CARDS.iloc[:, 3:].sum(axis=1)
+    assert len(read(with_cells("count", prices), names={"count": "copies"})) == prices.sum()
 
 
-def test_nobles_without_points_are_worth_three(read):
-    assert read(sample("nobles-no-points"), sp.read_nobles).equals(NOBLES)
-    text = NOBLES.assign(points=[2, 5]).to_csv(index=False).replace("points", "Ruhm")
-    with pytest.raises(sp.FileFormatError, match="--names Ruhm=points"):
-        read(text, sp.read_nobles)
-
-
-def test_no_note_total_or_card_becomes_a_noble(read):
-    total = sample("nobles-total-row")
-    assert read(total, sp.read_nobles).drop(columns="name").equals(sp.nobles().drop(columns="id"))
-    with pytest.warns(UserWarning, match="row 13: skipped"):
-        assert len(read(sample("nobles-footnote"), sp.read_nobles)) == 10
-    with pytest.warns(UserWarning, match="row 2, column 'points'.*worth 0"):
-        read(sample("expected-nobles").replace("3,5", ",5"), sp.read_nobles)
+def test_nobles_points_are_stated_for_all_or_are_three(read):
+    assert read(NO_POINTS, sp.read_nobles).equals(NOBLES)
+    once = sp.nobles().assign(points=[3, *[None] * 9]).to_csv(index=False)
+    assert list(read(once, sp.read_nobles).points) == [3] * 10
     for text, cause in [
-        (total.replace("Total", "Summe"), "row 12: it is the sum"),
-        (sample("expected-nobles") + "3,,,,,", "row 4: it gives no gems"),
-        (sample("cards-read-as-nobles"), "holds no nobles"),
-        (sample("no-tier").replace("bonus", "Farbe"), "holds no nobles"),
-        (sample("one-hot-bonus"), "holds no nobles"),
+        (once.replace("3.0", "5"), "row 3, column 'points': it is empty"),
+        (TWO_NOBLES.replace("3,5", ",5"), "row 2, column 'points': it is empty"),
+        (TWO_NOBLES.replace("points", "Ruhm"), "'Ruhm' may hold a rule.* write points"),
+        (TWO_NOBLES.replace("points", "total points"), "'total points' may hold a rule"),
     ]:
         with pytest.raises(sp.FileFormatError, match=cause):
             read(text, sp.read_nobles)
 
 
-TEN_NOBLES = sample("nobles-total-row").rpartition("Total")[0]
+def test_no_note_total_or_card_becomes_a_noble(read):
+    for last in ("Total,30,17,17,17,17,17", "Checked in March,,,,,,"):
+        assert len(read(TEN_NOBLES + last, sp.read_nobles)) == 10
+    for text, cause in [
+        (TWO_NOBLES + "3,,,,,", "row 4: it gives no gems"),
+        (CLEAN + NOBLE_ROWS.format("noble,red"), "row 8, column 'bonus': a noble gives no bonus"),
+        (CLEAN.replace("bonus", "gem"), "holds no nobles"),
+        (NO_TIER.replace("bonus", "Farbe"), "holds no nobles"),
+        (with_marks("reward"), "holds no nobles"),
+    ]:
+        with pytest.raises(sp.FileFormatError, match=cause):
+            read(text, sp.read_nobles)
 
 
 @pytest.mark.parametrize(
@@ -295,11 +373,11 @@ TEN_NOBLES = sample("nobles-total-row").rpartition("Total")[0]
     [
         *(
             f"{label},{points},17,17,17,17,17"
-            for label in ("Gesamt", "", "Gems needed", "Yhteensä")
+            for label in ("Gesamt", "")
             for points in ("-", 3, 10, "")
         ),
         "Gesamt,30,17,17,17,17,17\nSchnitt,3,2,2,2,2,2",
-        *("Schnitt,3,2,2,2,2,2", "Max,3,4,4,4,4,4", "Min,3,0,0,0,0,0"),
+        *("Schnitt,3,2,2,2,2,2", "Emperor,3,4,4,4,4,4", "Min,3,0,0,0,0,0"),
         *("Count,10,5,5,5,5,5", "Count,10,10,10,10,10,10", ",10,5,5,5,5,5"),
     ],
 )
@@ -308,11 +386,6 @@ def test_a_summary_of_the_nobles_is_refused_by_its_row(read, rows):
         read(TEN_NOBLES + rows, sp.read_nobles)
     with pytest.raises(sp.FileFormatError, match="row 2: it is the"):
         read(TEN_NOBLES.replace("\n", f"\n{rows}\n", 1), sp.read_nobles)
-
-
-def test_a_noble_that_could_be_a_summary_is_read_with_a_warning(read):
-    with pytest.warns(UserWarning, match="row 12: .*looks like the maximum"):
-        assert len(read(TEN_NOBLES + "Emperor,3,4,4,4,4,4", sp.read_nobles)) == 11
 
 
 @pytest.mark.parametrize(
@@ -342,26 +415,8 @@ def test_a_summary_of_the_cards_takes_no_bonus_from_above(read, label, how):
             read("\n".join([*lines[:41], f"1,,,{gems},{label}", *rest]))
 
 
-@pytest.mark.parametrize(
-    "bonus", ["red+blue", "Ruby / Onyx", "redblue", "R+G", "RG", "red red", "2 red", "rot+blau"]
-)
+@pytest.mark.parametrize("bonus", ["red+blue", "Ruby / Onyx", "R+G", "RG", "red red", "2 red"])
 def test_several_bonuses_are_not_taken_for_a_word_of_the_users(read, bonus):
     with pytest.raises(sp.FileFormatError, match=r"row 2.*a card has one bonus") as caught:
         read(f"{HEADER}\n1,{bonus},0,1,0,0,0,0")
     assert "names" not in str(caught.value).partition("row 2")[2]
-
-
-def test_a_word_with_a_colour_in_it_is_offered_no_other_colour(read):
-    with pytest.raises(sp.FileFormatError) as caught:
-        read(f"{HEADER}\n1,dark red,0,1,0,0,0,0")
-    assert "': 'white'" not in str(caught.value)
-
-
-@pytest.mark.parametrize("title", ["count", "Amount", "qty"])
-def test_copies_that_equal_the_price_get_a_warning(read, title):
-    prices = CARDS[COLOURS.split(",")].sum(axis=1)
-    with pytest.warns(UserWarning, match=f"'{title}' is read as the number of copies"):
-        read(with_cells(title, prices))
-    assert read(with_cells(title, prices), names={title: "ignore"}).equals(CARDS)
-    assert len(read(with_cells(title, prices), names={title: "copies"})) == prices.sum()
-    assert len(read(with_cells(title, 2))) == 2 * len(CARDS)

@@ -9,7 +9,8 @@ import pytest
 import splendor as sp
 from splendor.cli import main
 from splendor.reporting._reproduction import differences
-from splendor.studies._items import changed_items
+from splendor.rules.deck_files import write_deck
+from splendor.studies._items import changed_items, items_of, with_pieces
 
 OFFICIAL = sp.Rules().cards
 NEW = {"tier": 1, "bonus": "red", "points": 2, "white": 6}
@@ -107,13 +108,13 @@ READING = "--encoding cp1251 --names огонь=red,Stufe=tier"
     ],
 )
 def test_flags_put_a_deck_together(capsys, flags, count):
-    assert main(f"simulate --games 1 --format json {flags}".split()) == 0
+    assert main(f"simulate --bot heuristic --games 1 --format json {flags}".split()) == 0
     assert len(json.loads(capsys.readouterr().out)["rules"].get("cards", ())) == count
 
 
 @pytest.mark.usefixtures("_in_folder")
 def test_compare_reads_its_files_with_the_names(capsys):
-    assert main(f"compare --games 4 --format csv {READING} 1.csv".split()) == 0
+    assert main(f"compare --bot heuristic --games 4 --format csv {READING} 1.csv".split()) == 0
     assert "1.csv" in capsys.readouterr().out
 
 
@@ -121,7 +122,7 @@ def test_compare_reads_its_files_with_the_names(capsys):
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [
-        ("--cards 2.csv --encoding cp1251", "--names 'огонь=red'"),
+        ("--cards 2.csv --encoding cp1251", "--names 'Stufe=?,огонь=?'"),
         ("--cards 2.csv --names Stufe", "YOURS=OURS"),
         ("--cards 2.csv --names a=red,a=blue", "the word a appears 2 times"),
         ("--cards new.csv --cards ./new.csv", "appears 2 times"),
@@ -147,3 +148,48 @@ def test_a_new_card_is_compared_with_no_official_one():
     renumbered = [card._replace(id=card.id + 1) for card in OFFICIAL]
     first = NEW_CARD._replace(id=0)
     assert changed_cards(sp.Rules(cards=[first, *renumbered])) == [(first, None)]
+
+
+@pytest.mark.parametrize("preset", ["base", "marvel", "duel"])
+def test_a_deck_of_the_users_own_is_numbered_by_row(preset):
+    rows = [NEW | {"points": points} for points in (9, 8, 7)]
+    cards = sp.preset(preset).replace(cards=rows).cards
+    assert [(card.id, card.points) for card in cards] == [(0, 9), (1, 8), (2, 7)]
+
+
+def test_a_noble_among_added_cards_is_added_once(tmp_path):
+    path = tmp_path / "more.csv"
+    path.write_text("tier,bonus,points,cost\n1,red,2,6 white\nNoble,,5,2 blue")
+    wanted = sp.Rules(cards={"add": NEW}, noble_tiles={"add": {"points": 5, "blue": 2}})
+    assert sp.Rules(cards={"add": path}) == sp.Rules(cards={"add": pd.read_csv(path)}) == wanted
+    assert sp.Rules(cards={"add": path}, noble_tiles={"add": path}) == wanted
+
+
+@pytest.mark.parametrize("name", ["mended.csv", "mended.xlsx"])
+def test_a_mended_deck_keeps_the_users_columns_and_names(tmp_path, name):
+    (tmp_path / "mine.csv").write_text(
+        "id,name,tier,bonus,points,cost,total,=notes,page\n"
+        "A1,+5 Sword,1,red,2,6 white,6,=1+1,7\n"
+        "A2,''=x,1,red,2,7 blue,7,,\n"
+    )
+    rules = sp.Rules(cards={"add": tmp_path / "mine.csv"})
+    item = next(item for item in items_of(rules) if item.piece.name == "+5 Sword")
+    dearer = item._replace(piece=item.piece._replace(cost=sp.Gems(white=8)))
+    mended, path = with_pieces(rules, [dearer]), tmp_path / name
+    write_deck(mended, path)
+    assert sp.Rules(cards=path) == mended
+    assert [card.name for card in mended.cards[90:]] == ["+5 Sword", "'=x"]
+    if name.endswith("csv"):
+        lines = path.read_text(encoding="utf-8-sig").splitlines()
+        assert lines[0].endswith(",name,your id,total,'=notes,page")
+        assert lines[91].endswith(",'+5 Sword,A1,8,'=1+1,7")
+    else:  # where a formula would have no value
+        row = pd.read_excel(path).iloc[90]
+        assert list(row["name":]) == ["+5 Sword", "A1", 8, "=1+1", 7]
+
+
+def test_no_file_beside_a_mended_deck_is_replaced(tmp_path):
+    (tmp_path / "v2-nobles.csv").write_text("mine")
+    with pytest.raises(sp.StorageError, match=r"would replace .*v2-nobles\.csv"):
+        write_deck(sp.Rules(noble_tiles={"remove": 0}), tmp_path / "v2.csv")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]

@@ -2,6 +2,9 @@ import pytest
 
 import splendor as sp
 
+DUEL = "tier,bonus,points,cost"
+CITY = "points,white,blue,green,red,black"
+
 
 @pytest.fixture
 def read(tmp_path):
@@ -64,6 +67,40 @@ def test_duel_cards_keep_a_blank_bonus(read):
     ]
 
 
+@pytest.mark.parametrize(
+    ("columns", "first", "second", "names"),
+    [
+        ("bonus,trait", "2 red,steal", ",wild + extra_turn", None),
+        ("colour,bonus,Special Ability", "red,2,Steal", "wild,1,Extra turn", None),
+        ("bonus,double,wild,steal,extra turn", "red,yes,no,x,", ",no,yes,,x", None),
+        (
+            "bonus,twice,ability",
+            "red,yes,thief",
+            "joker,,play again",
+            {"twice": "double", "thief": "steal", "play again": "extra_turn"},
+        ),
+    ],
+)
+def test_duel_cards_however_their_bonuses_and_abilities_are_written(
+    read, columns, first, second, names
+):
+    costs = ",".join(
+        f"{kind} Token Cost" for kind in ["White", "Blue", "Green", "Red", "Black", "Pearl"]
+    )
+    text = f"tier,points,{costs},{columns}\n1,0,2,0,0,0,0,1,{first}\n2,1,0,5,0,0,0,0,{second}"
+    assert read("duel", "cards", text, names=names) == [
+        sp.DuelCard(68, 1, "red", 0, sp.DuelGems(white=2, pearl=1), "", 2, ability="steal"),
+        sp.DuelCard(69, 2, "wild", 1, sp.DuelGems(blue=5), ability="extra_turn"),
+    ]
+
+
+def test_marvel_cards_by_their_stones(read):
+    text = "tier,bonus,points,cost\n1,Power,0,1 mind + 2 space + 3 soul + 4 reality + 5 power"
+    assert read("marvel", "cards", text) == [
+        sp.MarvelCard(91, 1, "black", 0, sp.Gems(1, 2, 3, 4, 5))
+    ]
+
+
 def test_royals_and_counterfeiters(read):
     assert read("duel", "royals", "Points,Ability\n4,\n1,Extra turn\n") == [
         sp.Royal(5, 4),
@@ -79,13 +116,27 @@ def test_royals_and_counterfeiters(read):
     ("preset", "field", "text", "cause"),
     [
         ("orient", "orient_cards", "tier,bonus,points,cost\n1,red,0,W", "no column 'kind'"),
-        ("orient", "orient_cards", "tier,kind,bonus,points,cost\n1,doble,red,0,W", "mean 'double'"),
+        (
+            "orient",
+            "orient_cards",
+            "tier,kind,bonus,points,cost\n1,doble,red,0,W",
+            "'doble'.*double",
+        ),
         ("orient", "orient_cards", "tier,kind,bonus,points,cost\n1,free,red,0,W", "cannot be 1"),
         ("orient", "orient_cards", "tier,kind,bonus,points,cost\n1,gold,red,0,W", "no colour"),
         ("orient", "orient_cards", "tier,kind,bonus,points,cost\n3,sacrifice,red,3,", "'discard'"),
         ("duel", "cards", "tier,bonus,points,cost\n1,pink,0,W", "row 2.*unknown colour 'pink'"),
         ("duel", "cards", "tier,bonus,points,cost\n1,red,0,1 gold", "cannot cost gold"),
-        ("marvel", "cards", "tier,bonus,points,cost\n1,pink,0,2 red", "choose from yellow, blue"),
+        ("marvel", "cards", "tier,bonus,points,cost\n1,pink,0,2 red", "write yellow, blue"),
+        ("duel", "cards", f"{DUEL},twice\n1,red,0,W,yes", "'twice' may hold a rule.* double"),
+        ("duel", "cards", f"{DUEL},ability\n1,red,0,W,scroll", "names=.*'scroll'.* privilege"),
+        ("duel", "cards", f"{DUEL},ability\n1,red,0,W,wild", "one bonus"),
+        ("duel", "cards", f"{DUEL},ability\n1,red,0,W,steal + privilege", "one ability"),
+        ("duel", "cards", f"{DUEL},bonus count\n1,2 red,0,W,1", "does not agree"),
+        ("duel", "cards", f"{DUEL}\n1,red,0,W\n1,,0,G\n1,,0,K", "rows 3 and 4, or 'none'"),
+        ("duel", "cards", "Stufe,bonus,points,cost,perle\n1,red,0,W,1", "'perle': '.'.* pearl"),
+        ("base", "cards", f"{DUEL},crowns\n1,red,0,W,2", "'crowns' may hold a rule"),
+        ("cities", "city_tiles", f"{CITY},{CITY}\n12,5,0,0,2,0,14,0,2,2,2,0", "a row of its own"),
         ("duel", "royals", "points,ability\n2,fly", "row 2.*unknown ability 'fly'"),
         ("cities", "city_tiles", "points,cost\n,4 red", "row 2, column 'points': it is empty"),
     ],
@@ -93,11 +144,6 @@ def test_royals_and_counterfeiters(read):
 def test_a_bad_row_is_named_with_its_cause(read, preset, field, text, cause):
     with pytest.raises(sp.FileFormatError, match=cause):
         read(preset, field, text)
-
-
-def test_a_column_of_another_game_is_not_passed_over(read):
-    with pytest.warns(UserWarning, match="without the column 'crowns'"):
-        read("base", "cards", "tier,bonus,points,cost,crowns\n1,red,0,2 white,2\n")
 
 
 @pytest.mark.parametrize("preset", ["marvel", "duel", "orient"])

@@ -1,22 +1,13 @@
-"""Finding the header rows of a grid, and which column holds what."""
+"""Finding the header rows of a sheet, and which column holds what."""
 
 import itertools
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from splendor.decks._grids import MAX_COLUMNS, Row
-from splendor.decks._words import (
-    BLUE_OR_BLACK,
-    FIELDS,
-    IGNORE,
-    Heading,
-    Words,
-    is_blank,
-    settle,
-    tidy,
-    whole,
-)
+from splendor.decks.cells import is_blank, tidy, whole
+from splendor.decks.files.sheets import MAX_COLUMNS, Row
+from splendor.decks.files.words import BLUE_OR_BLACK, FIELDS, IGNORE, Heading, Vocabulary, settle
 from splendor.decks.gems import COLOURS
 
 _LOWEST = 100  # the rows in which the first header is looked for
@@ -26,11 +17,11 @@ _SAMPLE = 300  # the rows under a faulty header that are enough to say what is w
 class Header:
     """`columns` gives the position of each field, and `marks` that of each colour's bonus mark."""
 
-    def __init__(self, cells: Sequence[object], words: Words) -> None:
-        self.cells, self._special = list(cells), words.special
+    def __init__(self, cells: Sequence[object], words: Vocabulary) -> None:
+        self.cells, self._special = list(cells), words.special_fields
         self.columns: dict[str, int] = {}
         self.marks: dict[str, int] = {}
-        self.clashes: list[tuple[str, int, int]] = []
+        self._clashes = 0
         found = {
             at: one for at, cell in enumerate(cells[:MAX_COLUMNS]) if (one := words.heading(cell))
         }
@@ -44,8 +35,7 @@ class Header:
             # A noble's only colours count bonuses, and they are what it needs.
             places = self.marks if one.marks_bonus and has_costs else self.columns
             first = places.setdefault(one.field, at)
-            if first != at and self.headings[first].rank == one.rank:
-                self.clashes.append((one.field, first, at))
+            self._clashes += first != at and self.headings[first].rank == one.rank
 
     @property
     def has_cost_text(self) -> bool:
@@ -68,7 +58,7 @@ class Header:
     @property
     def faults(self) -> int:
         wanted = ("tier", "bonus", "points", *COLOURS, *self._special)
-        return len(self.missing(wanted)) + len(self.clashes)
+        return len(self.missing(wanted)) + self._clashes
 
     @property
     def rank(self) -> tuple[int, int]:
@@ -104,7 +94,7 @@ class Section(NamedTuple):
     above: list[Row]
 
 
-def _colour_groups(cells: Sequence[object], words: Words) -> Iterator[list[int]]:
+def _colour_groups(cells: Sequence[object], words: Vocabulary) -> Iterator[list[int]]:
     """The runs of neighbouring columns that each name another colour."""
     run: dict[str, int] = {}
     for at, cell in enumerate([*cells, None]):
@@ -117,7 +107,7 @@ def _colour_groups(cells: Sequence[object], words: Words) -> Iterator[list[int]]
             run[colour] = at
 
 
-def _joined(upper: Row, lower: Row, words: Words) -> Header:
+def _joined(upper: Row, lower: Row, words: Vocabulary) -> Header:
     """A header of two rows. The upper names each group of colours, above any one of them."""
     pairs = list(itertools.zip_longest(upper.cells[:MAX_COLUMNS], lower.cells[:MAX_COLUMNS]))
     cells = [top if is_blank(bottom) else bottom for top, bottom in pairs]
@@ -133,7 +123,7 @@ def _is_wordy(row: Row) -> bool:
     return 2 * sum(whole(cell) is not None for cell in cells) < len(cells)
 
 
-def _candidates(rows: Sequence[Row], words: Words) -> Iterator[tuple[range, Header]]:
+def _candidates(rows: Sequence[Row], words: Vocabulary) -> Iterator[tuple[range, Header]]:
     """Each row that could be a header, with the row above it where the two read better as one."""
     for at, row in enumerate(rows):
         if _is_wordy(row):
@@ -146,7 +136,7 @@ def _candidates(rows: Sequence[Row], words: Words) -> Iterator[tuple[range, Head
             yield range(at, at + 1), header
 
 
-def sections(rows: Sequence[Row], words: Words) -> list[Section]:
+def sections(rows: Sequence[Row], words: Vocabulary) -> list[Section]:
     """One for each header that gives the costs. With none, one for the likeliest header."""
     found = list(_candidates(rows[:_LOWEST], words))
     if any(header.gives_costs for _, header in found):
