@@ -132,7 +132,7 @@ def house_rules(flags: Flags) -> Rules:
     if flags["rules"] is not None and _is_sheet(flags["rules"]):
         raise InvalidValueError(f"--rules takes a TOML file; for {flags['rules']}, use --cards")
     _refuse_overruling(flags)
-    data = {} if flags["rules"] is None else rule_files.changes(_rules_in(flags["rules"], flags))
+    data = {} if flags["rules"] is None else rule_files.as_fields(_rules_in(flags["rules"], flags))
     data |= {} if flags["preset"] is None else {"preset": flags["preset"]}
     for flag in given(flags, *RULE_FILES):
         rule, part = RULE_FILES[flag]

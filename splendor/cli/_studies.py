@@ -157,13 +157,18 @@ def report(flags: Flags) -> None:
 def check(flags: Flags) -> None:
     """Which of your cards are too strong or too weak, and what they should cost."""
     from splendor.cli import _inputs, _output
+    from splendor.rules._files import COMPONENTS
     from splendor.rules.deck_files import check_deck_path
+    from splendor.studies._items import changed_items
 
     rules, mended = _inputs.house_rules(flags), flags["mended"]
+    chosen = _chosen_ids(flags["only"])
     if mended is not None:
         _inputs.bots_named(flags["bot"])  # its file is an input too
-        check_deck_path(checks.file_path("--mended", mended))
-    study = _played(splendor.check_cards, flags, rules=rules, **_chosen_ids(flags["only"]))
+        # With nothing chosen or changed, all the official tiles are judged, and may be mended.
+        judged = (chosen["tiles"] or ()) if flags["only"] or changed_items(rules) else COMPONENTS
+        check_deck_path(checks.file_path("--mended", mended), rules, judged)
+    study = _played(splendor.check_cards, flags, rules=rules, **chosen)
     try:
         _output.show_study(study, flags)
     finally:

@@ -7,8 +7,7 @@ from dataclasses import dataclass, replace
 from types import MappingProxyType
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from splendor._engine.modules.enums import MAX_POSTS
-from splendor._native.loader import core
+from splendor import _core as core
 from splendor._util.data import DATA
 from splendor.decks import components as parts
 from splendor.decks.cells import Cells, key
@@ -209,7 +208,7 @@ CITIES = Schema(
     shares_tables=False,
 )
 POSTS = Schema(
-    *("posts", ("power", *COLOURS), 1, MAX_POSTS),
+    *("posts", ("power", *COLOURS), 1, core.MAX_POSTS),
     build=_post,
     files=("modules/posts.csv",),
     optional=("nobles",),

@@ -193,3 +193,21 @@ def test_no_file_beside_a_mended_deck_is_replaced(tmp_path):
     with pytest.raises(sp.StorageError, match=r"would replace .*v2-nobles\.csv"):
         write_deck(sp.Rules(noble_tiles={"remove": 0}), tmp_path / "v2.csv")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+@pytest.mark.usefixtures("_in_folder")
+def test_check_refuses_to_replace_its_nobles_before_it_plays(capsys):
+    Path("v2-nobles.csv").write_text("points,cost\n3,2 red")
+    assert main(["check", "--nobles", "v2-nobles.csv", "--mended", "v2.csv"]) != 0
+    out, err = capsys.readouterr()
+    assert (out, "would replace v2-nobles.csv" in err) == ("", True)
+
+
+@pytest.mark.usefixtures("_in_folder")
+def test_check_keeps_the_columns_of_a_deck_that_a_rule_file_names():
+    Path("new.csv").write_text("tier,bonus,points,cost,artist\n1,red,1,1 white,Ann")
+    Path("rules.toml").write_text('cards.add = "new.csv"')
+    line = "check --rules rules.toml --bot heuristic --games 1000 --seed 1 --workers 1"
+    assert main([*line.split(), "--mended", "v2.csv"]) == 0
+    card = pd.read_csv("v2.csv").iloc[-1]
+    assert (card["artist"], card["white"] > 1) == ("Ann", True)
