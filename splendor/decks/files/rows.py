@@ -90,7 +90,7 @@ def _bonus(table: Table, line: Line, effects: list[str]) -> dict[str, object]:
     if (colour := table.colour(cell)) in COLOURS:
         said[colour] = 0
     elif not words.is_colourless(cell):
-        said |= +table.cost(cell)
+        said.update((+table.cost(cell)).items())
     elif is_marked(meaning := words.meaning(cell)):
         said[WILD if key(meaning) in WILD_WORDS else meaning] = 0
     for colour, mark in table.marked(line).items():

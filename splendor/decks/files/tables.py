@@ -196,7 +196,7 @@ class Table:
         has_bonuses = "bonus" in self.columns or bool(self.marks)
         at = self.columns.get("tier")
         has_tiers = at is not None and self.header.headings[at].rank < 3  # a `row` may be any row
-        above, bare = None, []
+        above, bare = None, list[Line]()
         for line in self.lines:
             tier = line.get("tier")
             is_bare = is_nothing(tier) and not self._has_bonus(line)
