@@ -50,7 +50,9 @@ def _continues(game: "Game", earlier: "Game") -> bool:
     if (game.rules, len(game.players)) != (earlier.rules, len(earlier.players)):
         return False
     # Duel's bag adds to the draws in play, and its seed moves on with each.
-    old, new = (one._deal() | {"moves": one.history, "bag_seed": None} for one in (earlier, game))
+    old, new = earlier._deal(), game._deal()
+    old.update(moves=earlier.history, bag_seed=None)
+    new.update(moves=game.history, bag_seed=None)
     for growing in old.keys() & {"moves", "draws"}:
         new[growing] = new[growing][: len(old[growing])]
     return old == new
