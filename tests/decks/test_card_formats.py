@@ -210,6 +210,8 @@ def test_no_sheet_of_a_deck_is_left_out_in_silence(tmp_path):
     for slip in [*slips, dict(zip(sp.cards(), "acdefhijl", strict=True))]:
         with pytest.raises(sp.FileFormatError, match="sheet 'B'"):
             sp.read_cards(workbook(tmp_path, whole | {"B": whole["B"].rename(columns=slip)}))
+    with pytest.raises(sp.FileFormatError, match="'Tier 1', row 2, column 'bonus': it is empty"):
+        sp.read_cards(workbook(tmp_path, sheets | {"Tier 1": sheets["Tier 1"].assign(bonus=None)}))
     sheets["Tier 2"] = sheets["Tier 2"].drop(columns="red")
     with pytest.raises(sp.FileFormatError, match="'Tier 2': no column 'red'"):
         sp.read_cards(workbook(tmp_path, sheets))

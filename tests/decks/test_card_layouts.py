@@ -138,6 +138,7 @@ SPELLINGS = {
     "pictures": with_cells("image", [1, 2, 2, 1, 3, 3]),
     "2 white, 1 red": with_costs("cost", lambda c: ", ".join(f"{n} {k}" for k, n in c.items())),
     "white:2 red:1": with_costs("Price", lambda c: " ".join(f"{k}:{n}" for k, n in c.items())),
+    "2.0 white": with_costs("cost", lambda c: str({k: float(n) for k, n in c.items()})),
     "2x white": with_costs("cost", lambda c: " + ".join(f"{n}x {k}" for k, n in c.items())),
     "WWR": with_costs("cost", lambda c: "".join(map(str.__mul__, "WUGRB", c.values()))),
     "[1, 0]": with_costs("cost (k/r/g/b/w)", lambda c: str(list(c.values())[::-1])),
@@ -246,6 +247,7 @@ def test_no_meaning_is_proposed_where_several_are_possible(read, ours, yours):
             {"feuer": "red"},
         ),
         (with_cells("text", ["Swap this card", *[""] * 5]), {"text": "ignore"}),
+        (with_cells("text", "") + ",,,,,,,,Steal a gem", {"text": "ignore"}),
         (with_cells("amber", [0, 2, 0, 0, 1, 0]), {"amber": "ignore"}),
         (with_cells("price", "1 red"), {"price": "ignore"}),
         (with_cells("number", 2), {"number": "ignore"}),
@@ -254,7 +256,7 @@ def test_no_meaning_is_proposed_where_several_are_possible(read, ours, yours):
         (with_cells("count", [4, 5, 5, 8, 1, 1]), {"count": "ignore"}),
         (SPELLINGS["sections"].replace("Tier 2", "Mitte").replace("Tier 3", "Oben"), None),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_what_may_be_a_rule_is_refused_until_it_is_named(read, text, names):
     with pytest.raises(sp.FileFormatError) as refusal:
@@ -360,6 +362,7 @@ def test_no_note_total_or_card_becomes_a_noble(read):
     for text, cause in [
         (TWO_NOBLES + "3,,,,,", "row 4: it gives no gems"),
         (CLEAN + NOBLE_ROWS.format("noble,red"), "row 8, column 'bonus': a noble gives no bonus"),
+        (CLEAN + TWO_NOBLES.replace("green", "gren"), "no column 'green'.*'gren': 'green'"),
         (CLEAN.replace("bonus", "gem"), "holds no nobles"),
         (NO_TIER.replace("bonus", "Farbe"), "holds no nobles"),
         (with_marks("reward"), "holds no nobles"),

@@ -140,7 +140,11 @@ def sections(rows: Sequence[Row], words: Vocabulary) -> list[Section]:
     """One for each header that gives the costs. With none, one for the likeliest header."""
     found = list(_candidates(rows[:_LOWEST], words))
     if any(header.gives_costs for _, header in found):
-        heads = [pair for pair in _candidates(rows, words) if pair[1].gives_costs]
+        heads = [
+            (span, header)
+            for span, header in _candidates(rows, words)
+            if header.gives_costs or len(header.missing(COLOURS)) == 1  # with a slip in it
+        ]
     else:
         heads, rows = sorted(found, key=lambda pair: pair[1].rank)[:1], rows[: _LOWEST + _SAMPLE]
     by_start = {span.start: (span, header) for span, header in heads}  # a joined one comes later

@@ -15,6 +15,7 @@ from splendor.decks.files.words import (
     NOBLE,
     TRAITS,
     Vocabulary,
+    is_bookkeeping,
     is_total,
     settle,
     words_of,
@@ -77,6 +78,9 @@ class Table:
         self.marks = dict(header.marks) if "bonus" in fields else {}
         self.lines: list[Line] = []
         self.unclear_titles: list[Row] = []  # which may say what the rows below them are
+        # Text in these columns may be a rule, even in a row of its own.
+        titled = [at for at in self.unread() if at and tidy(header.cells[at])]
+        self._wordy = [at for at in titled if not is_bookkeeping(header.cells[at])]
         self._take(rows)
         ids = map(tidy, self.values(self.columns["id"]) if "id" in self.columns else ())
         if not any(re.fullmatch(r"[-+']?[\d.,]+([eE]\+?\d+)?", one) for one in ids):
@@ -98,6 +102,7 @@ class Table:
     def _take(self, rows: list[Row]) -> None:
         # A card may give only its cost or its ability, and take the rest from the row above.
         alone = [[self.columns.get(field)] for field in ("cost", self.words.effect_field or "")]
+        alone += [[at] for at in self._wordy]
         note = None
         for row in rows:
             text = lone_text(row)
@@ -179,7 +184,8 @@ class Table:
         first = next(cell for cell in line.row.cells if not is_blank(cell))
         if any(map(is_total, [first, *cells.values()])):
             return bool(self.words.colour(cells.get("bonus"))) or len(self.marked(line)) == 1
-        return not cells or not all(map(is_blank, cells.values()))
+        has_text = lone_text(line.row) and any(not is_blank(line.cell(at)) for at in self._wordy)
+        return bool(has_text) or not cells or not all(map(is_blank, cells.values()))
 
     def _says_noble(self, line: Line) -> bool:
         tier = line.get("tier")
@@ -208,7 +214,8 @@ class Table:
             above = line
         # After cards that each state their tier and bonus, rows that have neither are nobles.
         cards = self.lines[: len(self.lines) - len(bare)]
-        if (has_tiers or not cards) and all(map(self._has_bonus, cards)):
+        is_plain = has_tiers if cards else not any(isinstance(one.label, int) for one in bare)
+        if is_plain and all(map(self._has_bonus, cards)):
             for line in bare:
                 line.is_noble |= not cards or whole(line.get("points")) == NOBLE_POINTS
 

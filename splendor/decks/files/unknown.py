@@ -12,21 +12,12 @@ from splendor._util.words import listing
 from splendor.decks.cells import as_number, identifier, is_nothing, is_unstated, key, tidy, whole
 from splendor.decks.files.sheets import UnsavedFormula
 from splendor.decks.files.tables import Line, Table, lone_text
-from splendor.decks.files.words import BLUE_OR_BLACK, EFFECTS, IGNORE, NOBLE, UNSAID, words_of
+from splendor.decks.files.words import BLUE_OR_BLACK, EFFECTS, IGNORE, NOBLE, UNSAID, is_bookkeeping
 from splendor.decks.gems import COLOURS, KINDS
 from splendor.decks.schemas import FORMULAS, Derived
 from splendor.errors import InvalidValueError
 
-# A heading with one of these words is that of bookkeeping, a picture, a note or a statistic.
-_NO_RULE = (
-    r"\b(id|idx|uuid|key|index|code|serial|page|version|edition|expansion|source|date|status|author"
-    "|designer|artist|illustrator|art|artwork|image|img|picture|photo|illustration|sprite|background"
-    "|file|filename|path|url|link|hex|name|title|label|note|comment|remark|todo|flavou?r|lore"
-    r"|total|sum|ratio|efficiency|average|avg|mean|percent)s?\b"
-    "|^(card|noble|character|person|building|location|theme|set|(sort )?order|unnamed [0-9]+)$"
-)
-_RULE = r"\b(point|prestige|vp|crown|pearl|tag|abilit(y|ie)|effect|rule|power)s?\b"
-_NUMBERING = r"(card |noble |row )?(|n|no|nr|num|number|row)"
+_NUMBERING = r"(card_|noble_|row_)?(|n|no|nr|num|number|row)"
 _DERIVING = r"cost|price|total|sum|ratio|per\b|/|gems|tokens|colou?rs|max"
 _PICTURE = r"https?://\S+|.*\.(png|jpe?g|gif|svg|webp|bmp|tiff?|pdf|psd)|#[0-9a-f]{6}"
 _SORT_OF_ROW = "(normal|regular|standard|base|basic|dev|development|jewel)?(cards?)?"
@@ -72,7 +63,7 @@ def derived(table: Table, at: int) -> Derived | None:
 
 
 def _is_no_rule(table: Table, at: int) -> bool:
-    words, title = table.words, " ".join(words_of(tidy(table.header.cells[at])[:100]))
+    words, title = table.words, table.header.cells[at]
     lines = [line for line in table.own if not is_unstated(line.cell(at))]
     values = [line.cell(at) for line in lines]
     numbers = {one for one in map(whole, values) if one is not None}
@@ -84,8 +75,8 @@ def _is_no_rule(table: Table, at: int) -> bool:
         return (is_titled or not numbers) and all(again and again == first for again, first in said)
 
     return (EFFECTS - {"gold"}).isdisjoint(map(identifier, values)) and bool(
-        (re.search(_NO_RULE, title) and not re.search(_RULE, title))
-        or (len(numbers) == len(values) and (is_run or re.fullmatch(_NUMBERING, title)))
+        is_bookkeeping(title)
+        or (len(numbers) == len(values) and (is_run or re.fullmatch(_NUMBERING, identifier(title))))
         or all(re.fullmatch(_PICTURE, tidy(one).casefold()) for one in values)
         or all(words.is_noble(one) or re.fullmatch(_SORT_OF_ROW, key(one)) for one in values)
         or repeats("tier", words.tier)

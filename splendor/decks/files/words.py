@@ -113,6 +113,15 @@ _TITLES = {
     "royals": "royals?(?:cards?)?",
     "counterfeiters": "counterfeiters?(?:cards?)?",
 }
+# A heading with one of these words is that of bookkeeping, a picture, a note or a statistic.
+_NO_RULE = (
+    r"\b(id|idx|uuid|key|index|code|serial|page|version|edition|expansion|source|date|status|author"
+    "|designer|artist|illustrator|art|artwork|image|img|picture|photo|illustration|sprite|background"
+    "|file|filename|path|url|link|hex|name|title|label|note|comment|remark|todo|flavou?r|lore"
+    r"|total|sum|ratio|efficiency|average|avg|mean|percent)s?\b"
+    "|^(card|noble|character|person|building|location|theme|set|(sort )?order|unnamed [0-9]+)$"
+)
+_RULE = r"\b(point|prestige|vp|crown|pearl|tag|abilit(y|ie)|effect|rule|power)s?\b"
 _TOTAL = r"(grand |sub ?)?(totals?|sums?|averages?|avg|mean)( of| for)?( all)?( nobles| cards)?\W*"
 
 
@@ -201,6 +210,11 @@ def settle(colour: str, others: Collection[object]) -> str:
     if colour != BLUE_OR_BLACK or ("blue" in others) == ("black" in others):
         return colour
     return "black" if "blue" in others else "blue"
+
+
+def is_bookkeeping(heading: object) -> bool:
+    title = " ".join(words_of(tidy(heading)[:100]))
+    return bool(re.search(_NO_RULE, title)) and not re.search(_RULE, title)
 
 
 def is_total(cell: object) -> bool:
@@ -369,6 +383,7 @@ def _parts(cell: object) -> Iterator[list[str]]:
     if is_nothing(cell) or key(cell) in ("0", "free", "nothing"):
         return
     text = re.sub(r"""[()\[\]{}"']""", " ", tidy(cell)[:_LONGEST_COST].casefold())
+    text = re.sub(r"(?<=[0-9])\.0+\b", "", text)
     for part in re.split(r"[+,;/|&]|\band\b", text):
         tokens = re.findall(r"[0-9]+|[^\W\d_]+|\S", part)
         if tokens := [token for token in tokens if token not in _FILLERS]:
