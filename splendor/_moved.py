@@ -10,6 +10,7 @@ MOVED = {
     "splendor.components": "splendor.decks.components",
     "splendor.decks._components": "splendor.decks.components",
     "splendor.decks._gems": "splendor.decks.gems",
+    "splendor.decks._items": "splendor.decks.building",
     "splendor.decks._rows": "splendor.decks.schemas",
     "splendor.decks._themes": "splendor.decks.gems",
     "splendor.gems": "splendor.decks.gems",
