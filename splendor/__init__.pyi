@@ -1,9 +1,9 @@
 # The public interface. lazy_loader makes `__all__` from this file.
 from . import envs as envs
 from ._version import __version__ as __version__
-from .batch import Run as Run
-from .batch import load as load
-from .batch import simulate as simulate
+from .batch._run import Run as Run
+from .batch._simulate import load as load
+from .batch._simulate import simulate as simulate
 from .bots import Bot as Bot
 from .bots import ExpertBot as ExpertBot
 from .bots import GreedyBot as GreedyBot

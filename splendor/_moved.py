@@ -18,7 +18,6 @@ MOVED = {
     "splendor.results": "splendor.batch._run",
     "splendor.seat_rules": "splendor.rules._seats",
     "splendor.view": "splendor.game._game",
-    "splendor._dispatch": "splendor.batch._dispatch",
     "splendor._engine_loader": "splendor.engine.loader",
     "splendor._storage": "splendor.batch._storage",
     "splendor._storage.parts": "splendor.batch._storage.parts",

@@ -1,21 +1,65 @@
-"""Holding Ctrl-C back until a short piece of work is done."""
+"""Holding Ctrl-C back while a lock is in play.
+
+Futures and thread pools take their locks in Python code. An interrupt there can leave one held,
+and then a worker never ends and the process never exits. So the main thread touches them only
+within `deferred`, and waits a tick at a time.
+"""
 
 import contextlib
+import os
 import signal
 import threading
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from typing import Any, TypeVar
+
+Value = TypeVar("Value")
+
+TICK_SECONDS = 0.05
+_PATIENCE_SECONDS = 2.0  # after which a second signal is obeyed at once
+_STOPPING = [one for one in signal.Signals if one.name in ("SIGINT", "SIGTERM", "SIGALRM")]
 
 
 @contextlib.contextmanager
 def deferred() -> Iterator[None]:
-    handler, received = signal.getsignal(signal.SIGINT), []
-    if threading.current_thread() is not threading.main_thread() or not callable(handler):
-        yield  # Python raises nothing here
+    """Signals whose handlers may raise are handled when the block ends."""
+    if threading.current_thread() is not threading.main_thread():
+        yield  # Python runs no handler here
         return
-    signal.signal(signal.SIGINT, lambda *arguments: received.append(arguments))
+    handlers = {int(one): own for one in _STOPPING if callable(own := signal.getsignal(one))}
+    held: dict[int, float] = {}
+    holder: int | None = os.getpid()  # a pool may fork its workers within the block
+
+    def hold(number: int, frame: Any) -> None:
+        now = time.monotonic()
+        if holder != os.getpid() or now - held.setdefault(number, now) > _PATIENCE_SECONDS:
+            held.pop(number, None)
+            handlers[number](number, frame)
+
     try:
+        for number in handlers:
+            signal.signal(number, hold)
         yield
     finally:
-        signal.signal(signal.SIGINT, handler)
-        if received:
-            handler(*received[0])
+        holder = None
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        for number in held:
+            handlers[number](number, None)
+
+
+class Threads(ThreadPoolExecutor):
+    """A pool that is safe from Ctrl-C, if its results are taken with `result_of`."""
+
+    def submit(self, work: Callable[..., Value], /, *given: Any, **named: Any) -> Future[Value]:
+        with deferred():
+            return super().submit(work, *given, **named)
+
+
+def result_of(future: Future[Value]) -> Value:
+    while True:
+        with deferred():
+            wait([future], timeout=TICK_SECONDS)
+            if future.done():
+                return future.result()

@@ -1,8 +1,19 @@
-"""Refusing work that cannot fit in memory, before it starts."""
+"""The cores and the memory that this process may use."""
+
+import math
+import os
 
 from splendor.errors import InvalidValueError
 
 _SURELY_FITS = 2**26
+
+
+def usable_cores() -> int:
+    """Within the process's affinity, and the quotas of its container and of those around that."""
+    import proclimits
+
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, math.ceil(proclimits.get_cpu_limit() or cores or 1))
 
 
 def available_bytes() -> int:

@@ -1,7 +1,3 @@
 """Many games: playing them in chunks, their tables, and folders that hold them."""
 
-from splendor.batch._run import Run
 from splendor.batch._simulate import _frame as _frame  # pickles of 0.1.0 name it here
-from splendor.batch._simulate import load, simulate
-
-__all__ = ["Run", "load", "simulate"]

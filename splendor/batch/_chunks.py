@@ -5,21 +5,20 @@ import operator
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import Future, wait
+from concurrent.futures import BrokenExecutor, CancelledError, Future, wait
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
 
 from splendor import _core as core
 from splendor._util import checks
+from splendor._util.interrupts import TICK_SECONDS, deferred
 from splendor.errors import WorkerError
 
 Played = TypeVar("Played", covariant=True)
-Value = TypeVar("Value")
 
 Timed = tuple[Any, float]  # what a chunk gave, and the seconds that it took
 Pending = Future[Timed]
 
-TICK_SECONDS = 0.2  # an endless wait is deaf to Ctrl-C on Windows
 _CHUNKS_PER_WORKER = 3
 
 
@@ -61,7 +60,7 @@ class Summed:
 
 
 class Pool(Protocol):
-    """Workers that play the chunks of one job."""
+    """Workers that play the chunks of one job. Call them only while Ctrl-C is `deferred`."""
 
     @property
     def size(self) -> int:
@@ -82,10 +81,38 @@ def timed(work: Callable[..., Any], *arguments: object) -> Timed:
     return work(*arguments), time.perf_counter() - started
 
 
-def result_of(future: Future[Value]) -> Value:
-    while not future.done():
+def _lost(error: BrokenExecutor) -> WorkerError:
+    return WorkerError(f"the executor lost a worker: {error}")
+
+
+@dataclass(frozen=True)
+class ExecutorPool:
+    start: Callable[[range], Pending]
+    size: int
+
+    def submit(self, chunk: range) -> Pending:
+        try:
+            return self.start(chunk)
+        except BrokenExecutor as error:
+            raise _lost(error) from error
+        except Exception as error:
+            raise WorkerError(f"the executor takes no work: {error}") from error
+
+    def wait(self, future: Pending) -> bool:
         wait([future], timeout=TICK_SECONDS)
-    return future.result()
+        return future.done()
+
+    def result(self, future: Pending) -> Timed:
+        try:
+            return future.result()
+        except BrokenExecutor as error:
+            raise _lost(error) from error
+        except CancelledError:
+            raise WorkerError("the executor cancelled the work, or was shut down") from None
+
+    def cancel(self, futures: Iterable[Pending]) -> None:
+        for future in futures:
+            future.cancel()
 
 
 def in_order(
@@ -103,17 +130,21 @@ def in_order(
                 count = min(size, largest, max(smallest, len(games) // (2 * pool.size - 1)))
                 chunk, games = games[:count], games[count:]
                 try:
-                    in_flight.append((chunk, pool.submit(chunk)))
+                    with deferred():
+                        in_flight.append((chunk, pool.submit(chunk)))
                 except WorkerError as error:  # it waits, so that finished chunks are kept
                     refusal, games = error, range(0)
-            if in_flight and pool.wait(in_flight[0][1]):
+            with deferred():
+                if not (in_flight and pool.wait(in_flight[0][1])):
+                    continue
                 result, elapsed = pool.result(in_flight[0][1])
-                chunk = in_flight.popleft()[0]
-                played, spent = played + len(chunk), spent + elapsed
-                size = max(first, min(16 * played, int(played * seconds / spent)))
-                smallest = max(smallest, size // 8)
-                yield chunk, result
+            chunk = in_flight.popleft()[0]
+            played, spent = played + len(chunk), spent + elapsed
+            size = max(first, min(16 * played, int(played * seconds / spent)))
+            smallest = max(smallest, size // 8)
+            yield chunk, result
     finally:
-        pool.cancel(future for _, future in in_flight)
+        with deferred():
+            pool.cancel(future for _, future in in_flight)
     if refusal is not None:
         raise refusal

@@ -13,7 +13,8 @@ from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import CancelledError, Future, wait
 from typing import Any
 
-from splendor.batch._chunks import TICK_SECONDS, Pending, Timed
+from splendor._util.interrupts import TICK_SECONDS
+from splendor.batch._chunks import Pending, Timed
 from splendor.errors import WorkerError
 
 _CENSUS_SECONDS = 1.0
@@ -21,23 +22,17 @@ _SILENT_SECONDS = 30.0  # after which a scheduler counts as lost
 _EMPTY_SECONDS = 3.0  # after which the user is told why nothing happens
 
 
-def client_of(executor: Any) -> Any:
-    """The Dask client that an executor is, or was made from; otherwise None."""
-    client = getattr(executor, "_client", executor)
-    return client if hasattr(client, "get_executor") and hasattr(client, "nthreads") else None
+def is_dask_client(executor: object) -> bool:
+    return hasattr(executor, "get_executor") and hasattr(executor, "nthreads")
 
 
 class DaskPool:
-    def __init__(self, executor: Any, order: Callable[[range], bytes], workers: int | None) -> None:
-        self._client, self._order, self._workers = client_of(executor), order, workers
-        # Such as the workers or resources that `get_executor` was given.
-        self._options = {**getattr(executor, "_kwargs", {}), "pure": False}
+    def __init__(self, client: Any, order: Callable[[range], bytes], workers: int | None) -> None:
+        self._client, self._order, self._workers = client, order, workers
         self._tasks: dict[Pending, Any] = {}
         self._threads = 0
         self._silent = self._empty = 0.0  # in ticks, so that a pause of our own does not count
         self._has_warned = False
-        if getattr(executor, "_shutdown", False) is True:
-            raise WorkerError("the executor takes no work: it was shut down")
         self._take_census()
 
     @property
@@ -87,7 +82,7 @@ class DaskPool:
         self._require_connection()
         try:
             # As bytes, since a Dask worker that cannot unpickle its task exits without a word.
-            task = self._client.submit(pickle.loads, self._order(chunk), **self._options)
+            task = self._client.submit(pickle.loads, self._order(chunk), pure=False)
             future = self._ask(self._client.gather, task)
         except Exception as error:
             raise WorkerError(f"the Dask client takes no work: {error}") from error
@@ -111,7 +106,7 @@ class DaskPool:
                 "Dask gave up on some games because the workers that played them died, the last "
                 f"being {error.last_worker.address}; its log may say why"
             ) from error
-        except (CancelledError, OSError) as error:
+        except (CancelledError, asyncio.CancelledError, OSError) as error:
             self._require_connection()
             raise WorkerError(f"the Dask scheduler dropped the work: {error}") from error
 

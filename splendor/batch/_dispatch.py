@@ -9,32 +9,18 @@ from typing import Any
 
 from splendor import _core as core
 from splendor._util import checks
+from splendor._util.memory import usable_cores
 from splendor.batch import _remote
-from splendor.batch._chunks import Job, Pool, Summed, in_order, result_of, timed
-from splendor.batch._dask import DaskPool, client_of
-from splendor.batch._pools import ExecutorPool
+from splendor.batch._chunks import ExecutorPool, Job, Pool, Summed, in_order, timed
+from splendor.batch._dask import DaskPool, is_dask_client
 from splendor.batch._progress import Forecast, progress_bar
-from splendor.batch._remote import run_remotely
 from splendor.errors import InvalidValueError
-
-__all__ = ["AbandonedError", "Job", "Runner", "result_of", "run_remotely", "usable_cores"]
 
 MAX_WORKERS = 100_000
 # A chunk is long enough to hide the cost of a hand-over, and short enough for progress and Ctrl-C.
 _THREAD_SECONDS = 0.1
 _PROCESS_SECONDS = 0.5
 _CLUSTER_SECONDS = 4.0
-
-
-class AbandonedError(Exception):
-    """A chunk was cancelled, and nobody is waiting for it."""
-
-
-def usable_cores() -> int:
-    """Within the process's affinity and its container's quota."""
-    import loky
-
-    return int(loky.cpu_count())
 
 
 class Runner:
@@ -52,7 +38,7 @@ class Runner:
                 "executor must be a concurrent.futures.Executor or a Dask Client, "
                 f"not {checks.show(executor)}"
             )
-        if getattr(client_of(executor), "asynchronous", False):
+        if is_dask_client(executor) and executor.asynchronous:
             raise InvalidValueError("executor must be a Dask Client without asynchronous=True")
         self._executor = executor
         self._uses_threads = executor is None or isinstance(executor, ThreadPoolExecutor)
@@ -106,11 +92,11 @@ class Runner:
         finally:
             cancelled.set()
             if threads is not self._executor:
-                threads.shutdown(wait=False, cancel_futures=True)
+                threads.shutdown(wait=False)
 
     def _elsewhere(self, job: Job[Any]) -> Pool:
         executor, order = self._executor, functools.partial(_remote.order, _remote.pickled(job))
-        if client_of(executor) is not None:
+        if is_dask_client(executor):
             return DaskPool(executor, order, self._workers)
         size = self._size(job)
         return ExecutorPool(lambda chunk: executor.submit(pickle.loads, order(chunk)), size)

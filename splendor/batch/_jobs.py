@@ -1,7 +1,8 @@
 """Playing a range of games, as raw records."""
 
 import functools
-from collections.abc import Iterable
+from abc import abstractmethod
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,16 +10,68 @@ import numpy as np
 
 from splendor import _core as core
 from splendor._util.arrays import Array
-from splendor.batch._dispatch import AbandonedError
-from splendor.batch._together import BatchBot, finished_together
 from splendor.bots._base import Bot
 from splendor.bots._python import PythonBot
 from splendor.bots._seating import lineup
 from splendor.game._game import Game
-from splendor.game._playing import play_out
+from splendor.game._moves import Move
+from splendor.game._playing import generator, make_move, play_out, play_python_move
 from splendor.game._registry import compile_rules
 from splendor.game._spec import Compiled
 from splendor.rules._rules import Rules
+
+
+class AbandonedError(Exception):
+    """A chunk was cancelled, and nobody is waiting for it."""
+
+
+class BatchBot(PythonBot):
+    """It decides for many games at once. Its `choose` must give the same moves, one at a time."""
+
+    _first_chunk = 256
+
+    def _is_slow(self) -> bool:
+        return False  # a call for one game may take as long as a call for hundreds
+
+    @abstractmethod
+    def _choose_together(self, games: Sequence[Game], places: Sequence[str]) -> list[Move]:
+        """A legal move in each game. `places` name the games, for errors."""
+
+
+def _finished_together(
+    compiled: Compiled, bots: Sequence[Bot], seed: int, numbers: range, cancelled: core.Flag
+) -> list[core.Position]:
+    """The same games as `play_out` gives one at a time."""
+    native = lineup(compiled, bots, cancelled)
+    games = {n: Game._at(compiled, core.Position(compiled.ruleset, seed, n)) for n in numbers}
+    places = {number: f"game {number} of seed {seed}" for number in numbers}
+    alone = [
+        at
+        for at, bot in enumerate(bots)
+        if isinstance(bot, PythonBot) and not isinstance(bot, BatchBot)
+    ]
+    generators = {(n, seat): generator(seed, n, seat) for n in numbers for seat in alone}
+    live = list(numbers)
+    while live:
+        waiting: dict[int, list[int]] = {}
+        for number in live:
+            position = games[number]._position = games[number]._position.played_on(native)
+            if not position.is_over:
+                waiting.setdefault(position.seat, []).append(number)
+        if cancelled.is_set:
+            raise AbandonedError
+        for seat, asked in waiting.items():
+            bot = bots[seat]
+            assert isinstance(bot, PythonBot)
+            if isinstance(bot, BatchBot):
+                moves = bot._choose_together([games[n] for n in asked], [places[n] for n in asked])
+                for number, move in zip(asked, moves, strict=True):
+                    make_move(compiled, games[number]._position, move)
+            else:
+                for number in asked:
+                    play_python_move(bot, games[number], generators[number, seat], places[number])
+        live = sorted(number for asked in waiting.values() for number in asked)
+    return [game._position for game in games.values()]
 
 
 class Played(NamedTuple):
@@ -80,7 +133,7 @@ class Setup:
         spec, events, ends = self.compiled.spec, b"", b""
         if self.calls_python:
             if any(isinstance(bot, BatchBot) for bot in self.bots):
-                positions = finished_together(self.compiled, self.bots, seed, games, cancelled)
+                positions = _finished_together(self.compiled, self.bots, seed, games, cancelled)
             else:
                 positions = [self.finished(seed, game, cancelled) for game in games]
             results = b"".join(position.results() for position in positions)

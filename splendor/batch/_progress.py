@@ -8,76 +8,27 @@ from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from typing import Any
 
+from splendor._util.interrupts import deferred
+
 _LONG_SECONDS = 600  # for one stage; most studies have several
 _UNITS = (("years", 365 * 86_400), ("days", 86_400), ("hours", 3600), ("minutes", 60))
-
-
-def _in_notebook() -> bool:
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    return hasattr(shell, "kernel")
-
-
-def has_audience() -> bool:
-    return _in_notebook() or (sys.stderr is not None and sys.stderr.isatty())
-
-
-class _NotebookLine:
-    """One output of a cell, which each write replaces. A stream would keep every line."""
-
-    encoding = "utf-8"
-
-    def __init__(self) -> None:
-        self._handle: Any = None
-
-    def write(self, text: str) -> None:
-        content = {"text/plain": text.strip()}
-        if self._handle is not None:
-            self._handle.update(content, raw=True)
-        elif text.strip():
-            display = sys.modules["IPython"].display.display
-            self._handle = display(content, raw=True, display_id=True)
-
-    def flush(self) -> None:
-        pass
-
-
-class _SharedBar:
-    """It appears with the first stage that wants a bar, and each further stage lengthens it."""
-
-    def __init__(self) -> None:
-        self.bar: Any = None
-
-    def begin(self, total: int, label: str, unit: str, delay: float) -> Callable[[float], object]:
-        if self.bar is None:
-            from tqdm import tqdm
-
-            place: dict[str, Any] = (
-                {"file": _NotebookLine(), "ncols": 100} if _in_notebook() else {}
-            )
-            looks: dict[str, Any] = {"unit": f" {unit}", "unit_scale": True, "miniters": 0}
-            self.bar = tqdm(total=total, desc=label, delay=delay, leave=False, **looks | place)
-        else:
-            self.bar.total = self.bar.n + total
-            self.bar.set_description_str(label, refresh=False)
-        return self.bar.update  # type: ignore[no-any-return]
-
-
-_SHARED: ContextVar[_SharedBar | None] = ContextVar("bar", default=None)
+_BARS: ContextVar[list[Any]] = ContextVar("bars")  # the shared bar, once a stage has wanted it
 
 
 @contextlib.contextmanager
-def one_bar() -> Iterator[_SharedBar]:
-    """All the stages within share a bar."""
-    if (shared := _SHARED.get()) is not None:
-        yield shared
+def one_bar() -> Iterator[list[Any]]:
+    """All the stages within share a bar, which each lengthens."""
+    if (bars := _BARS.get(None)) is not None:
+        yield bars
         return
-    token = _SHARED.set(shared := _SharedBar())
+    token = _BARS.set(bars := [])
     try:
-        yield shared
+        yield bars
     finally:
-        _SHARED.reset(token)
-        if shared.bar is not None:
-            shared.bar.close()
+        _BARS.reset(token)
+        if bars:
+            with deferred():
+                bars[0].close()
 
 
 @contextlib.contextmanager
@@ -85,11 +36,23 @@ def progress_bar(
     wanted: bool | None, total: int, label: str, unit: str
 ) -> Iterator[Callable[[float], object]]:
     """A function to call with the work done. Unasked, a bar shows only for long work."""
-    if not (has_audience() if wanted is None else wanted):
+    has_audience = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
+    if not (has_audience if wanted is None else wanted):
         yield lambda done: None
         return
-    with one_bar() as shared:
-        yield shared.begin(total, label, unit, delay=1.0 if wanted is None else 0.0)
+    with warnings.catch_warnings(action="ignore"):  # a notebook without widgets gets a text bar
+        from tqdm.auto import tqdm
+    with one_bar() as bars:
+        with deferred():  # tqdm has a lock and a thread too
+            if not bars:
+                looks: dict[str, Any] = {"unit": f" {unit}", "unit_scale": True, "miniters": 0}
+                bars.append(
+                    tqdm(total=total, desc=label, delay=int(not wanted), leave=False, **looks)
+                )
+            else:
+                bars[0].total = bars[0].n + total
+                bars[0].set_description_str(label, refresh=False)
+        yield deferred()(bars[0].update)
 
 
 def _roughly(number: float) -> str:

@@ -1,23 +1,37 @@
-"""What a bot's version leaves out: its default arguments, and the user's globals that it reads."""
+"""What the version of a bot or a metric leaves out: its default arguments, and its globals."""
 
 import contextlib
 import dis
+import functools
 import random
 import sys
+import sysconfig
 import types
-from collections.abc import Iterator
+from collections.abc import Iterator, MutableMapping, MutableSequence, MutableSet
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from splendor._util.by_value import is_installed
 from splendor.bots._python import PythonBot
 from splendor.bots._versions import _outline, _sha256, _State, _state, code_of
 
 _READS = ("LOAD_GLOBAL", "LOAD_NAME")
 _WRITES = ("STORE_SUBSCR", "DELETE_SUBSCR", "STORE_SLICE")
 _MUTATORS = ("add", "append", "appendleft", "clear", "extend", "insert", "setdefault", "update")
+_CONTAINERS = (MutableMapping, MutableSequence, MutableSet, np.ndarray)
+_MOST_ENTRIES = 200  # in a dictionary of settings
 _GENERATORS = (random.Random, np.random.Generator, np.random.RandomState)
+
+
+@functools.cache
+def is_installed(name: str, file: str) -> bool:
+    """Whether it lies where an installer put it, which may be any folder on the path."""
+    path = Path(file)
+    if {"site-packages", "dist-packages"} & set(path.parts):
+        return True
+    root = path.joinpath(*[".."] * (1 + name.count(".") + (path.stem == "__init__"))).resolve()
+    return file.startswith(sysconfig.get_path("stdlib")) or any(root.glob("*.dist-info"))
 
 
 def _instructions(code: types.CodeType) -> Iterator[dis.Instruction]:
@@ -27,7 +41,7 @@ def _instructions(code: types.CodeType) -> Iterator[dis.Instruction]:
             yield from _instructions(inner)
 
 
-def _written(steps: list[dis.Instruction]) -> set[str]:
+def _written(steps: list[dis.Instruction], values: dict[str, Any]) -> set[str]:
     """The names written to as in `global n; n += 1`, `cache[key] = 1` or `log.append(1)`."""
 
     def start(step: dis.Instruction) -> object:
@@ -43,7 +57,11 @@ def _written(steps: list[dis.Instruction]) -> set[str]:
         step.argval
         for step in steps
         if step.opname == "STORE_GLOBAL"
-        or (step.opname.startswith((*_READS, "LOAD_FAST")) and start(step) in targets)
+        or (
+            step.opname.startswith((*_READS, "LOAD_FAST"))
+            and start(step) in targets
+            and isinstance(values.get(step.argval), _CONTAINERS)  # `Series.add` writes nothing
+        )
     }
 
 
@@ -52,7 +70,7 @@ def _is_dunder(name: str) -> bool:
 
 
 class _Search:
-    """Follows a bot's code through the user's own functions, classes and modules."""
+    """Follows a function's code through the user's own functions, classes and modules."""
 
     def __init__(self, choose: Any) -> None:
         self.digests: dict[str, str] = {}
@@ -109,8 +127,12 @@ class _Search:
     def _add(self, label: str, value: Any) -> None:
         """Objects are taken apart, so that a cache in one does not hide the settings beside it."""
         kind = type(value)
-        if isinstance(value, _GENERATORS):
+        if isinstance(value, (*_GENERATORS, types.ModuleType)):
             return
+        if isinstance(value, dict) and len(value) <= _MOST_ENTRIES and self._is_new("parts", value):
+            for key, part in value.copy().items():
+                if isinstance(key, str):
+                    self._add(f"{label}[{key!r}]", part)
         if isinstance(value, types.FunctionType) and self._is_own_code(value):
             self._add_function(label, value)
         elif isinstance(value, types.MethodType | types.BuiltinMethodType):
@@ -141,10 +163,9 @@ class _Search:
         for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
             with contextlib.suppress(ValueError):  # a variable that is not yet set
                 values[name] = cell.cell_contents
-        written = _written(list(_instructions(code)))
+        self.written |= {f"{label}.{name}" for name in _written(list(_instructions(code)), values)}
         for name, value in values.items():
-            if name not in written:
-                self._add(f"{label}.{name}", value)
+            self._add(f"{label}.{name}", value)
         self._add_globals(function)
 
     def _add_members(self, kind: type) -> None:
@@ -158,11 +179,7 @@ class _Search:
         steps, names = list(_instructions(function.__code__)), function.__globals__
         used = {step.argval for step in steps if step.opname in (*_READS, "STORE_GLOBAL")}
         attributes = {step.argval for step in steps if step.opname in ("LOAD_ATTR", "LOAD_METHOD")}
-        self.written |= {
-            self._label(names, name)
-            for name in _written(steps) & used
-            if not callable(names.get(name))
-        }
+        self.written |= {self._label(names, name) for name in _written(steps, names) & used}
         wanted, modules = [(names, name) for name in sorted(used)], set()
         while wanted:
             names, name = wanted.pop()
@@ -172,7 +189,7 @@ class _Search:
             if isinstance(value, types.ModuleType) and self._is_own_code(value):
                 wanted += [(vars(value), one) for one in sorted(attributes) if value not in modules]
                 modules.add(value)
-            elif label not in self.digests and label not in self.written:
+            elif label not in self.digests:
                 with contextlib.suppress(Exception):  # one odd global must not hide the others
                     self._add(label, value)
 

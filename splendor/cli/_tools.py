@@ -90,7 +90,7 @@ def info(flags: Flags) -> None:
     import io
     import json
 
-    from splendor.batch._dispatch import usable_cores
+    from splendor._util.memory import usable_cores
     from splendor.bots._builtin import FAMILIES
     from splendor.cli._output import say, write
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from splendor._util import checks
 from splendor._util.arrays import Array
-from splendor.batch._together import BatchBot
+from splendor.batch._jobs import BatchBot
 from splendor.envs._encoding import encoding_of
 from splendor.errors import BotError, InvalidValueError
 from splendor.game._board import Board

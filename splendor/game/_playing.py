@@ -5,10 +5,10 @@ import os
 import random
 import traceback
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, TypeVar
 
 from splendor import _core as core
+from splendor._util.interrupts import Threads, result_of
 from splendor.bots._base import Bot
 from splendor.bots._python import PythonBot
 from splendor.bots._seating import lineup
@@ -31,9 +31,9 @@ def interruptibly(effort: int, work: Callable[[core.Flag], Result]) -> Result:
     cancelled = core.Flag()
     if effort <= _QUICK_EFFORT:
         return work(cancelled)
-    with ThreadPoolExecutor(1) as pool:
+    with Threads(1) as pool:
         try:
-            return pool.submit(work, cancelled).result()
+            return result_of(pool.submit(work, cancelled))
         finally:
             cancelled.set()
 

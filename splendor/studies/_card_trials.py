@@ -68,10 +68,10 @@ def demands(lab: Lab, setup: Setup, games: int, stage: int) -> Demands:
 
 def _signs(items: int) -> Array:
     """By set-up and item, from a Hadamard matrix: each ban's effect cancels from the others'."""
-    from scipy.linalg import hadamard
-
-    signs: Array = hadamard(2 ** items.bit_length())[:, 1 : items + 1]
-    return signs
+    signs: Array = np.ones((1, 1), "i8")
+    while len(signs) <= items:
+        signs = np.block([[signs, signs], [signs, -signs]])
+    return signs[:, 1 : items + 1]
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,6 @@ from splendor._core import WHOLE_WIN
 from splendor._util.arrays import Array
 from splendor._util.words import ORDINALS
 from splendor.batch._jobs import Played, Setup
-from splendor.bots._versions import default_version
 from splendor.engine.records import is_unfinished
 from splendor.errors import InvalidValueError
 from splendor.game._spec import SHARE, Metric
@@ -61,11 +60,7 @@ class _Metrics:
     sides: Sequence[Rules]
     names: Sequence[str]
     own: Mapping[str, OwnMetric]
-
-    @property
-    def key(self) -> str:
-        own = (f", {name} {default_version(function)}" for name, function in self.own.items())
-        return "_against_base" + "".join(own)
+    key: str
 
     def __call__(self, played: Sequence[Played], own: Sequence[Sequence[Array]] = ()) -> Array:
         observed = []
@@ -116,9 +111,11 @@ class Comparison:
             seats = [row for rows in variants for row in rows[: self.players]]
             return max(half_width((row["low"], row["high"])) for row in seats)
 
+        versions = (f", {name} {lab.version_of(name, own)}" for name, own in self._own.items())
+        key = "_against_base" + "".join(versions)
         experiment = _AgainstBase(
             self._setups,
-            _Metrics([setup.rules for setup in self._setups], self._names, self._own),
+            _Metrics([setup.rules for setup in self._setups], self._names, self._own, key),
             log=bool(self._own),
             luck_judge=_luck.luck_judge(adjust_luck, self._setups[0].bots),
             unfinished_rows=[

@@ -232,6 +232,10 @@ class Lab:
     def self_play(self, bot: Bot, players: int, rules: Rules | None = None) -> Setup:
         return Setup(rules or self.rules, (bot,) * players)
 
+    def version_of(self, name: str, metric: Callable[..., Any]) -> str:
+        """Of a user's metric, for the key of a measure. Only a folder needs it."""
+        return "" if self._store is None else self._store.definitions.version_of(name, metric)
+
     def has_played(self, experiment: Experiment) -> bool:
         """Whether the folder holds any of its deals."""
         return bool(self._stored(experiment, checks.MAX_GAMES).deals)

@@ -1,5 +1,6 @@
 """From integer tallies to intervals. The deal is always the sampling unit."""
 
+import functools
 import itertools
 import math
 from collections.abc import Sequence
@@ -21,11 +22,31 @@ def within(bounds: Bounds, possible: Bounds) -> Bounds:
     return low, high
 
 
+@functools.lru_cache(maxsize=4096)
 def student(deals: int, alpha: float) -> float:
-    """The standard errors that an interval reaches either way."""
-    from scipy.special import stdtrit
+    """The standard errors that an interval reaches either way: a quantile of Student's t.
 
-    return float(stdtrit(max(1, deals - 1), 1 - alpha / 2))
+    The formulas are 26.7.3 to 26.7.5 of Abramowitz and Stegun.
+    """
+    freedom, z = max(1, deals - 1), -NormalDist().inv_cdf(alpha / 2)
+    if freedom > 1000:
+        terms = ([1, 1], [5, 16, 3], [3, 19, 17, -15], [79, 776, 1482, -1920, -945])
+        scales = (4 * freedom, 96 * freedom**2, 384 * freedom**3, 92160 * freedom**4)
+        return z + z * math.fsum(
+            factor * z ** (2 * power) / scale
+            for term, scale in zip(terms, scales, strict=True)
+            for power, factor in enumerate(reversed(term))
+        )
+    low, high = 0.0, math.pi / 2
+    for _ in range(60):
+        angle = (low + high) / 2
+        total, part, square = 0.0, math.cos(angle) if freedom % 2 else 1.0, math.cos(angle) ** 2
+        for power in range(freedom % 2, freedom - 1, 2):
+            total, part = total + part, part * square * (power + 1) / (power + 2)
+        total *= math.sin(angle)
+        inside = (angle + total) * 2 / math.pi if freedom % 2 else total
+        low, high = (angle, high) if inside < 1 - alpha else (low, angle)
+    return math.sqrt(freedom) * math.tan(angle)
 
 
 class Estimate(NamedTuple):

@@ -13,8 +13,8 @@ from splendor._core import WHOLE_WIN
 from splendor._util import checks, files
 from splendor._util.arrays import Array
 from splendor._version import __version__
-from splendor.batch._dispatch import AbandonedError, Runner
-from splendor.batch._jobs import Setup
+from splendor.batch._dispatch import Runner
+from splendor.batch._jobs import AbandonedError, Setup
 from splendor.bots._learned import ExpertBot
 from splendor.bots._seating import to_expert
 from splendor.errors import InvalidValueError

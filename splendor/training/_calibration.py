@@ -1,5 +1,6 @@
 """Fitting the power that turns the search's figures into true chances."""
 
+import bisect
 import itertools
 from collections.abc import Sequence
 from concurrent.futures import Executor
@@ -8,7 +9,7 @@ import numpy as np
 
 from splendor import _core as core
 from splendor._util.arrays import Array
-from splendor.batch._dispatch import result_of
+from splendor._util.interrupts import result_of
 from splendor.bots._learned import expert_fields
 from splendor.bots._networks import Network
 from splendor.game._spec import Compiled
@@ -41,9 +42,6 @@ def fitted_sharpness(
     pool: Executor,
 ) -> float:
     """By maximum likelihood, over so many games of the expert against itself, in all the rules."""
-    from scipy.optimize import minimize_scalar
-    from scipy.special import log_softmax
-
     starts = zip(itertools.cycle(compiled), range(0, games, _CHUNK))
     tasks = [
         pool.submit(_forecasts, one, network, budget, seed, range(games)[at : at + _CHUNK])
@@ -55,7 +53,11 @@ def fitted_sharpness(
         for task in tasks:
             task.cancel()
     logs = np.log(chances / core.CERTAIN + 1e-4)
-    fit = minimize_scalar(
-        lambda power: -(shares * log_softmax(power * logs, axis=1)).sum(), bounds=(0.5, 2)
-    )
-    return round(float(fit.x), 3)
+
+    def is_past_the_best(thousandths: int) -> bool:
+        """The log-likelihood is concave in the power, so the sign of its slope tells."""
+        forecasts = np.exp((thousandths + 0.5) / 1000 * logs)
+        forecasts *= shares.sum(axis=1, keepdims=True) / forecasts.sum(axis=1, keepdims=True)
+        return bool(((shares - forecasts) * logs).sum() < 0)
+
+    return bisect.bisect_left(range(2000), True, lo=500, key=is_past_the_best) / 1000

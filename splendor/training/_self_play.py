@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from splendor import _core as core
-from splendor.batch._dispatch import result_of
+from splendor._util.interrupts import result_of
 from splendor.bots import _coverage
 from splendor.bots._builtin import EXTERNAL_SEAT
 from splendor.bots._learned import strong_fields

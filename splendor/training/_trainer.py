@@ -15,7 +15,7 @@ import numpy as np
 
 from splendor import _core as core
 from splendor._core import WHOLE_WIN
-from splendor.batch._dispatch import result_of
+from splendor._util.interrupts import result_of
 from splendor.bots import _coverage
 from splendor.bots._base import Bot
 from splendor.bots._learned import LearnedBot, StrongBot, strong_fields

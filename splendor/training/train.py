@@ -2,10 +2,10 @@
 
 import sys
 from collections.abc import Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from splendor._util import checks, files
+from splendor._util.interrupts import Threads
 from splendor.batch._dispatch import Runner
 from splendor.batch._storage import folder as folders
 from splendor.bots._learned import ExpertBot, LearnedBot, StrongBot
@@ -113,7 +113,7 @@ def train_expert(
     runner = Runner(workers, None, progress)
     with (
         folders.writing(folder, _checkpoints.KIND, _checkpoints.FILES) as manifest,
-        ThreadPoolExecutor(runner.threads(), "splendor") as pool,
+        Threads(runner.threads(), "splendor") as pool,
     ):
         if manifest is not None and seed is None:
             with folders.understanding(folder):

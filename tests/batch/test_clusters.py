@@ -18,6 +18,8 @@ import splendor as sp
 from splendor.batch import _dask
 from splendor.batch._dispatch import Runner
 
+pytestmark = pytest.mark.slow
+
 LOOPBACK = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": None, "silence_logs": 50}
 WITHOUT_PACKAGE = "import sys; sys.modules['splendor'] = None\n"
 ONLY_A_HANG = 120  # seconds
@@ -107,12 +109,10 @@ def test_a_scheduler_needs_no_package_and_is_missed_if_it_stalls_or_dies(tmp_pat
 
 def test_a_closed_client_is_our_error(tmp_path, monkeypatch):
     with threaded(1) as client:
-        executor = client.get_executor()
         after_first_chunks(monkeypatch, client.close)
         assert_lost_but_kept(client, tmp_path, "client is closed")
-        for closed in (client, executor):
-            with pytest.raises(sp.WorkerError, match="client is closed"):
-                sp.first_player_advantage(executor=closed)
+        with pytest.raises(sp.WorkerError, match="client is closed"):
+            sp.first_player_advantage(executor=client)
 
 
 def test_a_worker_that_dask_gives_up_on_is_our_error():

@@ -1,7 +1,6 @@
 import importlib
 import multiprocessing
 import os
-import pickletools
 import sys
 import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
@@ -13,19 +12,20 @@ from helpers import assert_same_rows
 import splendor as sp
 from splendor.batch import _remote
 
+QUICK = "heuristic"
 STUDIES = [
     lambda **how: sp.first_player_advantage(3, bot="greedy", precision=0.02, **how),
     lambda **how: sp.tournament(
         ["random", lambda view, moves, rng: rng.choice(moves)], games=6, **how
     ),
     lambda **how: sp.sequential_test("greedy", "random", **how),
-    lambda **how: sp.compare({"short": sp.Rules(target_points=9)}, games=300, **how),
-    lambda **how: sp.sweep({"gold": [0, 2]}, games=100, **how),
-    lambda **how: sp.card_effects(cards=[1, 50], games=100, **how),
-    lambda **how: sp.restricted_play(games=40, **how),
-    lambda **how: sp.usual_advice(players=2, games=40, **how),
+    lambda **how: sp.compare({"short": sp.Rules(target_points=9)}, bot=QUICK, games=300, **how),
+    lambda **how: sp.sweep({"gold": [0, 2]}, bot=QUICK, games=100, **how),
+    lambda **how: sp.card_effects(cards=[1, 50], bot=QUICK, games=100, **how),
+    lambda **how: sp.restricted_play(bot=QUICK, games=40, **how),
+    lambda **how: sp.usual_advice(players=2, field=QUICK, games=40, **how),
     lambda **how: sp.fair_handicap(2, bot="greedy", games=40, **how),
-    lambda **how: sp.play_profile(games=100, **how),
+    lambda **how: sp.play_profile(bot=QUICK, games=100, **how),
 ]
 
 
@@ -44,15 +44,15 @@ def processes():
         yield pool
 
 
-@pytest.fixture(params=["dask", "processes"])
+@pytest.fixture(params=[pytest.param("dask", marks=pytest.mark.slow), "processes"])
 def executor(request):
     if request.param == "dask":
-        return request.getfixturevalue("client").get_executor()
+        return request.getfixturevalue("client")
     return request.getfixturevalue("processes")
 
 
 def test_runs_equal_the_local_ones(executor, tmp_path):
-    call = {"games": 2500, "players": 3, "seed": 1, "tables": "purchases"}
+    call = {"games": 2500, "bots": ["heuristic"] * 3, "seed": 1, "tables": "purchases"}
     local, tables = sp.simulate(**call), ("games", "seats", "purchases")
     assert_same_rows(sp.simulate(executor=executor, **call), local, tables)
     assert_same_rows(sp.simulate(executor=executor, out=tmp_path, **call), local, tables)
@@ -94,6 +94,13 @@ def dying_once(marker):
     return bot
 
 
+@pytest.mark.slow
+def test_dasks_own_executor_is_an_executor_like_any_other(client):
+    call = {"games": 3000, "bots": "greedy", "seed": 1}
+    assert_same_rows(sp.simulate(executor=client.get_executor(), **call), sp.simulate(**call))
+
+
+@pytest.mark.slow
 def test_a_killed_dask_worker_loses_nothing(client, tmp_path):
     call = {"games": 20, "bots": [dying_once(tmp_path / "died"), "greedy"], "seed": 1}
     assert_same_rows(sp.simulate(executor=client, **call), sp.simulate(**call))
@@ -158,7 +165,7 @@ def test_a_bot_that_was_edited_and_reloaded_plays_as_edited(executor, tmp_path, 
     if isinstance(executor, ProcessPoolExecutor):  # new workers inherit the path
         executor = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
     else:
-        executor._client.run(lambda: sys.path.extend(paths))
+        executor.run(lambda: sys.path.extend(paths))
     for index in (0, -1):
         (tmp_path / f"{name}_taste.py").write_text(
             f"import functools\n@functools.cache\ndef index(): return {index}"
@@ -167,13 +174,16 @@ def test_a_bot_that_was_edited_and_reloaded_plays_as_edited(executor, tmp_path, 
         importlib.reload(importlib.import_module(f"{name}_taste"))
         call = {"games": 6, "bots": [importlib.import_module(name).bot, "greedy"], "seed": 1}
         assert_same_rows(sp.simulate(executor=executor, **call), sp.simulate(**call))
-    executor.shutdown()
+    if isinstance(executor, ProcessPoolExecutor):
+        executor.shutdown()
 
 
 def test_a_bot_travels_from_a_file_that_the_workers_lack(executor, tmp_path, monkeypatch):
     name = f"only_here_{tmp_path.name}"
     (tmp_path / f"{name}.py").write_text("def bot(view, moves, rng): return moves[-1]")
-    sp.simulate(4000, executor=executor)  # the workers start before the path is known
+    sp.simulate(
+        4000, bots="greedy", executor=executor
+    )  # the workers start before the path is known
     monkeypatch.syspath_prepend(tmp_path)
     call = {"games": 2, "bots": importlib.import_module(name).bot, "seed": 1}
     assert_same_rows(sp.simulate(executor=executor, **call), sp.simulate(**call))
@@ -186,18 +196,6 @@ def test_a_package_that_is_installed_in_any_folder_travels_by_name(tmp_path, mon
     (tmp_path / "a_library" / "__init__.py").write_text("def work(): return 'its code'")
     monkeypatch.syspath_prepend(tmp_path)
     assert b"its code" not in _remote.pickled(importlib.import_module("a_library").work)
-
-
-def test_this_version_and_the_first_release_can_refuse_each_other():
-    order = _remote.order(b"", range(1))
-    names = [argument for _, argument, _ in pickletools.genops(order)]
-    assert [name for name in names if str(name).startswith(("splendor.", "run_"))] == [
-        "splendor._dispatch",
-        "run_remotely",
-    ]
-    released = _remote.engine_identity().partition(", protocol")[0]
-    with pytest.raises(sp.WorkerError, match="install the same version"):
-        importlib.import_module("splendor._dispatch").run_remotely(released, b"", range(1))
 
 
 def test_chunks_that_finished_are_kept_when_the_executor_takes_no_more(tmp_path):

@@ -1,12 +1,12 @@
-import signal
 import sys
-import time
 from concurrent.futures import ProcessPoolExecutor
 
+import proclimits
 import pytest
-from helpers import assert_same_rows, buyer, first_move, python, random_rules
+from helpers import assert_same_rows, buyer, first_move, random_rules
 
 import splendor as sp
+from splendor.batch._dispatch import Runner
 from splendor.decks.gems import KINDS
 
 
@@ -57,6 +57,20 @@ def test_finer_tables_that_cannot_fit_are_refused_after_the_first_chunk(monkeypa
     monkeypatch.setattr("splendor._util.memory.available_bytes", lambda: 10**9)
     with pytest.raises(sp.InvalidValueError, match=r"need about 1\.\d GB.*out=folder"):
         sp.simulate(100_000, bots="random", players=4, tables="turns")
+
+
+def test_the_default_workers_are_the_cores_that_the_process_may_use(monkeypatch):
+    monkeypatch.setattr("os.sched_getaffinity", lambda process: range(7), raising=False)
+    for quota, threads in ((None, 7), (9.0, 7), (2.5, 3), (0.1, 1)):
+        monkeypatch.setattr("proclimits.get_cpu_limit", lambda quota=quota: quota)
+        assert Runner(None, None, None).threads() == threads
+
+
+def test_a_run_must_fit_in_what_its_container_has_left(monkeypatch):
+    budget = proclimits.MemoryBudget(limit=10**10, used=10**10 - 10**8, available=10**8)
+    monkeypatch.setattr(proclimits, "get_memory_budget", lambda: budget)
+    with pytest.raises(sp.InvalidValueError, match=r"0\.1 GB is free"):
+        sp.simulate(10**7)
 
 
 def test_only_the_runs_own_games_and_tables_are_offered():
@@ -150,41 +164,21 @@ def test_a_bots_mistake_names_the_game_and_seed_that_reproduce_it(mistake, cause
 
 
 def test_the_progress_bar_shows_only_to_an_audience(capsys, monkeypatch):
-    import tqdm
+    import tqdm.auto
 
     bars = []
 
-    class Spy(tqdm.tqdm):
+    class Spy(tqdm.auto.tqdm):
         def __init__(self, **options):
             bars.append(options["total"])
             super().__init__(**options)
 
-    monkeypatch.setattr(tqdm, "tqdm", Spy)
+    monkeypatch.setattr(tqdm.auto, "tqdm", Spy)
     sp.simulate(1)
     sp.simulate(2, progress=True)
     assert "games" in capsys.readouterr().err
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     sp.simulate(3)
     sp.simulate(4, progress=False)
-    assert bars == [2, 3]
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
-@pytest.mark.parametrize(
-    "call",
-    [
-        "sp.first_player_advantage(games=10**12)",
-        "sp.simulate(1000, bots='search:budget=100000000')",
-        "sp.Game(2).suggest('search:budget=100000000')",
-        "sp.Game(2).playout('search:budget=100000000')",
-    ],
-)
-def test_ctrl_c_stops_work_that_would_take_hours(call):
-    process = python(f"sp.first_player_advantage(2, games=1); print(flush=True); {call}")
-    try:
-        process.stdout.readline()
-        time.sleep(0.3)
-        process.send_signal(signal.SIGINT)
-        assert "KeyboardInterrupt" in process.communicate(timeout=20)[1]
-    finally:
-        process.kill()
+    sp.play_profile(players=(2, 3), bot="greedy", games=5)  # its stages share one
+    assert bars == [2, 3, 5]

@@ -1,8 +1,10 @@
-"""A folder notices an edit to what a bot reads, and overlooks what the bot writes."""
+"""A folder notices an edit to what a bot or a metric reads, and overlooks what they write."""
 
 import json
+import re
 import sys
 import types
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -18,6 +20,12 @@ EDITED = {
     "cached": "import functools\n@functools.cache\ndef cached(): return @" + BOT.format("cached()"),
     "Kind.at": "class Kind:\n def at(self): return @" + BOT.format("Kind().at()"),
     "CARRIED": "CARRIED = @\ndef make(n): return lambda v, m, r: m[CARRIED * n]\nbot = make(1)",
+    "BOTH['at']": """
+BOTH = {'at': @, 'calls': 0}
+def bot(v, m, r):
+    BOTH['calls'] += 1
+    return m[BOTH['at']]""",
+    "SERIES": "import pandas\nSERIES = pandas.Series([@])" + BOT.format("SERIES.add(0)[0]"),
     "ENGINE.at": """
 class Engine:
     def __init__(self): self.at, self.calls = @, 0
@@ -65,7 +73,7 @@ def test_an_edit_outside_the_function_is_refused_by_name(play, name, tmp_path):
     bot = loaded(EDITED[name])
     for same in (bot, bot, loaded(EDITED[name])):
         play(same, tmp_path)
-    with pytest.raises(sp.StorageError, match=f"a change to {name}[, ]"):
+    with pytest.raises(sp.StorageError, match=f"a change to {re.escape(name)}[, ]"):
         play(loaded(EDITED[name], -1), tmp_path)
     play(bot, tmp_path)
 
@@ -102,3 +110,29 @@ def test_a_given_version_or_a_folder_without_digests_is_not_checked(play, tmp_pa
     del manifest["bot_globals"]
     path.write_text(json.dumps(manifest))
     play(new, tmp_path / "older")
+
+
+def metric_of(source, at=0):
+    """The same function as a metric: it picks among columns, where the bot picked among moves."""
+    source = re.sub(r"def bot\(v, m, r", "def bot(m", source).replace("v, m, r", "m")
+    return loaded(source.replace("m[", "[m.games.rounds, m.games.margin]["), at)
+
+
+def compared(metric, folder, games=4, **how):
+    call = {"bot": "greedy", "games": games, "seed": 1, "workers": 1, "out": folder}
+    metrics = metric and {"mine": metric}
+    return sp.compare({"poor": sp.Rules(gold=0)}, metrics=metrics, **call | how).table
+
+
+@pytest.mark.parametrize("name", EDITED)
+def test_an_edited_metric_is_measured_afresh_and_each_definition_resumes(name, tmp_path):
+    first = compared(metric_of(EDITED[name]), tmp_path)
+    compared(None, tmp_path)  # a call without the metric must not make the folder forget it
+    for games in (4, 8):
+        edited = compared(metric_of(EDITED[name], -1), tmp_path, games)
+        assert edited.equals(compared(metric_of(EDITED[name], -1), None, games))
+        assert not edited.equals(first)
+    with ThreadPoolExecutor(1) as closed:
+        pass
+    assert compared(metric_of(EDITED[name]), tmp_path, executor=closed).equals(first)
+    assert compared(metric_of(EDITED[name], -1), tmp_path, 8, executor=closed).equals(edited)

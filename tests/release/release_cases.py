@@ -56,7 +56,7 @@ def rows(table, columns):
 
 
 def roughly(cells):
-    """Intervals come from SciPy, whose last digits vary with its version."""
+    """The last digits of an interval vary with the library of mathematics."""
     return [
         [pytest.approx(cell, abs=1e-6) if isinstance(cell, float) else cell for cell in row]
         for row in cells

@@ -8,6 +8,7 @@ from helpers import card, staged
 from scipy import stats
 
 import splendor as sp
+from splendor.studies._statistics import student
 
 # No win is shared, so a seat's wins are binomial.
 SHORT = sp.Rules(target_points=5, tie_break="later_seat")
@@ -112,3 +113,9 @@ def test_luck_that_moves_share_does_not_widen_the_gap_between_them():
     # in this seed and in another.
     reach = stats.t.isf(0.025, 99) * 2 / 100
     assert list(table.behind_high[1:]) == pytest.approx([reach] * 14)
+
+
+@pytest.mark.parametrize("alpha", [0.5, 0.05, 1e-3, 1e-6])
+def test_students_quantiles_equal_scipys(alpha):
+    for deals in (2, 3, 4, 5, 30, 101, 1001, 1002, 10**4, 10**12):
+        assert student(deals, alpha) == pytest.approx(stats.t.isf(alpha / 2, deals - 1), rel=1e-8)

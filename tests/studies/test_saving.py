@@ -1,8 +1,6 @@
 """Every study has a command, and goes into a file and back."""
 
 import json
-import sys
-import types
 from pathlib import Path
 
 import matplotlib.pyplot as plt
@@ -94,20 +92,3 @@ def test_a_damaged_file_is_refused(edit, cause, tmp_path):
     (tmp_path / "study.json").write_text(edit(SAMPLE.read_text()))
     with pytest.raises(sp.FileFormatError, match=cause):
         sp.Study.load(tmp_path / "study.json")
-
-
-def test_a_notebook_gets_one_bar_for_all_the_stages(monkeypatch, capsys):
-    outputs = []
-
-    def display(content, **options):
-        outputs.append(updates := [content["text/plain"]])
-        return types.SimpleNamespace(update=lambda new, raw: updates.append(new["text/plain"]))
-
-    ipython = types.SimpleNamespace(
-        get_ipython=lambda: types.SimpleNamespace(kernel=object()),
-        display=types.SimpleNamespace(display=display),
-    )
-    monkeypatch.setitem(sys.modules, "IPython", ipython)
-    sp.play_profile(players=(2, 3), games=40, seed=1, progress=True)
-    (updates,) = outputs
-    assert ("play_profile" in updates[0], updates[-1], capsys.readouterr().err) == (True, "", "")

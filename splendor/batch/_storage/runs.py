@@ -16,7 +16,7 @@ from splendor.batch._jobs import GamesJob, Played, Setup
 from splendor.batch._run import Origin, Run
 from splendor.batch._storage import folder as folders
 from splendor.batch._storage import parts as part_files
-from splendor.batch._storage.bot_globals import BotGlobals
+from splendor.batch._storage.bot_globals import Definitions
 from splendor.batch._storage.parts import Part
 from splendor.bots._base import Bot
 from splendor.errors import StorageError
@@ -91,9 +91,14 @@ class _Writer:
     """Gathers chunks into parts. A part counts once the manifest lists it."""
 
     def __init__(
-        self, folder: Path, origin: Origin, setup: Setup, parts: list[Part], bot_globals: BotGlobals
+        self,
+        folder: Path,
+        origin: Origin,
+        setup: Setup,
+        parts: list[Part],
+        definitions: Definitions,
     ) -> None:
-        self.bot_globals = bot_globals
+        self.definitions = definitions
         self.folder, self.origin, self.setup, self.parts = folder, origin, setup, parts
         self.pending: list[tuple[range, Played]] = []
         self.rows = 0
@@ -103,7 +108,7 @@ class _Writer:
         ordered = sorted(parts, key=lambda part: part.first_game)
         listed = {"games": len(self.origin.games), "parts": [part._asdict() for part in ordered]}
         began = {"package_version": self.origin.version}
-        settings = _settings(self.origin) | self.bot_globals.for_manifest(is_last=is_last)
+        settings = _settings(self.origin) | self.definitions.for_manifest(is_last=is_last)
         folders.write_manifest(self.folder, KIND, began | settings | listed)
         self.parts = ordered
 
@@ -118,7 +123,7 @@ class _Writer:
     def flush(self, *, is_last: bool = False) -> None:
         chunks, self.pending, self.rows, self.opened = self.pending, [], 0, time.monotonic()
         if not chunks:
-            if is_last and self.bot_globals.for_manifest():
+            if is_last and self.definitions.for_manifest():
                 self.commit(self.parts, is_last=True)
             return
         games = range(chunks[0][0].start, chunks[-1][0].stop)
@@ -187,15 +192,14 @@ def play_to_folder(
         folder, KIND, _tables.Tables(origin.rules, origin.bots).schemas
     ) as manifest:
         parts: list[Part] = []
-        bot_globals = BotGlobals(setup.bots)
         if manifest is not None:
             numbered = tuple(bot._stored_name() for bot in setup.bots)
             if _understand(folder, manifest)[0].bots == numbered:  # namesakes, without their files
                 origin = dataclasses.replace(origin, bots=numbered)
             origin, parts = _resumed(folder, manifest, origin, keep_seed=keep_seed)
-            if manifest["parts"]:
-                bot_globals.resume(folder, manifest)
-        writer = _Writer(folder, origin, setup, parts, bot_globals)
+        stored = manifest if manifest and manifest["parts"] else {}
+        definitions = Definitions(setup.bots, folder, stored)
+        writer = _Writer(folder, origin, setup, parts, definitions)
         writer.commit(parts)
         for table in origin.tables:
             (folder / table).mkdir(exist_ok=True)

@@ -9,7 +9,7 @@ from typing import Any
 
 from splendor._util import checks
 from splendor.batch._storage import folder as folders
-from splendor.batch._storage.bot_globals import BotGlobals
+from splendor.batch._storage.bot_globals import Definitions
 from splendor.bots._base import Bot
 from splendor.rules import _files as rule_files
 from splendor.rules._rules import rules_from_data
@@ -35,7 +35,6 @@ class TallyStore:
         bots: Iterable[Bot],
     ) -> None:
         self._folder, self._settings = folder, settings
-        self._bot_globals = BotGlobals(bots)
         self._totals: dict[str, dict[int, Totals]] = {}
         self._passing: tuple[str, int] | None = None
         if manifest is not None and manifest.get("tallies") != {}:
@@ -57,7 +56,7 @@ class TallyStore:
                         )
                         for deals, (sums, squares) in stored.items()
                     }
-            self._bot_globals.resume(folder, manifest)
+        self.definitions = Definitions(bots, folder, manifest if manifest and self._totals else {})
         self.save()
 
     def furthest(self, key: str, most: int) -> tuple[int, Totals] | None:
@@ -80,6 +79,6 @@ class TallyStore:
             for key, known in self._totals.items()
         }
         content = {"settings": self._settings, "tallies": tallies, "sha256": _digest(tallies)}
-        content |= self._bot_globals.for_manifest(is_last=is_last)
+        content |= self.definitions.for_manifest(is_last=is_last)
         folders.write_manifest(self._folder, KIND, content)
         self._saved = time.monotonic()
