@@ -49,6 +49,8 @@ else:
     FULL = ["-O3", "-g0", *EXACT, "-fno-math-errno", "-fno-trapping-math"]
     # Packing neighbouring scalars into vectors measured slower; whole loops are still vectorised.
     FULL += ["-fno-tree-slp-vectorize"]
+    # Left to its own judgement, GCC makes the simple bots up to a third slower.
+    FULL += ["-DCYTHON_INLINE=inline __attribute__((always_inline))"]
     if CHECKED:
         LIGHT = FULL = ["-Og", "-g1", *EXACT, "-fno-omit-frame-pointer", *SANITIZERS]
     AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
@@ -104,12 +106,12 @@ def extensions() -> list[Extension]:
 
 def keep_out_of_line(code: str) -> str:
     """Cython makes every function of a .pxd inline. Exempt those under a comment `# noinline`."""
-    for path in Path("splendor").rglob("*.pxd"):
-        module = "".join(f"{len(part)}{part}_" for part in path.with_suffix("").parts)
-        for name in re.findall(r"# noinline\ncdef inline .*?(\w+)\(", path.read_text("utf-8")):
-            declared = rf"static CYTHON_INLINE (?=[\w *]*__pyx_f_{module}{name}\()"
-            code = re.sub(declared, "static NOINLINE ", code)
-    return code
+    names = [
+        "".join(f"{len(part)}{part}_" for part in path.with_suffix("").parts) + name
+        for path in Path("splendor").rglob("*.pxd")
+        for name in re.findall(r"# noinline\ncdef inline .*?(\w+)\(", path.read_text("utf-8"))
+    ]
+    return re.sub(rf"CYTHON_INLINE(?=[\w *]*? \*?__pyx_f_({'|'.join(names)})\()", "NOINLINE", code)
 
 
 class Build(build_ext):

@@ -77,7 +77,8 @@ cdef class Engine:
 
     def use_kernel(self, game_capsule, network_capsule):
         """A game's kernels lay out memory alike, so its positions carry over."""
-        cdef GameTable* table = <GameTable*>PyCapsule_GetPointer(game_capsule, "splendor.game_table")
+        cdef void* game = PyCapsule_GetPointer(game_capsule, "splendor.game_table")
+        cdef GameTable* table = <GameTable*>game
         cdef void* network = PyCapsule_GetPointer(network_capsule, "splendor.network_table")
         require(not self.table or strcmp(table.game, self.table.game) == 0, "another game's kernel")
         table.network = (<const NetworkTable*>network)[0]
@@ -148,7 +149,7 @@ cdef class Lineup:
             self.has_external |= bot.kind == EXTERNAL
 
     cdef void* keep(self, object buffer, size_t size) except NULL:
-        require(type(buffer) is Buffer and (<Buffer>buffer).size == size, "weights of another shape")
+        require(type(buffer) is Buffer and (<Buffer>buffer).size == size, "unfitting weights")
         self.kept_alive.append(buffer)
         return (<Buffer>buffer).data
 
@@ -450,7 +451,7 @@ cdef tuple table_rows(Engine engine, log, games, facts, bint of_turns):
         count,
         memory_of(log, count * table.sizes.event, False),
         <const int64_t*>memory_of(games, count * sizeof(int64_t), False),
-        <row_types.ByIndex*>memory_of(facts, row_types.MAX_FACTS * sizeof(row_types.ByIndex), False),
+        <row_types.ByIndex*>memory_of(facts, MAX_FACTS * sizeof(row_types.ByIndex), False),
     )
     cdef bytes content = PyBytes_FromStringAndSize(NULL, (count + 2) * size)
     cdef char* first = PyBytes_AS_STRING(content) + size

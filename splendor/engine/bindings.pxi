@@ -1,7 +1,9 @@
 # What every game's bindings.pyx has. Each compiles it with its own structs.
 from libc.string cimport strcmp
 
-from game cimport TABLE_ROWS, Event, PurchaseRow, Result, Ruleset, State, TurnRow, game_name
+from game cimport (
+    TABLE_ROWS, Event, PurchaseRow, Result, Ruleset, State, TurnRow, begin_event, game_name,
+)
 
 from splendor._core cimport Position, log_end, make_room, require
 

@@ -21,7 +21,7 @@ from splendor.engine.interface.types cimport (
     MOVE_LIMIT, NO_MOVE, Bot, Move, Perspective, Samples, SelfPlayOptions, Values,
 )
 from splendor.engine.nn.gradient cimport Decision, Model, policy_gradient, value_gradient
-from splendor.engine.nn.network cimport Network, evaluate, network_table, network_values
+from splendor.engine.nn.network cimport Network, evaluate, network_values, use_arithmetic
 from splendor.engine.nn.policy_head cimport policy_logits
 from splendor.engine.search.tree cimport tree_bytes
 from splendor.engine.support.machine cimport invariant, prepare_bit_table
@@ -218,9 +218,8 @@ cdef inline void export_network(NetworkTable* table) noexcept nogil:
 
 cdef inline bint export_game(GameTable* table) noexcept nogil:
     """The boundary fills in its `network`, with the arithmetic that this kernel is to use."""
-    global network_table
     invariant(<int>MAX_MOVES <= <int>MOVE_LIMIT, "the boundary has room for all moves")
-    network_table = &table.network
+    use_arithmetic(&table.network)
     table.game = game_name()
     table.sizes = Sizes(
         rules=sizeof(Ruleset),

@@ -4,8 +4,9 @@ from libc.math cimport exp2f
 from libc.stdint cimport int32_t, uint64_t
 
 from game cimport (
-    MAX_MOVES, EffectBase, Features, Ruleset, State, describe_move, extract_features, is_over,
-    item_blocks, list_candidates, next_to_act, observe, prepare_effects, to_move, write_effects,
+    MAX_MOVES, EffectBase, Features, Ruleset, State, advance, describe_move, extract_features,
+    is_over, item_blocks, list_candidates, next_to_act, observe, prepare_effects, to_move,
+    write_effects,
 )
 
 from splendor.engine.bots cimport decide
@@ -15,7 +16,7 @@ from splendor.engine.interface.types cimport (
     MAX_SAMPLES, UNIT_BITS, Bot, Move, Perspective, Samples, SelfPlayOptions, Values, seat_after,
 )
 from splendor.engine.nn.gradient cimport CANDIDATES, Decision
-from splendor.engine.nn.network cimport Network, arithmetic, evaluate, evaluate_move, step
+from splendor.engine.nn.network cimport Network, arithmetic, evaluate, evaluate_move
 from splendor.engine.nn.policy_head cimport bring_best_to, logits_from_values
 from splendor.engine.support.rng cimport Rng, below
 
@@ -148,7 +149,7 @@ cdef inline void self_play(
             transitions[count - 1].followed = move == moves[0]
         if count == MAX_SAMPLES - 1:
             break
-        view = Perspective(seat, step(rules, &state, move), seat)
+        view = Perspective(seat, advance(rules, &state, move), seat)
         if is_over(&state):
             last = evaluate(net, rules, &state, view)
             break

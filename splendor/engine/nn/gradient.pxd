@@ -1,4 +1,5 @@
-# encoder.pxd again in floating point, and backwards. Only training uses it.
+# The network again in floating point, and backwards, starting with the encoder. Only training uses
+# it.
 from libc.math cimport exp2f, log2f
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
 from libc.string cimport memcpy, memset
@@ -97,6 +98,7 @@ cdef inline int list_active(const float* units, int count, int* active) noexcept
     return found
 
 
+# noinline
 cdef inline void seat_forward(
     const EncoderModel* model, const Features* features, Activations* saved, float* seat
 ) noexcept nogil:
@@ -125,6 +127,7 @@ cdef inline void seat_forward(
     rectify(units, seat, SEAT_UNITS)
 
 
+# noinline
 cdef inline void seat_backward(
     const float* transposed, const Features* features, const Activations* saved, const float* seat,
     const float* incoming, const float* of_parts, EncoderModel* gradients,
@@ -184,7 +187,7 @@ cdef inline float cross_entropy(float* logits, const float* target, int count) n
     return loss + log2f(all_odds)
 
 
-# The value head again in floating point, and backwards. Only training uses it.
+# The value head.
 
 # The weights of a Network, or the gradient of the loss.
 cdef struct Model:
@@ -281,7 +284,7 @@ cdef inline double value_gradient(
     return loss
 
 
-# policy_head.pxd again in floating point, and backwards. Only training uses it.
+# The policy head.
 
 cdef enum:
     CANDIDATES = 8

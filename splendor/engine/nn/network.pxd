@@ -37,6 +37,11 @@ cdef inline const NetworkTable* arithmetic() noexcept nogil:
     return <const NetworkTable*>network_table
 
 
+cdef inline void use_arithmetic(NetworkTable* table) noexcept nogil:
+    global network_table
+    network_table = table
+
+
 cdef inline int64_t halved(int64_t times) noexcept nogil:
     """2**30 halved so many times, given in 2**-16. The parabola is within 0.3% of the curve."""
     cdef int64_t fraction = times & 0xffff
@@ -105,15 +110,11 @@ cdef inline Values evaluate(
 
 
 # noinline
-cdef inline uint32_t step(const Ruleset* rules, State* state, Move move) noexcept nogil:
-    return advance(rules, state, move)
-
-
 cdef inline Values evaluate_move(
     const Network* net, const Ruleset* rules, const State* state, int viewer, Move move
 ) noexcept nogil:
     """The afterstate: what the move reveals stays unseen, which averages over all it could be."""
     cdef State after
     copy_state(rules, state, &after)
-    cdef uint32_t revealed = step(rules, &after, move)
+    cdef uint32_t revealed = advance(rules, &after, move)
     return evaluate(net, rules, &after, Perspective(viewer, revealed, to_move(state)))

@@ -111,6 +111,7 @@ cdef inline float spread(float chance) noexcept nogil:
     return chance * (1 - chance) + <float>0.02
 
 
+# noinline
 cdef inline void logits_from_values(
     const int32_t* chances, int count, int32_t* logits
 ) noexcept nogil:
@@ -140,6 +141,7 @@ cdef inline int score_moves(
     return count
 
 
+# noinline
 cdef inline void bring_best_to(int place, Move* moves, int32_t* logits, int count) noexcept nogil:
     """One step of a selection sort. The earliest of equals comes first."""
     cdef int64_t best = 0

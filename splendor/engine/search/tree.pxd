@@ -10,13 +10,13 @@ from libc.math cimport sqrtf
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 from game cimport (
-    MAX_MOVES, Ruleset, State, copy_state, determinize, has_secrets, is_over, list_candidates,
-    observe, reshuffle, to_move,
+    MAX_MOVES, Ruleset, State, advance, copy_state, determinize, has_secrets, is_over,
+    list_candidates, observe, reshuffle, to_move,
 )
 
 from splendor.engine.interface.enums cimport CERTAIN, MAX_SEATS
 from splendor.engine.interface.types cimport Bot, Move, Perspective, SearchParams, Values
-from splendor.engine.nn.network cimport Network, evaluate, evaluate_move, halved, step
+from splendor.engine.nn.network cimport Network, evaluate, evaluate_move, halved
 from splendor.engine.nn.policy_head cimport (
     LOGITS_PER_LOG_ODDS, bring_best_to, logits_from_values, score_moves, spread,
 )
@@ -78,6 +78,7 @@ cdef inline Means evaluate_leaf(Tree* tree, const State* state, Perspective view
     return means
 
 
+# noinline
 cdef inline Node* new_node(
     Tree* tree, int mover, Move* moves, int32_t* logits, int count
 ) noexcept nogil:
@@ -104,7 +105,7 @@ cdef inline Node* new_node(
 cdef inline Edge* try_next_move(Tree* tree, Node* node, State* world) noexcept nogil:
     """Play the node's likeliest untried move, and evaluate its afterstate."""
     cdef Edge* edge = &node.edges[node.tried]
-    cdef uint32_t revealed = step(tree.rules, world, edge.move)
+    cdef uint32_t revealed = advance(tree.rules, world, edge.move)
     node.tried += 1
     edge.visits, edge.nodes, edge.outcomes = 1, 0, 0
     edge.afterstate = evaluate_leaf(tree, world, Perspective(tree.viewer, revealed, node.mover))
@@ -137,6 +138,7 @@ cdef inline Edge* select_edge(const Tree* tree, Node* node) noexcept nogil:
     return choice
 
 
+# noinline
 cdef inline void back_up_node(const Tree* tree, Node* node) noexcept nogil:
     """A mean over the visits, in which a move counts for less the further it is from the best."""
     cdef float fair = <float>1 / tree.rules.players
@@ -234,7 +236,7 @@ cdef inline void simulate(Tree* tree, const State* unseen, uint64_t key) noexcep
             determinize(tree.rules, unseen, tree.viewer, branch(key, outcome), &world)
         elif outcome:
             reshuffle(&world, outcome)
-        drew = step(tree.rules, &world, edge.move) != 0
+        drew = advance(tree.rules, &world, edge.move) != 0
         if is_over(&world):  # by chance, since the edge's first world went on
             tree.spent += 1
             break

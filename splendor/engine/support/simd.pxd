@@ -1,6 +1,7 @@
-# Sixteen byte lanes, one for each card or noble. A mask holds 255 or 0 in each lane.
+# Vectors, which give the same results on every CPU.
 from libc.stdint cimport int16_t, int32_t, uint8_t, uint32_t, uint64_t
 
+# Sixteen byte lanes, one for each card or noble. A mask holds 255 or 0 in each lane.
 cdef extern from "simd8.h" nogil:
     ctypedef struct Lanes:
         pass

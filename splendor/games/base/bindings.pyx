@@ -2,7 +2,6 @@
 cimport splendor.games.base.engine.setup as setup
 from splendor.games.base.engine.consistency cimport check_consistency
 from splendor.games.base.engine.heuristic cimport HeuristicParams
-from splendor.games.base.engine.records cimport begin_event
 from splendor.games.base.engine.ruleset cimport Options
 from splendor.games.base.engine.turn cimport buy
 

@@ -8,7 +8,6 @@ from splendor.games.duel.engine.abilities cimport carry_out, gain_card, place_ca
 from splendor.games.duel.engine.board cimport place_token
 from splendor.games.duel.engine.features cimport HOLDING, POINTS
 from splendor.games.duel.engine.heuristic cimport HeuristicParams
-from splendor.games.duel.engine.records cimport begin_event
 from splendor.games.duel.engine.reserving cimport hold_card
 from splendor.games.duel.engine.ruleset cimport (
     COLOURS, KINDS, LANES, Card, Options, beyond, count_of, one,

@@ -14,7 +14,6 @@ from splendor.games.expansions.engine.cities cimport cities_of, take_city
 from splendor.games.expansions.engine.marvel cimport take_avengers_tile
 from splendor.games.expansions.engine.orient cimport owned_by, pair_copy, reserve_noble
 from splendor.games.expansions.engine.payment cimport gold_cards_for, thrifty_payment
-from splendor.games.expansions.engine.records cimport begin_event
 from splendor.games.expansions.engine.strongholds cimport place_stronghold
 from splendor.games.expansions.engine.trading_posts cimport (
     BURIAL_NUMBERS, BURIED_CARDS, REMEMBERED, SECOND_CARD,

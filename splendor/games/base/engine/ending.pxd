@@ -93,11 +93,11 @@ cdef inline int standing_now(const Ruleset* rules, const Table* table, int seat)
 cdef inline int final_standing(const Ruleset* rules, const Table* table, int index) noexcept nogil:
     """Only a seat with what a city or Marvel asks can win, and the Avengers tile breaks a tie."""
     cdef const Seat* seat = &table.seats[index]
-    cdef int usual = standing(rules, index, seat)
+    cdef int plain = standing(rules, index, seat)
     if not EXPANSIONS:
-        return usual
-    cdef int by_points = usual // 256 * 2 + has_power(seat, AVENGERS_TILE)
-    return (points_short(rules, seat) <= 0) << 28 | by_points << 8 | usual % 256
+        return plain
+    cdef int by_points = plain // 256 * 2 + has_power(seat, AVENGERS_TILE)
+    return (points_short(rules, seat) <= 0) << 28 | by_points << 8 | plain % 256
 
 
 cdef inline uint32_t winners(const Ruleset* rules, const Table* table) noexcept nogil:
@@ -114,6 +114,7 @@ cdef inline uint32_t winners(const Ruleset* rules, const Table* table) noexcept 
     return seats
 
 
+# noinline
 cdef inline int share(const Ruleset* rules, const State* state, int seat) noexcept nogil:
     """The seat's twelfths of the win, as the game stands."""
     return twelfths(winners(rules, &state.table), seat)

@@ -357,6 +357,7 @@ cdef inline void describe_in_blocks(
         )
 
 
+# noinline
 cdef inline void extract_features(
     const Ruleset* rules, const State* state, Perspective view, Features* by_seat, int only
 ) noexcept nogil:

@@ -17,8 +17,8 @@ from splendor.games.base.engine.ending cimport share
 
 # What is written down. A Result starts with a Header.
 from splendor.games.base.engine.records cimport (
-    MAX_OPENING, Event, PurchaseRow, Result, TurnRow, log_opening, logged_move, play_logged, replay,
-    rewrite_log, summarise, write_purchases, write_turns,
+    MAX_OPENING, Event, PurchaseRow, begin_event, Result, TurnRow, log_opening, logged_move,
+    play_logged, replay, rewrite_log, summarise, write_purchases, write_turns,
 )
 from splendor.games.base.engine.observation cimport mark_actions, put_observation
 

@@ -1,4 +1,4 @@
-# What the heuristic likes.
+# The bot `heuristic`: its weights, its scores for cards, its endgame and its choice of a move.
 from libc.stdint cimport uint8_t, uint32_t
 
 from splendor.engine.interface.types cimport NO_MOVE, Bot, Move

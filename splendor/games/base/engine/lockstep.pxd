@@ -1,5 +1,5 @@
-# Many games in lockstep. Each small part of a turn is done for all the games that need it before the
-# next part begins, so the CPU has few branches to guess and always has independent work to
+# Many games in lockstep. Each small part of a turn is done for all the games that need it before
+# the next part begins, so the CPU has few branches to guess and always has independent work to
 # overlap. Games share nothing, so each goes exactly as it would alone.
 from libc.stdint cimport uint8_t, uint32_t
 from libc.string cimport memset

@@ -24,7 +24,7 @@ cdef enum:
 
 
 cdef inline int face_width(const Ruleset* rules) noexcept nogil:
-    """With the modules, a card has what Orient adds, or else its tags."""
+    """With the expansions, a card has what Orient adds, or else its tags."""
     if not EXPANSIONS:
         return CARD_FACE
     return CARD_FACE + (ORIENT_FACE if rules.orient_width else 1)

@@ -80,7 +80,7 @@ cdef struct Ruleset:
     uint32_t seat_reserves[MAX_SEATS]  # likewise, as lanes
 
     # Only with EXPANSIONS.
-    int orient_width  # places for each Orient deck, after the three usual rows; or 0
+    int orient_width  # places for each Orient deck, after the base game's rows; or 0
     uint8_t card_trait[MAX_CARDS]  # a Trait
     MoreRules more
 

@@ -56,16 +56,16 @@ cdef inline void prepare_handfuls(Ruleset* rules) noexcept nogil:
 
 cdef inline void prepare(Ruleset* rules) noexcept nogil:
     """Fill in the derived fields, which start as zeros."""
-    cdef int usual_lanes = TIERS * rules.options.market_width
+    cdef int base_lanes = TIERS * rules.options.market_width
     cdef int decks = DECKS if rules.orient_width else <int>TIERS
     cdef int index, tier, colour
-    rules.market_lanes = usual_lanes + TIERS * rules.orient_width
+    rules.market_lanes = base_lanes + TIERS * rules.orient_width
     rules.hand_lanes = lowest_bits(rules.options.reserve_limit) << rules.market_lanes
     rules.blocks = 1 if rules.market_lanes + max(rules.options.reserve_limit, decks) <= BLOCK else 2
-    for index in range(usual_lanes):
+    for index in range(base_lanes):
         rules.lane_tier[index] = index // rules.options.market_width
-    for index in range(usual_lanes, rules.market_lanes):
-        rules.lane_tier[index] = TIERS + (index - usual_lanes) // rules.orient_width
+    for index in range(base_lanes, rules.market_lanes):
+        rules.lane_tier[index] = TIERS + (index - base_lanes) // rules.orient_width
     for index in range(rules.card_count):
         for colour in range(COLOURS):
             rules.cards[index].cost_by_colour[colour] = count_of(rules.cards[index].cost, colour)

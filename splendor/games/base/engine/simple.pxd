@@ -1,5 +1,4 @@
-# A uniform choice among actions. It has no branches, tables or bit-counting instructions, and
-# works in sixteen bits, so that a compiler can make the choice for many games in one vector.
+# `random` and `greedy`. Their behaviour is fixed for good.
 from libc.stdint cimport int16_t, uint16_t, uint32_t
 
 from splendor.engine.interface.types cimport Bot, Move
@@ -21,6 +20,10 @@ from splendor.games.base.engine.state cimport CardLanes, Observation, Table, poi
 ctypedef uint16_t Short
 
 # The search for the set bit of some rank, narrowed to a few places.
+
+# A uniform choice among actions. It has no branches, tables or bit-counting instructions, and
+# works in sixteen bits, so that a compiler can make the choice for many games in one vector.
+
 cdef struct Search:
     Short bits
     Short rank  # among those bits
@@ -112,8 +115,6 @@ cdef inline Move draw_action(
     halve(&search, 1)
     return select(mask_if_at_least(0, before[6]), move_of(PASS, 0), search.first)
 
-
-# `random` and `greedy`. Their behaviour is fixed for good.
 
 cdef inline uint32_t random_bits(Rng* rng) noexcept nogil:
     return next_word(rng) >> 32

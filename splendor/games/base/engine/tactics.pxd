@@ -204,6 +204,7 @@ cdef inline void rank_moves(
         moves[index] = move
 
 
+# noinline
 cdef inline uint32_t advance(const Ruleset* rules, State* state, Move move) noexcept nogil:
     """Play a move and what follows that needs no search. Gives the lane of any card drawn."""
     cdef Table* table = &state.table

@@ -1,5 +1,6 @@
-# The base game alone. The files beside this one cimport from `variant`, and are compiled again
-# with expansions/engine/variant.pxd, which gives the same names. Code under `if EXPANSIONS` costs nothing here.
+# The base game alone. The files beside this one cimport from `variant`, and are compiled again with
+# expansions/engine/variant.pxd, which gives the same names. Code under `if EXPANSIONS` costs
+# nothing here.
 from libc.stdint cimport uint8_t
 
 cdef extern from *:

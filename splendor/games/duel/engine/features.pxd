@@ -1,6 +1,4 @@
-# The tables of weights that a position picks rows from. A card is known by what it costs and
-# gives, and a colour by its part in the position, so no row belongs to one card or one colour.
-# Changing a row's meaning needs new weights.
+# A position as the network reads it.
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
 
 from splendor.engine.interface.enums cimport NOTHING
@@ -30,6 +28,10 @@ from splendor.games.duel.engine.ruleset cimport (
 from splendor.games.duel.engine.state cimport (
     HAND_SLOTS, NEW_BOARD, Block, Seat, State, Table, jewel_cards, slot_of,
 )
+
+# The tables of weights that a position picks rows from. A card is known by what it costs and
+# gives, and a colour by its part in the position, so no row belongs to one card or one colour.
+# Changing a row's meaning needs new weights.
 
 cdef enum:  # the tables of parts. Those before HOLDING describe a card, the rest a kind of token.
     POINTS  # points, shortfall, whether it is held
@@ -277,7 +279,7 @@ cdef inline void compare_cards(
     store(&features.item[THREAT][start], smaller(merge(row, safe), every(250)))
 
 
-# A position as the network reads it: for each seat, rows of the tables in feature_rows.pxd.
+# The rows of each seat.
 
 cdef inline int next_to_act(const Ruleset* rules, const State* state) noexcept nogil:
     """The seat that makes the next main action."""
@@ -387,6 +389,7 @@ cdef inline void describe_unseen(
         note(features, row)
 
 
+# noinline
 cdef inline void extract_features(
     const Ruleset* rules, const State* state, Perspective view, Features* by_seat, int only
 ) noexcept nogil:

@@ -13,8 +13,8 @@ from splendor.games.duel.engine.turn cimport play
 from splendor.games.duel.engine.refusals cimport code_of, legal_move, why_illegal
 
 from splendor.games.duel.engine.records cimport (
-    MAX_OPENING, Event, PurchaseRow, Result, TurnRow, log_opening, logged_move, play_logged, replay,
-    rewrite_log, summarise, write_purchases, write_turns,
+    MAX_OPENING, Event, PurchaseRow, begin_event, Result, TurnRow, log_opening, logged_move,
+    play_logged, replay, rewrite_log, summarise, write_purchases, write_turns,
 )
 from splendor.games.duel.engine.observation cimport put_observation
 
@@ -69,6 +69,7 @@ cdef inline Observation observe_as(const State* state, int seat) noexcept nogil:
     return Observation(&state.table, &state.hands[seat])
 
 
+# noinline
 cdef inline int share(const Ruleset* rules, const State* state, int seat) noexcept nogil:
     return twelfths(winners(rules, &state.table), seat)
 

@@ -1,5 +1,4 @@
-# The legal moves that are worth a bot's time. Many cells give the same tokens, and they would
-# crowd all other moves out of a short list.
+# The moves that bots consider, and a quick policy among them.
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
@@ -35,6 +34,8 @@ from splendor.games.duel.engine.ruleset cimport (
 )
 from splendor.games.duel.engine.state cimport Block, Observation, Seat, Table, card_at, jewel_cards
 
+# The legal moves that are worth a bot's time. Many cells give the same tokens, and they would
+# crowd all other moves out of a short list.
 
 cdef inline uint32_t cells_in_threes(const uint32_t* starts) noexcept nogil:
     cdef uint32_t cells = 0, first
@@ -92,7 +93,7 @@ cdef inline uint32_t winning_choices(
 
 
 # noinline
-cdef inline int find_candidates(const Ruleset* rules, Observation seen, Move* moves) noexcept nogil:
+cdef inline int list_candidates(const Ruleset* rules, Observation seen, Move* moves) noexcept nogil:
     """A single token is best taken from a line of three, to break it; but by a privilege from
     elsewhere, since the player's own take is still to come."""
     cdef const Table* table = seen.table
@@ -121,10 +122,6 @@ cdef inline int find_candidates(const Ruleset* rules, Observation seen, Move* mo
     if table.phase == TAKING_GOLD or table.phase == BURYING or table.seats[table.seat].victories:
         return min(count, 1)
     return count
-
-
-cdef inline int list_candidates(const Ruleset* rules, Observation seen, Move* moves) noexcept nogil:
-    return find_candidates(rules, seen, moves)
 
 
 # A quick policy, for the playouts of `search` and to break a deadlock. It aims at the two cards

@@ -1,5 +1,6 @@
-# Many games in lockstep. Each kind of move is made in all the games that chose it before the next kind,
-# so the CPU has few branches to guess. Games share nothing, so each goes exactly as it would alone.
+# Many games in lockstep. Each kind of move is made in all the games that chose it before the next
+# kind, so the CPU has few branches to guess. Games share nothing, so each goes exactly as it would
+# alone.
 from libc.stdint cimport uint8_t
 
 from splendor.engine.interface.enums cimport GREEDY, RANDOM

@@ -103,7 +103,7 @@ cdef struct Event:
     uint8_t drawn_3
     uint8_t unseen  # how many of them the opponent did not see
     uint8_t from_hand  # whether a card bought was reserved
-    uint8_t own_payment  # whether it differed from the usual one
+    uint8_t own_payment  # whether it differed from the default one
 
 
 cdef inline void begin_event(const Table* table, int kind, Event* event) noexcept nogil:

@@ -1,3 +1,5 @@
+# Moves as Python names them, and why one is illegal.
+#
 # A code names a move by its card, where a Move names a lane or a place.
 from libc.stdint cimport uint32_t
 

@@ -1,9 +1,11 @@
-# Eight counts as the bytes of one word, so that plain + and - move whole handfuls.
+# The tokens, and the rules of one game.
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 from splendor.engine.interface.enums cimport MAX_CARDS
 from splendor.engine.support.simd cimport from_word, is_zero, smaller, sub, to_bits, to_word
 from splendor.games.duel.engine.enums cimport CELLS, DECKS, LINES, SEATS
+
+# Eight counts as the bytes of one word, so that plain + and - move whole handfuls.
 
 ctypedef uint64_t Tokens  # from the lowest byte: white, blue, green, red, black, pearl, glass, gold
 
@@ -46,7 +48,7 @@ cdef inline uint32_t kinds_in(Tokens tokens) noexcept nogil:
     return ~to_bits(is_zero(from_word(tokens))) & 255
 
 
-# The rules of one game. They never change during play.
+# The rules never change during play.
 
 cdef enum:
     BLOCK = 16  # lanes in one vector

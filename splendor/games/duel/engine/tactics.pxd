@@ -43,6 +43,7 @@ cdef inline int progress(const State* state, int index) noexcept nogil:
     )
 
 
+# noinline
 cdef inline uint32_t advance(const Ruleset* rules, State* state, Move move) noexcept nogil:
     """Play a move and what follows that needs no search. Gives what chance revealed."""
     cdef Move moves[MAX_MOVES]

@@ -185,7 +185,7 @@ cdef inline void after_action(const Ruleset* rules, State* state, Seat* seat) no
 cdef inline void play_paying(
     const Ruleset* rules, State* state, Move move, const Tokens* payment
 ) noexcept nogil:
-    """A null payment is the usual one."""
+    """A null payment is the default one."""
     cdef Table* table = &state.table
     cdef Seat* seat = &table.seats[table.seat]
     cdef int kind = kind_of(move), index = index_of(move), phase = table.phase

@@ -67,7 +67,7 @@ cdef inline void check_seat(const Ruleset* rules, const Table* table, int index)
     points += has_power(seat, AVENGERS_TILE) * rules.more.options.avengers_points
     invariant(points == seat.points, "points come from cards, nobles, posts and the Avengers tile")
     invariant(cards == seat.cards and gold_cards == more.gold_cards, "cards are counted")
-    invariant(pile == more.pile and bonuses == coloured_part(seat.bonuses), "bonuses come from cards")
+    invariant(pile == more.pile and bonuses == coloured_part(seat.bonuses), "cards give bonuses")
     invariant(strongholds_left(table, index) >= 0, "a seat has three strongholds")
     invariant(
         more.stacks[0] & ~open_sites(table, index) == 0,

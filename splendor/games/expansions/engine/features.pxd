@@ -1,5 +1,5 @@
 # A position as the network reads it: the rows of base/engine/features.pxd, and further rows for the
-# modules. So a network of the base game, with zeros added, is a start for these games.
+# expansions. So a network of the base game, with zeros added, is a start for these games.
 # Changing a row's meaning needs a new format of weights.
 from libc.stdint cimport uint8_t, uint32_t
 
@@ -16,13 +16,13 @@ from splendor.engine.support.simd cimport (
 )
 from splendor.games.base.engine.enums cimport AVENGERS_TILE, BUY, RESERVE, TIERS, TIME_TOKEN
 from splendor.games.base.engine.features cimport (
-    CARD_NEED, GLOBAL_ROWS as classic_GLOBAL_ROWS, ITEM_TABLES, NOBLE_NEED, OFFER, USE, Features,
-    SeatSummary, add_global, describe_in_blocks, group_links as classic_group_links, next_to_act,
+    CARD_NEED, GLOBAL_ROWS as BASE_GLOBAL_ROWS, ITEM_TABLES, NOBLE_NEED, OFFER, USE, Features,
+    SeatSummary, add_global, describe_in_blocks, group_links as base_group_links, next_to_act,
 )
 from splendor.games.base.engine.gems cimport COLOURS, GOLD, Gems, beyond, count_of, kinds_with, one
 from splendor.games.base.engine.move_features cimport (
     A_PURCHASE, A_RESERVE, A_TAKE, ANOTHER_MOVE, BONUS_GAINED, BOUGHT, RESERVED, RETURNED,
-    describe_move as classic_describe_move, describe_purchase,
+    describe_move as base_describe_move, describe_purchase,
 )
 from splendor.games.base.engine.moves cimport index_of, kind_of
 from splendor.games.base.engine.ruleset cimport BLOCK, MAX_BLOCKS, Ruleset
@@ -56,7 +56,7 @@ cdef enum:  # further tables of parts: two that describe a card, and two a colou
 
 cdef enum:  # the first row of each further table of global features
     STAGES_LEFT = 5  # a seat's stage is its points_short, in so many steps
-    MODULE = classic_GLOBAL_ROWS  # one in play, its edition, stage
+    MODULE = BASE_GLOBAL_ROWS  # one in play, its edition, stage
     STEP = MODULE + 5 * 2 * STAGES_LEFT  # one that the seat has still to take, stage
     POST_RACE = STEP + 11 * STAGES_LEFT  # a post: power, owned or its distance, stage
     CITY_RACE = POST_RACE + 6 * 7 * STAGES_LEFT  # a city: points lacking, distance
@@ -399,15 +399,6 @@ cdef inline void describe_seats(
 
 
 # noinline
-cdef inline void write_features(
-    const Ruleset* rules, const State* state, Perspective view, Features* by_seat, int only
-) noexcept nogil:
-    if rules.blocks == 1:
-        describe_seats(rules, state, view, by_seat, only, 1)
-    else:
-        describe_seats(rules, state, view, by_seat, only, MAX_BLOCKS)
-
-
 cdef inline void extract_features(
     const Ruleset* rules, const State* state, Perspective view, Features* by_seat, int only
 ) noexcept nogil:
@@ -415,13 +406,16 @@ cdef inline void extract_features(
 
     Unless `only` is NOTHING, those of that seat alone are complete.
     """
-    write_features(rules, state, view, by_seat, only)
+    if rules.blocks == 1:
+        describe_seats(rules, state, view, by_seat, only, 1)
+    else:
+        describe_seats(rules, state, view, by_seat, only, MAX_BLOCKS)
 
 
 cdef inline Links group_links(const Features* features, int number) noexcept nogil:
     cdef int table = ITEM_TABLES + number
     cdef const uint8_t* goal_rows = &features.more.goal_need[0][0]
-    cdef Links links = classic_group_links(features, number)
+    cdef Links links = base_group_links(features, number)
     if table == POST_NEED:
         return Links(table, goal_rows, GOALS, NULL, features.more.goals & POST_LANES)
     if table == CITY_NEED:
@@ -480,7 +474,7 @@ cdef inline MoveFeatures describe_move(
     if kind == BUY or kind == FREE:
         return describe_gain(rules, state, index, kind == BUY, means)
     if kind < KEEP:
-        described = classic_describe_move(rules, state, move)
+        described = base_describe_move(rules, state, move)
         if kind == RESERVE and index >= rules.market_lanes + TIERS:
             described.kind = AN_ORIENT_DECK
         return described

@@ -16,8 +16,8 @@ from splendor.games.expansions.engine.refusals cimport code_of, legal_move, why_
 
 # What is written down.
 from splendor.games.expansions.engine.records cimport (
-    MAX_OPENING, Event, ExpansionResult as Result, PurchaseRow, TurnRow, log_opening, logged_move,
-    play_logged, replay, rewrite_log, summarise, write_purchases, write_turns,
+    MAX_OPENING, Event, ExpansionResult as Result, PurchaseRow, begin_event, TurnRow, log_opening,
+    logged_move, play_logged, replay, rewrite_log, summarise, write_purchases, write_turns,
 )
 from splendor.games.expansions.engine.observation cimport put_observation
 from splendor.games.base.engine.observation cimport mark_actions

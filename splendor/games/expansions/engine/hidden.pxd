@@ -1,5 +1,5 @@
-# Guessing what a seat cannot see, beyond what base/engine/hidden.pxd guesses: the second card that a
-# rival is looking at, and the cards under the decks. A seat remembers those that it put there.
+# Guessing what a seat cannot see, beyond what base/engine/hidden.pxd guesses: the second card that
+# a rival is looking at, and the cards under the decks. A seat remembers those that it put there.
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
@@ -10,7 +10,7 @@ from splendor.engine.interface.types cimport Move
 from splendor.engine.support.machine cimport rarely
 from splendor.engine.support.rng cimport Rng, below
 from splendor.games.base.engine.hidden cimport (
-    determinize as classic_determinize, gather_unseen as classic_gather_unseen,
+    determinize as base_determinize, gather_unseen as base_gather_unseen,
 )
 from splendor.games.base.engine.ruleset cimport Ruleset
 from splendor.games.base.engine.state cimport CardLanes, Observation, State, Table, draw
@@ -52,7 +52,7 @@ cdef inline void gather_unseen(
     """The game as the viewer knows it, with every card that it cannot place back in the decks."""
     cdef Table* table = &unseen.table
     cdef int slot
-    classic_gather_unseen(rules, known, viewer, unseen)
+    base_gather_unseen(rules, known, viewer, unseen)
     memcpy(table.more.to_bury, table.buried, DECKS)
     memset(table.buried, 0, DECKS)
     if table.phase == KEEPING and table.seat == viewer:
@@ -90,7 +90,7 @@ cdef inline void determinize(
     """One whole game that agrees with all that the viewer sees."""
     cdef Table* table = &world.table
     cdef int deck
-    classic_determinize(rules, unseen, viewer, key, world)
+    base_determinize(rules, unseen, viewer, key, world)
     if table.phase == KEEPING and table.seat != viewer:
         deck = table.seats[table.seat].known_tier[table.more.lane - rules.market_lanes]
         world.hands[table.seat].card[SECOND_CARD] = draw(rules, world, deck)

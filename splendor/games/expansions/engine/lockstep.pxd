@@ -1,5 +1,6 @@
-# Many games in lockstep, as in base/engine/lockstep.pxd: each part of turn.pxd for all the games that need
-# it, then the next. Where games differ, a pass sorts them, so that no loop has a branch to guess.
+# Many games in lockstep, as in base/engine/lockstep.pxd: each part of turn.pxd for all the games
+# that need it, then the next. Where games differ, a pass sorts them, so that no loop has a branch
+# to guess.
 from libc.stdint cimport uint8_t, uint32_t
 from libc.string cimport memset
 

@@ -1,10 +1,10 @@
-# Which moves are legal in the steps that the modules add to a turn.
+# Which moves are legal in the steps that the expansions add to a turn.
 from libc.stdint cimport uint32_t
 
 from splendor.engine.interface.types cimport Move
 from splendor.engine.support.machine cimport bit, invariant
 from splendor.games.base.engine.enums cimport BUY
-from splendor.games.base.engine.moves cimport append_moves, list_moves as classic_list_moves
+from splendor.games.base.engine.moves cimport append_moves, list_moves as base_list_moves
 from splendor.games.base.engine.ruleset cimport Ruleset
 from splendor.games.base.engine.state cimport Observation, Table
 from splendor.games.expansions.engine.cities cimport cities_to_take
@@ -81,7 +81,7 @@ cdef inline int list_moves(const Ruleset* rules, Observation seen, Move* moves) 
     cdef Choices choices
     cdef int at, count = 0
     if not is_step(table.phase):
-        return classic_list_moves(rules, seen, moves)
+        return base_list_moves(rules, seen, moves)
     if table.phase == DISCARDING:
         return list_discards(rules, table, table.seat, moves)
     choices = choices_in(rules, table, table.seat, table.phase)

@@ -1,4 +1,4 @@
-# `random` and `greedy`. Their actions are chosen as in the base game.
+# The simple bots, and the playouts of `search`.
 from libc.stdint cimport uint32_t
 
 from variant cimport GIVES_TWO, MAX_MOVES
@@ -14,7 +14,7 @@ from splendor.games.base.engine.enums cimport BUY, CHOOSING_NOBLE, RETURNING
 from splendor.games.base.engine.gems cimport Gems, beyond, total
 from splendor.games.base.engine.heuristic cimport (
     CardScores, HeuristicParams, among, best_action, best_lane, best_noble, best_return,
-    is_stuck as classic_is_stuck, score_cards, weights_now,
+    is_stuck as base_is_stuck, score_cards, weights_now,
 )
 from splendor.games.base.engine.lookahead cimport worth_at_least
 from splendor.games.base.engine.moves cimport Actions, index_of, move_of, open_actions
@@ -22,8 +22,8 @@ from splendor.games.base.engine.nobles cimport nearest_among, noble_distance
 from splendor.games.base.engine.payment cimport amount_due
 from splendor.games.base.engine.ruleset cimport BLOCK, MAX_BLOCKS, Ruleset
 from splendor.games.base.engine.simple cimport (
-    any_action, draw_action, greedy_actions, greedy_move as classic_greedy_move, random_bits,
-    random_move as classic_random_move, with_most_points,
+    any_action, draw_action, greedy_actions, greedy_move as base_greedy_move, random_bits,
+    random_move as base_random_move, with_most_points,
 )
 from splendor.games.base.engine.state cimport Observation, Seat, Table, card_in
 from splendor.games.expansions.engine.enums cimport (
@@ -33,6 +33,8 @@ from splendor.games.expansions.engine.enums cimport (
 from splendor.games.expansions.engine.moves cimport Choices, choices_in, choices_of, is_step
 from splendor.games.expansions.engine.orient cimport list_discards
 from splendor.games.expansions.engine.trading_posts cimport SECOND_CARD
+
+# `random` and `greedy`. Their actions are chosen as in the base game.
 
 cdef enum:
     DECLINING = 31  # among the removals, a lane that no market has
@@ -83,7 +85,7 @@ cdef inline Move random_move(
 ) noexcept nogil:
     if is_step(seen.table.phase):
         return step_move(rules, seen.table, False, rng)
-    return classic_random_move(bot, rules, seen, rng)
+    return base_random_move(bot, rules, seen, rng)
 
 
 cdef inline Move greedy_move(
@@ -91,7 +93,7 @@ cdef inline Move greedy_move(
 ) noexcept nogil:
     if is_step(seen.table.phase):
         return step_move(rules, seen.table, True, rng)
-    return classic_greedy_move(bot, rules, seen, rng)
+    return base_greedy_move(bot, rules, seen, rng)
 
 
 # The playouts of `search`: the base game's heuristic for actions, and plain rules for the steps.
@@ -197,7 +199,7 @@ cdef inline bint is_stuck(const Ruleset* rules, Observation seen) noexcept nogil
     """
     if is_step(seen.table.phase):
         return seen.table.phase == DISCARDING
-    return classic_is_stuck(rules, seen)
+    return base_is_stuck(rules, seen)
 
 
 # noinline

@@ -13,7 +13,7 @@ from splendor.games.base.engine.enums cimport (
 )
 from splendor.games.base.engine.gems cimport Gems, one
 from splendor.games.base.engine.moves cimport index_of, kind_of, move_of
-from splendor.games.base.engine.records cimport Result, summarise as classic_summarise
+from splendor.games.base.engine.records cimport Result, summarise as base_summarise
 from splendor.games.base.engine.ruleset cimport BLOCK, MAX_BLOCKS, Ruleset
 from splendor.games.base.engine.state cimport (
     CardLanes, Seat, State, Table, card_at, card_in, has_power, is_marked, mark_card,
@@ -50,7 +50,7 @@ cdef inline void summarise(
     cdef int index
     memset(base, 0, sizeof(base))
     memset(rows, 0, rules.players * sizeof(ExpansionResult))
-    classic_summarise(rules, state, base)
+    base_summarise(rules, state, base)
     for index in range(rules.players):
         seat = &state.table.seats[index]
         more = &state.table.more.seats[index]

@@ -1,3 +1,5 @@
+# Moves as Python names them, and why one is illegal.
+#
 # A code names a move by its card, deck or tile, where a Move names a lane or a place.
 from libc.stdint cimport uint32_t
 
@@ -14,8 +16,7 @@ from splendor.games.base.engine.moves cimport (
     cards_in_reach, colours_in_bank, index_of, kind_of, move_of,
 )
 from splendor.games.base.engine.refusals cimport (
-    about, code_of as classic_code_of, lane_of, phase_of, refuse_purchase, refuse_reserve,
-    refuse_take,
+    about, code_of as base_code_of, lane_of, phase_of, refuse_purchase, refuse_reserve, refuse_take,
 )
 from splendor.games.base.engine.ruleset cimport Ruleset
 from splendor.games.base.engine.state cimport Observation, Seat, State, Table, card_in, observe
@@ -45,7 +46,7 @@ cdef inline uint32_t code_of(const Ruleset* rules, const State* state, Move move
         return move_of(kind, state.table.noble_tile[index_of(move)])
     if kind == CITY:
         return move_of(kind, state.table.more.city[index_of(move) - FIRST_CITY])
-    return classic_code_of(rules, state, move)
+    return base_code_of(rules, state, move)
 
 
 # noinline

@@ -9,8 +9,8 @@ from splendor.engine.support.machine cimport bit
 from splendor.engine.support.rng cimport NOBLE_STREAM, Rng, below, branch
 from splendor.games.base.engine.ruleset cimport Ruleset, tier_of
 from splendor.games.base.engine.setup cimport (
-    draw_nobles, init_state as classic_init_state, lay_out as classic_lay_out,
-    prepare as classic_prepare, seed_bots, seed_decks,
+    draw_nobles, init_state as base_init_state, lay_out as base_lay_out, prepare as base_prepare,
+    seed_bots, seed_decks,
 )
 from splendor.games.base.engine.state cimport State
 from splendor.games.expansions.engine.enums cimport MAX_CITIES
@@ -24,7 +24,7 @@ cdef enum:
 cdef inline void prepare(Ruleset* rules) noexcept nogil:
     """Fill in the derived fields, which start as zeros."""
     cdef int lane
-    classic_prepare(rules)
+    base_prepare(rules)
     for lane in range(rules.market_lanes):
         rules.more.tier_lanes[tier_of(rules.lane_tier[lane])] |= bit(lane)
     for lane in range(rules.more.post_count):
@@ -34,7 +34,7 @@ cdef inline void prepare(Ruleset* rules) noexcept nogil:
 cdef inline void init_state(const Ruleset* rules, State* state) noexcept nogil:
     """The part of setting up that every deal shares."""
     cdef int lane, seat
-    classic_init_state(rules, state)
+    base_init_state(rules, state)
     for seat in range(rules.players, MAX_SEATS):
         state.table.seats[seat].need = 0x7fff  # an empty seat never leads
     for lane in range(rules.more.post_count):
@@ -46,7 +46,7 @@ cdef inline void lay_out(
 ) noexcept nogil:
     """Turn up the market, and the given nobles and cities."""
     cdef int index
-    classic_lay_out(rules, state, nobles)
+    base_lay_out(rules, state, nobles)
     for index in range(rules.more.options.city_count):
         state.table.more.city[index] = cities[index]
         put_goal(rules, &state.table, FIRST_CITY + index, &rules.more.cities[cities[index]])

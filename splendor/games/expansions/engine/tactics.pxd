@@ -20,7 +20,7 @@ from splendor.games.base.engine.nobles cimport (
 from splendor.games.base.engine.ruleset cimport Ruleset
 from splendor.games.base.engine.state cimport Observation, Seat, State, Table
 from splendor.games.base.engine.tactics cimport (
-    CARD, POINT, TOKEN, colour_of_move, plan_facts as classic_plan_facts,
+    CARD, POINT, TOKEN, colour_of_move, plan_facts as base_plan_facts,
 )
 from splendor.games.base.engine.turn cimport leaves_gap
 from splendor.games.expansions.engine.enums cimport DISCARDING, FORTIFYING, LIFT
@@ -71,6 +71,7 @@ cdef inline Move routine_move(const Ruleset* rules, const State* state) noexcept
     return NO_MOVE
 
 
+# noinline
 cdef inline uint32_t advance(const Ruleset* rules, State* state, Move move) noexcept nogil:
     """Play a move and what follows that needs no search. Gives the lanes of any cards drawn."""
     cdef Table* table = &state.table
@@ -143,7 +144,7 @@ cdef inline int drop_blunders(
 cdef inline PlanFacts plan_facts(const Ruleset* rules, Observation seen, Move move) noexcept nogil:
     """A plan for nobles goes for the nearest city. A copy card can be of any colour."""
     cdef const Table* table = seen.table
-    cdef PlanFacts facts = classic_plan_facts(rules, seen, move)
+    cdef PlanFacts facts = base_plan_facts(rules, seen, move)
     cdef uint32_t cities = goals_open_to(table, table.seat) & CITY_LANES
     cdef int colour = colour_of_move(rules, seen, move)
     cdef Lanes distance = load(table.more.seats[table.seat].distance)

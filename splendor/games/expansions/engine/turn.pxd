@@ -1,4 +1,11 @@
-# Keeping what follows from a seat's cards and points up to date.
+# A turn with the expansions. Moves that reach here are legal.
+#
+# 1. The action.
+# 2. After a purchase: the card's effects to the end of any chain, the post's gem, a stronghold.
+# 3. At most one conquest, which is a purchase, so 2 runs again.
+# 4. The refill, then returns, a noble, a post and a city.
+#
+# A move leaves the steps that it calls for in MoreTable.pending, and they are taken lowest first.
 from libc.stdint cimport uint32_t
 
 from splendor.engine.interface.enums cimport MAX_SEATS
@@ -43,6 +50,7 @@ from splendor.games.expansions.engine.trading_posts cimport (
     gain_post, gem_after_purchase, gem_after_take, keep, look_at_second, posts_to_gain,
 )
 
+# Keeping what follows from a seat's cards and points up to date.
 
 cdef inline void note_need(const Ruleset* rules, Table* table, int seat) noexcept nogil:
     """After any change to its points or its goals. Points can fall, so the lead is found afresh."""
@@ -73,15 +81,6 @@ cdef inline void recount(const Ruleset* rules, Table* table, int seat) noexcept 
         measure_goals(table, seat, counts)
     note_need(rules, table, seat)
 
-
-# A turn with the modules. Moves that reach here are legal.
-#
-# 1. The action.
-# 2. After a purchase: the card's effects to the end of any chain, the post's gem, a stronghold.
-# 3. At most one conquest, which is a purchase, so 2 runs again.
-# 4. The refill, then returns, a noble, a post and a city.
-#
-# A move leaves the steps that it calls for in MoreTable.pending, and they are taken lowest first.
 
 cdef inline void allow_conquest(const Ruleset* rules, Table* table, int mover) noexcept nogil:
     table.more.pending |= has_bit(rules.more.conquerors, mover) << CONQUERING

@@ -1,4 +1,4 @@
-# What the modules add to the structs of base/engine/, whose files cimport from `variant`.
+# What the expansions add to the structs of base/engine/, whose files cimport from `variant`.
 from libc.stdint cimport int16_t, uint8_t, uint16_t, uint32_t
 
 from splendor.engine.interface.enums cimport MAX_CARDS, MAX_NOBLE_TILES, MAX_POSTS, MAX_SEATS
