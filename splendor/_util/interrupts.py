@@ -18,7 +18,9 @@ Value = TypeVar("Value")
 
 TICK_SECONDS = 0.05
 _PATIENCE_SECONDS = 2.0  # after which a second signal is obeyed at once
-_STOPPING = [one for one in signal.Signals if one.name in ("SIGINT", "SIGTERM", "SIGALRM")]
+_STOPPING = [
+    getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGALRM") if hasattr(signal, name)
+]
 
 
 @contextlib.contextmanager
@@ -42,9 +44,11 @@ def deferred() -> Iterator[None]:
             signal.signal(number, hold)
         yield
     finally:
-        holder = None
-        for number, handler in handlers.items():
-            signal.signal(number, handler)
+        try:
+            for number in reversed(handlers):  # Ctrl-C last, so that it cannot cut this short
+                signal.signal(number, handlers[number])
+        finally:
+            holder = None
         for number in held:
             handlers[number](number, None)
 

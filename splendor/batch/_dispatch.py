@@ -9,6 +9,7 @@ from typing import Any
 
 from splendor import _core as core
 from splendor._util import checks
+from splendor._util.interrupts import deferred
 from splendor._util.memory import usable_cores
 from splendor.batch import _remote
 from splendor.batch._chunks import ExecutorPool, Job, Pool, Summed, in_order, timed
@@ -86,13 +87,14 @@ class Runner:
 
     @contextlib.contextmanager
     def _threads(self, size: int, work: Callable[[range, core.Flag], Any]) -> Iterator[Pool]:
-        cancelled, threads = core.Flag(), self._executor or ThreadPoolExecutor(size, "splendor")
+        cancelled, pools = core.Flag(), [self._executor or ThreadPoolExecutor(size, "splendor")]
         try:
-            yield ExecutorPool(lambda chunk: threads.submit(timed, work, chunk, cancelled), size)
+            yield ExecutorPool(lambda chunk: pools[0].submit(timed, work, chunk, cancelled), size)
         finally:
             cancelled.set()
-            if threads is not self._executor:
-                threads.shutdown(wait=False)
+            if self._executor is None:
+                with deferred():  # the pool dies here, since its finalisers would swallow a Ctrl-C
+                    pools.pop().shutdown(wait=False)
 
     def _elsewhere(self, job: Job[Any]) -> Pool:
         executor, order = self._executor, functools.partial(_remote.order, _remote.pickled(job))
