@@ -24,13 +24,13 @@ def recoloured(card, rng):
 def expansion(seed):
     """Twelve cards. The first has half its price and a point more; the second costs six more."""
     rng = random.Random(seed)
-    strong, weak, *usual = (recoloured(card, rng) for card in rng.sample(sp.Rules().cards, 12))
+    strong, weak, *ordinary = (recoloured(card, rng) for card in rng.sample(sp.Rules().cards, 12))
     strong = strong._replace(cost=sp.Gems(*(n // 2 for n in strong.cost)), points=strong.points + 1)
     dearer = list(weak.cost)
     used = [colour for colour, amount in enumerate(dearer) if amount]
     for extra in range(6):
         dearer[used[extra % len(used)]] += 1
-    cards = [strong, weak._replace(cost=sp.Gems(*dearer)), *usual]
+    cards = [strong, weak._replace(cost=sp.Gems(*dearer)), *ordinary]
     return [card._replace(id=100 + number) for number, card in enumerate(cards)]
 
 
@@ -90,10 +90,10 @@ def check(games, seed):
 def own_metric(games, seed):
     metrics = {"most cards": lambda run: run.seats.groupby("game").cards.max()}
     options = {"metrics": metrics, "rules": SHORT, "games": games, "seed": seed}
-    return sp.compare({"x": SHORT.replace(gold=2)}, **options).table.tail(1)
+    return sp.compare({"x": SHORT.replace(gold=2)}, bot="heuristic", **options).table.tail(1)
 
 
-# By name: a function of the games and the seed, its usual games, and the columns to try.
+# By name: a function of the games and the seed, its number of games, and the columns to try.
 INTERVALS = {
     "check_cards": (
         check,

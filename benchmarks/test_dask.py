@@ -13,13 +13,14 @@ pytestmark = pytest.mark.speed
 
 VARIANTS = {f"to {points}": sp.Rules(target_points=points) for points in range(5, 45)}
 LINEUP = ["random", "greedy", "heuristic"]
+QUICK = "heuristic"  # the quicker the games, the harder the scheduler works
 JOBS = {
-    "first_player_advantage": functools.partial(sp.first_player_advantage, 2),
+    "first_player_advantage": functools.partial(sp.first_player_advantage, 2, bot=QUICK),
     "tournament of 3 bots": functools.partial(sp.tournament, LINEUP),
-    "compare of 40 variants": functools.partial(sp.compare, VARIANTS),
-    "card_effects": sp.card_effects,
-    "simulate": sp.simulate,
-    "simulate with turns": functools.partial(sp.simulate, tables="turns"),
+    "compare of 40 variants": functools.partial(sp.compare, VARIANTS, bot=QUICK),
+    "card_effects": functools.partial(sp.card_effects, bot=QUICK),
+    "simulate": functools.partial(sp.simulate, bots=QUICK),
+    "simulate with turns": functools.partial(sp.simulate, bots=QUICK, tables="turns"),
 }
 CHUNKS = 150
 GROWING_CHUNKS, FULL_CHUNKS = 12, 2
@@ -33,7 +34,7 @@ def client():
 
 
 def games_tallied(games, **options):
-    sp.first_player_advantage(2, games=games, seed=1, progress=False, **options)
+    sp.first_player_advantage(2, bot=QUICK, games=games, seed=1, progress=False, **options)
     return games
 
 

@@ -23,9 +23,9 @@ CALLS = {
 @pytest.fixture(autouse=True)
 def ctrl_c_is_heard():
     """A shell's background job ignores it, and these calls would then run for days."""
-    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
     yield
-    signal.signal(signal.SIGINT, usual)
+    signal.signal(signal.SIGINT, before)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")

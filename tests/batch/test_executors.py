@@ -63,6 +63,7 @@ def local_tables():
     return [study(seed=1).table for study in STUDIES]
 
 
+@pytest.mark.slow
 def test_every_study_equals_the_local_one(executor, local_tables):
     for study, local in zip(STUDIES, local_tables, strict=True):
         assert study(seed=1, executor=executor).table.equals(local)

@@ -79,7 +79,7 @@ def test_the_heuristic_beats_greedy_and_finishes_promptly():
     table = sp.tournament(["heuristic", "greedy"], games=4000, seed=1).table
     assert (table.bot[0], table.low[0] > 0.96) == ("heuristic", True)
     for players in (2, 3, 4):
-        games = sp.simulate(8000, players=players, seed=1).games
+        games = sp.simulate(8000, players=players, bots="heuristic", seed=1).games
         assert games.rounds.mean() < 26.5
         assert (games.ending != "target").mean() < 0.001
 

@@ -28,6 +28,7 @@ def test_it_finishes_promptly(bot, players):
     assert games.rounds.max() <= 45
 
 
+@pytest.mark.slow
 def test_chances_are_calibrated():
     said, won = [], []
     for number in range(400):

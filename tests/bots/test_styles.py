@@ -67,6 +67,7 @@ def test_noise_makes_a_weaker_player():
     ("bot", "below", "games"),
     [("greedy", "random", 600), ("heuristic", "greedy", 600), ("search", "heuristic", 48)],
 )
+@pytest.mark.slow
 def test_each_rung_takes_more_than_its_share_from_the_rung_below(bot, below, games):
     table = sp.tournament([bot], field=below, players=(2, 3, 4), games=games, seed=1).table
     own = table[table.bot == bot]

@@ -21,7 +21,8 @@ def test_no_public_name_is_gone():
 def test_a_signature_gains_only_keyword_options(name):
     # These defaults now follow the rules; see docs/upgrading.md.
     released = [
-        re.sub(r"=('heuristic'|\(2, 3, 4\))$", "=None", one) for one in RELEASED["signatures"][name]
+        re.sub(r"=('heuristic[^']*'|'expert'|\(2, 3, 4\))$", "=None", one)
+        for one in RELEASED["signatures"][name]
     ]
     current = surface.parameters(operator.attrgetter(name)(sp))
     is_option = [one == "**" or (one.startswith("*") and "=" in one) for one in current]
