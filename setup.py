@@ -16,13 +16,13 @@ from setuptools.errors import CompileError
 
 CHECKED = os.environ.get("SPLENDOR_CHECKED") == "1"
 PLAIN_C = os.environ.get("SPLENDOR_PLAIN_C") == "1"
-WANTED_KERNELS = os.environ.get("SPLENDOR_BUILD_KERNELS", "").split()
+WANTED_KERNELS = os.environ.get("SPLENDOR_BUILD_KERNELS", "").split() or ["avx2", "avx512"]
 MSVC = sys.platform == "win32" and "mingw" not in sysconfig.get_platform()
 X86_64 = sysconfig.get_platform().endswith(("x86_64", "amd64")) and not PLAIN_C
 
 ENGINE = Path("splendor/engine")
-# The largest first, so that the cores finish together.
-GAMES = [Path("splendor/games", name) for name in ("expansions", "base", "duel")]
+NATIVE = (".pyx", ".pxd", ".pxi", ".h")
+GAMES = sorted((path.parent for path in Path("splendor/games").glob("*/*.pyx")), reverse=True)
 # Changed flags alone trigger no rebuild, so each kind of build has a folder of its own.
 BUILD = Path("build", ("checked" if CHECKED else "fast") + ("-plain" if PLAIN_C else ""))
 DIRECTIVES = {
@@ -54,54 +54,41 @@ else:
     if CHECKED:
         LIGHT = FULL = ["-Og", "-g1", *EXACT, "-fno-omit-frame-pointer", *SANITIZERS]
     AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
-    AVX512 = [*AVX2, "-mavx512bw", "-mavx512vl", "-DSPLENDOR_NETWORK_ONLY=1"]
+    # Only the network gains from AVX-512, so that kernel leaves the rest to the one for AVX2.
+    AVX512 = [*AVX2, "-mavx512bw", "-mavx512vl", "-DSPLENDOR_NETWORK_ONLY"]
     KERNELS = {"avx2": AVX2, "avx512": AVX512}
-KERNELS = {
-    name: flags
-    for name, flags in KERNELS.items()
-    if X86_64 and (not WANTED_KERNELS or name in WANTED_KERNELS)
-}
+KERNELS = {name: flags for name, flags in KERNELS.items() if X86_64 and name in WANTED_KERNELS}
 # These only order and pick among a kernel's instructions, so an old compiler may do without them.
 TUNING = ["-mtune=znver2", "-mprefer-vector-width=256"]
 
 
-def extension(name: str, source: Path, flags: list[str], *folders: Path) -> Extension:
+def extension(folder: Path, name: str, source: Path, flags: list[str]) -> Extension:
     switches = {"SPLENDOR_CHECKED": CHECKED, "SPLENDOR_PLAIN_C": PLAIN_C}
-    files = [path for folder in (ENGINE, *folders) for path in folder.rglob("*")]
-    native = [path.as_posix() for path in files if path.suffix in (".pxd", ".pxi", ".pyx", ".h")]
+    used = [ENGINE, folder, folder.with_name("base")] if folder in GAMES else [ENGINE]
+    files = [path for one in used for path in one.rglob("*") if path.suffix in NATIVE]
     return Extension(
-        name,
+        ".".join([*folder.parts, name]),
         [source.as_posix()],
         include_dirs=[str(ENGINE / "support")],
-        depends=[*native, "splendor/_core.pxd", "setup.py"],
+        depends=[*map(Path.as_posix, files), "splendor/_core.pxd", "setup.py"],
         define_macros=[(switch, "1") for switch, on in switches.items() if on],
-        extra_compile_args=list(flags),
+        extra_compile_args=flags,
         extra_link_args=SANITIZERS,
     )
 
 
 def extensions() -> list[Extension]:
-    def of_games(name: str, source: Path | None, flags: list[str]) -> list[Extension]:
-        return [
-            extension(
-                ".".join([*game.parts, name]),
-                source or game / "bindings.pyx",
-                flags,
-                game,
-                game.with_name("base"),
-            )
-            for game in GAMES
-        ]
-
+    """The slowest first, so that the cores finish together."""
     kernels = [
-        one
+        extension(game, name, ENGINE / "kernel.pyx", [*FULL, *flags])
         for name, flags in KERNELS.items()
-        for one in of_games(name, ENGINE / "kernel.pyx", [*FULL, *flags])
+        for game in GAMES
     ]
     # The bindings hold the baseline kernel, which is only a fallback where there are others.
-    bindings = of_games("bindings", None, LIGHT if KERNELS else FULL)
-    core = extension("splendor._core", Path("splendor/_core.pyx"), LIGHT)
-    return [*kernels[: len(GAMES)], *bindings, core, *kernels[len(GAMES) :]]  # the slowest first
+    flags = LIGHT if KERNELS else FULL
+    bindings = [extension(game, "bindings", game / "bindings.pyx", flags) for game in GAMES]
+    core = extension(Path("splendor"), "_core", Path("splendor/_core.pyx"), LIGHT)
+    return [*kernels[: len(GAMES)], *bindings, core, *kernels[len(GAMES) :]]
 
 
 def keep_out_of_line(code: str) -> str:

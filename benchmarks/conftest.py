@@ -14,13 +14,13 @@ import pytest
 import splendor as sp
 from splendor._util.data import BASE_DATA
 
-RELEASE = "b161947"
+RELEASE = "1a0ecaf"
 FIGURES = []
 
 
 def pytest_addoption(parser):
     parser.addoption("--long", action="store_true", help="also write 110 million games to disk")
-    parser.addoption("--released", help="a Python with 0.1.0 installed, to save building one")
+    parser.addoption("--released", help="a folder that holds the last release, built")
 
 
 def pytest_terminal_summary(terminalreporter):
@@ -95,14 +95,14 @@ def yardstick(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def released_python(request, tmp_path_factory):
+def released(request, tmp_path_factory):
+    """The folder from which the last release is imported."""
     if given := request.config.getoption("--released"):
-        return given
+        return Path(given).resolve()
     home = tmp_path_factory.mktemp("released")
-    subprocess.run([sys.executable, "-m", "venv", home], check=True)
     source = f"git+{Path(__file__).resolve().parents[1].as_uri()}@{RELEASE}"
-    subprocess.run([home / "bin" / "pip", "install", "-q", source], check=True)
-    return home / "bin" / "python"
+    subprocess.run([sys.executable, "-m", "pip", "install", "-qt", home, source], check=True)
+    return home
 
 
 @pytest.fixture
@@ -110,10 +110,11 @@ def serve():
     """Starts a program that answers each line with a line, and gives a function that asks it."""
     with contextlib.ExitStack() as stack:
 
-        def start(code, python=sys.executable):
+        def start(code, home=Path(sp.__file__).parents[1]):
             pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-            # -I, or the checkout or PYTHONPATH would hide the installed package.
-            process = stack.enter_context(subprocess.Popen([python, "-Ic", code], **pipes))
+            # With -c, Python imports from the working folder before any other.
+            command = [sys.executable, "-c", code]
+            process = stack.enter_context(subprocess.Popen(command, cwd=home, **pipes))
 
             def ask(line):
                 print(line, file=process.stdin, flush=True)

@@ -1,4 +1,4 @@
-"""Beside release 0.1.0, which runs in a process of its own: each bot's speed, and the expert."""
+"""Beside the last release, which runs in a process of its own: each bot's speed, and the expert."""
 
 import statistics
 import time
@@ -9,31 +9,42 @@ import pytest
 import splendor as sp
 from splendor.studies._statistics import Estimate
 
-GAMES = {"random": 20_000, "greedy": 20_000, "heuristic": 5000, "search": 1, "expert": 8}
-ROUNDS = 21
+ALL_EXPANSIONS = "cities+trading-posts+orient+strongholds"
+TABLES = [("base", 2), ("base", 3), ("base", 4), (ALL_EXPANSIONS, 2), ("marvel", 3)]
+TABLES += [("duel", 2), ("duel+counterfeiters", 2)]
+GAMES = {"random": 5000, "greedy": 5000, "heuristic": 2000, "strong": 50}
+GAMES |= {"search:budget=100": 1, "expert:budget=400": 1}
+ROUNDS = 31
 # By CPU time, which other work on the machine disturbs less than it does the clock.
 TIMING = """
 import sys, time
 import splendor as sp
 for line in sys.stdin:
-    bot, players, games = line.split()
+    name, players, bot, games = line.split()
+    rules = sp.preset(name)
     started = time.process_time()
-    sp.simulate(int(games), players=int(players), bots=bot, seed=1, workers=1)
+    sp.simulate(int(games), players=int(players), bots=bot, rules=rules, seed=1, workers=1)
     print(time.process_time() - started, flush=True)
 """
 
 
 @pytest.mark.speed
-@pytest.mark.parametrize("players", [2, 3, 4])
-@pytest.mark.parametrize("bot", GAMES)
-def test_speed(report, benchmark, one_core, serve, released_python, bot, players):
-    old, new = serve(TIMING, released_python), serve(TIMING)
-    order = f"{bot} {players} {GAMES[bot]}"
-    ratios = benchmark.pedantic(
-        lambda: [float(old(order)) / float(new(order)) for _ in range(ROUNDS + 1)][1:]
-    )
-    low, median, high = statistics.quantiles(ratios)
-    report(f"{bot}, {players} players / 0.1.0", f"{median:.3f} (quartiles {low:.3f}, {high:.3f})")
+@pytest.mark.parametrize(("name", "players"), TABLES)
+def test_speed(report, benchmark, one_core, serve, released, name, players):
+    old, new = serve(TIMING, released), serve(TIMING)
+
+    def measure():
+        for bot, games in GAMES.items():
+            if bot != "heuristic" or name == "base":
+                order = f"{name} {players} {bot} {games}"
+                ratios = [float(old(order)) / float(new(order)) for _ in range(ROUNDS + 1)]
+                low, median, high = statistics.quantiles(ratios[1:])
+                report(
+                    f"{bot}, {name[:20]}, {players} players / release",
+                    f"{median:.3f} (quartiles {low:.3f}, {high:.3f})",
+                )
+
+    benchmark.pedantic(measure)
 
 
 # A line is a new game or nothing, then the moves made since. The answer is its move and its time.
@@ -72,8 +83,8 @@ def game_among_old_experts(ask, players, number, seat, seconds):
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])
-def test_the_expert_among_old_experts(report, benchmark, serve, released_python, players):
-    ask, seconds, games = serve(PLAYING, released_python), {"new": 0, "old": 0}, 600
+def test_the_expert_among_old_experts(report, benchmark, serve, released, players):
+    ask, seconds, games = serve(PLAYING, released), {"new": 0, "old": 0}, 600
 
     def deal(number):
         seats = range(players)
@@ -82,7 +93,7 @@ def test_the_expert_among_old_experts(report, benchmark, serve, released_python,
     shares = np.array(benchmark.pedantic(lambda: list(map(deal, range(games // players)))))
     low, high = Estimate(shares.mean(), shares.var(ddof=1), len(shares)).share_bounds()
     report(
-        f"expert at a table of 0.1.0's, {players} players, {games} games",
+        f"expert at a table of the release's, {players} players, {games} games",
         f"{shares.mean():.1%} ({low:.1%} to {high:.1%}), "
         f"in {seconds['new'] / seconds['old']:.2f} of the time a turn",
     )

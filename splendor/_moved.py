@@ -19,6 +19,7 @@ MOVED = {
     "splendor.seat_rules": "splendor.rules._seats",
     "splendor.view": "splendor.game._game",
     "splendor._engine_loader": "splendor.engine.loader",
+    "splendor._native.loader": "splendor.engine.loader",
     "splendor._storage": "splendor.batch._storage",
     "splendor._storage.parts": "splendor.batch._storage.parts",
     "splendor._storage.runs": "splendor.batch._storage.runs",

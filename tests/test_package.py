@@ -21,7 +21,7 @@ from splendor.cli import COMMANDS, main
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 UNSIZED = ("export", "play", "replay", "info", "train", "analyse", "review")
-# The one that trains a policy needs PyTorch, so tests/envs checks its parts.
+# The one that trains a policy needs PyTorch, so tools/check_package.sh runs it.
 SCRIPTS = sorted(set((ROOT / "examples").glob("*.py")) - {ROOT / "examples" / "train_policy.py"})
 
 

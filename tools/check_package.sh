@@ -1,19 +1,20 @@
 #!/usr/bin/env bash
 # Install the package outside the checkout, in a fresh environment, and run its main job.
 #
-#   tools/check_package.sh sdist|wheel|git|oldest
+#   tools/check_package.sh sdist|wheel|git|oldest|example
 #
 # `oldest` installs the sdist beside the oldest dependencies that pyproject.toml allows, and runs
-# the tests too. `git` takes the last commit. Needs a Python with `build`.
+# the tests too. `git` takes the last commit. So does `example`, which also installs PyTorch and
+# starts the example that needs it. Needs a Python with `build`.
 set -euo pipefail
-source=${1:?give sdist, wheel, git or oldest}
+source=${1:?give sdist, wheel, git, oldest or example}
 root=$(cd "$(dirname "$0")/.." && pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 python -m venv env
 
-if [ "$source" = git ]; then
+if [ "$source" = git ] || [ "$source" = example ]; then
     package=git+file://$root
 else
     mkdir copy
@@ -39,6 +40,12 @@ else
     env/bin/pip install -q --no-compile "$package"
     env/bin/splendor simulate --games 1 --out run 2> error.txt && exit 1
     grep -q 'pip install "PATH\[parquet\]"' error.txt
+fi
+
+if [ "$source" = example ]; then
+    env/bin/pip install -q --no-compile sb3-contrib
+    env/bin/python "$root/examples/train_policy.py" 100 | grep "against greedy"
+    test -s ppo.zip
 fi
 
 home=$(env/bin/python -c 'import splendor; print(splendor.__path__[0])')

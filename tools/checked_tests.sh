@@ -3,15 +3,14 @@
 # Needs GCC on Linux, and a Python with setuptools, Cython, and the package with its extra `test`.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-# The kernel in use, beside the baseline. The others differ from it only in their vectors' width.
-kernel=$(python -c 'import splendor; print(splendor.kernel())')
+kernels=$(python -c 'import splendor; print(*splendor.kernels())')
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 tar -c --exclude='*.so' splendor tests docs examples setup.py pyproject.toml README.md |
     tar -x -C "$scratch"
 cd "$scratch"
 
-SPLENDOR_CHECKED=1 SPLENDOR_BUILD_KERNELS=$kernel python setup.py -q build_ext --inplace
+SPLENDOR_CHECKED=1 SPLENDOR_BUILD_KERNELS=$kernels python setup.py -q build_ext --inplace
 
 # Python itself is not built with the sanitizer, so its runtime must be loaded first, with the
 # C++ library that other extensions throw exceptions through. Python frees little at exit.

@@ -28,16 +28,12 @@ python)
     python=(env/bin/python)
     ;;
 aarch64)
-    SPLENDOR_PLAIN_C=1 python setup.py -q --version > /dev/null # only translates to C
     name=python$(python -c 'import sysconfig; print(sysconfig.get_python_version())')
     pip install -q --target . --platform manylinux_2_28_aarch64 --only-binary :all: \
         numpy lazy-loader chardet
-    for source in $(find build/fast-plain -name '*.c'); do
-        module=splendor/${source#*/splendor/}
-        module=${module/_kernels\//_kernels/$(echo "$source" | cut -d/ -f3)_}
-        aarch64-linux-gnu-gcc -shared -fPIC -O2 -ffp-contract=off -Isplendor/_engine/support \
-            -I"$root/usr/include/$name" -idirafter "$root/usr/include" "$source" -lm -o "${module%.c}.so"
-    done
+    CC="aarch64-linux-gnu-gcc -I$root/usr/include/$name -idirafter $root/usr/include" \
+        CFLAGS=-DNDEBUG LDSHARED="aarch64-linux-gnu-gcc -shared" SETUPTOOLS_EXT_SUFFIX=.so \
+        _PYTHON_HOST_PLATFORM=linux-aarch64 python setup.py -q build_ext --inplace
     python=(qemu-aarch64 -L "$root" -E PYTHONHOME="$root/usr" "$root/usr/bin/$name")
     ;;
 esac

@@ -1,7 +1,5 @@
 """A policy as a bot."""
 
-import runpy
-
 import numpy as np
 import pytest
 from helpers import assert_same_rows, first_move
@@ -50,12 +48,3 @@ def test_games_in_batches_are_those_played_alone(name, rival):
 def test_a_faulty_policy_is_named(policy, message):
     with pytest.raises(sp.BotError, match=f"'mine'.*{message}"):
         sp.simulate(3, bots=sp.envs.PolicyBot(policy, name="mine"), seed=1)
-
-
-def test_the_training_example_starts(request, tmp_path, monkeypatch, capsys):
-    pytest.importorskip("sb3_contrib")
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("sys.argv", ["train_policy.py", "100"])
-    runpy.run_path(str(request.config.rootpath / "examples" / "train_policy.py"))
-    assert "against greedy" in capsys.readouterr().out
-    assert (tmp_path / "ppo.zip").exists()

@@ -18,7 +18,11 @@
 #endif
 #if !defined(SPLENDOR_PLAIN_C) && (defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC)))
 #define SPLENDOR_X86 1
+#ifdef __SSE4_1__
 #include <immintrin.h>
+#elif defined(__GNUC__)
+#include <emmintrin.h> /* far quicker to compile */
+#endif
 #else
 #define SPLENDOR_X86 0
 #endif

@@ -75,6 +75,7 @@ cdef inline Sorted by_kind(const Move* moves, Games live) noexcept nogil:
     return Sorted(live & sorted.takes, live & sorted.reserves, live & sorted.buys)
 
 
+# noinline
 cdef inline bint choose_lockstep(
     const Ruleset* rules, const Bot* bot, int seat, State* states, Games live, Move* moves
 ) noexcept nogil:
