@@ -155,6 +155,8 @@ class _Search:
     def _add_function(self, label: str, function: types.FunctionType) -> None:
         code = function.__code__
         self._add(label, repr(_outline(code)))
+        if (module := function.__globals__.get("__name__")) != self._home:
+            self._add(f"{label}.__module__", module)  # its twin elsewhere reads other globals
         if not self._is_new("parts", function):
             return
         arguments = code.co_varnames[: code.co_argcount]
@@ -179,7 +181,8 @@ class _Search:
         steps, names = list(_instructions(function.__code__)), function.__globals__
         used = {step.argval for step in steps if step.opname in (*_READS, "STORE_GLOBAL")}
         attributes = {step.argval for step in steps if step.opname in ("LOAD_ATTR", "LOAD_METHOD")}
-        self.written |= {self._label(names, name) for name in _written(steps, names) & used}
+        written = (name for name in _written(steps, names) & used if not callable(names.get(name)))
+        self.written |= {self._label(names, name) for name in written}
         wanted, modules = [(names, name) for name in sorted(used)], set()
         while wanted:
             names, name = wanted.pop()
@@ -189,6 +192,7 @@ class _Search:
             if isinstance(value, types.ModuleType) and self._is_own_code(value):
                 wanted += [(vars(value), one) for one in sorted(attributes) if value not in modules]
                 modules.add(value)
+                self._add(label, value.__name__)
             elif label not in self.digests:
                 with contextlib.suppress(Exception):  # one odd global must not hide the others
                     self._add(label, value)

@@ -11,7 +11,7 @@ import time
 
 import dask
 import pytest
-from distributed import Client, LocalCluster
+from distributed import Client, Future, LocalCluster
 from helpers import assert_same_rows, first_move
 
 import splendor as sp
@@ -113,6 +113,19 @@ def test_a_closed_client_is_our_error(tmp_path, monkeypatch):
         assert_lost_but_kept(client, tmp_path, "client is closed")
         with pytest.raises(sp.WorkerError, match="client is closed"):
             sp.first_player_advantage(executor=client)
+
+
+def test_chunks_that_somebody_else_cancels_are_our_error(monkeypatch):
+    submit = _dask.DaskPool.submit
+
+    def cancelled(pool, chunk):
+        future = submit(pool, chunk)
+        client.cancel([Future(key, client) for key in list(client.futures)], force=True)
+        return future
+
+    monkeypatch.setattr(_dask.DaskPool, "submit", cancelled)
+    with threaded(0) as client, pytest.raises(sp.WorkerError, match="dropped the work"):
+        sp.simulate(4, bots="greedy", executor=client)
 
 
 def test_a_worker_that_dask_gives_up_on_is_our_error():

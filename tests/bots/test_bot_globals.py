@@ -91,6 +91,20 @@ def test_an_edit_to_another_module_of_the_users_is_refused(tmp_path, monkeypatch
         run(bot, tmp_path)
 
 
+@pytest.mark.parametrize(
+    "source",
+    ["import side@ as s" + BOT.format("s.AT"), "from side@ import at" + BOT.format("at()")],
+)
+def test_importing_from_another_module_is_an_edit(source, tmp_path, monkeypatch):
+    for number in (0, 1):
+        module = types.ModuleType(f"side{number}")
+        exec(f"AT = {-number}\ndef at(): return AT", vars(module))
+        monkeypatch.setitem(sys.modules, module.__name__, module)
+    run(loaded(source, 0), tmp_path)
+    with pytest.raises(sp.StorageError, match="a change to"):
+        run(loaded(source, 1), tmp_path)
+
+
 @pytest.mark.parametrize("play", [run, study])
 def test_caches_and_counters_do_not_keep_a_folder_from_resuming(play, tmp_path):
     bot = loaded(WRITING)
