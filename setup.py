@@ -21,10 +21,12 @@ MSVC = sys.platform == "win32" and "mingw" not in sysconfig.get_platform()
 X86_64 = sysconfig.get_platform().endswith(("x86_64", "amd64")) and not PLAIN_C
 
 ENGINE = Path("splendor/engine")
-NATIVE = (".pyx", ".pxd", ".pxi", ".h")
+NATIVE = (".pyx", ".pxd", ".pxi", ".h", ".c")
 GAMES = sorted((path.parent for path in Path("splendor/games").glob("*/*.pyx")), reverse=True)
 # Changed flags alone trigger no rebuild, so each kind of build has a folder of its own.
 BUILD = Path("build", ("checked" if CHECKED else "fast") + ("-plain" if PLAIN_C else ""))
+# Cython spends an eighth of its time on collecting garbage, unless that is put off.
+CYTHON = "import gc, runpy; gc.set_threshold(500_000); runpy.run_module('cython', None, '__main__')"
 DIRECTIVES = {
     "language_level": 3,
     "boundscheck": CHECKED,
@@ -62,7 +64,8 @@ KERNELS = {name: flags for name, flags in KERNELS.items() if X86_64 and name in 
 TUNING = ["-mtune=znver2", "-mprefer-vector-width=256"]
 
 
-def extension(folder: Path, name: str, source: Path, flags: list[str]) -> Extension:
+def extension(source: Path, name: str, flags: list[str]) -> Extension:
+    folder = source.parent
     switches = {"SPLENDOR_CHECKED": CHECKED, "SPLENDOR_PLAIN_C": PLAIN_C}
     used = [ENGINE, folder, folder.with_name("base")] if folder in GAMES else [ENGINE]
     files = [path for one in used for path in one.rglob("*") if path.suffix in NATIVE]
@@ -70,7 +73,7 @@ def extension(folder: Path, name: str, source: Path, flags: list[str]) -> Extens
         ".".join([*folder.parts, name]),
         [source.as_posix()],
         include_dirs=[str(ENGINE / "support")],
-        depends=[*map(Path.as_posix, files), "splendor/_core.pxd", "setup.py"],
+        depends=[*map(Path.as_posix, [source, *files]), "splendor/_core.pxd", "setup.py"],
         define_macros=[(switch, "1") for switch, on in switches.items() if on],
         extra_compile_args=flags,
         extra_link_args=SANITIZERS,
@@ -79,16 +82,14 @@ def extension(folder: Path, name: str, source: Path, flags: list[str]) -> Extens
 
 def extensions() -> list[Extension]:
     """The slowest first, so that the cores finish together."""
-    kernels = [
-        extension(game, name, ENGINE / "kernel.pyx", [*FULL, *flags])
-        for name, flags in KERNELS.items()
-        for game in GAMES
-    ]
     # The bindings hold the baseline kernel, which is only a fallback where there are others.
-    flags = LIGHT if KERNELS else FULL
-    bindings = [extension(game, "bindings", game / "bindings.pyx", flags) for game in GAMES]
-    core = extension(Path("splendor"), "_core", Path("splendor/_core.pyx"), LIGHT)
-    return [*kernels[: len(GAMES)], *bindings, core, *kernels[len(GAMES) :]]
+    kinds = {name: [*FULL, *flags] for name, flags in KERNELS.items()}
+    kinds["bindings"] = LIGHT if KERNELS else FULL
+    order = [name for name in ("avx2", "bindings", "avx512") if name in kinds]
+    games = [
+        extension(game / "bindings.pyx", name, kinds[name]) for name in order for game in GAMES
+    ]
+    return [*games, extension(Path("splendor/_core.pyx"), "_core", LIGHT)]
 
 
 def keep_out_of_line(code: str) -> str:
@@ -118,30 +119,33 @@ class Build(build_ext):
             return False
         return True
 
-    def translate(self, ext: Extension) -> Path:
-        """A game's kernels share one translation. `game` and `variant` are its own .pxd files."""
-        source, package = Path(ext.sources[0]), ext.name.split(".")[:-1]
-        target = BUILD.joinpath(*package, f"{source.stem}.c")
-        edited = max(map(os.path.getmtime, [source, *ext.depends]))
+    def translate(self, source: Path, depends: list[str]) -> Path:
+        """To C, once for all of a game's extensions. It cimports its own `game` and `variant`."""
+        target = BUILD / source.with_suffix(".c")
         with self.locks[target]:
+            edited = max(map(os.path.getmtime, depends))
             if not target.exists() or target.stat().st_mtime < edited:
                 target.parent.mkdir(parents=True, exist_ok=True)
                 draft = target.with_suffix(".draft")
-                command = [sys.executable, "-m", "cython", str(source), "-o", str(draft)]
-                command += ["--module-name", ".".join([*package, source.stem])]
-                command += ["-I", ".", "-I", os.path.join(*package, "engine")]
+                command = [sys.executable, "-c", CYTHON, source, "-o", draft]
+                command += ["-I", ".", "-I", source.with_name("engine")]
                 command += [f"-X{name}={value}" for name, value in DIRECTIVES.items()]
                 subprocess.run(command, check=True)
                 target.write_text(keep_out_of_line(draft.read_text("utf-8")), "utf-8")
         return target
 
     def build_extension(self, ext: Extension) -> None:
-        translated = copy.copy(ext)
-        translated.sources = [str(self.translate(ext))]
-        if (name := ext.name.rpartition(".")[2]) in KERNELS:
-            translated.define_macros = [*ext.define_macros, ("PyInit_kernel", f"PyInit_{name}")]
-            translated.extra_compile_args = [*ext.extra_compile_args, *self.tuning]
-        super().build_extension(translated)
+        code = self.translate(Path(ext.sources[0]), ext.depends)
+        ext, name = copy.copy(ext), ext.name.rpartition(".")[2]
+        if name in KERNELS:
+            # A file for each kernel, since an object file is named after its source.
+            code = code.with_name(f"{name}.c")
+            if not code.exists():
+                code.write_text(f'#define INIT PyInit_{name}\n#include "kernel.c"\n')
+            ext.include_dirs = [*ext.include_dirs, str(ENGINE), str(code.parent)]
+            ext.extra_compile_args = [*ext.extra_compile_args, *self.tuning]
+        ext.sources = [str(code)]
+        super().build_extension(ext)
 
 
 setup(

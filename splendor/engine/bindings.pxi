@@ -1,4 +1,5 @@
 # What every game's bindings.pyx has. Each compiles it with its own structs.
+from cpython.pycapsule cimport PyCapsule_New
 from libc.string cimport strcmp
 
 from game cimport (
@@ -6,8 +7,27 @@ from game cimport (
 )
 
 from splendor._core cimport Position, log_end, make_room, require
+from splendor.engine.drivers.export cimport export_game, export_network
+from splendor.engine.interface.table cimport GameTable, NetworkTable
 
-include "kernel.pyx"  # so the bindings are also the kernel that runs on any CPU
+cdef GameTable game_table
+cdef NetworkTable own_network
+
+
+# kernel.c calls these two as well, by their names in C.
+cdef void* filled_game_table "filled_game_table"() noexcept nogil:
+    export_game(&game_table)
+    return &game_table
+
+
+cdef void* filled_network_table "filled_network_table"() noexcept nogil:
+    export_network(&own_network)
+    return &own_network
+
+
+# The bindings are also the kernel that runs on any CPU.
+game_capsule = PyCapsule_New(filled_game_table(), "splendor.game_table", NULL)
+network_capsule = PyCapsule_New(filled_network_table(), "splendor.network_table", NULL)
 
 # Each struct's size, and its fields when its bytes count up from one; see records.py.
 cdef bytes counting = bytes(range(1, 256))

@@ -216,9 +216,10 @@ cdef inline void export_network(NetworkTable* table) noexcept nogil:
     table[0] = NetworkTable(values_entry, logits_entry, value_gradient_entry, policy_gradient_entry)
 
 
-cdef inline bint export_game(GameTable* table) noexcept nogil:
+cdef inline void export_game(GameTable* table) noexcept nogil:
     """The boundary fills in its `network`, with the arithmetic that this kernel is to use."""
     invariant(<int>MAX_MOVES <= <int>MOVE_LIMIT, "the boundary has room for all moves")
+    prepare_bit_table()
     use_arithmetic(&table.network)
     table.game = game_name()
     table.sizes = Sizes(
@@ -264,4 +265,3 @@ cdef inline bint export_game(GameTable* table) noexcept nogil:
     table.observe = observe_entry
     table.write_turns = write_turns
     table.write_purchases = write_purchases
-    return True

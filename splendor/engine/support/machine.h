@@ -10,12 +10,6 @@
 #ifndef SPLENDOR_CHECKED
 #define SPLENDOR_CHECKED 0
 #endif
-/* Without the call, the compiler drops the rest of the engine before it spends time on it. */
-#ifdef SPLENDOR_NETWORK_ONLY
-#define unless_network_only(call) 0
-#else
-#define unless_network_only(call) (call)
-#endif
 #if !defined(SPLENDOR_PLAIN_C) && (defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC)))
 #define SPLENDOR_X86 1
 #ifdef __SSE4_1__
