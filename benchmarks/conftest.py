@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 import splendor as sp
-from splendor._util.data import BASE_DATA
+from splendor.util.data import BASE_DATA
 
 RELEASE = "1a0ecaf"
 FIGURES = []

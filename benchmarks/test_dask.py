@@ -7,7 +7,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 import splendor as sp
-from splendor.batch import _dask, _dispatch
+from splendor.batch import dask, dispatch
 
 pytestmark = pytest.mark.speed
 
@@ -50,7 +50,7 @@ class EnoughError(Exception):
 
 def chunks_of(call, client, is_enough, shortened):
     """For each chunk: its games, its seconds on a worker, and this process's CPU time so far."""
-    seen, result, submit = [], _dask.DaskPool.result, _dask.DaskPool.submit
+    seen, result, submit = [], dask.DaskPool.result, dask.DaskPool.submit
     sizes = {}
 
     def submitting(pool, chunk):
@@ -66,10 +66,10 @@ def chunks_of(call, client, is_enough, shortened):
         return outcome
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(_dask.DaskPool, "submit", submitting)
-        patch.setattr(_dask.DaskPool, "result", receiving)
+        patch.setattr(dask.DaskPool, "submit", submitting)
+        patch.setattr(dask.DaskPool, "result", receiving)
         if shortened:
-            patch.setattr(_dispatch, "_CLUSTER_SECONDS", 1e-9)
+            patch.setattr(dispatch, "_CLUSTER_SECONDS", 1e-9)
         with pytest.raises(EnoughError):
             call(executor=client, seed=1, progress=False)
     return seen

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import splendor as sp
-from splendor.studies._statistics import Estimate
+from splendor.util.statistics import Estimate
 
 EXPERT = "expert:budget=400"
 

@@ -7,10 +7,11 @@ import pytest
 
 import splendor as sp
 from splendor import _core as core
-from splendor.bots._seating import lineup, to_bot
-from splendor.game._modules.training_rules import PRESETS
-from splendor.game._registry import compile_rules, spec_of
-from splendor.rules._presets import MODULES
+from splendor.bots.seating import lineup, to_bot
+from splendor.games.expansions.training import PRESETS
+from splendor.games.registry import spec_of
+from splendor.play.moves import adapter_for
+from splendor.rules.presets import MODULES
 
 ALL = "+".join(MODULES)
 GAMES = [*MODULES, ALL, "marvel"]
@@ -18,12 +19,12 @@ OPTIONS = {"seed": 1, "workers": 1, "progress": False}
 
 
 def turns_a_second(preset, bot, players, games):
-    compiled = compile_rules(sp.preset(preset), players)
-    seats = lineup(compiled, [to_bot(bot)] * players, core.Flag())
+    adapter = adapter_for(sp.preset(preset), players)
+    seats = lineup(adapter, [to_bot(bot)] * players, core.Flag())
     started = time.thread_time()
-    results = core.play_games(compiled.ruleset, seats, 1, 0, games)
+    results = core.play_games(adapter.ruleset, seats, 1, 0, games)
     seconds = time.thread_time() - started
-    return compiled.spec.result.array(results)["rounds"].sum() / seconds
+    return adapter.spec.result.array(results)["rounds"].sum() / seconds
 
 
 @pytest.mark.speed

@@ -11,8 +11,8 @@ import pytest
 
 import splendor as sp
 from splendor import _core as core
-from splendor.batch._jobs import Setup
-from splendor.bots._seating import to_seats
+from splendor.batch.jobs import Setup
+from splendor.bots.seating import to_seats
 
 pytestmark = pytest.mark.speed
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import splendor as sp
-from splendor.studies._statistics import Estimate
+from splendor.util.statistics import Estimate
 
 ALL_EXPANSIONS = "cities+trading-posts+orient+strongholds"
 TABLES = [("base", 2), ("base", 3), ("base", 4), (ALL_EXPANSIONS, 2), ("marvel", 3)]

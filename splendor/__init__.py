@@ -4,13 +4,14 @@ The names in `__all__` are the whole public interface. `__init__.pyi` lists them
 imported on first use, so that `splendor --help` is instant.
 """
 
-from splendor import _moved
+import sys
+
+from splendor import _pickles
 from splendor.engine import loader  # first, so that an unbuilt checkout says how to build it
 
 # isort: split
 import lazy_loader
 
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
-del lazy_loader, loader
-
-_moved.install()
+sys.meta_path.append(_pickles.Finder())
+del lazy_loader, loader, sys

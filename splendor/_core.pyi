@@ -1,7 +1,7 @@
 from enum import IntFlag
 from typing import Any, Self, final
 
-from splendor._util.arrays import Array
+from splendor.util.arrays import Array
 
 __pyx_capi__: dict[str, object]  # what the .pxd shares
 MAX_WIDTH: int

@@ -5,12 +5,12 @@ import hashlib
 import numpy as np
 
 from splendor import _core as core
-from splendor._util.arrays import Array
-from splendor.bots._seating import lineup, to_seats
+from splendor.bots.seating import lineup, to_seats
 from splendor.engine.loader import kernel
-from splendor.game._registry import compile_rules
-from splendor.rules._rules import Rules
-from splendor.rules._seats import Restriction
+from splendor.play.moves import adapter_for
+from splendor.rules.rules import Rules
+from splendor.rules.seats import Restriction
+from splendor.util.arrays import Array
 
 _GAMES = {
     "random": 300,
@@ -46,10 +46,10 @@ def bench_signature() -> str:
     for rules in (Rules(), widest):
         for players in (2, 3, 4):
             for bot, games in _GAMES.items():
-                compiled = compile_rules(rules, players)
-                bots = lineup(compiled, to_seats(bot, players), core.Flag())
-                results = core.play_games(compiled.ruleset, bots, 1, 0, games)
-                digest.update(_packed(compiled.spec.result.array(results)))
+                adapter = adapter_for(rules, players)
+                bots = lineup(adapter, to_seats(bot, players), core.Flag())
+                results = core.play_games(adapter.ruleset, bots, 1, 0, games)
+                digest.update(_packed(adapter.spec.result.array(results)))
     return digest.hexdigest()[:16]
 
 

@@ -1,14 +1,20 @@
 """Ways to set up positions and rules, for several test files."""
 
+import os
 import random
 import subprocess
 import sys
 import textwrap
+from pathlib import Path
 
 import pandas as pd
 
 import splendor as sp
-from splendor.decks.gems import COLOURS
+
+COLOURS = sp.Gems._fields[:5]
+ROOT = Path(__file__).parents[1]
+SAMPLES = ROOT / "tests" / "samples"
+REFERENCE = Path(os.environ.get("SPLENDOR_REFERENCE", ROOT.parent / "shared" / "reference"))
 
 
 def card(card_id, points=0, bonus="white", tier=1, **cost):

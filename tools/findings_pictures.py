@@ -4,8 +4,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 import splendor as sp
-from splendor._display.palette import SERIES
-from splendor._util.words import ORDINALS
+from splendor.display.palette import SERIES
+from splendor.util.words import ORDINALS
 
 POINTS = "percentage points"
 # Shares of people's turns, from the source that docs/findings.md names.

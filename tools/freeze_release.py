@@ -154,6 +154,7 @@ def freeze_first():
 def freeze_second():
     cases.stalled_study(out=FOLDER / "stalled-study")
     (FOLDER / "stalled-study" / ".splendor-lock").unlink(missing_ok=True)
+    (FOLDER / "versions.json").write_text(json.dumps(cases.default_versions()) + "\n")
     later = {name: make for group in cases.LATER.values() for name, make in group.items()}
     names = {name: value for name in sp.__all__ if callable(value := getattr(sp, name))}
     freeze_pickles(later | {"review": short_review, "names": lambda: names})

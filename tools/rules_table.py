@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from splendor.rules._fields import FIELDS
+from splendor.rules.fields import FIELDS
 
 PAGE = Path(__file__).parents[1] / "docs" / "house-rules.md"
 

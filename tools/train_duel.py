@@ -1,4 +1,4 @@
-"""Make the shipped weights of Duel and The Counterfeiters, splendor/data/duel/expert.npz.
+"""Make the shipped weights of Duel and The Counterfeiters, splendor/games/duel/data/expert.npz.
 
     python tools/train_duel.py FOLDER [--workers N]
 
@@ -12,9 +12,9 @@ from pathlib import Path
 from train_shipped import coarser
 
 import splendor as sp
-from splendor.bots import _networks
+from splendor.bots import networks
 
-TARGET = Path(__file__).resolve().parents[1] / "splendor/data/duel/expert.npz"
+TARGET = Path(__file__).resolve().parents[1] / "splendor/games/duel/data/expert.npz"
 GAMES = ["duel"] * 3 + ["duel+counterfeiters"] * 2  # in the proportions in which they are played
 GENERATIONS, POSITIONS = 12, 2_500_000
 
@@ -22,7 +22,7 @@ GENERATIONS, POSITIONS = 12, 2_500_000
 def ship(bot):
     network = bot._loaded().networks[2]
     layers = {name: coarser(name, layer) for name, layer in network.layers.items()}
-    _networks.save(_networks.Weights({2: dataclasses.replace(network, layers=layers)}), TARGET)
+    networks.save(networks.Weights({2: dataclasses.replace(network, layers=layers)}), TARGET)
 
 
 if __name__ == "__main__":

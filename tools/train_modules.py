@@ -1,4 +1,4 @@
-"""Make the shipped weights of the expansions and Marvel, splendor/data/modules/expert.npz.
+"""Make the shipped weights of the expansions and Marvel, games/expansions/data/expert.npz.
 
     python tools/train_modules.py train FOLDER [--players 2 3 4] [--workers N]
     python tools/train_modules.py ship FOLDER
@@ -15,11 +15,11 @@ from pathlib import Path
 import numpy as np
 
 import splendor as sp
-from splendor.bots import _networks
-from splendor.game._modules import SPEC
-from splendor.game._modules.training_rules import PRESETS
-from splendor.rules._presets import MODULES
-from splendor.training._learner import adopted
+from splendor.bots import networks as weight_files
+from splendor.games.expansions.spec import Expansions
+from splendor.games.expansions.training import PRESETS
+from splendor.rules.presets import MODULES
+from splendor.training.learner import adopted
 
 ROOT = Path(__file__).resolve().parents[1]
 BASE_WEIGHTS = "679b2b1:splendor/data/base/expert.npz"
@@ -36,14 +36,14 @@ def trained(options, players):
 
 def first_network(players):
     content = subprocess.check_output(["git", "show", BASE_WEIGHTS], cwd=ROOT)
-    return adopted(SPEC, _networks.parse(content, BASE_WEIGHTS).networks[players])
+    return adopted(Expansions(), weight_files.parse(content, BASE_WEIGHTS).networks[players])
 
 
 def train(options):
     options.folder.mkdir(parents=True, exist_ok=True)
     for players in options.players:
         start = options.folder / f"start-{players}.npz"
-        _networks.save(_networks.Weights({players: first_network(players)}), start)
+        weight_files.save(weight_files.Weights({players: first_network(players)}), start)
         sp.train_expert(
             options.folder / f"{players}-players",
             players=players,
@@ -68,7 +68,9 @@ def ship(options):
         network = trained(options, players)
         layers = {name: coarser(name, layer) for name, layer in network.layers.items()}
         networks[players] = dataclasses.replace(network, layers=layers)
-    _networks.save(_networks.Weights(networks), ROOT / "splendor/data/modules/expert.npz")
+    weight_files.save(
+        weight_files.Weights(networks), ROOT / "splendor/games/expansions/data/expert.npz"
+    )
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Make the shipped weights, splendor/data/base/expert.npz.
+"""Make the shipped weights, splendor/games/base/data/expert.npz.
 
     python tools/train_shipped.py train FOLDER [--players 2 3 4] [--workers N]
     python tools/train_shipped.py ship FOLDER
@@ -16,9 +16,9 @@ from pathlib import Path
 import numpy as np
 
 import splendor as sp
-from splendor.bots import _networks
-from splendor.game._registry import compile_rules
-from splendor.training._calibration import fitted_sharpness
+from splendor.bots import networks as weight_files
+from splendor.play.moves import adapter_for
+from splendor.training.calibration import fitted_sharpness
 
 ROOT = Path(__file__).resolve().parents[1]
 FIRST_WEIGHTS = "b161947:splendor/data/expert.npz"
@@ -57,20 +57,20 @@ def coarser(name, layer):
 
 
 def ship(options):
-    networks = dict(_networks.shipped().networks)
+    networks = dict(weight_files.shipped().networks)
     for players in options.players:
-        compiled = compile_rules(sp.Rules(), players)
+        adapter = adapter_for(sp.Rules(), players)
         files = [stage_folder(options, at, players) / "weights.npz" for at in range(len(STAGES))]
         network = sp.StrongBot(weights=[file for file in files if file.exists()][-1])._network(
-            compiled
+            adapter
         )
         layers = {name: coarser(name, layer) for name, layer in network.layers.items()}
         network = dataclasses.replace(network, layers=layers)
         with ThreadPoolExecutor(options.workers) as pool:
-            sharpness = fitted_sharpness([compiled], network, pool=pool, **CALIBRATION)
+            sharpness = fitted_sharpness([adapter], network, pool=pool, **CALIBRATION)
         networks[players] = dataclasses.replace(network, sharpness=sharpness)
         print(f"{players} players: sharpness {sharpness}")
-    _networks.save(_networks.Weights(networks), ROOT / "splendor/data/base/expert.npz")
+    weight_files.save(weight_files.Weights(networks), ROOT / "splendor/games/base/data/expert.npz")
 
 
 if __name__ == "__main__":

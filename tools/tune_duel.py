@@ -1,4 +1,4 @@
-"""Tune HEURISTIC in splendor/game/_duel/__init__.py, the policy that `search` plays Duel out with.
+"""Tune HEURISTIC in splendor/games/duel/spec.py, the policy that `search` plays Duel out with.
 
     python tools/tune_duel.py [--passes 3] [--deals 3000]
 
@@ -11,23 +11,23 @@ import itertools
 
 import splendor as sp
 from splendor import _core as core
-from splendor.game._duel import HEURISTIC, SPEC
-from splendor.game._registry import compile_rules
 from splendor.games.duel import bindings
+from splendor.games.duel.spec import HEURISTIC, Duel
+from splendor.play.moves import adapter_for
 
 SMALL_WEIGHTS = ("point", "crown", "bonus", "ability", "due", "lacking", "blocked")  # fit a byte
 
 
 def share(weights, rival, seed, deals):
     """Of the wins, over both seatings of each deal."""
-    ruleset, twelfths = compile_rules(sp.preset("duel"), 2).ruleset, 0
+    ruleset, twelfths = adapter_for(sp.preset("duel"), 2).ruleset, 0
     bots = [
         {"kind": core.BotKind.HEURISTIC, "params": core.Buffer(bindings.pack_params(one))}
         for one in (weights, rival)
     ]
     for seat in (0, 1):
-        lineup = core.Lineup(SPEC.engine, bots[::-1] if seat else bots, core.Flag())
-        results = SPEC.result.array(core.play_games(ruleset, lineup, seed, 0, deals))
+        lineup = core.Lineup(Duel().engine, bots[::-1] if seat else bots, core.Flag())
+        results = Duel().result.array(core.play_games(ruleset, lineup, seed, 0, deals))
         twelfths += int(results["twelfths"][seat::2].sum())
     return twelfths / (2 * deals * core.WHOLE_WIN)
 

@@ -16,11 +16,11 @@ import cma
 import numpy as np
 
 from splendor import _core as core
-from splendor._util.data import BASE_DATA
-from splendor.bots._builtin import GreedyBot, HeuristicBot
-from splendor.bots._eval_weights import make_params
-from splendor.game._registry import compile_rules
-from splendor.rules._rules import Rules
+from splendor.bots.builtin import GreedyBot, HeuristicBot
+from splendor.games.base.heuristic import make_params
+from splendor.play.moves import adapter_for
+from splendor.rules.rules import Rules
+from splendor.util.data import BASE_DATA
 
 FIRST_SEED = 2**32
 # The size of a step that matters, for weights where it is not 3.
@@ -50,15 +50,13 @@ def to_weights(names, vector):
 
 
 def native(weights, players):
-    return HeuristicBot()._native(compile_rules(Rules(), players)) | {
-        "params": make_params(weights)
-    }
+    return HeuristicBot()._native(adapter_for(Rules(), players)) | {"params": make_params(weights)}
 
 
 def match(bot, field, players, seed, games):
     """The bot's share of wins from each seat in turn, with unfinished games as losses."""
-    compiled = compile_rules(Rules(), players)
-    ruleset, spec = compiled.ruleset, compiled.spec
+    adapter = adapter_for(Rules(), players)
+    ruleset, spec = adapter.ruleset, adapter.spec
     share = rounds = 0.0
     for seat in range(players):
         seats = [bot if at == seat else field for at in range(players)]
@@ -93,7 +91,7 @@ def tune(options):
             strategy.tell(candidates, list(pool.map(loss, candidates)))
             save(path, players, to_weights(names, strategy.mean))
             if generation % 10 == 0:
-                greedy = GreedyBot()._native(compile_rules(Rules(), players))
+                greedy = GreedyBot()._native(adapter_for(Rules(), players))
                 print(
                     f"generation {generation}: "
                     f"{match(field, greedy, players, seed, 6000)[0]:.3f} against greedy, "

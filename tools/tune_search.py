@@ -12,8 +12,8 @@ import numpy as np
 
 import splendor as sp
 from splendor import _core as core
-from splendor.bots._learned import SEARCH_PARAMS
-from splendor.game._registry import compile_rules
+from splendor.bots.learned import SEARCH_PARAMS
+from splendor.play.moves import adapter_for
 
 NAMES = [name for name in SEARCH_PARAMS if name != "policy_weight"]
 DEALS = 4  # in a step
@@ -21,21 +21,21 @@ DEALS = 4  # in a step
 
 def lead(fields, first, second, seed, step):
     """The first's wins less the second's."""
-    compiled, wins = compile_rules(sp.Rules(), 2), 0
+    adapter, wins = adapter_for(sp.Rules(), 2), 0
     bots = [
         fields | {"search": fields["search"] | dict(zip(NAMES, np.exp(logs), strict=True))}
         for logs in (first, second)
     ]
     for seat in range(2):
-        lineup = core.Lineup(compiled.spec.engine, bots[seat:] + bots[:seat], core.Flag())
-        results = core.play_games(compiled.ruleset, lineup, seed, step * DEALS, DEALS)
-        wins += compiled.spec.result.array(results)["twelfths"][seat::2].sum() / core.WHOLE_WIN
+        lineup = core.Lineup(adapter.spec.engine, bots[seat:] + bots[:seat], core.Flag())
+        results = core.play_games(adapter.ruleset, lineup, seed, step * DEALS, DEALS)
+        wins += adapter.spec.result.array(results)["twelfths"][seat::2].sum() / core.WHOLE_WIN
     return 2 * wins - 2 * DEALS
 
 
 def tune(options):
     fields = sp.ExpertBot(budget=options.budget, weights=options.weights)._native(
-        compile_rules(sp.Rules(), 2)
+        adapter_for(sp.Rules(), 2)
     )
     logs, rng = np.log([SEARCH_PARAMS[name] for name in NAMES]), np.random.default_rng(options.seed)
     steps = options.games // (2 * DEALS)

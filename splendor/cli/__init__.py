@@ -12,16 +12,14 @@ import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NoReturn
 
-from splendor._util import checks, files
-from splendor._util.words import printable
 from splendor._version import __version__
-from splendor.cli import _games, _studies, _tools
-from splendor.cli._options import Command
+from splendor.cli import games, studies, tools
+from splendor.cli.options import Command
 from splendor.errors import InvalidValueError, SplendorError
+from splendor.util import checks, files
+from splendor.util.words import printable
 
-__all__ = ["main"]
-
-COMMANDS = {one.name: one for one in (*_studies.COMMANDS, *_games.COMMANDS, *_tools.COMMANDS)}
+COMMANDS = {one.name: one for one in (*studies.COMMANDS, *games.COMMANDS, *tools.COMMANDS)}
 _EXAMPLES = (
     "advantage --seed 1 --plot seats.png",
     "compare --preset cities",

@@ -1,6 +1,5 @@
 """Gems, cards and tiles, and reading users' own from files."""
 
-from splendor.decks.building import cards, nobles, read_cards, read_nobles
-from splendor.decks.schemas import Checked
+from splendor._pickles import released_names
 
-__all__ = ["Checked", "cards", "nobles", "read_cards", "read_nobles"]  # where pickles name them
+__getattr__ = released_names(__name__)

@@ -5,12 +5,13 @@ import os
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from splendor._util import checks
+from splendor._pickles import public
 from splendor.decks import numbering
-from splendor.decks.components import MAX_ID, Card, Counterfeiter, DuelCard, Piece, refuse_repeats
+from splendor.decks.components import MAX_ID, Counterfeiter, DuelCard, Piece, refuse_repeats
 from splendor.decks.gems import COLOURS, STANDARD, DuelGems, Theme, to_gems
 from splendor.decks.schemas import CARDS, NOBLES, Checked, Draft, Item, Schema, official
 from splendor.errors import FileFormatError, InvalidValueError
+from splendor.util import checks
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -55,7 +56,9 @@ def as_frame(
 
 
 def _is_item(value: object) -> bool:
-    return type(value).__module__ == Card.__module__
+    return (
+        isinstance(value, tuple) and hasattr(value, "id") and type(value).__module__ == "splendor"
+    )
 
 
 def _is_path(value: object) -> bool:
@@ -223,11 +226,13 @@ def checked_decks(
     return decks
 
 
+@public
 def cards() -> "pd.DataFrame":
     """The 90 official cards: id, tier, bonus, points and the cost in each colour."""
     return as_frame(CARDS, official(CARDS))
 
 
+@public
 def nobles() -> "pd.DataFrame":
     """The 10 official nobles: id, points and the bonuses needed in each colour."""
     return as_frame(NOBLES, official(NOBLES))
@@ -239,6 +244,7 @@ def _read(schema: Schema[Item], field: str, path: object, **options: object) -> 
     return as_frame(schema, decks[field])
 
 
+@public
 def read_cards(
     path: checks.PathLike | Iterable[checks.PathLike],
     *,
@@ -254,6 +260,7 @@ def read_cards(
     return _read(CARDS, "cards", path, sheet=sheet, names=names, encoding=encoding)
 
 
+@public
 def read_nobles(
     path: checks.PathLike | Iterable[checks.PathLike],
     *,

@@ -4,10 +4,10 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 
-from splendor._util import checks
 from splendor.decks.components import MAX_COST, MAX_ID, MAX_NAME, MAX_POINTS
 from splendor.decks.gems import COLOURS, DuelGems, Gems, kind_named
 from splendor.errors import InvalidValueError
+from splendor.util import checks
 
 NO_ID = -1  # until the whole deck is numbered
 _NUMBER = re.compile(r"'?\+?([0-9]{1,18})(?:[.,](0*))?")

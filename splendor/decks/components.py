@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol, Self
 
-from splendor._util.words import counted, printable
+from splendor._pickles import public
 from splendor.decks.gems import MARVEL, AnyGems, DuelGems, Gems
 from splendor.errors import InvalidValueError
+from splendor.util.words import counted, printable
 
 __all__ = [
     "Card",
@@ -70,6 +71,7 @@ def label(item: Piece) -> str:
     return f"{item.id} ({printable(item.name)})" if item.name else str(item.id)
 
 
+@public
 class Card(NamedTuple):
     """A development card. `tier` is 1 to 3, and `bonus` is a colour."""
 
@@ -84,6 +86,7 @@ class Card(NamedTuple):
         return f"card {label(self)}: {self.bonus}, {counted(self.points, 'point')}, for {self.cost}"
 
 
+@public
 class HiddenCard(NamedTuple):
     """A card that a rival reserved blind. Only its tier is known."""
 
@@ -97,6 +100,7 @@ class HiddenCard(NamedTuple):
         return f"a hidden card of tier {self.tier}"
 
 
+@public
 class Noble(NamedTuple):
     """A noble tile. `needs` counts bonuses."""
 
@@ -109,6 +113,7 @@ class Noble(NamedTuple):
         return f"noble {label(self)}: {counted(self.points, 'point')}, for {self.needs}"
 
 
+@public
 class OrientCard(NamedTuple):
     """A card of the Orient expansion.
 
@@ -130,6 +135,7 @@ class OrientCard(NamedTuple):
         return _described("card", self, self.kind, self.bonus, counted(self.points, "point"), price)
 
 
+@public
 class MarvelCard(NamedTuple):
     """A character of Splendor Marvel. `tags` counts its Avengers tags.
 
@@ -150,6 +156,7 @@ class MarvelCard(NamedTuple):
         return _described("card", self, MARVEL.word(self.bonus), points, tags, price)
 
 
+@public
 class Location(NamedTuple):
     """Splendor Marvel's noble. Two with one `tile` are its faces, and are never dealt together."""
 
@@ -165,6 +172,7 @@ class Location(NamedTuple):
         )
 
 
+@public
 class City(NamedTuple):
     """One face of a city tile, met with `points` prestige and the cards in `needs`.
 
@@ -185,6 +193,7 @@ class City(NamedTuple):
         return _described("city", self, points, any(self.needs) and self.needs, other)
 
 
+@public
 class Post(NamedTuple):
     """A trading post. A player with the cards in `needs` and so many `nobles` gains its `power`."""
 
@@ -199,6 +208,7 @@ class Post(NamedTuple):
         return _described("post", self, self.power, f"for {self.needs}", nobles)
 
 
+@public
 class DuelCard(NamedTuple):
     """A jewel card of Splendor Duel. `bonus` is a colour, "wild" or None."""
 
@@ -218,6 +228,7 @@ class DuelCard(NamedTuple):
         return _described("card", self, bonus, *gives, self.ability, f"for {self.cost}")
 
 
+@public
 class Royal(NamedTuple):
     """A royal card of Splendor Duel."""
 
@@ -230,6 +241,7 @@ class Royal(NamedTuple):
         return _described("royal", self, counted(self.points, "point"), self.ability)
 
 
+@public
 class Counterfeiter(NamedTuple):
     """A card of Duel's expansion, The Counterfeiters."""
 

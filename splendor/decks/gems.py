@@ -7,12 +7,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from splendor._util import checks
+from splendor._pickles import public
 from splendor.errors import InvalidValueError
+from splendor.util import checks
 
-__all__ = ["DuelGems", "Gems"]
 
-
+@public
 class Gems(NamedTuple):
     """How many there are of each kind."""
 
@@ -27,6 +27,7 @@ class Gems(NamedTuple):
         return in_words(self._asdict())
 
 
+@public
 class DuelGems(NamedTuple):
     """How many there are of each kind of Splendor Duel's tokens."""
 

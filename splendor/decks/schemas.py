@@ -8,11 +8,11 @@ from types import MappingProxyType
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from splendor import _core as core
-from splendor._util.data import DATA
 from splendor.decks import components as parts
 from splendor.decks.cells import Cells, key
 from splendor.decks.components import MAX_COST, MAX_ID, Card, Noble, Piece, gems_of
 from splendor.decks.gems import COLOURS
+from splendor.util.data import DATA
 
 Item = TypeVar("Item", bound=Piece)
 
@@ -52,10 +52,15 @@ class Schema(Generic[Item]):
 
 
 CARDS = Schema(
-    "cards", ("tier", "bonus", "points", *COLOURS), 1, core.MAX_CARDS, card_in, ("base/cards.csv",)
+    "cards",
+    ("tier", "bonus", "points", *COLOURS),
+    1,
+    core.MAX_CARDS,
+    card_in,
+    ("base/data/cards.csv",),
 )
 NOBLES = Schema(
-    "nobles", ("points", *COLOURS), 0, core.MAX_NOBLE_TILES, noble_in, ("base/nobles.csv",)
+    "nobles", ("points", *COLOURS), 0, core.MAX_NOBLE_TILES, noble_in, ("base/data/nobles.csv",)
 )
 
 
@@ -64,6 +69,9 @@ class Checked(tuple[Item, ...]):
 
     # By id, the cells of the user's columns that are not played, for writing the deck out again.
     own_cells: Mapping[int, Mapping[str, object]] = MappingProxyType({})
+
+    def __reduce_ex__(self, protocol: object) -> tuple[type, tuple[tuple[Item, ...]]]:
+        return tuple, (tuple(self),)
 
 
 # What a user's column may work out from the points and the gems of its row.
@@ -190,12 +198,12 @@ def _counterfeiter(row: Cells) -> parts.Counterfeiter:
     return parts.Counterfeiter(row.id(), ability, crowns, cost, row.name())
 
 
-EXTRA_NOBLES = replace(NOBLES, files=(*NOBLES.files, "base/extra_nobles.csv"))
+EXTRA_NOBLES = replace(NOBLES, files=(*NOBLES.files, "base/data/extra_nobles.csv"))
 CARDS_BESIDE_ORIENT = replace(CARDS, taken_ids=_ORIENT_IDS)
 ORIENT_CARDS = Schema(
     *("Orient cards", ("tier", "kind", "bonus", "points", *COLOURS), 1, core.MAX_CARDS),
     build=_orient_card,
-    files=("modules/orient.csv",),
+    files=("expansions/data/orient.csv",),
     optional=("discard",),
     shares_tables=False,
     taken_ids=range(1001),  # added cards of the base game get the low ones
@@ -203,27 +211,27 @@ ORIENT_CARDS = Schema(
 CITIES = Schema(
     *("cities", ("points", *COLOURS), 1, core.MAX_NOBLE_TILES),
     build=_city,
-    files=("modules/cities.csv",),
+    files=("expansions/data/cities.csv",),
     optional=("other_colour", "tile"),
     shares_tables=False,
 )
 POSTS = Schema(
     *("posts", ("power", *COLOURS), 1, core.MAX_POSTS),
     build=_post,
-    files=("modules/posts.csv",),
+    files=("expansions/data/posts.csv",),
     optional=("nobles",),
     shares_tables=False,
 )
-ORIENT_CARDS_2017 = replace(ORIENT_CARDS, files=("modules/orient_2017.csv",))
-CITIES_2017 = replace(CITIES, files=("modules/cities_2017.csv",))
-POSTS_2017 = replace(POSTS, files=("modules/posts_2017.csv",))
+ORIENT_CARDS_2017 = replace(ORIENT_CARDS, files=("expansions/data/orient_2017.csv",))
+CITIES_2017 = replace(CITIES, files=("expansions/data/cities_2017.csv",))
+POSTS_2017 = replace(POSTS, files=("expansions/data/posts_2017.csv",))
 
 _ANY_CARDS: Schema[Any] = CARDS
 _ANY_NOBLES: Schema[Any] = NOBLES
 MARVEL_CARDS = replace(
     _ANY_CARDS,
     build=_marvel_card,
-    files=("marvel/cards.csv",),
+    files=("expansions/data/marvel_cards.csv",),
     optional=("tags",),
     colour_words=_STONES,
 )
@@ -231,7 +239,7 @@ LOCATIONS = replace(
     _ANY_NOBLES,
     what="locations",
     build=_location,
-    files=("marvel/locations.csv",),
+    files=("expansions/data/marvel_locations.csv",),
     optional=("tile",),
     colour_words=_STONES,
 )
@@ -239,21 +247,21 @@ LOCATIONS = replace(
 DUEL_CARDS = replace(
     _ANY_CARDS,
     build=_duel_card,
-    files=("duel/cards.csv",),
+    files=("duel/data/cards.csv",),
     optional=("pearl", "bonus_count", "crowns", "ability"),
     shares_tables=False,
 )
 ROYALS = Schema(
     *("royals", ("points", "ability"), 0, MAX_ROYALS),
     build=_royal,
-    files=("duel/royals.csv",),
+    files=("duel/data/royals.csv",),
     shares_tables=False,
 )
-ALL_ROYALS = replace(ROYALS, files=(*ROYALS.files, "duel/counterfeiters_royals.csv"))
+ALL_ROYALS = replace(ROYALS, files=(*ROYALS.files, "duel/data/counterfeiters_royals.csv"))
 COUNTERFEITERS = Schema(
     *("counterfeiters", ("ability", *COLOURS), 0, MAX_COUNTERFEITERS),
     build=_counterfeiter,
-    files=("duel/counterfeiters.csv",),
+    files=("duel/data/counterfeiters.csv",),
     optional=("pearl", "glass", "gold", "crowns"),
     shares_tables=False,
 )

@@ -5,8 +5,9 @@ import importlib.util
 import os
 from pathlib import Path
 
-from splendor._util import checks
+from splendor._pickles import public
 from splendor.errors import InvalidValueError
+from splendor.util import checks
 
 try:
     import splendor._core as core
@@ -16,10 +17,7 @@ except ModuleNotFoundError as error:
         f'python -m pip install -e "{Path(__file__).parents[2]}"'
     ) from error
 
-__all__ = ["engine", "games", "kernel", "kernels", "use_kernel"]
 
-# The folder of each engine, by the name that files of weights give it.
-_FOLDERS = {"classic": "base", "duel": "duel", "modules": "expansions"}
 # The extensions of a game that give each kernel its play, and its network's arithmetic.
 _EXTENSIONS = {
     "avx512": ("avx2", "avx512"),
@@ -32,7 +30,7 @@ _engines: dict[str, core.Engine] = {}
 
 
 def _modules(game: str, kernel: str) -> list[str]:
-    return [f"splendor.games.{_FOLDERS[game]}.{name}" for name in _EXTENSIONS[kernel]]
+    return [f"splendor.games.{game}.{name}" for name in _EXTENSIONS[kernel]]
 
 
 def _capsules(game: str, kernel: str) -> tuple[object, object]:
@@ -40,20 +38,23 @@ def _capsules(game: str, kernel: str) -> tuple[object, object]:
     return play.game_capsule, network.network_capsule
 
 
+@public
 def kernels() -> tuple[str, ...]:
     """The kernels that this build can run on this CPU, the preferred one first."""
     return tuple(
         name
         for name in core.cpu_kernels()
-        if all(map(importlib.util.find_spec, _modules("classic", name)))
+        if all(map(importlib.util.find_spec, _modules("base", name)))
     )
 
 
+@public
 def kernel() -> str:
     """The name of the kernel in use."""
     return _current
 
 
+@public
 def use_kernel(name: str) -> None:
     """Play all further games of this process on one of `kernels()`. Only the speed changes."""
     global _current
@@ -61,11 +62,6 @@ def use_kernel(name: str) -> None:
     for game, loaded in list(_engines.items()):
         loaded.use_kernel(*_capsules(game, name))
     _current = name
-
-
-def games() -> list[str]:
-    """The names of the engines."""
-    return list(_FOLDERS)
 
 
 def engine(game: str) -> core.Engine:

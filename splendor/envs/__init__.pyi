@@ -1,7 +1,8 @@
-from ._aec import env as env
-from ._encoding import VERSION as VERSION
-from ._encoding import Layout as Layout
-from ._encoding import layout as layout
-from ._encoding import observe as observe
-from ._policy import PolicyBot as PolicyBot
-from ._vector import VectorEnv as VectorEnv
+from .aec import SplendorEnv as SplendorEnv
+from .aec import env as env
+from .encoding import VERSION as VERSION
+from .encoding import Layout as Layout
+from .encoding import layout as layout
+from .encoding import observe as observe
+from .policy import PolicyBot as PolicyBot
+from .vector import VectorEnv as VectorEnv

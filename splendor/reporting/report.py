@@ -1,37 +1,69 @@
 """A balance report, as one page."""
 
+import contextlib
 import hashlib
 import html
 import itertools
+import json
+import shutil
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from pathlib import Path
 
-from splendor._display.summary import WIDTH
-from splendor._util import checks, files
-from splendor._util.words import printable
-from splendor.batch._dispatch import Runner
-from splendor.batch._jobs import Setup
-from splendor.batch._progress import one_bar
-from splendor.bots._seating import BotLike, to_bots
+from splendor._pickles import public
+from splendor.batch.dispatch import Runner
+from splendor.batch.jobs import Setup
+from splendor.batch.progress import one_bar
+from splendor.bots.base import Bot
+from splendor.bots.seating import BotLike, to_bots
+from splendor.display.summary import WIDTH
 from splendor.errors import InvalidValueError
-from splendor.game._defaults import counts_for, default_bot
-from splendor.reporting._findings import Finding, findings, knock_on_warnings
-from splendor.reporting._measurements import Measurements, measure
-from splendor.reporting._page import page_of
-from splendor.reporting._reproduction import reproduction
-from splendor.reporting._settings import Settings, default_games
-from splendor.reporting._work import work_folder
-from splendor.rules._rules import Rules, rules_or_official
+from splendor.play.defaults import counts_for, default_bot
+from splendor.reporting.findings import Finding, findings, knock_on_warnings
+from splendor.reporting.measurements import Measurements, measure
+from splendor.reporting.page import page_of
+from splendor.reporting.reproduction import reproduction
+from splendor.reporting.settings import Settings, default_games
+from splendor.rules import files as rule_files
+from splendor.rules.rules import Rules, rules_or_official
+from splendor.studies.lab import Lab
 from splendor.studies.study import Study
+from splendor.util import checks, files
+from splendor.util.words import printable
 
-__all__ = ["Report", "report"]
+
+@contextlib.contextmanager
+def work_folder(
+    work: Path | None, page: Path | None, rules: Rules, bots: Sequence[Bot], seed: int | None
+) -> Iterator[tuple[Path | None, int]]:
+    """The folder and the seed. Unless it is named, it lies beside the page until that is made."""
+    is_passing = work is None
+    if work is None and page is not None and (page.is_file() or not page.exists()):
+        work = page.with_name(f"{page.name}.work")
+    if work is None:
+        yield None, checks.seed_or_fresh(seed)
+        return
+    # Other settings get another folder, so that a change of mind neither fails nor loses work.
+    settings = [
+        rule_files.changes(rules),
+        [(bot._stored_name(), bot.version) for bot in bots],
+        seed,
+    ]
+    own = work / hashlib.sha256(json.dumps(settings).encode()).hexdigest()[:12]
+    with Lab("report", [], rules, seed, None, None, own / "seed", None) as lab:
+        yield own, lab.seed
+    if is_passing:
+        shutil.rmtree(own, ignore_errors=True)
+        with contextlib.suppress(OSError):
+            work.rmdir()
+
 
 _SIGNATURE = "<!-- splendor report "
 
 
+@public
 @dataclass(frozen=True, repr=False, eq=False, kw_only=True)
 class Report:
     """A page as `html`, with its `verdict` as text and the `command` that makes it again.
@@ -99,6 +131,7 @@ def _verdict(found: Measurements, headlines: Sequence[Finding]) -> str:
     return "\n\n".join("\n".join(map(printable, filter(None, lines))) for lines in paragraphs)
 
 
+@public
 def report(
     out: checks.PathLike | None = None,
     *,

@@ -1,6 +1,5 @@
 """The rules of a game, as data and as files."""
 
-from splendor.rules._rules import Rules, preset, presets
-from splendor.rules._seats import Handicap, Restriction
+from splendor._pickles import released_names
 
-__all__ = ["Handicap", "Restriction", "Rules", "preset", "presets"]
+__getattr__ = released_names(__name__)

@@ -8,14 +8,14 @@ from pathlib import Path
 
 import pandas as pd
 
-from splendor._util import files
-from splendor._util.export import csv_pieces, without_controls
-from splendor._util.words import listing
 from splendor.decks.components import Piece
 from splendor.decks.schemas import Derived
 from splendor.errors import InvalidValueError, StorageError
-from splendor.rules._fields import schemas_of
-from splendor.rules._rules import Rules, preset
+from splendor.rules.fields import schemas_of
+from splendor.rules.rules import Rules, preset
+from splendor.util import files
+from splendor.util.export import csv_pieces, without_controls
+from splendor.util.words import listing
 
 _SUFFIXES = (".csv", ".xlsx", ".toml")
 

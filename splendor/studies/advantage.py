@@ -8,17 +8,16 @@ from dataclasses import replace
 from typing import Any
 
 from splendor._core import WHOLE_WIN
-from splendor._util import checks
-from splendor._util.words import ORDINALS, listing
-from splendor.batch._jobs import Setup
-from splendor.bots._base import Bot
-from splendor.bots._seating import BotLike, to_bots
+from splendor._pickles import public
+from splendor.batch.jobs import Setup
+from splendor.bots.base import Bot
+from splendor.bots.seating import BotLike, to_bots
 from splendor.errors import InvalidValueError
-from splendor.game._defaults import counts_for
-from splendor.rules._rules import Rules
-from splendor.studies import _luck, _wording
-from splendor.studies._chart import Chart
-from splendor.studies._lab import (
+from splendor.play.defaults import counts_for
+from splendor.plots.chart import Chart
+from splendor.rules.rules import Rules
+from splendor.studies import luck, wording
+from splendor.studies.lab import (
     Experiment,
     Lab,
     Size,
@@ -27,11 +26,11 @@ from splendor.studies._lab import (
     is_quick,
     study_size,
 )
-from splendor.studies._seats import SeatResults, SeatWins, place_columns, seat_rows, widest_seat
-from splendor.studies._statistics import Tally, interval_columns
+from splendor.studies.seats import SeatResults, SeatWins, place_columns, seat_rows, widest_seat
 from splendor.studies.study import Study
-
-__all__ = ["first_player_advantage"]
+from splendor.util import checks
+from splendor.util.statistics import Tally, interval_columns
+from splendor.util.words import ORDINALS, listing
 
 QUICK_GAMES = 200_000
 _REACH = 0.006  # of a seat's share, by default
@@ -53,7 +52,7 @@ class _Table:
         self.setups = [Setup(rules, tuple(self.bots[at] for at in one)) for one in self.seatings]
 
     def play(self, lab: Lab, size: Size, adjust_luck: bool) -> Tally:
-        judge, seatings = _luck.luck_judge(adjust_luck, self.bots), len(self.seatings)
+        judge, seatings = luck.luck_judge(adjust_luck, self.bots), len(self.seatings)
         experiment = Experiment(
             self.setups,
             SeatResults(self.seatings),
@@ -93,10 +92,10 @@ def extremes(rows: Sequence[Any]) -> tuple[Any, Any]:
 
 def _seat_finding(rows: Sequence[Any], margin: float) -> tuple[str, float]:
     """What one table's rows show, and how far a rate must move for that to change."""
-    fair, within, (best, worst) = 1 / len(rows), _wording.margin(margin), extremes(rows)
+    fair, within, (best, worst) = 1 / len(rows), wording.margin(margin), extremes(rows)
     gaps = [(row["low_adjusted"] - fair, row["high_adjusted"] - fair) for row in rows]
     furthest = max(max(-low, high) for low, high in gaps)
-    top, bottom = (_wording.share_with_interval(row, "win_rate") for row in (best, worst))
+    top, bottom = (wording.share_with_interval(row, "win_rate") for row in (best, worst))
     first, last = ORDINALS[best["seat"]], ORDINALS[worst["seat"]]
     if not is_apart(best, worst):
         shares = f"The {first} seat wins most, {top}, and the {last} least, {bottom}"
@@ -122,18 +121,18 @@ def _seat_finding(rows: Sequence[Any], margin: float) -> tuple[str, float]:
 
 def _verdict(rows: Rows, who: str, margin: float) -> str:
     first, (finding, clearance) = rows[0], _seat_finding(rows, margin)
-    if endless := _wording.endless(who, first["unfinished"], first["games"]):
+    if endless := wording.endless(who, first["unfinished"], first["games"]):
         return endless
-    note = _wording.unfinished_note(first["unfinished"], first["games"], clearance)
+    note = wording.unfinished_note(first["unfinished"], first["games"], clearance)
     line = f"With {who} {finding}."
     return (f"{note} {line}" if note.startswith("Warning") else f"{line} {note}").strip()
 
 
 def _trend(firsts: Rows) -> str:
-    ending = [row for row in firsts if not _wording.is_endless(row["unfinished"], row["games"])]
+    ending = [row for row in firsts if not wording.is_endless(row["unfinished"], row["games"])]
     return (
         f"The 1st seat's advantage by bot, in percentage points, with {firsts[0]['players']} "
-        f"players: {_wording.edges(ending)}."
+        f"players: {wording.edges(ending)}."
     ) * (len(ending) > 1)
 
 
@@ -148,6 +147,7 @@ def _checked_lineup(lineup: object, players: object, bot: object) -> list[Bot]:
     return bots
 
 
+@public
 def first_player_advantage(
     players: int | Iterable[int] | None = None,
     *,
@@ -189,7 +189,7 @@ def first_player_advantage(
     verdict, details = [], {}
     with Lab("first_player_advantage", bots, rules, seed, workers, progress, out, executor) as lab:
         if lineup is None:
-            named = itertools.product(zip(_wording.distinct_names(bots), bots, strict=True), counts)
+            named = itertools.product(zip(wording.distinct_names(bots), bots, strict=True), counts)
             tables = [_Table(name, lab.rules, [one] * count) for (name, one), count in named]
         else:
             tables = [_Table(listing(bots, "and"), lab.rules, bots)]
@@ -204,13 +204,13 @@ def first_player_advantage(
             who = who if lineup is None else f"{table.name} in every seating"
             verdict.append(_verdict(rows, who, margin))
             if len(table.seatings) > 1:
-                details["lineup"] = _wording.tidy(table.by_bot(tally))
+                details["lineup"] = wording.tidy(table.by_bot(tally))
     if len(tables) > len(counts):
         verdict += [_trend([rows[0] for rows in groups if len(rows) == count]) for count in counts]
-    verdict += [_wording.correction(comparisons), _luck.NOTE if adjust_luck else ""]
+    verdict += [wording.correction(comparisons), luck.NOTE if adjust_luck else ""]
     return lab.report(
         "First-player advantage",
-        _wording.tidy(row for rows in groups for row in rows),
+        wording.tidy(row for rows in groups for row in rows),
         verdict,
         Chart("seats" if len(tables) == len(counts) else "ladder", "win_rate", "bot", _PRINTED),
         details=details,

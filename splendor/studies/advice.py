@@ -5,22 +5,20 @@ from concurrent.futures import Executor
 
 import pandas as pd
 
-from splendor._util import checks
-from splendor.bots._base import Bot
-from splendor.bots._builtin import HeuristicBot
-from splendor.bots._seating import BotLike, to_bot
-from splendor.game._defaults import counts_for, require_network
-from splendor.rules._rules import Rules, rules_or_official
-from splendor.studies import _wording
-from splendor.studies._chart import Chart
-from splendor.studies._items import measures_of
-from splendor.studies._lab import Lab, bot_or_default, study_size
-from splendor.studies._one_seat import Trial, seating
-from splendor.studies._plans import PLANS, held_to
+from splendor._pickles import public
+from splendor.bots.base import Bot
+from splendor.bots.builtin import HeuristicBot
+from splendor.bots.seating import BotLike, to_bot
+from splendor.play.defaults import counts_for, require_network
+from splendor.plots.chart import Chart
+from splendor.rules.rules import Rules, rules_or_official
+from splendor.studies import wording
+from splendor.studies.items import measures_of
+from splendor.studies.lab import Lab, bot_or_default, study_size
+from splendor.studies.one_seat import Trial, seating
+from splendor.studies.plans import PLANS, held_to
 from splendor.studies.study import Study
-
-__all__ = ["usual_advice"]
-
+from splendor.util import checks
 
 _PRINTED = ("advice", "players", "follower_win_rate", "other_win_rate", "effect", "low", "high")
 
@@ -28,26 +26,27 @@ _PRINTED = ("advice", "players", "follower_win_rate", "other_win_rate", "effect"
 def _advice_for(rules: Rules, counts: Sequence[int]) -> tuple[Bot, Mapping[str, tuple[Bot, Bot]]]:
     """Who tries it, and the advice. A game with none of its own has each plan tried."""
     if advice := measures_of(rules).advice:
-        return HeuristicBot(), advice
+        return HeuristicBot(), {name: (to_bot(a), to_bot(b)) for name, (a, b) in advice.items()}
     strong = require_network([rules], counts, "following a plan")
     return strong, {f"follow the {plan} plan": (held_to(strong, plan), strong) for plan in PLANS}
 
 
 def _verdict(rows: pd.DataFrame, field: Bot) -> list[str]:
-    if endless := _wording.endless_among(rows, f"{rows['players'].iloc[0]} {field} players"):
+    if endless := wording.endless_among(rows, f"{rows['players'].iloc[0]} {field} players"):
         return [endless]
     findings = {1: "holds", -1: "fails", 0: "is unclear", None: "changed no result"}
     return [
         f"Among {rows['players'].iloc[0]} players, the others being {field}:",
         *(
-            f'- "{row["advice"]}" {findings[_wording.direction(row) if row["tested"] else None]}: '
-            f"{_wording.with_interval(row, 'effect')}, {row['follower']} against {row['other']}."
+            f'- "{row["advice"]}" {findings[wording.direction(row) if row["tested"] else None]}: '
+            f"{wording.with_interval(row, 'effect')}, {row['follower']} against {row['other']}."
             for _, row in rows.iterrows()
         ),
-        _wording.unfinished_among(rows, "advice"),
+        wording.unfinished_among(rows, "advice"),
     ]
 
 
+@public
 def usual_advice(
     *,
     players: int | Iterable[int] | None = None,
@@ -82,9 +81,9 @@ def usual_advice(
                     | {"follower": str(follower), "other": str(other)}
                     | {"follower_win_rate": rates[0], "other_win_rate": rates[1]}
                 )
-    table = _wording.tidy(rows)
+    table = wording.tidy(rows)
     groups = table.groupby("players", sort=False)
     verdict = [line for _, group in groups for line in _verdict(group, others)]
     chart = Chart("intervals", "effect", "advice", _PRINTED, "Win rate gained by following it")
-    verdict.append(_wording.correction(comparisons))
+    verdict.append(wording.correction(comparisons))
     return lab.report("The usual advice", table, verdict, chart)

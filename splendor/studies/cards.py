@@ -7,22 +7,22 @@ from typing import Any
 
 import pandas as pd
 
-from splendor._util import checks
-from splendor.batch._jobs import Setup
-from splendor.bots._seating import BotLike
+from splendor._pickles import public
+from splendor.batch.jobs import Setup
+from splendor.bots.seating import BotLike
 from splendor.errors import InvalidValueError
-from splendor.game._registry import compile_rules
-from splendor.rules._rules import Rules, rules_or_official, theme_of
-from splendor.studies import _wording
-from splendor.studies._card_usage import usage_columns
-from splendor.studies._chart import Chart
-from splendor.studies._items import Item, Key, ban_of, chosen_items, items_of, places
-from splendor.studies._lab import Lab, Size, study_size
-from splendor.studies._one_seat import Trial, restricting, unchanged
-from splendor.studies._several_bots import BotList, disagreements
+from splendor.play.moves import adapter_for
+from splendor.plots.chart import Chart
+from splendor.rules.domains import theme_of
+from splendor.rules.rules import Rules, rules_or_official
+from splendor.studies import wording
+from splendor.studies.card_usage import usage_columns
+from splendor.studies.items import Item, Key, ban_of, chosen_items, items_of, places
+from splendor.studies.lab import Lab, Size, study_size
+from splendor.studies.one_seat import Trial, restricting, unchanged
+from splendor.studies.several_bots import BotList, disagreements
 from splendor.studies.study import Study
-
-__all__ = ["card_effects"]
+from splendor.util import checks
 
 _PRINTED = ("bot", "card", "name", "players", "tier", "bonus", "points", "effect", "low", "high")
 _PRINTED_OF_TILES = ("bot", "title", "players", "effect", "low", "high")
@@ -69,14 +69,14 @@ def _measure(
 
 def _verdict(rows: Rows, items: Sequence[Item], bot: str, rules: Rules, noun: str) -> str:
     ranked, table = sorted(rows, key=lambda row: -row["effect"]), pd.DataFrame(rows)
-    if endless := _wording.endless_among(table, f"{ranked[0]['players']} {bot} players"):
+    if endless := wording.endless_among(table, f"{ranked[0]['players']} {bot} players"):
         return endless
     facts = {item.title: item.facts(rules) for item in items}
 
     def described(row: Any) -> str:
-        return f"{row['title']} ({facts[row['title']]}), at {_wording.with_interval(row, 'effect')}"
+        return f"{row['title']} ({facts[row['title']]}), at {wording.with_interval(row, 'effect')}"
 
-    directions = [_wording.direction(row) for row in ranked]
+    directions = [wording.direction(row) for row in ranked]
     best, worst = ranked[0], ranked[-1]
     if len(ranked) == 1:
         finding = f"a seat's loss is measured for {described(best)}"
@@ -92,16 +92,17 @@ def _verdict(rows: Rows, items: Sequence[Item], bot: str, rules: Rules, noun: st
     stands_out = len(others) > 1 and bool(best["low_adjusted"] > max(others))
     sentences = [
         f"With {best['players']} {bot} players {finding}.",
-        f"{_wording.capital(best['title'])} is clearly worth more than any other." * stands_out,
+        f"{wording.capital(best['title'])} is clearly worth more than any other." * stands_out,
         f"{noun.title()}s that clearly help the seat that may have them: {directions.count(1)} "
         f"of {len(ranked)}." * (len(ranked) > 1),
         f"{noun.title()}s that clearly harm it, being overrated by the bot: {directions.count(-1)}."
         * (-1 in directions),
-        _wording.unfinished_among(table, "title"),
+        wording.unfinished_among(table, "title"),
     ]
     return " ".join(filter(None, sentences))
 
 
+@public
 def card_effects(
     *,
     players: int | Iterable[int] = 2,
@@ -130,7 +131,7 @@ def card_effects(
     base = rules_or_official(rules)
     picked = chosen_items(base, cards, nobles, tiles)
     is_chosen = any(ids is not None for ids in (cards, nobles, tiles))
-    in_play = places(compile_rules(base, counts[0]))
+    in_play = places(adapter_for(base, counts[0]))
     items = [
         one for one in items_of(base) if one.key in in_play and (one in picked or not is_chosen)
     ]
@@ -153,8 +154,8 @@ def card_effects(
             own = [column | by_item[item.key] | {"title": item.title} for item in subjects]
             verdict.append(_verdict(own, subjects, name, base, noun))
             main += own
-    titled = _wording.tidy(main)
-    tables = {kind: _wording.tidy(own) for kind, own in rows.items() if kind != "cards"}
+    titled = wording.tidy(main)
+    tables = {kind: wording.tidy(own) for kind, own in rows.items() if kind != "cards"}
     tables["cards"] = titled.drop(columns="title") if noun == "card" else titled
     for table in tables.values():
         if "name" in table:
@@ -172,9 +173,9 @@ def card_effects(
                 ["title"],
                 "effect",
                 lambda row: f"the worth of {row['title']}",
-                lambda row: _wording.with_interval(row, "effect"),
+                lambda row: wording.with_interval(row, "effect"),
             ),
-            _wording.correction(len(items) * len(setups)),
+            wording.correction(len(items) * len(setups)),
             "The extremes of many estimates are overrated: confirm them on a new seed."
             * (len(subjects) > 1),
         ],

@@ -6,21 +6,20 @@ from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from typing import Any
 
-from splendor._util import checks
-from splendor._util.words import counted, listing
-from splendor.bots._seating import BotLike, to_bot
+from splendor._pickles import public
+from splendor.bots.seating import BotLike, to_bot
 from splendor.errors import InvalidValueError
-from splendor.rules._rules import Rules, rules_or_official
-from splendor.studies import _wording
-from splendor.studies._card_ranges import FINE, TOO_STRONG, TOO_WEAK, UNCLEAR, CardJudge, Reading
-from splendor.studies._chart import Chart
-from splendor.studies._items import Item, changed_items, chosen_items, items_of, places
-from splendor.studies._lab import Lab, bot_or_default, study_size
-from splendor.studies._repricing import Mended, mend, suggestion
-from splendor.studies._statistics import ALPHA, interval_columns
+from splendor.plots.chart import Chart
+from splendor.rules.rules import Rules, rules_or_official
+from splendor.studies import wording
+from splendor.studies.card_ranges import FINE, TOO_STRONG, TOO_WEAK, UNCLEAR, CardJudge, Reading
+from splendor.studies.items import Item, changed_items, chosen_items, items_of, places
+from splendor.studies.lab import Lab, bot_or_default, study_size
+from splendor.studies.repricing import Mended, mend, suggestion
 from splendor.studies.study import Study
-
-__all__ = ["check_cards"]
+from splendor.util import checks
+from splendor.util.statistics import ALPHA, interval_columns
+from splendor.util.words import counted, listing
 
 DEFAULT_GAMES = 8000
 KNOCK_ON = "But those games put"  # how the warning that mending upset other cards begins
@@ -60,7 +59,7 @@ def _evidence(reading: Reading, row: Mapping[str, Any], alpha: float) -> str:
     end, limit = ("most", "at most") if sign > 0 else ("least", "at least")
     if by_demand == sign or by_effect != sign:
         rate, low, high, allowed = (
-            _wording.small_share(row[name])
+            wording.small_share(row[name])
             for name in ("demand", "demand_low", "demand_high", f"{end}_demand")
         )
         return (
@@ -69,15 +68,15 @@ def _evidence(reading: Reading, row: Mapping[str, Any], alpha: float) -> str:
         )
     return (
         f"When it turns up, a seat that may not have it loses "
-        f"{_wording.with_interval(row, 'effect')} of win rate, where {limit} "
-        f"{_wording.points(row[f'{end}_effect'])} would be in range."
+        f"{wording.with_interval(row, 'effect')} of win rate, where {limit} "
+        f"{wording.points(row[f'{end}_effect'])} would be in range."
     )
 
 
 def _fault(reading: Reading, row: Mapping[str, Any], alpha: float) -> str:
     remedy = row["suggestion"] or "no change of price or points alone brought it into range"
     return (
-        f"- {_wording.capital(reading.item.title)} ({row['description']}) is {row['verdict']}: "
+        f"- {wording.capital(reading.item.title)} ({row['description']}) is {row['verdict']}: "
         f"{remedy}. {_evidence(reading, row, alpha)}"
     )
 
@@ -124,6 +123,7 @@ def _verdict(
     ]
 
 
+@public
 def check_cards(
     *,
     rules: Rules | None = None,
@@ -165,7 +165,7 @@ def check_cards(
     table, tile_rows, verdict, found = [], [], [], {}
     with Lab("check_cards", [player], rules, seed, workers, progress, out, executor) as lab:
         for setup in [lab.self_play(player, count) for count in counts]:
-            in_play = places(setup.compiled)
+            in_play = places(setup.adapter)
             items = [item for item in singled_out or items_of(base) if item.key in in_play]
             if not items:
                 raise InvalidValueError(f"{singled_out[0].title} is left out under these rules")
@@ -173,7 +173,7 @@ def check_cards(
             judge, alpha = CardJudge(lab, setup, size, tolerance, margin), ALPHA / comparisons
             who, (_, played, unfinished) = f"{setup.players} {player} players", judge.base_demands
             readings = judge.first_readings(items)
-            if endless := _wording.endless(who, unfinished, played):
+            if endless := wording.endless(who, unfinished, played):
                 readings = [one._replace(official=None) for one in readings]
             else:
                 found[setup.players] = base
@@ -183,15 +183,15 @@ def check_cards(
             tile_rows += [row for row in rows if row["tier"] is None]
             found |= {setup.players: mended.rules} if mended.changes else {}
             verdict += [endless] if endless else _verdict(who, readings, rows, mended, alpha)
-            verdict += [] if endless else [_wording.unfinished_note(unfinished, played, 0.05)]
+            verdict += [] if endless else [wording.unfinished_note(unfinished, played, 0.05)]
     deck = next(iter(found.values()), base).table()
     return lab.report(
         "Card check",
-        _wording.tidy(table).astype({"tier": "Int64"}),
-        [*verdict, _wording.correction(comparisons)],
+        wording.tidy(table).astype({"tier": "Int64"}),
+        [*verdict, wording.correction(comparisons)],
         Chart("demand", "effect", "card", _PRINTED),
         details={
-            "tiles": _wording.tidy(tile_rows),
+            "tiles": wording.tidy(tile_rows),
             "deck": deck,
         },
         found=found,

@@ -8,22 +8,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from splendor._util import checks
-from splendor._util.words import counted, listing
-from splendor.bots._seating import BotLike
+from splendor._pickles import public
+from splendor.bots.seating import BotLike
 from splendor.errors import InvalidValueError
-from splendor.game._spec import SHARE
-from splendor.rules._fields import rule_named, schemas_of
-from splendor.rules._rules import Rules, preset, rules_or_official
-from splendor.studies import _luck, _wording
-from splendor.studies._chart import Chart
-from splendor.studies._comparison import SEAT_METRICS, Comparison
-from splendor.studies._lab import Lab, games_to_settle, is_quick, study_size
-from splendor.studies._own_metrics import OwnMetric, checked_metrics
-from splendor.studies._several_bots import BotList, disagreements
+from splendor.games.spec import SHARE
+from splendor.plots.chart import Chart
+from splendor.rules.fields import rule_named, schemas_of
+from splendor.rules.rules import Rules, preset, rules_or_official
+from splendor.studies import luck, wording
+from splendor.studies.comparison import SEAT_METRICS, Comparison
+from splendor.studies.lab import Lab, games_to_settle, is_quick, study_size
+from splendor.studies.own_metrics import OwnMetric, checked_metrics
+from splendor.studies.several_bots import BotList, disagreements
 from splendor.studies.study import Study
-
-__all__ = ["compare", "sweep"]
+from splendor.util import checks
+from splendor.util.words import counted, listing
 
 QUICK_GAMES = 100_000
 _REACH = 0.01  # of the change in a seat's win rate, by default
@@ -36,10 +35,10 @@ Words = Mapping[str, tuple[str, str]]  # for each metric, its subject and its un
 
 def figures(row: Any, unit: str, *, signed: bool = True) -> str:
     """A difference, with the interval that decides whether it is clear."""
-    values = [row[column] for column in ("difference", *_wording.ADJUSTED)]
+    values = [row[column] for column in ("difference", *wording.ADJUSTED)]
     sign = 1 if signed or values[0] > 0 else -1
     size, *ends = (sign * (100 if unit == SHARE else 1) * value for value in values)
-    digits = _wording.enough_digits(ends, 1 if unit == SHARE else 2)
+    digits = wording.enough_digits(ends, 1 if unit == SHARE else 2)
     style = "+" * signed + (f"z.{digits}f" if unit else "z.3g")
     return f"{size:{style}}{unit} ({min(ends):{style}} to {max(ends):{style}})"
 
@@ -62,7 +61,7 @@ def _finding(rows: pd.DataFrame, words: Words, winners_changed: float) -> str:
             f"was not tested: the bot never used the rule, or it never came into play. All "
             f"{counted(games, 'game')} ended exactly as under the base rules"
         )
-    changes = [change(row, words) for _, row in listed(rows).iterrows() if _wording.direction(row)]
+    changes = [change(row, words) for _, row in listed(rows).iterrows() if wording.direction(row)]
     if not changes and winners_changed < _RARELY * games:
         changed = f"about {winners_changed:,}" if winners_changed else "none"
         return (
@@ -71,9 +70,9 @@ def _finding(rows: pd.DataFrame, words: Words, winners_changed: float) -> str:
         )
     finding = listing(changes, "and") if changes else "makes no clear difference"
     seats = listed(rows[rows["metric"].isin(SEAT_METRICS)]).to_dict("records")
-    if unclear := [row for row in seats if not _wording.direction(row)]:
-        low = _wording.points(min(row["low_adjusted"] for row in unclear))
-        high = _wording.points(max(row["high_adjusted"] for row in unclear))
+    if unclear := [row for row in seats if not wording.direction(row)]:
+        low = wording.points(min(row["low_adjusted"] for row in unclear))
+        high = wording.points(max(row["high_adjusted"] for row in unclear))
         whose = "the 1st" if len(seats) == 1 else "a" if unclear == seats else "another"
         finding += f". Any change in {whose} seat's win rate is between {low} and {high}{SHARE}"
     return finding
@@ -84,12 +83,12 @@ def _unfinished_note(row: Any, name: str) -> str:
     if not own + base:
         return ""
     note = (
-        f"{_wording.small_share(own / games)} of games ({own:,}) ended without reaching the target "
-        f"under {name}, and {_wording.small_share(base / games)} ({base:,}) under the base rules. "
+        f"{wording.small_share(own / games)} of games ({own:,}) ended without reaching the target "
+        f"under {name}, and {wording.small_share(base / games)} ({base:,}) under the base rules. "
         "Their wins are scored as things stood"
     )
     rest = "Length, margin and the like are those of the finished games."
-    if _wording.could_change(own + base, games, _wording.clearance_of(row)):
+    if wording.could_change(own + base, games, wording.clearance_of(row)):
         return f"Warning: {note}, which is enough to change the verdict on the seats. {rest}"
     return f"{note}. {rest}"
 
@@ -100,7 +99,7 @@ def _verdict(
     first, games = rows.iloc[0], int(rows["games"].iloc[0])
     who, name = f"{first['players']} {bot} players", f'"{first["variant"]}"'
     for side, column in (("the base rules", "base_unfinished"), (name, "unfinished")):
-        if endless := _wording.endless(f"{who} under {side}", int(first[column]), games):
+        if endless := wording.endless(f"{who} under {side}", int(first[column]), games):
             return endless
     if is_same:
         return (
@@ -165,7 +164,7 @@ def _table(
             changed, is_same = comparison.winners_changed(tally, number), comparison.same[number]
             verdict.append(_verdict(pd.DataFrame(found), bot, words, changed, is_same))
             rows += found
-    table = _wording.tidy(rows)
+    table = wording.tidy(rows)
     verdict += disagreements(
         listed(table),
         ["variant", "metric"],
@@ -173,10 +172,11 @@ def _table(
         lambda row: f'what "{row["variant"]}" does to {words[row["metric"]][0]}',
         lambda row: figures(row, words[row["metric"]][1]),
     )
-    verdict += [_wording.correction(comparisons), _luck.NOTE * adjust_luck]
+    verdict += [wording.correction(comparisons), luck.NOTE * adjust_luck]
     return table, verdict, tuple(name for name, (_, unit) in words.items() if unit == SHARE)
 
 
+@public
 def compare(
     variants: Mapping[str, Rules],
     *,
@@ -204,7 +204,7 @@ def compare(
     game. `precision` is for win rates, and so is `adjust_luck`, which takes the luck of the cards
     out of them. With a list as `bot`, the verdict says where the bots disagree.
     """
-    named, own = _wording.checked_variants(variants), checked_metrics(metrics)
+    named, own = wording.checked_variants(variants), checked_metrics(metrics)
     counts = checks.player_counts(players)
     study_size(games, precision, 1)  # any refusal comes before the folder
     panel = BotList.of(bot, [rules, *named.values()], counts, out)
@@ -217,6 +217,7 @@ def compare(
     return lab.report("Variants against the base rules", table, verdict, chart)
 
 
+@public
 def sweep(
     fields: Mapping[str, Iterable[Any]],
     *,
@@ -238,7 +239,7 @@ def sweep(
     """
     axes = {
         rule_named(name): checks.at_least_one(name, values)
-        for name, values in _wording.named("fields", fields, "{'gold': [0, 3, 5]}").items()
+        for name, values in wording.named("fields", fields, "{'gold': [0, 3, 5]}").items()
     }
     if len(axes) < len(fields):
         raise InvalidValueError("a field is given twice, in different letter case")

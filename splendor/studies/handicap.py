@@ -10,19 +10,19 @@ from typing import Any
 import numpy as np
 
 from splendor._core import WHOLE_WIN
-from splendor._util import checks
-from splendor._util.arrays import Array
-from splendor._util.words import ORDINALS
-from splendor.batch._jobs import Setup
-from splendor.bots._seating import BotLike, to_bot
+from splendor._pickles import public
+from splendor.batch.jobs import Setup
+from splendor.bots.seating import BotLike, to_bot
 from splendor.errors import InvalidValueError
-from splendor.game._defaults import counts_for
-from splendor.rules._rules import Rules, theme_of
-from splendor.rules._seats import Handicap, combined
-from splendor.studies import _wording
-from splendor.studies._chart import Chart
-from splendor.studies._items import with_prestige
-from splendor.studies._lab import (
+from splendor.play.defaults import counts_for
+from splendor.play.moves import Move
+from splendor.plots.chart import Chart
+from splendor.rules.domains import theme_of
+from splendor.rules.rules import Rules
+from splendor.rules.seats import Handicap, combined
+from splendor.studies import wording
+from splendor.studies.items import with_prestige
+from splendor.studies.lab import (
     Experiment,
     Lab,
     Size,
@@ -31,11 +31,12 @@ from splendor.studies._lab import (
     only_trying,
     study_size,
 )
-from splendor.studies._seats import SeatWins, seat_rows, widest_seat
-from splendor.studies._statistics import ALPHA, NOTHING_YET
+from splendor.studies.seats import SeatWins, seat_rows, widest_seat
 from splendor.studies.study import Study
-
-__all__ = ["fair_handicap"]
+from splendor.util import checks
+from splendor.util.arrays import Array
+from splendor.util.statistics import ALPHA, NOTHING_YET
+from splendor.util.words import ORDINALS
 
 _ROUNDS = 4
 _SHORTLIST = 8
@@ -74,7 +75,7 @@ class _Search:
             for seat in range(self.base.players):
                 handicaps[seat] = combined(handicaps[seat], self.handicap(offer, seat))
             rules = self.base.rules.replace(handicaps=handicaps)
-            self.lab.spec.compile(rules, self.base.players)
+            self.lab.spec.adapt(rules, self.base.players, Move)
         except InvalidValueError:
             return None
         return rules
@@ -152,9 +153,7 @@ def _confirm(lab: Lab, search: _Search, offer: Offer, size: Size) -> list[dict[s
     # Two one-sided tests at 5% for every seat. All must pass, so they need no correction.
     bounds = [tally.estimate(seat, WHOLE_WIN).share_bounds(2 * ALPHA) for seat in range(players)]
     fair = all(abs(bound - 1 / players) <= margin for pair in bounds for bound in pair)
-    fair = fair and not _wording.could_change(
-        tally.sums[players], tally.deals, min(5 * margin, 0.5)
-    )
+    fair = fair and not wording.could_change(tally.sums[players], tally.deals, min(5 * margin, 0.5))
     return [
         row
         | {"handicap": theme_of(lab.rules).text(str(search.handicap(offer, seat))), "fair": fair}
@@ -165,7 +164,7 @@ def _confirm(lab: Lab, search: _Search, offer: Offer, size: Size) -> list[dict[s
 
 
 def _verdict(rows: list[dict[str, Any]], offer: str, bot: object, margin: float) -> str:
-    if endless := _wording.endless(
+    if endless := wording.endless(
         f"{len(rows)} {bot} players", rows[0]["unfinished"], rows[0]["games"]
     ):
         return endless
@@ -173,19 +172,20 @@ def _verdict(rows: list[dict[str, Any]], offer: str, bot: object, margin: float)
         " / ".join(f"{row[column]:.1%}" for row in rows) for column in ("base_win_rate", "win_rate")
     )
     gap = max(abs(row["advantage"]) for row in rows)
-    finding = f"[{offer}] levels the seats to within {_wording.margin(margin)}"
+    finding = f"[{offer}] levels the seats to within {wording.margin(margin)}"
     if not rows[0]["fair"]:
         finding = (
-            f"no handicap was shown to level the seats to within {_wording.margin(margin)}"
+            f"no handicap was shown to level the seats to within {wording.margin(margin)}"
             f"{', though more games might show it' if gap < margin else ''}. The best was [{offer}]"
         )
     return (
         f"With {len(rows)} {bot} players, {finding}: on fresh deals the seats win {after}, and "
         f"without it {before}. "
-        + _wording.unfinished_note(rows[0]["unfinished"], rows[0]["games"], abs(margin - gap))
+        + wording.unfinished_note(rows[0]["unfinished"], rows[0]["games"], abs(margin - gap))
     ).strip()
 
 
+@public
 def fair_handicap(
     players: int | Iterable[int] | None = None,
     *,
@@ -210,7 +210,8 @@ def fair_handicap(
     player = to_bot(bot_or_default(bot, [rules], counts, out))
     size = study_size(games, precision, 100_000 if is_quick(player) else 30_000)
     effort = size.games if size.precision is None else round(1 / size.precision**2)
-    rows, tried, verdict, found = [], [], [], {}
+    rows: list[dict[str, Any]] = []
+    tried, verdict, found = [], [], {}
     with Lab("fair_handicap", [player], rules, seed, workers, progress, out, executor) as lab:
         for search in [_Search(lab, lab.self_play(player, n), effort, margin) for n in counts]:
             with only_trying():
@@ -225,13 +226,13 @@ def fair_handicap(
                 found[search.base.players] = search.setup(offer).rules
     return lab.report(
         "A fair handicap",
-        _wording.tidy(rows),
+        wording.tidy(rows),
         [
             *verdict,
             "The intervals shown are at 90%. A handicap is fair if they all lie within the margin."
-            * any(not _wording.is_endless(row["unfinished"], row["games"]) for row in rows),
+            * any(not wording.is_endless(row["unfinished"], row["games"]) for row in rows),
         ],
         Chart("seats", "win_rate", "bot", _PRINTED, interval="90"),
-        details={"tried": _wording.tidy(tried)},
+        details={"tried": wording.tidy(tried)},
         found=found,
     )

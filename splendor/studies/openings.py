@@ -9,23 +9,22 @@ from typing import Any
 import numpy as np
 
 from splendor._core import WHOLE_WIN
-from splendor._util import checks
-from splendor._util.arrays import Array
-from splendor._util.words import counted, listing
-from splendor.batch._jobs import Played, Setup
-from splendor.bots._seating import BotLike, to_bot
+from splendor._pickles import public
+from splendor.batch.jobs import Played, Setup
+from splendor.bots.seating import BotLike, to_bot
 from splendor.decks.components import gems_of
 from splendor.engine.records import is_unfinished
-from splendor.rules._rules import Rules
-from splendor.studies import _wording
-from splendor.studies._chart import Chart
-from splendor.studies._items import Item, items_of, places
-from splendor.studies._lab import Experiment, Lab, Size, bot_or_default, study_size
-from splendor.studies._statistics import ALPHA, Estimate, Tally, effect_columns, half_width
-from splendor.studies._timeline import Place, Timeline
+from splendor.plots.chart import Chart
+from splendor.rules.rules import Rules
+from splendor.studies import wording
+from splendor.studies.items import Item, items_of, places
+from splendor.studies.lab import Experiment, Lab, Size, bot_or_default, study_size
 from splendor.studies.study import Study
-
-__all__ = ["opening_effects"]
+from splendor.studies.timeline import Place, Timeline
+from splendor.util import checks
+from splendor.util.arrays import Array
+from splendor.util.statistics import ALPHA, Estimate, Tally, effect_columns, half_width
+from splendor.util.words import counted, listing
 
 DEFAULT_GAMES = 100_000
 _MOST_LISTED = 5
@@ -75,7 +74,7 @@ def _slope(tally: Tally, number: int) -> Estimate | None:
 
 
 def _measure(lab: Lab, setup: Setup, size: Size, tables: int) -> tuple[Rows, Rows, Tally, int]:
-    indexes = places(setup.compiled)
+    indexes = places(setup.adapter)
     items = [item for item in items_of(setup.rules) if item.key in indexes]
     patterns: dict[str, tuple[int, ...]] = {}
     for at, item in enumerate(items):
@@ -109,25 +108,26 @@ def _measure(lab: Lab, setup: Setup, size: Size, tables: int) -> tuple[Rows, Row
 
 
 def _verdict(patterns: Rows, items: Rows, tally: Tally, who: str) -> list[str]:
-    if endless := _wording.endless(who, tally.sums[1], tally.deals):
+    if endless := wording.endless(who, tally.sums[1], tally.deals):
         return [endless]
     pooled = [row for row in patterns if row["items"] > 1]
     lines = [f"With {who} the 1st seat wins {tally.estimate(0, WHOLE_WIN).value:.1%} overall."]
     for sign, seats in ((1, "the 1st seat"), (-1, "the later seats")):
-        clear = [row for row in (*pooled, *items) if _wording.direction(row) == sign]
+        clear = [row for row in (*pooled, *items) if wording.direction(row) == sign]
         clear.sort(key=lambda row: -abs(row["effect"]))
         lines += [f"Each of these in the opening favours {seats}:"] * bool(clear)
         lines += [
-            f"- {row['opening']}: {_wording.with_interval(row, 'effect')}."
+            f"- {row['opening']}: {wording.with_interval(row, 'effect')}."
             for row in clear[:_MOST_LISTED]
         ]
         lines += [f"- And {len(clear) - _MOST_LISTED} more."] * (len(clear) > _MOST_LISTED)
     if len(lines) == 1:
         kinds = listing(dict.fromkeys(row["kind"] for row in items))
         lines.append(f"No opening {kinds} is shown to change that.")
-    return [*lines, _wording.unfinished_note(tally.sums[1], tally.deals, 0.01)]
+    return [*lines, wording.unfinished_note(tally.sums[1], tally.deals, 0.01)]
 
 
+@public
 def opening_effects(
     *,
     players: int | Iterable[int] = 2,
@@ -157,8 +157,8 @@ def opening_effects(
             verdict += _verdict(patterns, singles, tally, f"{setup.players} {player} players")
     return lab.report(
         "Openings and the first seat",
-        _wording.tidy(table),
-        [*verdict, _wording.correction(comparisons)],
+        wording.tidy(table),
+        [*verdict, wording.correction(comparisons)],
         Chart("intervals", "effect", "opening", _PRINTED, "1st seat's gain for each one dealt"),
-        details={"items": _wording.tidy(items)},
+        details={"items": wording.tidy(items)},
     )

@@ -9,22 +9,21 @@ from typing import Any
 import numpy as np
 
 from splendor._core import WHOLE_WIN
-from splendor._util import checks
-from splendor._util.arrays import Array
-from splendor._util.words import listing
-from splendor.batch._jobs import Played
-from splendor.bots._seating import BotLike, to_bots
+from splendor._pickles import public
+from splendor.batch.jobs import Played
+from splendor.bots.seating import BotLike, to_bots
 from splendor.engine.records import is_unfinished
-from splendor.game._spec import Measures
-from splendor.rules._rules import Rules
-from splendor.studies import _wording
-from splendor.studies._chart import Chart
-from splendor.studies._items import measures_of
-from splendor.studies._lab import Experiment, Lab, bot_or_default, study_size
-from splendor.studies._statistics import Tally, half_width, interval_columns, within
+from splendor.games.spec import Measures
+from splendor.plots.chart import Chart
+from splendor.rules.rules import Rules
+from splendor.studies import wording
+from splendor.studies.items import measures_of
+from splendor.studies.lab import Experiment, Lab, bot_or_default, study_size
 from splendor.studies.study import Study
-
-__all__ = ["play_profile"]
+from splendor.util import checks
+from splendor.util.arrays import Array
+from splendor.util.statistics import Tally, half_width, interval_columns, within
+from splendor.util.words import listing
 
 LONG_GAME = 45  # rounds
 _OF_THE_GAME = ("rounds", "unfinished", "long_games")
@@ -78,7 +77,7 @@ def _verdict(measures: Measures, rows: list[dict[str, Any]]) -> str:
     who, games = f"{rows[0]['players']} {rows[0]['bot']} players", rows[0]["games"]
     unfinished = round(mean["unfinished"] * games)
     left_out = f" That leaves out the {unfinished:,} of {games:,} games that did not finish."
-    return _wording.endless(who, unfinished, games) or (
+    return wording.endless(who, unfinished, games) or (
         f"{who} take {mean['rounds']:.1f} rounds and buy "
         f"{mean['cards']:.1f} cards each. Their actions are {mix}.{left_out * bool(unfinished)}"
     )
@@ -88,6 +87,7 @@ def _reach_of_rounds(tally: Tally) -> float:
     return half_width(tally.finished(_UNFINISHED).estimate(0).bounds())
 
 
+@public
 def play_profile(
     bot: BotLike | Sequence[BotLike] | None = None,
     *,
@@ -108,7 +108,7 @@ def play_profile(
     bots = to_bots(checks.at_least_one("bot", bot_or_default(bot, [rules], counts, out)))
     groups = []
     with Lab("play_profile", bots, rules, seed, workers, progress, out, executor) as lab:
-        for name, one in zip(_wording.distinct_names(bots), bots, strict=True):
+        for name, one in zip(wording.distinct_names(bots), bots, strict=True):
             for count in counts:
                 experiment = Experiment(
                     [lab.self_play(one, count)],
@@ -119,7 +119,7 @@ def play_profile(
                 groups.append(_rows(lab.measures, tally, name, count, lab.rules.max_rounds))
     return lab.report(
         "How the bots play",
-        _wording.tidy(row for rows in groups for row in rows),
+        wording.tidy(row for rows in groups for row in rows),
         [_verdict(lab.measures, rows) for rows in groups],
         _CHART,
     )

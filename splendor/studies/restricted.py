@@ -5,20 +5,20 @@ from concurrent.futures import Executor
 
 import pandas as pd
 
-from splendor._util import checks
-from splendor.bots._seating import BotLike
+from splendor._pickles import public
+from splendor.bots.seating import BotLike
 from splendor.errors import InvalidValueError
-from splendor.rules._rules import Rules, rules_or_official, theme_of
-from splendor.rules._seats import Restriction
-from splendor.studies import _wording
-from splendor.studies._chart import Chart
-from splendor.studies._items import measures_of
-from splendor.studies._lab import Lab, study_size
-from splendor.studies._one_seat import Trial, restricting, unchanged
-from splendor.studies._several_bots import BotList, disagreements
+from splendor.plots.chart import Chart
+from splendor.rules.domains import theme_of
+from splendor.rules.rules import Rules, rules_or_official
+from splendor.rules.seats import Restriction
+from splendor.studies import wording
+from splendor.studies.items import measures_of
+from splendor.studies.lab import Lab, study_size
+from splendor.studies.one_seat import Trial, restricting, unchanged
+from splendor.studies.several_bots import BotList, disagreements
 from splendor.studies.study import Study
-
-__all__ = ["restricted_play"]
+from splendor.util import checks
 
 _PRINTED = (
     "bot",
@@ -44,19 +44,20 @@ _OPENINGS = {
 
 def _verdict(rows: pd.DataFrame, bot: str) -> str:
     who = f"{rows['players'].iloc[0]} {bot} players"
-    if endless := _wording.endless_among(rows, who):
+    if endless := wording.endless_among(rows, who):
         return endless
     findings: dict[int, list[str]] = {kind: [] for kind in _OPENINGS}
     for _, row in rows.sort_values("effect", ascending=False).iterrows():
-        direction = _wording.direction(row)
+        direction = wording.direction(row)
         size = f" ({abs(100 * row['effect']):.1f})" if direction else ""
         findings[direction if row["tested"] else _UNTESTED].append(f"{row['restriction']}{size}")
     sentences = [
         f"{_OPENINGS[kind]}: {', '.join(names)}." for kind, names in findings.items() if names
     ]
-    return " ".join([f"{who}.", *sentences, _wording.unfinished_among(rows, "restriction")]).strip()
+    return " ".join([f"{who}.", *sentences, wording.unfinished_among(rows, "restriction")]).strip()
 
 
+@public
 def restricted_play(
     restrictions: Mapping[str, Restriction] | None = None,
     *,
@@ -81,7 +82,7 @@ def restricted_play(
     default = {
         theme_of(base).text(name): one for name, one in measures_of(base).restrictions.items()
     }
-    named = _wording.named(
+    named = wording.named(
         "restrictions",
         default if restrictions is None else restrictions,
         "{'no tier 3': Restriction(tiers=3)}",
@@ -110,16 +111,16 @@ def restricted_play(
             ]
             rows += own
             verdict.append(_verdict(pd.DataFrame(own), player))
-    table = _wording.tidy(rows)
+    table = wording.tidy(rows)
     verdict += [
         *disagreements(
             table,
             ["restriction"],
             "effect",
             lambda row: f'the loss from "{row["restriction"]}"',
-            lambda row: _wording.with_interval(row, "effect"),
+            lambda row: wording.with_interval(row, "effect"),
         ),
-        _wording.correction(comparisons),
+        wording.correction(comparisons),
     ]
     chart = Chart("intervals", "effect", "restriction", _PRINTED, "Win rate lost")
     return lab.report("Restricted play", table, verdict, chart)

@@ -10,30 +10,30 @@ import numpy as np
 import pandas as pd
 
 from splendor._core import WHOLE_WIN
-from splendor._util import checks
-from splendor._util.arrays import Array
-from splendor._util.words import listing
-from splendor.batch._jobs import Played, Setup
-from splendor.bots._base import Bot
-from splendor.bots._learned import LearnedBot
-from splendor.bots._seating import BotLike, to_bot, to_bots
+from splendor._pickles import public
+from splendor.batch.jobs import Played, Setup
+from splendor.bots.base import Bot
+from splendor.bots.learned import LearnedBot
+from splendor.bots.seating import BotLike, to_bot, to_bots
 from splendor.engine.records import is_unfinished
 from splendor.errors import InvalidValueError
-from splendor.game._defaults import require_network
-from splendor.rules._rules import Rules, rules_or_official
-from splendor.studies import _luck, _wording
-from splendor.studies._chart import Chart
-from splendor.studies._lab import Experiment, Lab, Size, study_size
-from splendor.studies._one_seat import LoneSeat, seating, unchanged
-from splendor.studies._statistics import ALPHA, Bounds, Ratio, Tally, half_width, interval_columns
+from splendor.play.defaults import require_network
+from splendor.plots.chart import BETTER_WINS, LUCK_SHARE, LUCKIEST_WINS, Chart
+from splendor.rules.rules import Rules, rules_or_official
+from splendor.studies import luck as luck_adjustment
+from splendor.studies import wording
+from splendor.studies.lab import Experiment, Lab, Size, study_size
+from splendor.studies.one_seat import LoneSeat, seating, unchanged
 from splendor.studies.study import Study
-
-__all__ = ["skill_and_luck"]
+from splendor.util import checks
+from splendor.util.arrays import Array
+from splendor.util.statistics import ALPHA, Bounds, Ratio, Tally, half_width, interval_columns
+from splendor.util.words import listing
 
 DEFAULT_GAMES = 4000
 LADDER = ("random", "greedy", "strong:noise=0.1", "strong", "expert:budget=100")
 BASE = "base rules"
-BETTER_WINS, LUCK_SHARE, LUCKIEST_WINS = "better_win_rate", "luck_share", "luckiest_win_rate"
+
 _SLOW_SHARE = 5  # by default, a match with a slow bot plays one game in so many
 _LOPSIDED = 0.9  # a match that is won so often can say little about a variant
 _PRINTED = ("variant", "players", "metric", "who", "games", "value", "low", "high", "difference")
@@ -65,7 +65,7 @@ def _luck_rows(lab: Lab, setup: Setup, size: Size, alpha: float) -> Rows:
         low, high = Ratio.of(tally, 0).bounds(level, (0, 1))
         return 1 - high, 1 - low
 
-    judge = _luck.luck_judge(True, setup.bots)
+    judge = luck_adjustment.luck_judge(True, setup.bots)
     experiment = Experiment([setup], _LuckMeasure(), luck_judge=judge)
     tally = lab.tally(experiment, size, lambda tally: half_width(share(tally, ALPHA)))
     luckiest = tally.estimate(3, WHOLE_WIN**2)._replace(is_adjusted=False)
@@ -117,8 +117,8 @@ def change_in_skill(rows: Sequence[Any]) -> tuple[int, str]:
     signs = {1 if row["difference"] > 0 else -1 for row in telling if row in clear}
     subjects = {LUCK_SHARE: "the share of the cards", LUCKIEST_WINS: "the luckiest seat's wins"}
     figures = [
-        f"{subjects.get(row['metric'], row['who'])} {_wording.points(row['difference'])} "
-        f"({_wording.points(row['difference_low'])} to {_wording.points(row['difference_high'])})"
+        f"{subjects.get(row['metric'], row['who'])} {wording.points(row['difference'])} "
+        f"({wording.points(row['difference_low'])} to {wording.points(row['difference_high'])})"
         for row in clear
     ]
     finding = {
@@ -136,18 +136,18 @@ def change_in_skill(rows: Sequence[Any]) -> tuple[int, str]:
 
 def _verdict(rows: Rows, players: int, heading: str) -> list[str]:
     *matches, share, luckiest = rows
-    if endless := _wording.endless(
+    if endless := wording.endless(
         f"{players} {share['who']} players", share["unfinished"], share["games"]
     ):
         return [f"{heading}{endless}"]
-    steps = (f"{row['who']} {_wording.share_with_interval(row, 'value')}" for row in matches)
+    steps = (f"{row['who']} {wording.share_with_interval(row, 'value')}" for row in matches)
     doubtful = [row["who"] for row in matches if row["unfinished"] > 0.05 * row["games"]]
     return [
         f"{heading}With {players} players, where {1 / players:.1%} is even, the better player "
         f"wins: {'; '.join(steps)}.",
         f"Between equal {share['who']} players, the cards decide at least "
-        f"{_wording.share_with_interval(share, 'value')} of the result, and the seat with the "
-        f"best cards wins {_wording.share_with_interval(luckiest, 'value')}.",
+        f"{wording.share_with_interval(share, 'value')} of the result, and the seat with the "
+        f"best cards wins {wording.share_with_interval(luckiest, 'value')}.",
         f"Warning: over 5% of the games of {listing(doubtful, 'and')} ended without reaching the "
         "target, and were scored as things stood." * bool(doubtful),
     ]
@@ -161,6 +161,7 @@ def _ladder_around(bot: Bot) -> list[Bot]:
     return rungs
 
 
+@public
 def skill_and_luck(
     variants: Mapping[str, Rules] | None = None,
     *,
@@ -184,7 +185,7 @@ def skill_and_luck(
     network misses some luck, so the truth is higher. Named `variants` are each set against `rules`,
     with a `difference`.
     """
-    named = {} if variants is None else _wording.checked_variants(variants)
+    named = {} if variants is None else wording.checked_variants(variants)
     if BASE in named:
         raise InvalidValueError(f"no variant may be called {BASE!r}")
     rule_sets = {BASE: rules_or_official(rules), **named}
@@ -196,7 +197,7 @@ def skill_and_luck(
     player, *rungs = to_bots([player, *steps])
     if len(rungs) < 2:
         raise InvalidValueError("a ladder needs at least two bots, the weakest first")
-    names = _wording.distinct_names(rungs)
+    names = wording.distinct_names(rungs)
     comparisons = (len(rungs) + 1) * len(rule_sets) * len(counts)
     alpha, table, verdict = ALPHA / comparisons, [], []
     with Lab(
@@ -216,7 +217,7 @@ def skill_and_luck(
                 own = size._replace(games=size.games // _SLOW_SHARE) if is_slow else size
                 rows.append(_match_row(lab, weaker, better, pair, own, alpha))
             rows += _luck_rows(lab, equals, size, alpha)
-            lines = _verdict(rows, count, f"{_wording.capital(name)}. " * bool(named))
+            lines = _verdict(rows, count, f"{wording.capital(name)}. " * bool(named))
             if name == BASE:
                 base, base_ends = rows, len(lines) > 1
             else:
@@ -228,7 +229,7 @@ def skill_and_luck(
                     ]
             table += [{"variant": name, "players": count} | row for row in rows]
             verdict += lines
-    frame: pd.DataFrame = _wording.tidy(table)
+    frame: pd.DataFrame = wording.tidy(table)
     shares = (BETTER_WINS, LUCK_SHARE, LUCKIEST_WINS)
     chart = Chart("skill", "value", "who", _PRINTED[not named :], shares=shares)
-    return lab.report("Skill and luck", frame, [*verdict, _wording.correction(comparisons)], chart)
+    return lab.report("Skill and luck", frame, [*verdict, wording.correction(comparisons)], chart)

@@ -8,23 +8,62 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from splendor._util import checks
-from splendor._util.words import listing
-from splendor.bots._base import Bot
-from splendor.bots._seating import BotLike, to_bot
+from splendor._pickles import public
+from splendor.bots.base import Bot
+from splendor.bots.seating import BotLike, to_bot
 from splendor.errors import InvalidValueError
-from splendor.game._defaults import require_network
-from splendor.rules._rules import Rules
-from splendor.rules._seats import Restriction
-from splendor.studies import _equilibrium, _wording
-from splendor.studies._chart import Chart
-from splendor.studies._lab import Lab, Size, bot_or_default, study_size
-from splendor.studies._one_seat import Change, LoneSeat, restricting, seating, unchanged
-from splendor.studies._plans import PLANS, held_to
-from splendor.studies._statistics import ALPHA, interval_columns
+from splendor.play.defaults import require_network
+from splendor.plots.chart import Chart
+from splendor.rules.rules import Rules
+from splendor.rules.seats import Restriction
+from splendor.studies import wording
+from splendor.studies.lab import Lab, Size, bot_or_default, study_size
+from splendor.studies.one_seat import Change, LoneSeat, restricting, seating, unchanged
+from splendor.studies.plans import PLANS, held_to
 from splendor.studies.study import Study
+from splendor.util import checks
+from splendor.util.arrays import Array
+from splendor.util.statistics import ALPHA, interval_columns
+from splendor.util.words import listing
 
-__all__ = ["strategies"]
+_SLACK = 1e-9
+_DRAWS = 200
+
+
+def equilibrium(payoffs: Array) -> Array:
+    """A symmetric Nash equilibrium, by support enumeration. `payoffs` is by own plan and rivals'.
+
+    Of several it gives one with the fewest plans, and then the one that rivals do worst against.
+    """
+    plans = len(payoffs)
+    for size in range(1, plans + 1):
+        found = []
+        for support in map(list, itertools.combinations(range(plans), size)):
+            # The plans in the mix all earn the same, and their shares add up to one.
+            system = np.block(
+                [[payoffs[np.ix_(support, support)], -np.ones((size, 1))], [np.ones(size), 0]]
+            )
+            *shares, value = np.linalg.lstsq(system, np.eye(size + 1)[-1], rcond=None)[0]
+            mix = np.zeros(plans)
+            mix[support] = shares
+            is_mix = mix.min() >= -_SLACK and abs(mix.sum() - 1) <= _SLACK
+            if is_mix and (payoffs @ mix).max() <= value + _SLACK:
+                found.append(mix.clip(0, 1))
+        if found:
+            best: Array = min(found, key=lambda mix: (payoffs @ mix).sum())
+            return best
+    raise AssertionError("every symmetric game has a symmetric equilibrium")
+
+
+def share_bounds(payoffs: Array, errors: Array, seed: int, *, is_zero_sum: bool) -> Array:
+    """The 2.5th and 97.5th percentiles of each plan's share, when the payoffs are drawn again."""
+    noise = np.random.default_rng(seed).normal(size=(_DRAWS, *payoffs.shape)) * errors
+    if is_zero_sum:
+        noise = np.triu(noise, 1) - np.triu(noise, 1).transpose(0, 2, 1)
+    mixes = [equilibrium(payoffs + one) for one in noise]
+    bounds: Array = np.quantile(mixes, [0.025, 0.975], axis=0)
+    return bounds
+
 
 DEFAULT_GAMES = 4000
 MAX_PLANS = 8
@@ -50,7 +89,7 @@ def _checked_plans(plans: object, bot: Bot) -> dict[str, Change]:
     if not isinstance(plans, Mapping):
         listed = PLANS if plans is None else checks.at_least_one("plans", plans)
         plans = {one if isinstance(one, str) else repr(one): one for one in listed}
-    named = _wording.named("plans", plans, "{'no tier 3': Restriction(tiers=3), 'rush': 'rush'}")
+    named = wording.named("plans", plans, "{'no tier 3': Restriction(tiers=3), 'rush': 'rush'}")
     if not 2 <= len(named) <= MAX_PLANS or FREE in named:
         raise InvalidValueError(f"give 2 to {MAX_PLANS} different plans, none called {FREE!r}")
     return {name: _plan(name, value, bot) for name, value in named.items()}
@@ -88,13 +127,11 @@ def _mix(rows: Rows, plans: Sequence[str], seed: int) -> Rows:
     players = rows[0]["players"]
     payoffs = _matrix(rows, plans, "win_rate", 1 / players)
     errors = (_matrix(rows, plans, "high", 0) - _matrix(rows, plans, "low", 0)) / (2 * 1.96)
-    bounds = _equilibrium.share_bounds(payoffs, errors, seed, is_zero_sum=players == 2)
+    bounds = share_bounds(payoffs, errors, seed, is_zero_sum=players == 2)
     return [
         {"plan": plan, "players": players, "share": share}
         | interval_columns((min(low, share), max(high, share)))
-        for plan, share, low, high in zip(
-            plans, _equilibrium.equilibrium(payoffs), *bounds, strict=True
-        )
+        for plan, share, low, high in zip(plans, equilibrium(payoffs), *bounds, strict=True)
     ]
 
 
@@ -107,7 +144,7 @@ def dominance(rows: Sequence[Any]) -> tuple[str | None, str]:
     }
     leaders = [plan for plan, row in worst.items() if row["low_adjusted"] > even]
     best = max(worst.values(), key=lambda row: row["low_adjusted"])
-    figure = f"{_wording.share_with_interval(best, 'win_rate')} against {best['opponent']}"
+    figure = f"{wording.share_with_interval(best, 'win_rate')} against {best['opponent']}"
     if len(leaders) == 1:
         free = next(row for row in rows if (row["plan"], row["opponent"]) == (leaders[0], FREE))
         but = ". But it loses to free play, so it is no shortcut" * (free["high_adjusted"] < even)
@@ -130,21 +167,22 @@ def _verdict(rows: Rows, mix: Rows, bot: Bot) -> list[str]:
     if rows[0]["players"] == 2:  # each match of two plans then has a row for either side
         table = table[[row["opponent"] == FREE or row["plan"] < row["opponent"] for row in rows]]
     unfinished, games = int(table["unfinished"].sum()), int(table["games"].sum())
-    if endless := _wording.endless(who, unfinished, games):
+    if endless := wording.endless(who, unfinished, games):
         return [endless]
     used = sorted((row for row in mix if row["share"] > 0.005), key=lambda row: -row["share"])
     shares = (f"{r['plan']} {r['share']:.0%} ({r['low']:.0%} to {r['high']:.0%})" for r in used)
     alone = (f"{row['plan']} {row['win_rate']:.0%}" for row in rows if row["opponent"] == FREE)
     rivals = ", when the rivals all follow one plan," * (rows[0]["players"] > 2)
-    even = table.assign(**{end: table[end] - 1 / table["players"] for end in _wording.ADJUSTED})
+    even = table.assign(**{end: table[end] - 1 / table["players"] for end in wording.ADJUSTED})
     return [
         f"With {who}, {dominance(rows)[1]}.",
         f"The mix that no plan does better against{rivals} is {listing(shares, 'and')}.",
         f"Against players who are held to no plan, the plans win: {', '.join(alone)}.",
-        _wording.unfinished_among(even, "plan"),
+        wording.unfinished_among(even, "plan"),
     ]
 
 
+@public
 def strategies(
     plans: Sequence[str] | Mapping[str, str | Restriction] | None = None,
     *,
@@ -179,7 +217,7 @@ def strategies(
             lab.self_play(player, count)
         groups = [_matches(lab, player, named, count, size, len(counts)) for count in counts]
     mixes = [_mix(rows, list(named), lab.seed) for rows in groups]
-    table = _wording.tidy(row for rows in groups for row in rows)
+    table = wording.tidy(row for rows in groups for row in rows)
     comparisons = int(table.pop("comparisons").groupby(table["players"]).first().max())
     columns = [*named, FREE]
     matrix = [
@@ -192,10 +230,10 @@ def strategies(
     return lab.report(
         "Plans against each other",
         table,
-        [*verdict, _wording.correction(comparisons)],
+        [*verdict, wording.correction(comparisons)],
         Chart("matrix", "win_rate", "plan", _PRINTED),
         details={
-            "matrix": _wording.tidy(matrix),
-            "equilibrium": _wording.tidy(row for mix in mixes for row in mix),
+            "matrix": wording.tidy(matrix),
+            "equilibrium": wording.tidy(row for mix in mixes for row in mix),
         },
     )

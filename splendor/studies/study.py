@@ -1,25 +1,29 @@
-"""What every study gives back."""
+"""What every study gives back, and a review too."""
 
-import importlib
+import itertools
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from splendor._util import checks, files
-from splendor._util.words import ORDINALS, listing, printable
+from splendor._pickles import public
+from splendor.display.summary import Grid, Summary, as_html, as_text, origin_of
 from splendor.errors import InvalidValueError
-from splendor.rules._rules import Rules
-from splendor.studies import _files
-from splendor.studies._chart import Chart
+from splendor.play import records
+from splendor.play.game import Game, View
+from splendor.play.story import positions_of
+from splendor.plots.chart import Chart
+from splendor.rules.deck_files import write_deck
+from splendor.rules.rules import Rules
+from splendor.studies import review_page, saving
+from splendor.util import checks, files
+from splendor.util.export import csv_pieces
+from splendor.util.words import ORDINALS, listing, printable
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from splendor._display.summary import Summary
-
-__all__ = ["Study"]
 
 _SHARES: tuple[str, ...] = (
     "win_rate",
@@ -51,6 +55,7 @@ def _cell(chart: Chart, row: "pd.Series[object]", column: str) -> str:
     return f"{value:{sign}z.0f}" if column == "rating" else f"{value:{sign}z.2f}"
 
 
+@public
 @dataclass(frozen=True, repr=False, eq=False, kw_only=True)
 class Study:
     """An answer: a `table`, a `verdict` in plain words and a `plot`, with what made them.
@@ -75,25 +80,30 @@ class Study:
 
     def plot(self, ax: "Axes | None" = None, *, metric: str | None = None) -> "Axes":
         """Draw on `ax`, or on a new figure. `metric` chooses one, where the table has several."""
-        from splendor._display import plots
+        return self._draw(ax, metric)
 
-        return plots.draw(self, ax, metric)
+    def _draw(self, ax: "Axes | None", metric: str | None, title: str | None = None) -> "Axes":
+        from splendor.plots.studies import (
+            as_shown,  # matplotlib is slow to load
+            draw,  # matplotlib is slow to load
+        )
+
+        table = as_shown(self.table, self._chart, self.rules)
+        return draw(ax, table, self._chart, self.title, self.bots[0], metric, title)
 
     def to_csv(self, path: checks.PathLike) -> None:
         """Write `table` for a spreadsheet, which will read no name in it as a formula."""
-        from splendor._util.export import csv_pieces
-
         text = "".join(csv_pieces(self.table))
         files.write_text(checks.file_path("path", path), f"\ufeff{text}")  # so Excel knows UTF-8
 
     def save(self, path: checks.PathLike) -> None:
         """Write the whole study as one JSON file, which `Study.load` reads."""
-        _files.save(self, checks.file_path("path", path))
+        saving.save(self, checks.file_path("path", path))
 
     @staticmethod
     def load(path: checks.PathLike, *, encoding: str | None = None) -> "Study":
         """The study that `save` wrote. The file holds only data, so loading it runs no code."""
-        study: Study = _files.load(checks.file_path("path", path), _restored, encoding)
+        study: Study = saving.load(checks.file_path("path", path), _restored, encoding)
         return study
 
     def save_deck(self, path: checks.PathLike, *, players: int | None = None) -> list[Path]:
@@ -102,8 +112,6 @@ class Study:
         Other kinds of card or tile that are not the official ones go in further files beside it.
         Gives the files written.
         """
-        from splendor.rules.deck_files import write_deck
-
         if not self.found:
             raise InvalidValueError("this study found no rules to save")
         count = next(iter(self.found)) if players is None else checks.player_count(players)
@@ -117,9 +125,7 @@ class Study:
         """What a subclass adds to a saved file, as JSON data."""
         return {}
 
-    def _summary(self) -> "Summary":
-        from splendor._display.summary import Grid, Summary, origin_of
-
+    def _summary(self) -> Summary:
         shown = dict(zip(("low", "high"), self._chart.bounds(self.table), strict=True))
         columns = [shown.get(name, name) for name in self._chart.columns if name in self.table]
         columns = [
@@ -138,21 +144,62 @@ class Study:
             ),
         )
 
-    def __str__(self) -> str:
-        from splendor._display.summary import as_text
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_chart": self._chart._asdict()}
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        chart = state["_chart"]  # released pickles hold the Chart itself
+        vars(self).update(state, _chart=Chart(**chart) if isinstance(chart, dict) else chart)
+
+    def __str__(self) -> str:
         return as_text(self._summary())
 
     __repr__ = __str__
 
     def _repr_html_(self) -> str:
-        from splendor._display.summary import as_html
-
         return as_html(self._summary())
+
+
+@public
+@dataclass(frozen=True, repr=False, eq=False, kw_only=True)
+class Review(Study):
+    """A `Study` of one game. The index of its `table` numbers the decisions, from 0."""
+
+    _game: Game
+
+    @property
+    def game(self) -> Game:
+        """A copy of the game that was reviewed."""
+        return self._game.copy()
+
+    def position(self, decision: int) -> View:
+        """What the mover saw before that decision, for printing or for `analyse`."""
+        number = checks.whole_number("decision", decision, 0, len(self.table) - 1)
+        return next(itertools.islice(positions_of(self._game), number, None))
+
+    def plot(self, ax: "Axes | None" = None, *, metric: str | None = None) -> "Axes":
+        """Each seat's chance through the game, on `ax` or on a new figure."""
+        from splendor.plots.games import chances
+
+        if metric is not None:
+            raise InvalidValueError("a review has one plot, so give no metric")
+        return chances(ax, self.details)
+
+    def to_html(self, path: checks.PathLike) -> None:
+        """Write one page, which needs no other file, on which to step through the game."""
+        files.write_text(checks.file_path("path", path), review_page.page(self))
+
+    def _summary(self) -> Summary:
+        return review_page.summary(self)
+
+    def _repr_html_(self) -> str:
+        return review_page.for_notebook(self)
+
+    def _extra(self) -> dict[str, Any]:
+        return records.record_of(self._game)
 
 
 def _restored(fields: dict[str, Any], extra: dict[str, Any]) -> Study:
     if fields["_chart"].kind == "review":
-        review: Study = importlib.import_module("splendor.studies.review").restored(fields, extra)
-        return review
+        return Review(**fields, _game=records._replay(Game, extra))
     return Study(**fields)

@@ -9,29 +9,50 @@ from typing import Any
 
 import numpy as np
 
-from splendor._util import checks
-from splendor._util.words import listing
-from splendor.bots._base import Bot
-from splendor.bots._seating import BotLike, to_bots
+from splendor._pickles import public
+from splendor.bots.base import Bot
+from splendor.bots.seating import BotLike, to_bots
 from splendor.errors import InvalidValueError
-from splendor.rules._rules import Rules
-from splendor.studies import _luck, _wording
-from splendor.studies._chart import Chart
-from splendor.studies._lab import Lab, Size, study_size
-from splendor.studies._ratings import ratings
-from splendor.studies._schedules import Schedule
-from splendor.studies._seats import place_columns
-from splendor.studies._statistics import (
-    ALPHA,
-    Estimate,
-    Tally,
-    half_width,
-    interval_columns,
-    student,
-)
+from splendor.plots.chart import Chart
+from splendor.rules.rules import Rules
+from splendor.studies import luck, wording
+from splendor.studies.lab import Lab, Size, study_size
+from splendor.studies.schedules import Schedule
+from splendor.studies.seats import place_columns
 from splendor.studies.study import Study
+from splendor.util import checks
+from splendor.util.arrays import Array
+from splendor.util.statistics import ALPHA, Estimate, Tally, half_width, interval_columns, student
+from splendor.util.words import listing
 
-__all__ = ["sequential_test", "tournament"]
+_ELO = 400 / math.log(10)
+
+
+def ratings(
+    pairs: Sequence[tuple[int, int]], shares: Array, covariance: Array, meetings: Array
+) -> tuple[Array, Array]:
+    """Ratings that average zero, and their standard errors by the delta method.
+
+    For each pair of bots, `shares` is how often the first finished above the second in so many
+    `meetings`; `covariance` is that of the shares.
+    """
+    signs = np.zeros((len(pairs), 1 + max(map(max, pairs))))
+    for row, (first, second) in enumerate(pairs):
+        signs[row, first], signs[row, second] = 1, -1
+    # One pseudo-observation, a draw, for each pair keeps an unbeaten bot's rating finite.
+    weights = meetings + 1
+    shares = (shares.clip(0, 1) * meetings + 0.5) / weights
+    strength = np.zeros(signs.shape[1])
+    for _ in range(200):  # Newton's method, with a short step so that it cannot overshoot
+        expected = 1 / (1 + np.exp(-signs @ strength))
+        information = signs.T * (weights * expected * (1 - expected)) @ signs
+        sensitivity = np.linalg.pinv(information, 1e-12, hermitian=True) @ signs.T * weights
+        step = sensitivity @ (shares - expected)
+        strength += step / max(1.0, np.abs(step).max())
+        if np.abs(step).max() < 1e-10:
+            break
+    return _ELO * strength, _ELO * np.sqrt(np.diag(sensitivity @ covariance @ sensitivity.T))
+
 
 MAX_BOTS = 12
 DEFAULT_GAMES = 2000
@@ -101,12 +122,12 @@ def _standings(
 def _verdict(table: Rows, duels: Rows) -> str:
     best, players = table[0], table[0]["players"]
     own = [duel for duel in duels if duel["bot"] == best["bot"]]
-    if endless := _wording.endless(f"{players} players", best["unfinished"], best["games"]):
+    if endless := wording.endless(f"{players} players", best["unfinished"], best["games"]):
         return endless
 
     def against(duels: Rows) -> list[str]:
         return [
-            f"{one['opponent']} in {_wording.share_with_interval(one, 'above')}" for one in duels
+            f"{one['opponent']} in {wording.share_with_interval(one, 'above')}" for one in duels
         ]
 
     beaten = against([duel for duel in own if duel["low_adjusted"] > 0.5])
@@ -114,12 +135,12 @@ def _verdict(table: Rows, duels: Rows) -> str:
     clearance = min(abs(duel["low_adjusted"] - 0.5) for duel in own)
     sentences = [
         f"With {players} players {best['bot']} wins most: "
-        f"{_wording.share_with_interval(best, 'win_rate')} against an even share of "
+        f"{wording.share_with_interval(best, 'win_rate')} against an even share of "
         f"{1 / players:.1%}, with an average place of {best['place']:.2f}.",
         f"It clearly finishes above {listing(beaten, 'and')}." if beaten else "",
         f"It is not clearly the better bot, though it finishes above {listing(others, 'and')}."
         * bool(others),
-        _wording.unfinished_note(best["unfinished"], best["games"], clearance),
+        wording.unfinished_note(best["unfinished"], best["games"], clearance),
     ]
     return " ".join(filter(None, sentences))
 
@@ -127,10 +148,10 @@ def _verdict(table: Rows, duels: Rows) -> str:
 def _report(lab: Lab, title: str, results: list[tuple[Rows, Rows]], verdict: list[str]) -> Study:
     return lab.report(
         title,
-        _wording.tidy(row for table, _ in results for row in table),
+        wording.tidy(row for table, _ in results for row in table),
         verdict,
         Chart("intervals", "win_rate", "bot", (*_PRINTED, "decision"), "Share of wins"),
-        details={"head_to_head": _wording.tidy(row for _, duels in results for row in duels)},
+        details={"head_to_head": wording.tidy(row for _, duels in results for row in duels)},
     )
 
 
@@ -142,6 +163,7 @@ def _play(lab: Lab, schedule: Schedule, bots: Sequence[Bot], size: Size) -> Tall
     return lab.tally(schedule.experiment(lab.rules, bots), size, widest, schedule.games(0))
 
 
+@public
 def tournament(
     bots: Sequence[BotLike],
     *,
@@ -171,8 +193,8 @@ def tournament(
     if len(entrants) < 2:
         raise InvalidValueError("a tournament needs at least two bots, or a bot and a field")
     counts = checks.player_counts(players)
-    judge = _luck.luck_judge(adjust_luck, entrants)
-    names, results = _wording.distinct_names(entrants), []
+    judge = luck.luck_judge(adjust_luck, entrants)
+    names, results = wording.distinct_names(entrants), []
     with Lab("tournament", entrants, rules, seed, workers, progress, out, executor) as lab:
         for count in counts:
             if field is None:
@@ -187,8 +209,8 @@ def tournament(
             )
             tally = _play(lab, schedule, entrants, size)
             results.append(_standings(schedule, tally, names, len(counts)))
-    correction = _wording.correction(len(schedule.pairs) * len(counts))
-    verdict = [*(_verdict(*result) for result in results), correction, _luck.NOTE if judge else ""]
+    correction = wording.correction(len(schedule.pairs) * len(counts))
+    verdict = [*(_verdict(*result) for result in results), correction, luck.NOTE if judge else ""]
     return _report(lab, "Tournament", results, verdict)
 
 
@@ -198,6 +220,7 @@ def _log_likelihood_ratio(share: Estimate, fair: float, gain: float) -> float:
     return share.deals * gain * (share.value - fair - gain / 2) / variance
 
 
+@public
 def sequential_test(
     candidate: BotLike,
     baseline: BotLike,
@@ -223,7 +246,7 @@ def sequential_test(
     bots, counts = to_bots([candidate, baseline]), checks.player_counts(players)
     gain, error = checks.number("gain", gain, 1e-4, 0.5), checks.number("error", error, 1e-6, 0.4)
     max_games = checks.whole_number("max_games", max_games, 1, checks.MAX_GAMES)
-    threshold, names = math.log((1 - error) / error), _wording.distinct_names(bots)
+    threshold, names = math.log((1 - error) / error), wording.distinct_names(bots)
     results, verdict = [], []
     with Lab("sequential_test", bots, rules, seed, workers, progress, out, executor) as lab:
         for count in counts:
@@ -240,7 +263,7 @@ def sequential_test(
             results.append((own, duels))
             finding = {
                 "accept": "is stronger than",
-                "reject": f"is not {_wording.margin(gain)} stronger than",
+                "reject": f"is not {wording.margin(gain)} stronger than",
                 "undecided": "is neither accepted nor rejected against",
             }[decision]
             verdict.append(
@@ -249,5 +272,5 @@ def sequential_test(
                 f"bounds {threshold:.1f} either way)."
             )
             gap = abs(own[0]["win_rate"] - 1 / count - gain / 2)
-            verdict.append(_wording.unfinished_note(own[0]["unfinished"], own[0]["games"], gap))
+            verdict.append(wording.unfinished_note(own[0]["unfinished"], own[0]["games"], gap))
     return _report(lab, "Sequential test", results, verdict)

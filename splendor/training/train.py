@@ -4,24 +4,24 @@ import sys
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from splendor._util import checks, files
-from splendor._util.interrupts import Threads
-from splendor.batch._dispatch import Runner
-from splendor.batch._storage import folder as folders
-from splendor.bots._learned import ExpertBot, LearnedBot, StrongBot
-from splendor.bots._networks import Weights, shipped
-from splendor.bots._seating import to_bot
+from splendor._pickles import public
+from splendor.batch import folders
+from splendor.batch.dispatch import Runner
+from splendor.bots.learned import ExpertBot, LearnedBot, StrongBot
+from splendor.bots.networks import Weights, shipped
+from splendor.bots.seating import to_bot
 from splendor.errors import InvalidValueError
-from splendor.game._defaults import counts_for
-from splendor.game._registry import compile_rules, spec_of
-from splendor.game._spec import Compiled
-from splendor.rules._rules import Rules, rules_or_official
-from splendor.training import _checkpoints
-from splendor.training._checkpoints import Progress
-from splendor.training._learner import BASE_GAME
-from splendor.training._trainer import Trainer
-
-__all__ = ["train_expert"]
+from splendor.games.registry import spec_of
+from splendor.games.spec import GameAdapter
+from splendor.play.defaults import counts_for
+from splendor.play.moves import adapter_for
+from splendor.rules.rules import Rules, rules_or_official
+from splendor.training import checkpoints
+from splendor.training.checkpoints import Progress
+from splendor.training.learner import BASE_GAME
+from splendor.training.trainer import Trainer
+from splendor.util import checks, files
+from splendor.util.interrupts import Threads
 
 _GENERATIONS = {2: 15, 3: 5, 4: 4}  # from nothing
 _TUNING_GENERATIONS = 2
@@ -50,7 +50,7 @@ def _all_rules(wanted: object) -> list[Rules]:
     return rules
 
 
-def _start(start: object, compiled: Compiled) -> tuple[LearnedBot | None, Weights | None]:
+def _start(start: object, adapter: GameAdapter) -> tuple[LearnedBot | None, Weights | None]:
     if start is None:
         return None, None
     is_base = isinstance(start, str) and start.strip().lower() == "base"
@@ -59,11 +59,11 @@ def _start(start: object, compiled: Compiled) -> tuple[LearnedBot | None, Weight
         raise InvalidValueError(
             f"start must be an expert or strong, with any weights, or 'base', not {bot}"
         )
-    weights = bot._loaded(None if is_base else compiled)
-    spec = compiled.spec
+    weights = bot._loaded(None if is_base else adapter)
+    spec = adapter.spec
     if weights.game != spec.name and not (weights.game == BASE_GAME and spec.base_rows):
         raise InvalidValueError(
-            f"the weights of start are for another game, and cannot start {compiled.rules.preset!r}"
+            f"the weights of start are for another game, and cannot start {adapter.rules.preset!r}"
         )
     return bot, weights
 
@@ -79,6 +79,7 @@ def _migrated(manifest: Mapping[str, Any], wanted: Mapping[str, Any]) -> dict[st
     return settings
 
 
+@public
 def train_expert(
     out: checks.PathLike,
     *,
@@ -105,14 +106,14 @@ def train_expert(
     """
     folder, games = checks.file_path("out", out), _all_rules(rules)
     counts = sorted(counts_for(players, *games))
-    compiled = [compile_rules(one, count) for one in games for count in counts]
-    parent, weights = _start(start, compiled[0])
+    adapter = [adapter_for(one, count) for one in games for count in counts]
+    parent, weights = _start(start, adapter[0])
     schedule = _generations(generations, counts, parent is not None)
     positions = checks.whole_number("positions", positions, 1, 10**10)
     chosen_seed = checks.seed_or_fresh(seed)
     runner = Runner(workers, None, progress)
     with (
-        folders.writing(folder, _checkpoints.KIND, _checkpoints.FILES) as manifest,
+        folders.writing(folder, checkpoints.KIND, checkpoints.FILES) as manifest,
         Threads(runner.threads(), "splendor") as pool,
     ):
         if manifest is not None and seed is None:
@@ -123,18 +124,18 @@ def train_expert(
         if manifest is not None:
             with folders.understanding(folder):
                 folders.refuse_other_settings(folder, _migrated(manifest, settings), settings)
-        folders.write_manifest(folder, _checkpoints.KIND, {"settings": settings})
-        state = _checkpoints.load(folder, training.spec.name) or Progress(training.first_networks())
+        folders.write_manifest(folder, checkpoints.KIND, {"settings": settings})
+        state = checkpoints.load(folder, training.spec.name) or Progress(training.first_networks())
         left = sum(schedule.values()) - len(state.history)
         with runner.watching(left * positions, "train", "positions") as advance:
             for count, total in schedule.items():
                 while state.generations(count) < total:
                     training.train_generation(state, count, pool, advance)
-                    _checkpoints.save(state, folder)
-        _checkpoints.publish(state, folder)
-        trained = ExpertBot(weights=folder / _checkpoints.WEIGHTS)
+                    checkpoints.save(state, folder)
+        checkpoints.publish(state, folder)
+        trained = ExpertBot(weights=folder / checkpoints.WEIGHTS)
         verdict = "".join(f"{line}\n" for line in training.verdict(trained, parent, workers))
-        files.write_text(folder / _checkpoints.VERDICT, verdict)
+        files.write_text(folder / checkpoints.VERDICT, verdict)
     if progress is not False:
         print(verdict, end="", file=sys.stderr)
     return trained

@@ -15,8 +15,8 @@ from distributed import Client, Future, LocalCluster
 from helpers import assert_same_rows, first_move
 
 import splendor as sp
-from splendor.batch import _dask
-from splendor.batch._dispatch import Runner
+from splendor.batch import dask as _dask
+from splendor.batch.dispatch import Runner
 
 pytestmark = pytest.mark.slow
 

@@ -10,7 +10,7 @@ import pytest
 from helpers import assert_same_rows
 
 import splendor as sp
-from splendor.batch import _remote
+from splendor.batch import remote
 
 QUICK = "heuristic"
 STUDIES = [
@@ -75,7 +75,7 @@ def test_a_bots_error_comes_back_whole(executor):
 
 
 def test_a_worker_with_another_engine_is_refused(executor, monkeypatch):
-    monkeypatch.setattr(_remote, "engine_identity", lambda: "splendor 0.0.1")
+    monkeypatch.setattr(remote, "engine_identity", lambda: "splendor 0.0.1")
     with pytest.raises(
         sp.WorkerError, match=r"a worker runs .* this process runs splendor 0\.0\.1"
     ):
@@ -126,7 +126,7 @@ def test_an_executor_that_is_shut_down_is_our_error():
 
 
 def test_a_worker_never_reuses_the_job_of_an_earlier_call():
-    assert _remote.pickled(print) != _remote.pickled(print)
+    assert remote.pickled(print) != remote.pickled(print)
 
 
 def test_a_bot_that_cannot_travel_is_refused(processes):
@@ -196,7 +196,7 @@ def test_a_package_that_is_installed_in_any_folder_travels_by_name(tmp_path, mon
         (tmp_path / folder).mkdir()
     (tmp_path / "a_library" / "__init__.py").write_text("def work(): return 'its code'")
     monkeypatch.syspath_prepend(tmp_path)
-    assert b"its code" not in _remote.pickled(importlib.import_module("a_library").work)
+    assert b"its code" not in remote.pickled(importlib.import_module("a_library").work)
 
 
 def test_chunks_that_finished_are_kept_when_the_executor_takes_no_more(tmp_path):

@@ -10,7 +10,7 @@ from concurrent.futures import Executor, Future
 import pytest
 
 import splendor as sp
-from splendor.batch import _chunks, _jobs, _progress
+from splendor.batch import chunks, jobs, progress
 from splendor.cli import main
 
 
@@ -28,7 +28,7 @@ def counting(monkeypatch, owner, *names):
 
 
 def test_play_and_replay_do_not_reread_the_game_at_each_move(tmp_path, monkeypatch):
-    calls = counting(monkeypatch, type(sp.Game()._compiled), "history", "player")
+    calls = counting(monkeypatch, type(sp.Game()._adapter), "history", "player")
     bans = [sp.Restriction(no_reserve=True, tiers=(1, 2, 3))] * 2
     readings = []
     for rounds in (5, 50):
@@ -47,11 +47,11 @@ def test_play_and_replay_do_not_reread_the_game_at_each_move(tmp_path, monkeypat
 
 def test_many_variants_do_not_mean_many_more_chunks_or_compilations(monkeypatch):
     variants = {str(n): sp.Rules(max_rounds=1, target_points=n) for n in range(1, 101)}
-    plays = counting(monkeypatch, _jobs.Setup, "play")
-    compilations = counting(monkeypatch, _jobs, "compile_rules")
+    plays = counting(monkeypatch, jobs.Setup, "play")
+    compilations = counting(monkeypatch, jobs, "adapter_for")
     sp.compare(variants, bot="random", games=256, seed=1, workers=1)
     assert plays["play"] <= 2 * 101
-    assert compilations["compile_rules"] <= 2 * 101
+    assert compilations["adapter_for"] <= 2 * 101
 
 
 def test_a_studys_chunks_on_a_cluster_last_four_seconds(monkeypatch):
@@ -76,9 +76,9 @@ def test_a_studys_chunks_on_a_cluster_last_four_seconds(monkeypatch):
 def slow_clock(monkeypatch):
     """Each chunk is of the first size, and seems to take a second."""
     clock = types.SimpleNamespace(monotonic=itertools.count().__next__)
-    monkeypatch.setattr(_progress, "time", clock)
+    monkeypatch.setattr(progress, "time", clock)
     monkeypatch.setattr(
-        _chunks, "time", types.SimpleNamespace(perf_counter=itertools.count().__next__)
+        chunks, "time", types.SimpleNamespace(perf_counter=itertools.count().__next__)
     )
     warnings.simplefilter("error")
 

@@ -12,7 +12,7 @@ import pytest
 from helpers import assert_same_rows, python
 
 import splendor as sp
-from splendor._util import interrupts
+from splendor.util import interrupts
 
 
 @pytest.fixture(params=[signal.SIGINT, signal.SIGTERM])

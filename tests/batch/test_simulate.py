@@ -6,7 +6,7 @@ import pytest
 from helpers import assert_same_rows, buyer, first_move, random_rules
 
 import splendor as sp
-from splendor.batch._dispatch import Runner
+from splendor.batch.dispatch import Runner
 from splendor.decks.gems import KINDS
 
 
@@ -54,7 +54,7 @@ def test_bad_arguments(options, cause):
 
 
 def test_finer_tables_that_cannot_fit_are_refused_after_the_first_chunk(monkeypatch):
-    monkeypatch.setattr("splendor._util.memory.available_bytes", lambda: 10**9)
+    monkeypatch.setattr("splendor.util.memory.available_bytes", lambda: 10**9)
     with pytest.raises(sp.InvalidValueError, match=r"need about 1\.\d GB.*out=folder"):
         sp.simulate(100_000, bots="random", players=4, tables="turns")
 

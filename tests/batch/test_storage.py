@@ -4,24 +4,22 @@ import shutil
 import signal
 import sys
 import time
-from pathlib import Path
 
 import pandas as pd
 import pytest
-from helpers import assert_same_rows, buyer, python, random_rules
+from helpers import SAMPLES, assert_same_rows, buyer, python, random_rules
 
 import splendor as sp
-from splendor.batch._jobs import Setup
-from splendor.batch._storage import runs
+from splendor.batch import run_folders
+from splendor.batch.jobs import Setup
 
-SAMPLES = Path(__file__).parents[1] / "samples"
 CALL = {"games": 12_000, "bots": "greedy", "seed": 1}
 ALL_TABLES = ("games", "seats", "turns", "purchases")
 
 
 @pytest.fixture(autouse=True)
 def small_parts(monkeypatch):
-    monkeypatch.setattr(runs, "PART_ROWS", 2000)
+    monkeypatch.setattr(run_folders, "PART_ROWS", 2000)
 
 
 @pytest.fixture
@@ -165,7 +163,7 @@ def test_a_full_disk_gives_a_clear_error_and_a_folder_that_resumes(tmp_path, fai
 @pytest.mark.parametrize("stop", ["SIGKILL", "SIGINT"])
 def test_a_stopped_run_keeps_its_parts_and_resumes(tmp_path, played, stop):
     process = python(f"""
-        from splendor.batch._storage import runs
+        from splendor.batch import run_folders as runs
         runs.PART_ROWS = 2000
         sp.simulate(10**9, bots="greedy", seed=1, out={str(tmp_path)!r})
     """)
@@ -189,7 +187,7 @@ def test_a_stopped_run_keeps_its_parts_and_resumes(tmp_path, played, stop):
 def test_ctrl_c_in_a_finaliser_stops_the_run_and_keeps_the_part(tmp_path):
     process = python(f"""
         import pyarrow.parquet as pq
-        from splendor.batch._storage import runs
+        from splendor.batch import run_folders as runs
         runs.PART_ROWS = 2000
         pq.ParquetWriter.__del__ = lambda self: signal.raise_signal(signal.SIGINT)
         sp.simulate(10**6, bots="greedy", seed=1, out={str(tmp_path)!r})

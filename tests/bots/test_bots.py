@@ -6,7 +6,7 @@ import pytest
 from helpers import card, midgame, noble, play, random_rules, staged
 
 import splendor as sp
-from splendor.bots._eval_weights import HABITS, STYLES
+from splendor.games.base.heuristic import HABITS, STYLES
 
 pytestmark = pytest.mark.filterwarnings("ignore::splendor.UntrainedRulesWarning")
 
@@ -173,7 +173,7 @@ def test_a_restricted_bot_does_not_save_for_a_card_that_it_may_not_buy():
     ],
 )
 def test_bots_by_text_and_by_object_are_the_same(text, bot):
-    from splendor.bots._seating import to_bot
+    from splendor.bots.seating import to_bot
 
     assert to_bot(text) == to_bot(str(bot)) == bot
 

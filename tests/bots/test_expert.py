@@ -6,7 +6,7 @@ import pytest
 from helpers import card, midgame, noble, staged
 
 import splendor as sp
-from splendor._util.data import BASE_DATA
+from splendor.util.data import BASE_DATA
 
 QUICK = "expert:budget=1"
 

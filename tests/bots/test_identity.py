@@ -129,7 +129,7 @@ def test_state_that_cannot_be_read_never_counts_as_the_same():
 
 
 def test_a_suggestion_does_not_read_what_a_bot_carries(monkeypatch):
-    monkeypatch.setattr("splendor.bots._python.default_version", None)
+    monkeypatch.setattr("splendor.bots.python.default_version", None)
     sp.Game(seed=1).suggest(Picker(0))
     sp.Game(seed=1).playout([Picker(0), "greedy"])
 

@@ -11,9 +11,9 @@ import pandas as pd
 import pytest
 
 import splendor as sp
-from splendor._util.data import BASE_DATA
 from splendor.cli import COMMANDS, main, parse
-from splendor.rules import _files as rule_files
+from splendor.rules import files as rule_files
+from splendor.util.data import BASE_DATA
 
 STUDIES = [
     "advantage --players 2 --bot heuristic",

@@ -3,16 +3,16 @@
 import ast
 import io
 import re
-from pathlib import Path
 
 import pandas as pd
 import pytest
+from helpers import SAMPLES
 
 import splendor as sp
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
-SAMPLES = Path(__file__).parents[1] / "samples" / "card-files"
+CARD_FILES = SAMPLES / "card-files"
 COLOURS = "white,blue,green,red,black"
 HEADER = f"tier,bonus,points,{COLOURS}"
 CLEAN = """\
@@ -87,7 +87,7 @@ def read(tmp_path):
 
 @pytest.mark.parametrize("name", ["sheet-per-tier", "hidden-old-sheet"])
 def test_workbooks_read_unaided(name):
-    assert sp.read_cards(SAMPLES / f"{name}.xlsx").equals(CARDS.reset_index(names="id"))
+    assert sp.read_cards(CARD_FILES / f"{name}.xlsx").equals(CARDS.reset_index(names="id"))
 
 
 SPELLINGS = {
@@ -329,11 +329,11 @@ def test_what_cannot_be_read_safely_is_refused(read, text, cause):
 )
 def test_a_workbook_that_would_be_misread_is_refused(name, cause):
     with pytest.raises(sp.FileFormatError, match=cause):
-        sp.read_cards(SAMPLES / f"{name}.xlsx")
+        sp.read_cards(CARD_FILES / f"{name}.xlsx")
 
 
 def test_sheets_of_notes_are_passed_over():
-    assert sp.read_cards(SAMPLES / "sparse-sheets.xlsx").equals(sp.cards().head(1))
+    assert sp.read_cards(CARD_FILES / "sparse-sheets.xlsx").equals(sp.cards().head(1))
 
 
 def test_copies_are_counted(read):

@@ -8,9 +8,9 @@ import pytest
 
 import splendor as sp
 from splendor.cli import main
-from splendor.reporting._reproduction import differences
+from splendor.reporting.reproduction import differences
 from splendor.rules.deck_files import write_deck
-from splendor.studies._items import changed_items, items_of, with_pieces
+from splendor.studies.items import changed_items, items_of, with_pieces
 
 OFFICIAL = sp.Rules().cards
 NEW = {"tier": 1, "bonus": "red", "points": 2, "white": 6}

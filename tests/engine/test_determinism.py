@@ -35,7 +35,7 @@ def documented_order(items, seed, game, stream):
 
 def test_python_reads_the_engines_records_at_their_size():
     game = sp.Game(3, seed=1).playout(seed=1)
-    spec, position = game._compiled.spec, game._position
+    spec, position = game._adapter.spec, game._position
     results, events = spec.result.array(position.results()), spec.event.array(position.events())
     assert list(results["points"]) == list(game.outcome.points)
     assert list(results["rounds"]) == [game.round] * 3

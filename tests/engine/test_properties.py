@@ -2,19 +2,17 @@
 
 import contextlib
 import json
-from pathlib import Path
 
 import pytest
-from helpers import card, noble
+from helpers import SAMPLES, card, noble
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from referee import COLOURS, Referee
 
 import splendor as sp
-from splendor.rules._domains import Whole
-from splendor.rules._fields import FIELDS, TIE_BREAKS
+from splendor.rules.domains import Whole
+from splendor.rules.fields import FIELDS, TIE_BREAKS
 
-SAMPLES = Path(__file__).parents[1] / "samples"
 WORDS = ["take", "reserve", "deck", "buy", "with", "return", "noble", "pass", "gold", *COLOURS]
 DOMAINS = {
     name: getattr(field.domain, "whole", field.domain)

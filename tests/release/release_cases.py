@@ -7,15 +7,13 @@ import contextlib
 import functools
 import hashlib
 import json
-from pathlib import Path
 
 import pandas as pd
 import pytest
-from helpers import buyer
+from helpers import SAMPLES, buyer
 
 import splendor as sp
 
-SAMPLES = Path(__file__).parents[1] / "samples"
 RELEASE = SAMPLES / "release-0.1.0"
 
 RUN_TABLES = ("games", "seats", "turns", "purchases")
@@ -357,3 +355,14 @@ LATER = {
         )
     },
 }
+
+
+def _carrying(value, view, moves, rng):
+    return moves[0]
+
+
+def default_versions():
+    """Of bots that carry our own objects. Bytecode goes into them, so they vary with Python."""
+    values = sp.Rules(gold=3), sp.preset("duel"), sp.Move("pass"), HOUSE.cards, sp.StrongBot()
+    bots = [sp.PythonBot(functools.partial(_carrying, value)) for value in values]
+    return [bot.version for bot in (*bots, sp.envs.PolicyBot(first_legal))]

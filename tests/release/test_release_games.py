@@ -3,8 +3,20 @@
 The expert is left out: its `version` says when its play changes.
 """
 
+import json
+import sys
+
 import pytest
-from release_cases import LINEUPS, RUN_TABLES, digest, frozen, lineup_name, play
+from release_cases import (
+    LINEUPS,
+    RUN_TABLES,
+    SAMPLES,
+    default_versions,
+    digest,
+    frozen,
+    lineup_name,
+    play,
+)
 
 RELEASED = frozen("games")
 COLUMNS = frozen("surface")["columns"]
@@ -22,3 +34,8 @@ def test_the_bots_play_the_released_games(lineup):
         assert digest(logged, finer) == released_finer, f"turns of {players} players"
         # Without the finer tables, a batch takes another path through the engine.
         assert digest(play(lineup, players), basic) == released_basic, f"{players}, unlogged"
+
+
+@pytest.mark.skipif(sys.version_info[:2] != (3, 11), reason="the sample is of Python 3.11's code")
+def test_users_bots_keep_their_default_versions_so_that_their_folders_resume():
+    assert default_versions() == json.loads((SAMPLES / "release-0.2.0/versions.json").read_text())

@@ -1,6 +1,7 @@
 """What people pickled under a release loads, and behaves as if it had been made today."""
 
 import dataclasses
+import io
 import pickle
 
 import pytest
@@ -189,3 +190,22 @@ def test_classes_and_functions():
     for names in (first, unpickled("0.2.0", "names")):
         assert len(names) > 40
         assert names == {name: getattr(sp, name) for name in names}
+
+
+class PublicOnly(pickle.Unpickler):
+    def find_class(self, module, name):
+        if module.startswith("splendor"):
+            assert name in {"splendor": sp, "splendor.envs": sp.envs}[module].__all__
+        return super().find_class(module, name)
+
+
+def test_a_new_pickle_names_only_what_is_public():
+    """So that moving a module can never again break one."""
+    game, env = sp.Game(2, seed=1), sp.envs.env()
+    env.reset(seed=1)
+    values = [pickle.loads(path.read_bytes()) for path in SAMPLES.glob("release-*/pickles/*")]
+    values += [
+        getattr(home, name) for home in (sp, sp.envs) for name in set(home.__all__) - {"envs"}
+    ]
+    values += [sp.analyse(game, playouts=1, seed=1), env, sp.envs.VectorEnv(2, opponents="strong")]
+    assert len(PublicOnly(io.BytesIO(pickle.dumps(values))).load()) == len(values) > 150

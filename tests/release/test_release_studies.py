@@ -7,7 +7,7 @@ import pytest
 import release_cases as cases
 from release_cases import RELEASE, STUDIES, frozen, keeps_order, roughly, rows, tables_of
 
-from splendor.batch._jobs import Setup
+from splendor.batch.jobs import Setup
 
 RELEASED = frozen("studies")
 

@@ -3,7 +3,9 @@ import pickle
 import pytest
 
 import splendor as sp
-from splendor.game._notation import classic, duel, modules
+from splendor.games.base import notation as classic
+from splendor.games.duel import notation as duel
+from splendor.games.expansions import notation as modules
 
 ELEMENTS = sp.Rules(colour_names=["Ice", "sea", "leaf", "fire", "night"], gold_name="sun")
 

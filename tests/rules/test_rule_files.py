@@ -5,16 +5,13 @@ import json
 import os
 import pickle
 import stat
-from pathlib import Path
 
 import pandas as pd
 import pytest
-from helpers import random_rules
+from helpers import SAMPLES, random_rules
 
 import splendor as sp
-from splendor.rules import _files as rule_files
-
-SAMPLES = Path(__file__).parents[1] / "samples"
+from splendor.rules import files as rule_files
 
 
 def test_labels_count_for_more_than_positions():

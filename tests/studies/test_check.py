@@ -3,11 +3,11 @@
 import pytest
 
 import splendor as sp
-from splendor.batch._jobs import Setup
+from splendor.batch.jobs import Setup
 from splendor.cli import main
-from splendor.studies import _card_trials, _repricing
-from splendor.studies._items import items_of
-from splendor.studies._lab import Lab, Size
+from splendor.studies import card_trials, repricing
+from splendor.studies.items import items_of
+from splendor.studies.lab import Lab, Size
 
 STRONG = sp.Card(90, 1, "red", 1, sp.Gems(white=1, blue=1), "=Bargain")
 WEAK = sp.Card(91, 2, "blue", 1, sp.Gems(white=5, green=4, red=4))
@@ -70,7 +70,7 @@ def test_bans_of_many_cards_at_once_measure_what_a_single_ban_does(players):
     items = [item for item in items_of(rules) if item.piece.id in (1, 2, 44, 90) and item.is_card]
     with Lab("test", [], rules, 1, 1, False, None, None) as lab:
         setup = Setup(rules, (sp.GreedyBot(),) * players)
-        effects = _card_trials.ban_effects(lab, setup, items, Size(20_000, None), 0)
+        effects = card_trials.ban_effects(lab, setup, items, Size(20_000, None), 0)
     options = {"players": players, "bot": "greedy", "rules": rules, "games": 20_000, "seed": 2}
     single = sp.card_effects(cards=[90], **options).table.iloc[0]
     assert (single.seen, single.effect > 0.1) == (1, True)
@@ -104,7 +104,7 @@ def test_nobles_are_judged_and_mended_alike(tmp_path):
 )
 def test_the_search_gives_the_smallest_change_that_is_enough(excess, wanted):
     item = next(item for item in items_of(PLANTED) if item.piece == STRONG)
-    search, found = _repricing._cheapest_change(PLANTED, item, 1), None
+    search, found = repricing._cheapest_change(PLANTED, item, 1), None
     try:
         tried = next(search)
         while True:

@@ -2,16 +2,15 @@
 
 import shlex
 import shutil
-from pathlib import Path
 
 import pytest
+from helpers import SAMPLES
 from scipy import stats
 
 import splendor as sp
 from splendor.cli import main
-from splendor.studies import _lab
+from splendor.studies import lab as _lab
 
-SAMPLES = Path(__file__).parents[1] / "samples"
 pytestmark = pytest.mark.filterwarnings("error::splendor.UntrainedRulesWarning")
 
 

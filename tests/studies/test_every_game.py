@@ -7,7 +7,7 @@ import pytest
 
 import splendor as sp
 from splendor.cli import main
-from splendor.studies._items import items_of, with_pieces
+from splendor.studies.items import items_of, with_pieces
 
 pytestmark = pytest.mark.filterwarnings("ignore::splendor.UntrainedRulesWarning")
 

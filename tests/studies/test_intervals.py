@@ -8,7 +8,7 @@ from helpers import card, staged
 from scipy import stats
 
 import splendor as sp
-from splendor.studies._statistics import student
+from splendor.util.statistics import student
 
 # No win is shared, so a seat's wins are binomial.
 SHORT = sp.Rules(target_points=5, tie_break="later_seat")

@@ -8,10 +8,10 @@ from helpers import buyer, random_rules
 
 import splendor as sp
 from splendor import _core as core
-from splendor.batch._jobs import Setup
-from splendor.bots._seating import to_seats
-from splendor.studies._luck import luck_of
-from splendor.studies._statistics import Estimate
+from splendor.batch.jobs import Setup
+from splendor.bots.seating import to_seats
+from splendor.studies.luck import luck_of
+from splendor.util.statistics import Estimate
 
 SHORT = sp.Rules(target_points=6)  # few cards are turned up, so many games are cheap
 

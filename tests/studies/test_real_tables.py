@@ -8,7 +8,7 @@ import pytest
 
 import splendor as sp
 from splendor.cli import main
-from splendor.studies._schedules import Schedule
+from splendor.studies.schedules import Schedule
 
 SHORT = sp.Rules(target_points=6)
 
@@ -105,7 +105,7 @@ def reserves(run):
 def test_a_users_metric_is_paired_like_ours():
     metrics = {"mine": lambda run: run.games.rounds / 1000, "reserves": reserves}
     options = {"games": 300, "rules": SHORT, "bot": "heuristic", "seed": 1}
-    variant = SHORT.replace(reserve_limit=1)
+    variant = SHORT.replace(target_points=12)
     study = sp.compare({"x": variant}, metrics=metrics, **options)
     table = study.table.set_index("metric")
     for column in ("base", "value", "difference"):
@@ -118,7 +118,7 @@ def test_a_users_metric_is_paired_like_ours():
     paired = reserves(runs[1]) - reserves(runs[0])
     assert table.difference["reserves"] == pytest.approx(paired.mean())
     assert table.high["reserves"] - paired.mean() == pytest.approx(1.97 * paired.sem(), rel=0.03)
-    assert 'lowers "reserves" by' in study.verdict
+    assert 'raises "reserves" by' in study.verdict
 
 
 def test_a_folder_does_not_mix_up_two_metrics_of_one_name(tmp_path):

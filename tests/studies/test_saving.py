@@ -1,16 +1,16 @@
 """Every study has a command, and goes into a file and back."""
 
 import json
-from pathlib import Path
 
 import matplotlib.pyplot as plt
 import pandas as pd
 import pytest
+from helpers import SAMPLES
 
 import splendor as sp
 from splendor.cli import main
 
-SAMPLE = Path(__file__).parents[1] / "samples" / "study-result-v1.json"
+SAMPLE = SAMPLES / "study-result-v1.json"
 COMMANDS = {
     "check --only 3 nobles=1 --bot heuristic": "Card check",
     "compare --variant gold=1 --bot greedy random": "Variants against the base rules",

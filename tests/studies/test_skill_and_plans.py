@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import splendor as sp
-from splendor.studies._equilibrium import equilibrium
-from splendor.studies._plans import held_to
+from splendor.studies.plans import held_to
+from splendor.studies.strategies import equilibrium
 
 SHORT = sp.Rules(target_points=8)
 

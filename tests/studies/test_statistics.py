@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import splendor as sp
-from splendor.studies._statistics import Tally
+from splendor.util.statistics import Tally
 
 REPEATS = 300
 SHORT = sp.Rules(target_points=5)

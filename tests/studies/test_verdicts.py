@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import splendor as sp
-from splendor.studies import _wording
+from splendor.studies import wording
 
 NO_TOKENS = sp.Rules(gems=0, gold=0)
 SHORT = sp.Rules(target_points=6)
@@ -69,17 +69,17 @@ def test_the_interval_shown_is_the_one_that_decides():
             assert shown == pytest.approx([row.low_adjusted, row.high_adjusted], abs=0.005 / scale)
             disputed += row.low * row.high > 0 >= row.low_adjusted * row.high_adjusted
         drawn = study.plot().containers[0].lines[2][0].get_segments()[0][:, 0]
-        assert list(drawn) == pytest.approx(list(study.table.loc[0, list(_wording.ADJUSTED)]))
+        assert list(drawn) == pytest.approx(list(study.table.loc[0, list(wording.ADJUSTED)]))
     assert disputed
 
 
 def test_bounds_stay_within_what_is_possible():
     table = sp.compare({"x": sp.Rules(gold=0)}, games=2, **QUICK).table.set_index("metric")
-    reach = table[["low", "high", *_wording.ADJUSTED]].abs().max(axis=1)
+    reach = table[["low", "high", *wording.ADJUSTED]].abs().max(axis=1)
     assert reach[["first_seat_win_rate", "comebacks", "unfinished"]].max() == 1
     assert (reach["nobles"], reach["rounds"] <= 200) == (3, True)
     effects = sp.restricted_play(games=2, **QUICK).table
-    assert effects[list(_wording.ADJUSTED)].abs().max().max() == 1
+    assert effects[list(wording.ADJUSTED)].abs().max().max() == 1
 
 
 @pytest.mark.parametrize(
@@ -99,7 +99,7 @@ def test_bounds_stay_within_what_is_possible():
 )
 def test_unfinished_games_warn_only_where_they_could_matter(low, high, unfinished, warns):
     row = {"name": "x", "low_adjusted": low, "high_adjusted": high, "games": 100_000}
-    note = _wording.unfinished_among(pd.DataFrame([row | {"unfinished": unfinished}]), "name")
+    note = wording.unfinished_among(pd.DataFrame([row | {"unfinished": unfinished}]), "name")
     assert (note.startswith("Warning"), f"{unfinished:,} games" in note) == (warns, True)
 
 
@@ -159,7 +159,7 @@ def test_a_reversal_is_told_from_a_difference_in_size():
 
 def test_an_end_near_zero_is_printed_finely_enough_to_show_its_side():
     row = {"effect": 0.01, "low_adjusted": 0.0003, "high_adjusted": 0.0197}
-    assert _wording.with_interval(row, "effect") == "+1.00 percentage points (+0.03 to +1.97)"
+    assert wording.with_interval(row, "effect") == "+1.00 percentage points (+0.03 to +1.97)"
 
 
 @pytest.mark.parametrize("rules", [NO_TOKENS, sp.Rules(short_takes=True)])

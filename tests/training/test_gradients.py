@@ -6,24 +6,24 @@ from helpers import random_rules
 
 import splendor as sp
 from splendor import _core as core
-from splendor.bots import _networks
-from splendor.bots._builtin import EXTERNAL_SEAT
-from splendor.bots._seating import lineup
+from splendor.bots import networks
+from splendor.bots.builtin import EXTERNAL_SEAT
+from splendor.bots.seating import lineup
 from splendor.engine.loader import engine
-from splendor.game._registry import compile_rules
-from splendor.training._learner import to_floats
+from splendor.play.moves import adapter_for
+from splendor.training.learner import to_floats
 
-ENGINE = engine("classic")
+ENGINE = engine("base")
 
 
 def samples(rules, players, td_lambda=0.5):
-    rows, compiled = (core.MAX_SAMPLES + 1, players), compile_rules(rules, players)
+    rows, adapter = (core.MAX_SAMPLES + 1, players), adapter_for(rules, players)
     features = np.zeros((*rows, core.feature_bytes(ENGINE)), np.uint8)
     targets = np.zeros(rows, np.float32)
     decisions = np.zeros((rows[0], core.decision_bytes(ENGINE)), np.uint8)
     values, policies = core.self_play(
-        compiled.ruleset,
-        lineup(compiled, [sp.StrongBot()] * players, core.Flag()),
+        adapter.ruleset,
+        lineup(adapter, [sp.StrongBot()] * players, core.Flag()),
         core.Lineup(ENGINE, [EXTERNAL_SEAT] * players, core.Flag()),
         {"td_lambda": td_lambda, "epsilon": 0, "full_width": False},
         1,
@@ -35,7 +35,7 @@ def samples(rules, players, td_lambda=0.5):
 
 
 def shipped_model(players):
-    return to_floats(_networks.shipped().for_players(players))
+    return to_floats(networks.shipped().for_players(players))
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])
@@ -51,7 +51,7 @@ def test_the_gradients_are_those_of_the_losses(each_kernel, players):
 
     model, start = shipped_model(players), 0
     loss(model, gradients := np.zeros_like(model))
-    for name, (rows, width) in _networks.shapes_of("classic").items():
+    for name, (rows, width) in networks.shapes_of("base").items():
         layer = slice(start, start := start + rows * width)
         step = np.zeros_like(model)
         step[layer] = 1e-3 * gradients[layer] / np.linalg.norm(gradients[layer])

@@ -7,17 +7,17 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import assert_same_rows
+from helpers import SAMPLES, assert_same_rows
 
 import splendor as sp
 from splendor import _core as core
-from splendor._util.data import BASE_DATA
-from splendor.bots._learned import expert_fields
-from splendor.game._registry import spec_of
-from splendor.training import _checkpoints
-from splendor.training._learner import adopted
+from splendor.bots.learned import expert_fields
+from splendor.games.registry import spec_of
+from splendor.training import checkpoints
+from splendor.training.learner import adopted
+from splendor.util.data import BASE_DATA
 
-SAMPLE = Path(__file__).parents[1] / "samples" / "training-v1"
+SAMPLE = SAMPLES / "training-v1"
 SMALL = {"players": (2, 3), "generations": 2, "positions": 2000, "seed": 1}
 
 
@@ -29,13 +29,13 @@ def trained(tmp_path_factory):
 def test_a_stopped_training_resumes_to_the_same_weights_on_other_workers(
     trained, tmp_path, monkeypatch
 ):
-    save = _checkpoints.save
+    save = checkpoints.save
 
     def save_and_stop(*arguments):
         save(*arguments)
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(_checkpoints, "save", save_and_stop)
+    monkeypatch.setattr(checkpoints, "save", save_and_stop)
     for stop in range(4):
         with pytest.raises(KeyboardInterrupt):
             sp.train_expert(tmp_path, workers=3, **SMALL | {"seed": None if stop else 1})
@@ -176,8 +176,8 @@ def test_a_network_of_the_base_game_keeps_its_values_where_the_modules_add_nothi
         game = sp.Game(2, seed=1, rules=rules)
         for move in sp.Game(2, seed=1).playout(seed=1).history[:20]:
             game.play(move)
-        fields = expert_fields(network, 1, game._compiled)
-        experts = core.Lineup(game._compiled.spec.engine, [fields], core.Flag())
+        fields = expert_fields(network, 1, game._adapter)
+        experts = core.Lineup(game._adapter.spec.engine, [fields], core.Flag())
         chances.append(game._position.chances(experts, 1, 0))
     assert chances[0] == chances[1]
 

@@ -7,8 +7,6 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from splendor._util import checks
-from splendor._util.words import listing
 from splendor.decks.cells import Cells, is_blank, whole
 from splendor.decks.files.headers import Header, sections
 from splendor.decks.files.rows import drafts_in
@@ -17,6 +15,8 @@ from splendor.decks.files.tables import Table, lone_text
 from splendor.decks.files.words import NOBLE, Vocabulary, kind_in_title
 from splendor.decks.schemas import NOBLE_POINTS, Draft
 from splendor.errors import FileFormatError, InvalidValueError
+from splendor.util import checks
+from splendor.util.words import listing
 
 if TYPE_CHECKING:
     import pandas as pd

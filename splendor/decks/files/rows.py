@@ -5,8 +5,6 @@ import statistics
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from splendor._util import checks
-from splendor._util.words import listing
 from splendor.decks.cells import NO_ID, Cells, as_number, is_blank, is_nothing, key, tidy, whole
 from splendor.decks.components import WILD
 from splendor.decks.files.sheets import UnsavedFormula
@@ -16,6 +14,8 @@ from splendor.decks.files.words import DOUBLE
 from splendor.decks.gems import COLOURS
 from splendor.decks.schemas import NOBLE_POINTS, WILD_WORDS, Draft
 from splendor.errors import InvalidValueError
+from splendor.util import checks
+from splendor.util.words import listing
 
 _MARKS = ("1", "x", "true", "yes", "y", "✓", "✔")
 _NOBLE_NEEDS = ([4, 4], [3, 3, 3])  # the official ones, and no official card costs that

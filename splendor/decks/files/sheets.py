@@ -14,10 +14,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from splendor._util import files
-from splendor._util.export import FORMULA
 from splendor.decks.cells import is_blank, whole
 from splendor.errors import FileFormatError
+from splendor.util import files
+from splendor.util.export import FORMULA
 
 MAX_UNPACKED_BYTES = 20_000_000
 MAX_ROWS = 10_000

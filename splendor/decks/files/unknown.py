@@ -7,8 +7,6 @@ import shlex
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from splendor._util import checks
-from splendor._util.words import listing
 from splendor.decks.cells import as_number, identifier, is_nothing, is_unstated, key, tidy, whole
 from splendor.decks.files.sheets import UnsavedFormula
 from splendor.decks.files.tables import Line, Table, lone_text
@@ -16,6 +14,8 @@ from splendor.decks.files.words import BLUE_OR_BLACK, EFFECTS, IGNORE, NOBLE, UN
 from splendor.decks.gems import COLOURS, KINDS
 from splendor.decks.schemas import FORMULAS, Derived
 from splendor.errors import InvalidValueError
+from splendor.util import checks
+from splendor.util.words import listing
 
 _NUMBERING = r"(card_|noble_|row_)?(|n|no|nr|num|number|row)"
 _DERIVING = r"cost|price|total|sum|ratio|per\b|/|gems|tokens|colou?rs|max"

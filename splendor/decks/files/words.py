@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from splendor._util import checks
 from splendor.decks import components as parts
 from splendor.decks.cells import as_number, identifier, is_nothing, is_unstated, key, tidy
 from splendor.decks.gems import COLOURS, KIND_BY_NAME, KINDS, Theme
 from splendor.decks.schemas import WILD_WORDS, Schema
 from splendor.errors import InvalidValueError
+from splendor.util import checks
 
 BLUE_OR_BLACK = "blue or black"
 IGNORE = "ignore"

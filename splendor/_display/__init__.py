@@ -1,1 +1,0 @@
-"""Games, runs and tables for people to read: as text, pictures and files."""

@@ -1,1 +1,0 @@
-"""The base game's board."""

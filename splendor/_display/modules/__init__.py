@@ -1,1 +1,0 @@
-"""The board of the expansions and Marvel."""

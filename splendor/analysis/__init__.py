@@ -1,0 +1,1 @@
+"""Advice on one position, and the review of one game."""

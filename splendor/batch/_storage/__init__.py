@@ -1,1 +1,0 @@
-"""Folders that hold runs and studies, and survive a crash."""

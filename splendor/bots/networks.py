@@ -1,0 +1,199 @@
+"""The learned bots' weights, and the file that holds them."""
+
+import functools
+import hashlib
+import io
+import json
+import math
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from splendor import _core as core
+from splendor.engine.loader import engine
+from splendor.errors import FileFormatError, InvalidValueError
+from splendor.games.registry import GAMES, spec_named
+from splendor.games.spec import Coverage
+from splendor.util import checks, files
+from splendor.util.checks import check_version
+from splendor.util.data import DATA
+from splendor.util.words import listing
+
+Layers = dict[str, NDArray[Any]]
+
+FORMAT_VERSION = 2
+_FORMAT = "splendor-weights"
+MAX_BYTES = 50_000_000
+_FIRST_GAME = "base"  # the only one in version 1
+_DEFAULT_SHARPNESS = 1.1
+
+Shapes = Mapping[str, tuple[int, int]]
+
+
+@functools.cache
+def shapes_of(game: str) -> Shapes:
+    return core.layer_shapes(engine(game))
+
+
+def version_1_shapes() -> Shapes:
+    """Such a network has no policy, and fewer global features."""
+    shapes = {name: shape for name, shape in shapes_of(_FIRST_GAME).items() if "policy" not in name}
+    return shapes | {"traits": (1146, shapes["traits"][1])}
+
+
+def completed(game: str, layers: Layers) -> Layers:
+    """With zeros for what a network of version 1 lacks, which leaves its values as they were."""
+    whole = {
+        name: np.zeros(shape, layers["parts"].dtype) for name, shape in shapes_of(game).items()
+    }
+    for name, layer in layers.items():
+        whole[name][: len(layer)] = layer
+    return whole
+
+
+def to_native(game: str, layers: Layers) -> core.Buffer:
+    def arranged(name: str, layer: NDArray[Any]) -> NDArray[Any]:
+        is_paired = name.endswith("_layer")
+        return layer.reshape(-1, 2, layer.shape[1]).transpose(0, 2, 1) if is_paired else layer
+
+    pieces = (arranged(*item).astype("=i2").tobytes() for item in completed(game, layers).items())
+    return core.Buffer(b"".join(pieces))
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """For one number of players."""
+
+    game: str
+    layers: Layers
+    coverage: Coverage
+    sharpness: float = _DEFAULT_SHARPNESS  # the power that calibrates the search's chances
+
+    @property
+    def has_policy(self) -> bool:
+        return "policy_parts" in self.layers
+
+    @functools.cached_property
+    def native(self) -> core.Buffer:
+        return to_native(self.game, self.layers)
+
+
+@dataclass(frozen=True, eq=False)
+class Weights:
+    networks: Mapping[int, Network]
+
+    @property
+    def game(self) -> str:
+        return next(iter(self.networks.values())).game
+
+    def for_players(self, players: int) -> Network:
+        if players not in self.networks:
+            raise InvalidValueError(
+                f"these weights were trained for {listing(self.networks, 'and')} players, "
+                f"not for {players}"
+            )
+        return self.networks[players]
+
+    @functools.cached_property
+    def digest(self) -> str:
+        digest = hashlib.sha256()
+        for players, network in sorted(self.networks.items()):
+            digest.update(bytes([players]))
+            for layer in network.layers.values():
+                digest.update(layer.astype("<i2").tobytes())
+        return digest.hexdigest()[:8]
+
+
+def write_arrays(path: Path, about: Mapping[str, Any], arrays: Mapping[str, Any]) -> None:
+    """A NumPy archive, with a description in JSON beside the arrays."""
+    with files.replacing(path, files.WORK) as file:
+        np.savez_compressed(file, about=np.array(json.dumps(about).encode()), **arrays)
+
+
+@contextmanager
+def reading_arrays(content: bytes, name: object) -> Iterator[tuple[Any, Mapping[str, Any]]]:
+    """What `write_arrays` wrote. Whatever goes wrong in taking it apart is the file's fault."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            if sum(item.file_size for item in archive.infolist()) > MAX_BYTES:
+                raise InvalidValueError("it is far too large")
+        with np.load(io.BytesIO(content), allow_pickle=False) as arrays:
+            yield json.loads(arrays["about"].item()), arrays
+    except InvalidValueError as error:
+        raise FileFormatError(f"cannot use {name}: {error}") from None
+    except (
+        *(zipfile.BadZipFile, zlib.error, EOFError, OSError, MemoryError, RuntimeError),
+        *(LookupError, TypeError, ValueError, AttributeError),
+    ) as error:
+        raise FileFormatError(
+            f"{name} is damaged, or is not a file that train_expert wrote: {error}"
+        ) from None
+
+
+def pack(networks: Mapping[Any, Network], prefix: str = "") -> tuple[dict[str, Any], Layers]:
+    """Each network's coverage and layers, named for a file."""
+    coverages = {str(key): network.coverage for key, network in networks.items()}
+    return coverages, {
+        f"{prefix}{key}_{name}": layer.astype("<i2")
+        for key, network in networks.items()
+        for name, layer in network.layers.items()
+    } | {f"{prefix}{key}_sharpness": np.array(one.sharpness) for key, one in networks.items()}
+
+
+def unpack(
+    game: str, coverages: Any, arrays: Mapping[str, Any], prefix: str = ""
+) -> dict[int, Network]:
+    networks = {}
+    for key, stored in coverages.items():
+        shapes = shapes_of(game) if f"{prefix}{key}_policy_parts" in arrays else version_1_shapes()
+        layers = {name: arrays[f"{prefix}{key}_{name}"] for name in shapes}
+        for name, layer in layers.items():
+            if layer.shape != shapes[name] or layer.dtype != "<i2":
+                raise InvalidValueError(f"its layer {name} has the wrong shape or type")
+        coverage = {
+            name: [checks.number(name, end, 0, math.inf) for end in (low, high)]
+            for name, (low, high) in stored.items()
+        }
+        sharpness = np.asarray(arrays.get(f"{prefix}{key}_sharpness", _DEFAULT_SHARPNESS)).item()
+        networks[int(key)] = Network(
+            game, layers, coverage, checks.number("sharpness", sharpness, 0.1, 10)
+        )
+    return networks
+
+
+def save(weights: Weights, path: Path) -> None:
+    coverages, arrays = pack(weights.networks)
+    about = {
+        "format": _FORMAT,
+        "format_version": FORMAT_VERSION,
+        "game": spec_named(weights.game).stored_name,
+        "coverage": coverages,
+    }
+    write_arrays(path, about, arrays)
+
+
+@functools.lru_cache(maxsize=8)
+def parse(content: bytes, name: str) -> Weights:
+    with reading_arrays(content, name) as (about, arrays):
+        if about["format"] != _FORMAT:
+            raise InvalidValueError(f"it holds {checks.show(about['format'])}, not weights")
+        check_version(about["format_version"], FORMAT_VERSION)
+        names = {spec.stored_name: spec.name for spec in GAMES}
+        game = (
+            names[checks.one_of("game", about["game"], names)] if "game" in about else _FIRST_GAME
+        )
+        networks = unpack(game, about["coverage"], arrays)
+        return Weights({count: networks[count] for count in checks.player_counts(list(networks))})
+
+
+@functools.cache
+def shipped(game: str = _FIRST_GAME) -> Weights:
+    path = DATA / game / "data" / "expert.npz"
+    return parse(files.read_bytes(path), str(path))

@@ -1,0 +1,1 @@
+"""What results and boards need to show themselves as text and as pages."""

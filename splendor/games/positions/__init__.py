@@ -1,0 +1,1 @@
+"""Typed positions: the parts that every game has."""

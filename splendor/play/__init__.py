@@ -1,0 +1,1 @@
+"""One game, a move at a time."""

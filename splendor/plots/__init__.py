@@ -1,0 +1,1 @@
+"""Pictures of studies and games, drawn from their tables."""

@@ -1,0 +1,208 @@
+"""One generation of training: its schedule, its matches, and the verdict after the last."""
+
+import dataclasses
+import hashlib
+import itertools
+import math
+import warnings
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from splendor import _core as core
+from splendor._core import WHOLE_WIN
+from splendor.bots import learned
+from splendor.bots.base import Bot
+from splendor.bots.learned import LearnedBot, StrongBot, strong_fields
+from splendor.bots.networks import Network, Weights
+from splendor.bots.seating import to_bot
+from splendor.errors import UntrainedRulesWarning
+from splendor.games.registry import spec_of
+from splendor.games.spec import GameSpec
+from splendor.play.moves import adapter_for
+from splendor.rules import files as rule_files
+from splendor.rules.rules import Rules
+from splendor.studies.tournament import tournament
+from splendor.training.calibration import fitted_sharpness
+from splendor.training.checkpoints import Progress
+from splendor.training.learner import Learner, adopted, fresh_weights, to_floats
+from splendor.training.self_play import Generation, GenerationConfig
+from splendor.util.interrupts import result_of
+
+_POOL_SIZE = 4
+_EVALUATION_GAMES = 1000
+_FIRST_RATE, _TUNING_RATE, _LAST_RATE = 1.5e-3, 6e-4, 4e-5
+_FIRST_TD_LAMBDA, _ROUND_TD_LAMBDA = 0.95, 0.5  # the second is over a round of turns
+_POLICY_WARM_UP = 1_500_000  # positions, in which a new policy is taught but not followed
+_CALIBRATION_GAMES, _CALIBRATION_BUDGET = 1500, 200
+_VERDICT_GAMES = 20_000
+_WARM_UP = 4_000_000  # positions, while a new network's own expectations are worth little
+
+
+def _derived_seed(*parts: object) -> int:
+    """Unrelated to the small seeds of users' studies."""
+    return int.from_bytes(hashlib.sha256(repr(parts).encode()).digest()[:8], "little")
+
+
+@dataclass(frozen=True)
+class Trainer:
+    generations: Mapping[int, int]  # by number of players
+    positions: int
+    rules: Sequence[Rules]  # of one engine
+    seed: int
+    start: Weights | None  # of that engine, or of the base game
+
+    @property
+    def spec(self) -> GameSpec:
+        return spec_of(self.rules[0])
+
+    def first_networks(self) -> dict[int, Network]:
+        if self.start is None or self.start.game == self.spec.name:
+            return dict(self.start.networks if self.start else {})
+        return {count: adopted(self.spec, one) for count, one in self.start.networks.items()}
+
+    def share_out(self, games: int) -> list[tuple[Rules, int]]:
+        """Each of the rules gets its part of so many games."""
+        counts = Counter(self.rules).items()
+        return [(rules, math.ceil(games * count / len(self.rules))) for rules, count in counts]
+
+    def settings(self) -> dict[str, Any]:
+        changes = [rule_files.changes(rules) for rules in self.rules]
+        return {
+            "generations": {str(players): count for players, count in self.generations.items()},
+            "positions": self.positions,
+            "rules": changes if len(changes) > 1 else changes[0],
+            "seed": self.seed,
+            "start": self.start and self.start.digest,
+        }
+
+    def first_learner(self, progress: Progress, players: int) -> Learner:
+        """From the network for the nearest number of players, if there is any."""
+        spec = self.spec
+        if not progress.networks:
+            rng = np.random.default_rng(_derived_seed(self.seed))
+            return Learner(spec.name, fresh_weights(spec, rng))
+        nearest = min(progress.networks, key=lambda count: abs(count - players))
+        return Learner(spec.name, to_floats(progress.networks[nearest]))
+
+    def config(self, progress: Progress, players: int, *, is_policy_new: bool) -> GenerationConfig:
+        before, total = progress.generations(players), self.generations[players]
+        is_new = self.start is None and players == min(self.generations)
+        first_rate = _FIRST_RATE if self.start is None else _TUNING_RATE
+
+        def learning_rate(done: float) -> float:
+            left = 1 - (before + done) / total
+            return _LAST_RATE + (first_rate - _LAST_RATE) * math.pow(left, 1.5)
+
+        def td_lambda(done: float) -> float:
+            warming = max(0.0, 1 - (before + done) * self.positions / _WARM_UP) * is_new
+            usual = math.pow(_ROUND_TD_LAMBDA, 1 / players)
+            return usual + (_FIRST_TD_LAMBDA - usual) * warming
+
+        def full_width(done: float) -> bool:
+            return is_policy_new and done * self.positions < _POLICY_WARM_UP
+
+        return GenerationConfig(
+            players,
+            self.rules,
+            self.positions,
+            progress.opponent_pool,
+            learning_rate,
+            td_lambda,
+            full_width,
+        )
+
+    def evaluate(self, network: Network, rival: Network | Bot, players: int) -> float:
+        """The network's share of wins as `strong`, in every seat at a table of the rival."""
+        spec, seed, shares = self.spec, _derived_seed(self.seed, "evaluation"), []
+        wanted = math.ceil(min(_EVALUATION_GAMES, self.positions / 100) / players)
+        for (rules, deals), seat in itertools.product(self.share_out(wanted), range(players)):
+            adapter = adapter_for(rules, players)
+            seats = [
+                rival._native(adapter) if isinstance(rival, Bot) else strong_fields(rival, adapter)
+            ] * players
+            seats[seat] = strong_fields(network, adapter)
+            lineup = core.Lineup(spec.engine, seats, core.Flag())
+            results = spec.result.array(core.play_games(adapter.ruleset, lineup, seed, 0, deals))
+            shares.append(results["twelfths"][seat::players])
+        return round(float(np.concatenate(shares).mean()) / WHOLE_WIN, 3)
+
+    def calibrated(self, network: Network, players: int, pool: Executor) -> Network:
+        games = min(_CALIBRATION_GAMES, self.positions // 1000)
+        if games < _CALIBRATION_GAMES // 10:  # too few to do better than the figure that it has
+            return network
+        sharpness = fitted_sharpness(
+            [adapter_for(rules, players) for rules in self.rules],
+            network,
+            games=games,
+            budget=_CALIBRATION_BUDGET,
+            seed=_derived_seed(self.seed, "calibration"),
+            pool=pool,
+        )
+        return dataclasses.replace(network, sharpness=sharpness)
+
+    def verdict(
+        self, trained: LearnedBot, start: LearnedBot | None, workers: int | None
+    ) -> list[str]:
+        """On deals that neither has met. `expert` searches with the same network as `strong`."""
+        rival, name, counts = to_bot(self.spec.sparring_bots[0]), None, list(self.generations)
+        if start and self.start and self.start.game == self.spec.name:
+            rival, name = StrongBot._sharing(start), "its start"
+            counts = [count for count in counts if count in self.start.networks]
+        parts, lines = self.share_out(min(_VERDICT_GAMES, self.positions // 50 + 10)), []
+        for players, (number, (rules, games)) in itertools.product(counts, enumerate(parts, 1)):
+            with warnings.catch_warnings(action="ignore", category=UntrainedRulesWarning):
+                study = tournament(
+                    [StrongBot._sharing(trained)],
+                    field=rival,
+                    players=players,
+                    games=max(games, 10),
+                    rules=rules,
+                    seed=_derived_seed(self.seed, "verdict"),
+                    workers=workers,
+                    progress=False,
+                )
+            row = study.table.set_index("bot").loc[study.bots[0]]
+            is_better, is_worse = row["low"] > 1 / players, row["high"] < 1 / players
+            finding = "beats" if is_better else "loses to" if is_worse else "does not clearly beat"
+            which = f" under rules {number} ({rules.preset})" if len(parts) > 1 else ""
+            lines.append(
+                f"With {players} players{which} the trained network {finding} {name or rival}: it "
+                f"wins {row['win_rate']:.1%} ({row['low']:.1%} to {row['high']:.1%}) of "
+                f"{int(row['games']):,} games, against an even share of {1 / players:.1%}."
+            )
+        return lines
+
+    def train_generation(
+        self, progress: Progress, players: int, pool: Executor, advance: Callable[[float], object]
+    ) -> None:
+        number = progress.generations(players) + 1
+        if number == 1 or progress.learner is None:
+            progress.learner, progress.opponent_pool = self.first_learner(progress, players), []
+        seed = _derived_seed(self.seed, players, number)
+        if is_policy_new := not progress.learner.has_policy:
+            progress.learner.add_policy(np.random.default_rng(seed))
+        parent = progress.networks.get(players) or progress.learner.network({})
+        config = self.config(progress, players, is_policy_new=is_policy_new)
+        generation = Generation(progress.learner, config, seed)
+        generation.run(pool, advance)
+        coverage = learned.joined(parent.coverage, generation.coverage)
+        child = dataclasses.replace(progress.learner.network(coverage), sharpness=parent.sharpness)
+        if number == self.generations[players]:
+            child = self.calibrated(child, players, pool)
+        progress.networks[players] = child
+        rivals: dict[str, Network | Bot] = {
+            "against_heuristic": to_bot(self.spec.sparring_bots[0]),
+            "against_previous": parent,
+        }
+        matches = {
+            name: pool.submit(self.evaluate, child, bot, players) for name, bot in rivals.items()
+        }
+        shares = {name: result_of(match) for name, match in matches.items()}
+        progress.history.append({"players": players, "generation": number} | shares)
+        if number > 1 or self.start is not None:
+            progress.opponent_pool = [*progress.opponent_pool, parent][-_POOL_SIZE:]

@@ -1,0 +1,136 @@
+"""What `analyse` gives when it is told nothing but the position."""
+
+import itertools
+import json
+import pickle
+import tomllib
+
+import numpy as np
+import pytest
+from helpers import card, midgame, play, staged
+
+import splendor as sp
+from splendor.analysis import analyse
+from splendor.cli import main
+
+COLUMNS = ["move", "win_rate", "low", "high", "behind", "behind_low", "behind_high", "playouts"]
+
+
+@pytest.fixture(autouse=True)
+def quickly(monkeypatch):
+    stages = analyse._STAGES
+    monkeypatch.setattr(
+        "splendor.analysis.analyse._STAGES", [s._replace(effort=s.effort / 10) for s in stages]
+    )
+
+
+def test_the_expert_ranks_every_move_from_what_the_mover_knows():
+    game = midgame(2, 4, 20)
+    table = sp.analyse(game, seed=1, workers=1)
+    assert list(table.columns) == COLUMNS
+    assert sorted(table["move"]) == sorted(map(str, game.legal_moves()))
+    assert table["win_rate"].is_monotonic_decreasing
+    assert (table["low"] <= table["win_rate"]).all()
+    assert (table["win_rate"] <= table["high"]).all()
+    assert table["playouts"][0] > table["playouts"].iloc[-1]
+    assert table.attrs["bots"] == ("expert", "expert")
+    twin = sp.analyse(game.view(game.seat).sample(9), seed=1, workers=2)
+    assert table.equals(twin)
+    assert twin.attrs == table.attrs
+    slow = sp.analyse(game, bot="expert:budget=400", playouts=8, seed=2)
+    assert slow.set_index("move").loc[table["move"][0], "behind"] < 0.02
+
+
+def test_the_plan_names_the_card_that_the_best_move_works_towards():
+    dear = [card(at, 0, "black", black=9) for at in range(2, 8)]
+    game = staged(
+        [card(1, 15, "red", white=2, blue=1), *dear],
+        moves=["take white blue red", "take green red black"],
+    )
+    with pytest.warns(sp.UntrainedRulesWarning):
+        table = analyse.with_plan(game.view(0), sp.analyse(game, bot="expert:budget=40", seed=1))
+    assert table.attrs["plan"][0] == 1
+    assert "card 1 (tier 1 red, 15 points)" in table.attrs["plan_text"]
+    assert str(table).endswith(table.attrs["plan_text"])
+    assert "15 points" in table._repr_html_()
+    assert pickle.loads(pickle.dumps(table)).equals(table)
+
+
+def test_more_effort_never_changes_the_judge():
+    game = midgame(2, 4, 20)
+    few, many = (sp.analyse(game, playouts=count, seed=1) for count in (4, 40))
+    assert few.attrs["bots"] == many.attrs["bots"] == ("expert", "expert")
+    assert (few["playouts"][0], many["playouts"][0]) == (4, 40)
+    assert many["high"][0] - many["low"][0] < few["high"][0] - few["low"][0]
+
+
+def before_the_end(seed, decisions):
+    game = sp.Game(2, seed=seed)
+    return play(game, *game.playout("strong", seed=seed).history[:-decisions])
+
+
+@pytest.mark.parametrize(
+    "how", [{}, {"playouts": 4}, {"bot": "random", "playouts": 9}, {"bot": "expert:budget=1"}]
+)
+def test_a_forced_result_is_exact_whoever_judges(how):
+    table = sp.analyse(before_the_end(3, 4), seed=1, **how)
+    assert not table[["win_rate", "low", "high"]].to_numpy().any()
+    best = sp.analyse(before_the_end(3, 3), seed=1, **how).iloc[0]
+    assert (best["win_rate"], best["low"]) == (1, 1)
+
+
+def test_chances_and_reviews_know_a_forced_result_too():
+    game = before_the_end(3, 4)
+    assert sp.win_chances(game, bot="expert:budget=1", seed=1)[game.seat] == 0
+    ending = sp.position(game.view(game.seat).to_toml()).sample(1).playout("strong", seed=1)
+    assert sp.review(ending, bot="expert:budget=1", seed=1).table["chance"][0] == 0
+
+
+def test_a_loss_that_hangs_on_a_hidden_card_is_not_called_forced():
+    dear = [card(at, 0, "black", black=9) for at in range(1, 12)]
+    game = staged([*dear, card(20, 15)], max_rounds=1)
+    with pytest.warns(sp.UntrainedRulesWarning):
+        table = sp.analyse(game, bot="expert:budget=20", playouts=64, seed=1).set_index("move")
+    assert 0 < table["win_rate"]["reserve 1"] < table["win_rate"]["take white blue red"]
+
+
+@pytest.mark.parametrize("is_typed", [False, pytest.param(True, marks=pytest.mark.slow)])
+def test_the_intervals_cover_what_other_seeds_give(is_typed):
+    """In a typed position, each guess has its own idea of the cards that were bought."""
+    view = midgame(2, 4, 30).view(0)
+    if is_typed:
+        typed = tomllib.loads(view.to_toml())
+        for seat, player in zip(typed["players"], view.players, strict=True):
+            del seat["cards"]
+            seat |= {"bonuses": str(player.bonuses), "points": player.points}
+        view = sp.position(typed)
+    tables = [sp.analyse(view, playouts=16, seed=seed).set_index("move") for seed in range(4)]
+    covered = [
+        other["win_rate"][one.index].between(one["low"], one["high"]).mean()
+        for one, other in itertools.permutations(tables, 2)
+    ]
+    assert np.mean(covered) > 0.9
+
+
+def test_the_default_expert_refuses_rules_that_its_network_plays_badly():
+    cards = [
+        one._replace(cost=type(one.cost)(*(round(1.5 * n) for n in one.cost)))
+        for one in sp.Rules().cards
+    ]
+    game = sp.Game(2, seed=1, rules=sp.Rules(cards=cards, gems=7, token_limit=14))
+    game.play("take white blue red")
+    for judge in (sp.analyse, sp.win_chances, sp.review):
+        with pytest.raises(sp.InvalidValueError, match=r"(?s)needs a network.*splendor train"):
+            judge(game)
+
+
+@pytest.mark.parametrize("name", ["base", "marvel", "duel"])
+def test_the_command_and_the_functions_take_a_file(name, tmp_path, capsys):
+    view, path = sp.Game(2, seed=1, rules=sp.preset(name)).view(0), tmp_path / "table.toml"
+    path.write_text(view.to_toml())
+    assert sp.win_chances(path, seed=1) == sp.win_chances(view, seed=1)
+    assert main(["analyse", str(path), "--seed", "1", "--format", "json"]) == 0
+    printed = json.loads(capsys.readouterr().out)
+    assert [row["move"] for row in printed["table"]] == list(sp.analyse(view, seed=1)["move"])
+    assert main(["analyse", str(path), "--bot", "greedy", "--playouts", "5"]) == 0
+    assert "the plan" in capsys.readouterr().out
