@@ -30,9 +30,9 @@ def test_help_and_single_games_load_no_heavy_library():
         import sys
         from splendor.cli import main
         main(["advantage", "--help"])
-        print({"rich", "splendor.rules"} & set(sys.modules))
-        sp.Game(2).playout()
-        print({"numpy", "pandas", "scipy", "matplotlib"} & set(sys.modules))
+        print({"numpy", "splendor.rules"} & set(sys.modules))
+        str(sp.Game(2).playout())
+        print({"jinja2", "pandas", "matplotlib"} & set(sys.modules))
     """)
     assert process.communicate()[0].splitlines()[-2:] == ["set()", "set()"]
 
