@@ -54,7 +54,9 @@ else:
     # Left to its own judgement, GCC makes the simple bots up to a third slower.
     FULL += ["-DCYTHON_INLINE=inline __attribute__((always_inline))"]
     if CHECKED:
-        LIGHT = FULL = ["-Og", "-g1", *EXACT, "-fno-omit-frame-pointer", *SANITIZERS]
+        # Cython's variables last as long as their function, so scopes need no checking.
+        CHECKS = ["-g1", *EXACT, *SANITIZERS, "-fno-sanitize-address-use-after-scope"]
+        LIGHT, FULL = ["-Og", *CHECKS], ["-O1", *CHECKS]
     AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
     # Only the network gains from AVX-512, so that kernel leaves the rest to the one for AVX2.
     AVX512 = [*AVX2, "-mavx512bw", "-mavx512vl", "-DSPLENDOR_NETWORK_ONLY"]
