@@ -17,6 +17,6 @@ SPLENDOR_CHECKED=1 SPLENDOR_BUILD_KERNELS=$kernels python setup.py -q build_ext 
 LD_PRELOAD="$(gcc -print-file-name=libasan.so) $(gcc -print-file-name=libstdc++.so.6)"
 export LD_PRELOAD ASAN_OPTIONS=detect_leaks=0 PYTHONPATH=$scratch
 python -c 'from splendor import _core; assert _core.CHECKED'
-python -m pytest --capture=sys tests/{engine,game,modules,duel,positions,envs} \
+python -m pytest --capture=sys tests/{engine,play,games,envs} \
     tests/bots/test_{bots,expert}.py \
     tests/training/test_gradients.py tests/studies/test_luck.py::test_any_rules "$@"

@@ -19,7 +19,7 @@ from splendor.engine.support.machine cimport rarely
 from splendor.engine.support.rng cimport Rng, next_word
 
 # A learned bot may be held to a plan. It then chooses among the actions that the plan allows.
-cdef enum:  # as in studies/_plans.py, which also puts these numbers in words
+cdef enum:  # as in studies/plans.py, which also puts these numbers in words
     ENGINE = 1
     RUSH = 2
     NOBLES = 3

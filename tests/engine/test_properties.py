@@ -82,7 +82,7 @@ def test_one_seat_can_own_all_255_cards_of_one_colour():
         reserve_limit=0,
         restrictions={1: sp.Restriction(tiers=1)},
     )
-    game = sp.Game(2, seed=1, rules=rules).playout(seed=1)
+    game = sp.Game(2, seed=1, rules=rules).playout("heuristic", seed=1)
     assert (game.players[0].bonuses, game.outcome) == (
         sp.Gems(black=255),
         ("stalemate", (0,), (255, 0)),

@@ -34,7 +34,7 @@ from splendor.games.base.engine.state cimport (
     Block, CardLanes, Observation, Seat, Table, card_at, colours_in, points_short, tokens_held,
 )
 
-# What the heuristic likes at one stage of the game; bots/_eval_weights.py makes these.
+# What the heuristic likes at one stage of the game; ../heuristic.py makes these.
 # Arrays are curves, by the count named. All are in one unit: a card's score, from 0 to 255.
 cdef struct EvalWeights:
     uint8_t points[16]  # a card's worth, by its points
