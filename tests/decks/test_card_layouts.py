@@ -423,3 +423,13 @@ def test_several_bonuses_are_not_taken_for_a_word_of_the_users(read, bonus):
     with pytest.raises(sp.FileFormatError, match=r"row 2.*a card has one bonus") as caught:
         read(f"{HEADER}\n1,{bonus},0,1,0,0,0,0")
     assert "names" not in str(caught.value).partition("row 2")[2]
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "json"])
+def test_a_column_past_the_limit_is_refused_and_not_dropped(suffix, tmp_path):
+    deck, path = sp.cards().head(2), tmp_path / f"wide.{suffix}"
+    deck = deck.reindex(columns=[*deck, *(f"note {n}" for n in range(200 - len(deck.columns)))])
+    deck = deck.assign(power="steal 1")
+    deck.to_excel(path, index=False) if suffix == "xlsx" else deck.to_json(path, orient="records")
+    with pytest.raises(sp.FileFormatError, match="more than 200 columns"):
+        sp.read_cards(path)

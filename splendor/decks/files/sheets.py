@@ -23,6 +23,9 @@ MAX_UNPACKED_BYTES = 20_000_000
 MAX_ROWS = 10_000
 MAX_COLUMNS = 200
 _TOO_LONG = f"it has more than {MAX_ROWS:,} rows"
+_TOO_WIDE = f"it has more than {MAX_COLUMNS} columns"
+# A filled cell beyond column GR, the 200th. Asking openpyxl would build every cell before it.
+_FAR_CELL = re.compile(rb"""\br=["'](?:G[S-Z]|[H-Z][A-Z]|[A-Z]{3})[0-9]+["'][^<>/]*><(?!/)""")
 _DELIMITERS = ",;\t|"
 _LAST_ROW = 1_048_576  # of any spreadsheet
 _END = "\uffff"  # a line added to the text; it is no character, so no file holds it
@@ -125,7 +128,10 @@ def _lists(name: str | None, data: Any) -> Iterator[Worksheet]:
             yield from _lists(inner if name is None else f"{name} {inner}", value)
     elif _is_records(data):
         objects = [one for one in data[:MAX_ROWS] if isinstance(one, dict)]
-        header = list(dict.fromkeys(column for one in objects for column in one))[:MAX_COLUMNS]
+        header = list(dict.fromkeys(column for one in objects for column in one))
+        if len(header) > MAX_COLUMNS:
+            yield Worksheet(name, [], _TOO_WIDE)
+            return
         rows = [Row(at, [_flat(one.get(k)) for k in header]) for at, one in enumerate(objects, 1)]
         fault = _TOO_LONG if len(data) > MAX_ROWS else "not everything in its list is an object"
         yield Worksheet(name, [Row(0, header), *rows], fault if len(objects) < len(data) else None)
@@ -184,7 +190,7 @@ def _spread_merges(xml: bytes, rows: list[Row]) -> None:
 
 
 def _worksheet(saved: Any, written: Any, xml: bytes, *, uncalculated: bool) -> Worksheet:
-    rows, fault, width = [], None, 0
+    rows, fault, width = [], _TOO_WIDE if _FAR_CELL.search(xml) else None, 0
     for (number, cells), (_, sources) in zip(_cell_rows(saved), _cell_rows(written), strict=True):
         values = [cell.value for cell in cells]
         for at in [at for at, source in enumerate(sources) if source.data_type == "f"]:
