@@ -7,7 +7,7 @@ import sys
 
 import numpy as np
 import torch
-from gymnasium.spaces import Inventory
+from gymnasium.spaces import Box
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.vec_env import VecEnv
 
@@ -24,7 +24,7 @@ class Games(VecEnv):
     def __init__(self):
         self.env = sp.envs.VectorEnv(GAMES, opponents="greedy", autoreset_mode="SameStep")
         self.points = self.env.layout.features.index("players.0.points")
-        observations = Inventory(0, 255 / SCALE, self.env.single_observation_space.shape)
+        observations = Box(0, 255 / SCALE, self.env.single_observation_space.shape)
         super().__init__(GAMES, observations, self.env.single_action_space)
 
     def reset(self):
