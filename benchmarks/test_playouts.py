@@ -11,7 +11,7 @@ import pytest
 
 import splendor as sp
 from splendor import _core as core
-from splendor.batch.jobs import Setup
+from splendor.batch.jobs import Contest
 from splendor.bots.seating import to_seats
 
 pytestmark = pytest.mark.speed
@@ -122,9 +122,9 @@ def test_other_kernels(against, rate_of, one_core, kernel, bot):
 
 
 def test_basic_tables(against, rate_of, one_core):
-    setup, games = Setup(sp.Rules(), to_seats("greedy", 3)), range(GAMES["greedy"])
+    contest, games = Contest(sp.Rules(), to_seats("greedy", 3)), range(GAMES["greedy"])
     against(
         "greedy, with games and seats / with no tables",
         lambda: games_played("greedy"),
-        lambda: rate_of(lambda: len(setup.play(1, games, core.Flag()).results)),
+        lambda: rate_of(lambda: len(contest.play(1, games, core.Flag()).results)),
     )

@@ -18,7 +18,7 @@ from splendor.analysis.judge import Judge, Stage, calibrated, default_expert, ha
 from splendor.analysis.plan import plan_after
 from splendor.analysis.proofs import Proofs, proven, settled
 from splendor.batch.dispatch import Runner
-from splendor.batch.jobs import Setup
+from splendor.batch.jobs import Contest
 from splendor.batch.progress import one_bar
 from splendor.bots.base import Bot
 from splendor.bots.learned import ExpertBot
@@ -262,7 +262,7 @@ def analyse(
     if playouts is not None:
         playouts = checks.whole_number("playouts", playouts, 1, 10**9)
     judges = default_expert(view.rules, len(view.players), "advice") if bot is None else bot
-    bots = Setup(view.rules, to_seats(judges, len(view.players))).bots
+    bots = Contest(view.rules, to_seats(judges, len(view.players))).bots
     seed, runner = checks.seed_or_fresh(seed), Runner(workers, None, progress)
     proofs = proven(view, moves, seed)
     with one_bar():
@@ -291,7 +291,7 @@ def win_chances(
     if bot is None:
         bot = default_expert(view.rules, len(view.players), "judging a position")
     expert = to_expert("bot", bot)
-    experts = Setup(view.rules, (expert,) * len(view.players)).bots
+    experts = Contest(view.rules, (expert,) * len(view.players)).bots
     is_known = view.seat == view.viewer and not isinstance(view, PartialView)
     guesses = range(1 if is_known else _GUESSES)
 

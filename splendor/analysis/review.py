@@ -14,7 +14,7 @@ from splendor._version import __version__
 from splendor.analysis.judge import Judge, Stage, default_expert, halving
 from splendor.analysis.proofs import proven, settled
 from splendor.batch.dispatch import Runner
-from splendor.batch.jobs import AbandonedError, Setup
+from splendor.batch.jobs import AbandonedError, Contest
 from splendor.bots.learned import ExpertBot
 from splendor.bots.seating import to_expert
 from splendor.errors import InvalidValueError
@@ -269,7 +269,7 @@ def review(
     if bot is None:
         bot = default_expert(whole.rules, whole._adapter.players, "a review")
     expert = to_expert("bot", bot)
-    setup = Setup(whole.rules, (expert,) * whole._adapter.players)
+    contest = Contest(whole.rules, (expert,) * whole._adapter.players)
     runner, moves, views = (
         Runner(workers, executor, progress),
         whole.history,
@@ -293,7 +293,7 @@ def review(
         found={},
         rules=whole.rules,
         bots=(str(expert),),
-        bot_versions=(expert._version_in(setup.adapter),),
+        bot_versions=(expert._version_in(contest.adapter),),
         seed=seed,
         version=__version__,
         _chart=Chart("review", "chance", "move", _COLUMNS),

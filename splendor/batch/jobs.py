@@ -90,7 +90,7 @@ class Played(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Setup:
+class Contest:
     """Rules, and a bot in each seat."""
 
     rules: Rules
@@ -118,8 +118,8 @@ class Setup:
     def calls_python(self) -> bool:
         return any(isinstance(bot, PythonBot) for bot in self.bots)
 
-    def with_bot(self, seat: int, bot: Bot) -> "Setup":
-        return Setup(self.rules, (*self.bots[:seat], bot, *self.bots[seat + 1 :]))
+    def with_bot(self, seat: int, bot: Bot) -> "Contest":
+        return Contest(self.rules, (*self.bots[:seat], bot, *self.bots[seat + 1 :]))
 
     def finished(self, seed: int, game: int, cancelled: core.Flag) -> core.Position:
         start = core.Position(self.adapter.ruleset, seed, game)
@@ -159,39 +159,39 @@ class Setup:
         return Played(by_seat, spec.event.array(events), np.frombuffer(ends, "i8"))
 
 
-def first_chunk(setups: Iterable[Setup]) -> int:
+def first_chunk(contests: Iterable[Contest]) -> int:
     """Games that are surely quick, before any have been timed."""
-    bots = [bot for setup in setups for bot in setup.bots]
+    bots = [bot for contest in contests for bot in contest.bots]
     is_slow = any(bot._is_slow() for bot in bots)
     if any(isinstance(bot, BatchBot) for bot in bots):  # whole batches, even beside a slow rival
         return 32 if is_slow else BatchBot._first_chunk
     return 1 if is_slow else min(bot._first_chunk for bot in bots)
 
 
-def largest_chunk(setup: Setup, *, log: bool) -> int:
+def largest_chunk(contest: Contest, *, log: bool) -> int:
     """Small enough for the records to stay in the CPU's cache, and for logs to stay small."""
-    if log or setup.calls_python:
-        return max(1, 200_000 // setup.rules.max_rounds)
+    if log or contest.calls_python:
+        return max(1, 200_000 // contest.rules.max_rounds)
     return 16_384
 
 
 @dataclass(frozen=True)
 class GamesJob:
-    setup: Setup
+    contest: Contest
     seed: int
     log: bool
 
     @property
     def first_chunk(self) -> int:
-        return first_chunk([self.setup])
+        return first_chunk([self.contest])
 
     @property
     def largest_chunk(self) -> int:
-        return largest_chunk(self.setup, log=self.log)
+        return largest_chunk(self.contest, log=self.log)
 
     @property
     def calls_python(self) -> bool:
-        return self.setup.calls_python
+        return self.contest.calls_python
 
     def __call__(self, games: range, cancelled: core.Flag) -> Played:
-        return self.setup.play(self.seed, games, cancelled, log=self.log)
+        return self.contest.play(self.seed, games, cancelled, log=self.log)

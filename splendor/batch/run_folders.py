@@ -11,7 +11,7 @@ from splendor.batch import folders
 from splendor.batch import parts as part_files
 from splendor.batch.bot_globals import Definitions
 from splendor.batch.dispatch import Runner
-from splendor.batch.jobs import GamesJob, Played, Setup
+from splendor.batch.jobs import Contest, GamesJob, Played
 from splendor.batch.parts import Part
 from splendor.batch.run import Origin, Run
 from splendor.batch.tables import BASIC_TABLES, Tables, joined, table_names
@@ -89,12 +89,12 @@ class _Writer:
         self,
         folder: Path,
         origin: Origin,
-        setup: Setup,
+        contest: Contest,
         parts: list[Part],
         definitions: Definitions,
     ) -> None:
         self.definitions = definitions
-        self.folder, self.origin, self.setup, self.parts = folder, origin, setup, parts
+        self.folder, self.origin, self.contest, self.parts = folder, origin, contest, parts
         self.pending: list[tuple[range, Played]] = []
         self.rows = 0
         self.opened = time.monotonic()
@@ -134,7 +134,7 @@ class _Writer:
     def play(self, gap: range, runner: Runner, advance: Callable[[int], object]) -> None:
         log = self.origin.tables != BASIC_TABLES
         try:
-            with runner.playing(GamesJob(self.setup, self.origin.seed, log), gap) as chunks:
+            with runner.playing(GamesJob(self.contest, self.origin.seed, log), gap) as chunks:
                 for games, played in chunks:
                     self.add(games, played)
                     advance(len(games))
@@ -181,18 +181,18 @@ def _resumed(
 
 
 def play_to_folder(
-    folder: Path, origin: Origin, setup: Setup, runner: Runner, *, keep_seed: bool
+    folder: Path, origin: Origin, contest: Contest, runner: Runner, *, keep_seed: bool
 ) -> Run:
     with folders.writing(folder, KIND, Tables(origin.rules, origin.bots).schemas) as manifest:
         parts: list[Part] = []
         if manifest is not None:
-            numbered = tuple(bot._stored_name() for bot in setup.bots)
+            numbered = tuple(bot._stored_name() for bot in contest.bots)
             if _understand(folder, manifest)[0].bots == numbered:  # namesakes, without their files
                 origin = dataclasses.replace(origin, bots=numbered)
             origin, parts = _resumed(folder, manifest, origin, keep_seed=keep_seed)
         stored = manifest if manifest and manifest["parts"] else {}
-        definitions = Definitions(setup.bots, folder, stored)
-        writer = _Writer(folder, origin, setup, parts, definitions)
+        definitions = Definitions(contest.bots, folder, stored)
+        writer = _Writer(folder, origin, contest, parts, definitions)
         writer.commit(parts)
         for table in origin.tables:
             (folder / table).mkdir(exist_ok=True)
@@ -208,7 +208,7 @@ def play_to_folder(
             if committed is not None:
                 _remove_unlisted(folder, origin.tables, _understand(folder, committed)[1])
             raise
-    return _as_run(folder, origin, writer.parts, setup.bots)
+    return _as_run(folder, origin, writer.parts, contest.bots)
 
 
 def _as_run(folder: Path, origin: Origin, parts: list[Part], seats: Sequence[Bot] | None) -> Run:

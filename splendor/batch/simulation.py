@@ -7,7 +7,7 @@ from splendor._pickles import public
 from splendor._version import __version__
 from splendor.batch.dispatch import Runner
 from splendor.batch.folders import bot_or_default
-from splendor.batch.jobs import GamesJob, Played, Setup
+from splendor.batch.jobs import Contest, GamesJob, Played
 from splendor.batch.run import Origin, Run
 from splendor.batch.tables import Columns, GrowingTables, Tables, table_names
 from splendor.bots.seating import BotLike, resumable, to_seats
@@ -49,24 +49,24 @@ def simulate(
     seats = to_seats(
         bot_or_default(bots if listed is None else listed, [rules], [players], out), players
     )
-    setup = Setup(rules_or_official(rules), seats)
+    contest = Contest(rules_or_official(rules), seats)
     runner = Runner(workers, executor, progress)
     origin = Origin(
         version=__version__,
-        rules=setup.rules,
+        rules=contest.rules,
         bots=tuple(map(str, seats)),
-        bot_versions=tuple(bot._version_in(setup.adapter) for bot in seats),
+        bot_versions=tuple(bot._version_in(contest.adapter) for bot in seats),
         seed=checks.seed_or_fresh(seed),
         games=range(first, first + count),
-        tables=table_names(setup.rules, tables),
+        tables=table_names(contest.rules, tables),
     )
     if out is None:
-        return _play_in_memory(origin, setup, runner)
+        return _play_in_memory(origin, contest, runner)
     from splendor.batch.run_folders import play_to_folder
 
     folder = checks.file_path("out", out)
     with resumable(seats):
-        return play_to_folder(folder, origin, setup, runner, keep_seed=seed is not None)
+        return play_to_folder(folder, origin, contest, runner, keep_seed=seed is not None)
 
 
 @public
@@ -82,9 +82,9 @@ def _require_room(size: int, games: int) -> None:
     require_room(size, f"the tables of {games:,} games", remedy)
 
 
-def _play_in_memory(origin: Origin, setup: Setup, runner: Runner) -> Run:
+def _play_in_memory(origin: Origin, contest: Contest, runner: Runner) -> Run:
     count, tables = len(origin.games), Tables(origin.rules, origin.bots)
-    basic = count * (tables.row_bytes("games") + setup.players * tables.row_bytes("seats"))
+    basic = count * (tables.row_bytes("games") + contest.players * tables.row_bytes("seats"))
     _require_room(basic, count)
     columns = tables.blank_basic(count)
     finer = [name for name in origin.tables if name not in columns]
@@ -95,7 +95,7 @@ def _play_in_memory(origin: Origin, setup: Setup, runner: Runner) -> Run:
         return tables.narrow(finer, games, played)
 
     logged = GrowingTables(tables, count, lambda size: _require_room(basic + size, count))
-    job = GamesJob(setup, origin.seed, log=bool(finer))
+    job = GamesJob(contest, origin.seed, log=bool(finer))
     with (
         runner.watching(count, "simulate") as advance,
         runner.playing(job, origin.games, digest) as chunks,
@@ -103,4 +103,4 @@ def _play_in_memory(origin: Origin, setup: Setup, runner: Runner) -> Run:
         for games, piece in chunks:
             logged.append(games, piece)
             advance(len(games))
-    return Run(origin, columns | logged.finished(), setup.bots)
+    return Run(origin, columns | logged.finished(), contest.bots)

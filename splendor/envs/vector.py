@@ -8,7 +8,7 @@ import numpy as np
 from splendor import _core as core
 from splendor._pickles import public
 from splendor._version import __version__
-from splendor.batch.jobs import Setup
+from splendor.batch.jobs import Contest
 from splendor.bots.seating import BotLike, lineup, to_seats
 from splendor.envs.encoding import encoding_for
 from splendor.errors import FileFormatError, IllegalMoveError, InvalidValueError, missing_extra
@@ -79,7 +79,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Array, Any, Array]):
             )
         self._seat = -1 if seat is None else checks.whole_number("seat", seat, 0, self.players - 1)
         self._opponents = None if opponents is None else to_seats(opponents, self.players)
-        if self._opponents and Setup(self.rules, self._opponents).calls_python:
+        if self._opponents and Contest(self.rules, self._opponents).calls_python:
             raise InvalidValueError(
                 "opponents must be native bots, such as 'greedy' or 'strong'; to play one of "
                 "your own, give None and choose its actions where info['seat'] is its seat"

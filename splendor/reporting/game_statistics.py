@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from splendor._core import WHOLE_WIN
-from splendor.batch.jobs import Played, Setup
+from splendor.batch.jobs import Contest, Played
 from splendor.engine.records import is_unfinished
 from splendor.games.spec import Measures
 from splendor.rules.rules import Rules
@@ -58,13 +58,13 @@ class GameStatistics:
     tally: Tally
 
     @classmethod
-    def of(cls, lab: Lab, setup: Setup, games: int) -> "GameStatistics":
-        measure = _GameMeasure(lab.rules, min(setup.rules.max_rounds, _LONGEST))
+    def of(cls, lab: Lab, contest: Contest, games: int) -> "GameStatistics":
+        measure = _GameMeasure(lab.rules, min(contest.rules.max_rounds, _LONGEST))
         return cls(
-            setup.players,
+            contest.players,
             lab.measures,
             lab.extend(
-                Experiment([setup], measure, unfinished_rows=[_UNFINISHED]), NOTHING_YET, games
+                Experiment([contest], measure, unfinished_rows=[_UNFINISHED]), NOTHING_YET, games
             ),
         )
 

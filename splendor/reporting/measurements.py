@@ -88,8 +88,8 @@ class _Session:
             for number, bot in enumerate(plan.ladder)
         }
         with Lab("report", [plan.bot], **self._options(f"{name} games", rules)) as lab:
-            setups = [lab.self_play(plan.bot, count) for count in plan.players]
-            statistics = [GameStatistics.of(lab, setup, plan.games) for setup in setups]
+            contests = [lab.self_play(plan.bot, count) for count in plan.players]
+            statistics = [GameStatistics.of(lab, contest, plan.games) for contest in contests]
         return RulesResults(name, rungs[str(plan.bot)], joined([*rungs.values()]), statistics)
 
     def at_first_table(self) -> dict[str, Study]:

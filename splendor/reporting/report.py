@@ -14,7 +14,7 @@ from pathlib import Path
 
 from splendor._pickles import public
 from splendor.batch.dispatch import Runner
-from splendor.batch.jobs import Setup
+from splendor.batch.jobs import Contest
 from splendor.batch.progress import one_bar
 from splendor.bots.base import Bot
 from splendor.bots.seating import BotLike, to_bots
@@ -170,7 +170,7 @@ def report(
     count = checks.whole_number("games", count, 1, checks.MAX_GAMES)
     Runner(workers, executor, progress)  # any refusal comes before the work and its folder
     for one, seats in itertools.product(bots, counts):
-        Setup(played, (one,) * seats)
+        Contest(played, (one,) * seats)
     kept = None if work is None else checks.file_path("work", work)
     given_seed = None if seed is None else checks.seed_or_fresh(seed)
     with one_bar(), work_folder(kept, path, played, bots, given_seed) as (folder, used_seed):

@@ -9,7 +9,7 @@ from typing import Any
 
 from splendor._core import WHOLE_WIN
 from splendor._pickles import public
-from splendor.batch.jobs import Setup
+from splendor.batch.jobs import Contest
 from splendor.bots.base import Bot
 from splendor.bots.seating import BotLike, to_bots
 from splendor.errors import InvalidValueError
@@ -49,12 +49,14 @@ class _Table:
         self.name, self.players = name, len(bots)
         self.bots = [bot for at, bot in enumerate(bots) if bot not in bots[:at]]
         self.seatings = tuple(sorted(set(itertools.permutations(map(self.bots.index, bots)))))
-        self.setups = [Setup(rules, tuple(self.bots[at] for at in one)) for one in self.seatings]
+        self.contests = [
+            Contest(rules, tuple(self.bots[at] for at in one)) for one in self.seatings
+        ]
 
     def play(self, lab: Lab, size: Size, adjust_luck: bool) -> Tally:
         judge, seatings = luck.luck_judge(adjust_luck, self.bots), len(self.seatings)
         experiment = Experiment(
-            self.setups,
+            self.contests,
             SeatResults(self.seatings),
             luck_judge=judge,
             unfinished_rows=[self.players],

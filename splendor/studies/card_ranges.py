@@ -7,7 +7,7 @@ import statistics
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from splendor.batch.jobs import Setup
+from splendor.batch.jobs import Contest
 from splendor.errors import InvalidValueError
 from splendor.rules.rules import Rules, preset
 from splendor.studies.card_trials import Demand, Demands, ban_effects, demands
@@ -103,18 +103,20 @@ def _with_official_items(rules: Rules) -> Rules:
 class CardJudge:
     """Measures items at one table. The official ones set its ranges, under the same other rules."""
 
-    def __init__(self, lab: Lab, base: Setup, size: Size, tolerance: float, margin: float) -> None:
+    def __init__(
+        self, lab: Lab, base: Contest, size: Size, tolerance: float, margin: float
+    ) -> None:
         self.base, self.size = base, size
         self.games = size.games or round(1 / (size.precision or 1) ** 2)
         self._lab, self._allowance, self._stages = lab, (tolerance, margin), itertools.count(1)
-        self._official = Setup(_with_official_items(base.rules), base.bots)
+        self._official = Contest(_with_official_items(base.rules), base.bots)
         self._effects: dict[Key, Ratio] = {}  # of official items
 
-    def _demands(self, setup: Setup, games: int) -> Demands:
-        return demands(self._lab, setup, games, next(self._stages))
+    def _demands(self, contest: Contest, games: int) -> Demands:
+        return demands(self._lab, contest, games, next(self._stages))
 
-    def _bans(self, setup: Setup, items: Sequence[Item], size: Size) -> dict[Key, Ratio]:
-        return ban_effects(self._lab, setup, items, size, next(self._stages))
+    def _bans(self, contest: Contest, items: Sequence[Item], size: Size) -> dict[Key, Ratio]:
+        return ban_effects(self._lab, contest, items, size, next(self._stages))
 
     @functools.cached_property
     def _official_demands(self) -> Demands:
@@ -169,10 +171,10 @@ class CardJudge:
         self, rules: Rules, earlier: Sequence[Reading], banned: Sequence[Key], share: float = 1
     ) -> dict[Key, Reading]:
         """Under other rules, on fresh deals, with a share of the games. Only some are `banned`."""
-        setup, games = Setup(rules, self.base.bots), math.ceil(share * self.games)
+        contest, games = Contest(rules, self.base.bots), math.ceil(share * self.games)
         items = {item.key: item for item in items_of(rules)}
-        rates = self._demands(setup, games).by_item
-        effects = self._bans(setup, [items[key] for key in banned], Size(games, None))
+        rates = self._demands(contest, games).by_item
+        effects = self._bans(contest, [items[key] for key in banned], Size(games, None))
         kept = {one.item.key: one.effect for one in earlier if items[one.item.key] == one.item}
         found = kept | effects
         return {

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from splendor._core import WHOLE_WIN
-from splendor.batch.jobs import Played, Setup
+from splendor.batch.jobs import Contest, Played
 from splendor.engine.records import is_unfinished
 from splendor.rules.rules import Rules
 from splendor.studies.items import Item, Key, ban_of, items_of, places
@@ -55,10 +55,10 @@ class _DemandMeasure:
         return np.vstack([facts.reshape(-1, facts.shape[-1]), is_unfinished(played[0].results)])
 
 
-def demands(lab: Lab, setup: Setup, games: int, stage: int) -> Demands:
-    indexes = places(setup.adapter)
-    measure = _DemandMeasure(setup.rules, tuple((key[0], at) for key, at in indexes.items()))
-    tally = lab.extend(Experiment([setup], measure, stage, log=True), NOTHING_YET, games)
+def demands(lab: Lab, contest: Contest, games: int, stage: int) -> Demands:
+    indexes = places(contest.adapter)
+    measure = _DemandMeasure(contest.rules, tuple((key[0], at) for key, at in indexes.items()))
+    tally = lab.extend(Experiment([contest], measure, stage, log=True), NOTHING_YET, games)
     by_item = {
         key: Demand(Ratio.of(tally, row), tally.sums[row + 3] / (tally.sums[row + 4] or math.nan))
         for key, row in zip(indexes, itertools.count(0, 5))
@@ -105,17 +105,17 @@ def _batches(rules: Rules, items: Sequence[Item]) -> list[Sequence[Item]]:
 
 
 def _ban_batch(
-    lab: Lab, base: Setup, keys: Sequence[Key], size: Size, stage: int
+    lab: Lab, base: Contest, keys: Sequence[Key], size: Size, stage: int
 ) -> dict[Key, Ratio]:
     """In each set-up, each item is banned for either the first seat or the last."""
-    indexes, players, setups = places(base.adapter), base.players, []
+    indexes, players, contests = places(base.adapter), base.players, []
     for signs in _signs(len(keys)):
-        setup = base
+        contest = base
         for seat, sign in ((0, 1), (players - 1, -1)):
             ban = ban_of(base.rules, itertools.compress(keys, signs == sign))
             with only_trying():
-                setup = restricting(ban)(setup, seat)
-        setups.append(setup)
+                contest = restricting(ban)(contest, seat)
+        contests.append(contest)
     measure = _BanMeasure(base.rules, tuple((key[0], indexes[key]) for key in keys))
     # What one seat loses the others share, so the other banned seat leads by more than the loss.
     per = WHOLE_WIN * players / (players - 1)
@@ -127,12 +127,12 @@ def _ban_batch(
         seen = [effect for effect in effects(tally).values() if effect.is_known]
         return max((half_width(effect.bounds(ALPHA, (-1, 1))) for effect in seen), default=0)
 
-    experiment = Experiment(setups, measure, stage, log=True)
-    return effects(lab.tally(experiment, size, widest, len(setups)))
+    experiment = Experiment(contests, measure, stage, log=True)
+    return effects(lab.tally(experiment, size, widest, len(contests)))
 
 
 def ban_effects(
-    lab: Lab, base: Setup, items: Sequence[Item], size: Size, stage: int
+    lab: Lab, base: Contest, items: Sequence[Item], size: Size, stage: int
 ) -> dict[Key, Ratio]:
     """`size` is for each batch of items."""
     found: dict[Key, Ratio] = {}

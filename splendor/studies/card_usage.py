@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from splendor._core import WHOLE_WIN
-from splendor.batch.jobs import Played, Setup
+from splendor.batch.jobs import Contest, Played
 from splendor.rules.rules import Rules
 from splendor.studies.items import Item, measures_of, places
 from splendor.studies.lab import Experiment, Lab
@@ -51,12 +51,12 @@ class _UsageMeasure:
 
 
 def usage_columns(
-    lab: Lab, setup: Setup, items: Sequence[Item], deals: int
+    lab: Lab, contest: Contest, items: Sequence[Item], deals: int
 ) -> list[dict[str, float]]:
-    sizes = {one.field: len(one.items(setup.adapter)) for one in lab.measures.components}
+    sizes = {one.field: len(one.items(contest.adapter)) for one in lab.measures.components}
     starts = dict(zip(sizes, itertools.accumulate(sizes.values(), initial=0), strict=False))
-    measure, indexes = _UsageMeasure(setup.rules, tuple(sizes.values())), places(setup.adapter)
-    sums = lab.extend(Experiment([setup], measure, log=True), NOTHING_YET, deals).sums
+    measure, indexes = _UsageMeasure(contest.rules, tuple(sizes.values())), places(contest.adapter)
+    sums = lab.extend(Experiment([contest], measure, log=True), NOTHING_YET, deals).sums
 
     def columns(item: Item) -> dict[str, float]:
         first = (starts[item.field] + indexes[item.key]) * len(_FACTS)

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from splendor._pickles import public
-from splendor.batch.jobs import Setup
+from splendor.batch.jobs import Contest
 from splendor.bots.seating import BotLike
 from splendor.errors import InvalidValueError
 from splendor.play.moves import adapter_for
@@ -33,7 +33,7 @@ Rows = list[dict[str, Any]]
 
 
 def _measure(
-    lab: Lab, base: Setup, items: Sequence[Item], size: Size, tables: int
+    lab: Lab, base: Contest, items: Sequence[Item], size: Size, tables: int
 ) -> tuple[dict[str, Rows], dict[Key, dict[str, Any]]]:
     """Rows for the cards, each kind of tile and each way to group the cards; and each item's."""
     groups = {
@@ -142,13 +142,13 @@ def card_effects(
     rows = defaultdict[str, Rows](list, {name: [] for name in ("nobles", "colours", "tiers")})
     verdict, main = [], []
     with Lab("card_effects", panel.bots, rules, seed, workers, progress, out, executor) as lab:
-        setups = [
+        contests = [
             (name, column, lab.self_play(one, count))
             for name, one, column in panel.each()
             for count in counts
         ]
-        for name, column, setup in setups:
-            found, by_item = _measure(lab, setup, items, size, len(setups))
+        for name, column, contest in contests:
+            found, by_item = _measure(lab, contest, items, size, len(contests))
             for kind, own in found.items():
                 rows[kind] += [column | row for row in own]
             own = [column | by_item[item.key] | {"title": item.title} for item in subjects]
@@ -175,7 +175,7 @@ def card_effects(
                 lambda row: f"the worth of {row['title']}",
                 lambda row: wording.with_interval(row, "effect"),
             ),
-            wording.correction(len(items) * len(setups)),
+            wording.correction(len(items) * len(contests)),
             "The extremes of many estimates are overrated: confirm them on a new seed."
             * (len(subjects) > 1),
         ],

@@ -164,24 +164,26 @@ def check_cards(
     singled_out = singled_out or [item for item, _ in changed_items(base)]
     table, tile_rows, verdict, found = [], [], [], {}
     with Lab("check_cards", [player], rules, seed, workers, progress, out, executor) as lab:
-        for setup in [lab.self_play(player, count) for count in counts]:
-            in_play = places(setup.adapter)
+        for contest in [lab.self_play(player, count) for count in counts]:
+            in_play = places(contest.adapter)
             items = [item for item in singled_out or items_of(base) if item.key in in_play]
             if not items:
                 raise InvalidValueError(f"{singled_out[0].title} is left out under these rules")
             comparisons = 2 * len(items) * len(counts)
-            judge, alpha = CardJudge(lab, setup, size, tolerance, margin), ALPHA / comparisons
-            who, (_, played, unfinished) = f"{setup.players} {player} players", judge.base_demands
+            judge, alpha = CardJudge(lab, contest, size, tolerance, margin), ALPHA / comparisons
+            who, (_, played, unfinished) = f"{contest.players} {player} players", judge.base_demands
             readings = judge.first_readings(items)
             if endless := wording.endless(who, unfinished, played):
                 readings = [one._replace(official=None) for one in readings]
             else:
-                found[setup.players] = base
+                found[contest.players] = base
             mended = mend(judge, readings, alpha)
-            rows = [_row(base, one, mended, alpha) | {"players": setup.players} for one in readings]
+            rows = [
+                _row(base, one, mended, alpha) | {"players": contest.players} for one in readings
+            ]
             table += [row for row in rows if singled_out or row["tier"] is not None]
             tile_rows += [row for row in rows if row["tier"] is None]
-            found |= {setup.players: mended.rules} if mended.changes else {}
+            found |= {contest.players: mended.rules} if mended.changes else {}
             verdict += [endless] if endless else _verdict(who, readings, rows, mended, alpha)
             verdict += [] if endless else [wording.unfinished_note(unfinished, played, 0.05)]
     deck = next(iter(found.values()), base).table()

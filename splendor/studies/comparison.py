@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from splendor._core import WHOLE_WIN
-from splendor.batch.jobs import Played, Setup
+from splendor.batch.jobs import Contest, Played
 from splendor.engine.records import is_unfinished
 from splendor.errors import InvalidValueError
 from splendor.games.spec import SHARE, Metric
@@ -82,24 +82,29 @@ class _Metrics:
 class _AgainstBase(Experiment):
     measure: _Metrics
 
-    def observe(self, seed: int, deals: range, play: Callable[[Setup, range], Played]) -> Array:
+    def observe(self, seed: int, deals: range, play: Callable[[Contest, range], Played]) -> Array:
         played, own = [], []
-        for setup in self.setups:
-            one = play(setup, deals)
-            own.append(own_metrics.observe(self.measure.own, setup, seed, deals, one))
+        for contest in self.contests:
+            one = play(contest, deals)
+            own.append(own_metrics.observe(self.measure.own, contest, seed, deals, one))
             played.append(one._replace(events=one.events[:0].copy()))
         return self.measure(played, own)
 
 
 class Comparison:
-    """`setups` start with the base's. `same` says which variants are the same game as it."""
+    """`contests` start with the base's. `same` says which variants are the same game as it."""
 
     def __init__(
-        self, setups: Sequence[Setup], own: Mapping[str, OwnMetric], same: Sequence[bool]
+        self, contests: Sequence[Contest], own: Mapping[str, OwnMetric], same: Sequence[bool]
     ) -> None:
-        self.same, self._setups, self._own, self.players = same, setups, own, setups[0].players
-        self._metrics = [metrics_for(setup.rules, setup.players) for setup in setups]
-        self._names = shared_metrics([setup.rules for setup in setups], self.players)
+        self.same, self._contests, self._own, self.players = (
+            same,
+            contests,
+            own,
+            contests[0].players,
+        )
+        self._metrics = [metrics_for(contest.rules, contest.players) for contest in contests]
+        self._names = shared_metrics([contest.rules for contest in contests], self.players)
         if taken := [name for name in own if name in self._names]:
             raise InvalidValueError(f"{taken[0]!r} is one of the built-in metrics; rename yours")
         self.words = {name: self._metrics[0][name][:2] for name in self._names}
@@ -114,10 +119,10 @@ class Comparison:
         versions = (f", {name} {lab.version_of(name, own)}" for name, own in self._own.items())
         key = "_against_base" + "".join(versions)
         experiment = _AgainstBase(
-            self._setups,
-            _Metrics([setup.rules for setup in self._setups], self._names, self._own, key),
+            self._contests,
+            _Metrics([contest.rules for contest in self._contests], self._names, self._own, key),
             log=bool(self._own),
-            luck_judge=luck.luck_judge(adjust_luck, self._setups[0].bots),
+            luck_judge=luck.luck_judge(adjust_luck, self._contests[0].bots),
             unfinished_rows=[
                 block * len(self.words) + len(self._names) - 1
                 for block in (0, *range(1, 2 * len(self.same), 2))
@@ -142,7 +147,7 @@ class Comparison:
         """The largest difference that is possible."""
         if self.words[name][1] == SHARE:
             return 1
-        sides = [(self._metrics[at].get(name), self._setups[at].rules) for at in (0, variant + 1)]
+        sides = [(self._metrics[at].get(name), self._contests[at].rules) for at in (0, variant + 1)]
         return max(
             metric.most(rules, self.players) if metric and metric.most else math.inf
             for metric, rules in sides

@@ -11,7 +11,7 @@ import numpy as np
 
 from splendor._core import WHOLE_WIN
 from splendor._pickles import public
-from splendor.batch.jobs import Setup
+from splendor.batch.jobs import Contest
 from splendor.bots.seating import BotLike, to_bot
 from splendor.errors import InvalidValueError
 from splendor.play.defaults import counts_for
@@ -55,7 +55,7 @@ class _Search:
     """Measure what each unit of handicap does, let that linear model propose offers, play the
     best of them, and begin again from the winner. Every look is at deals of its own."""
 
-    def __init__(self, lab: Lab, base: Setup, games: int, margin: float) -> None:
+    def __init__(self, lab: Lab, base: Contest, games: int, margin: float) -> None:
         self.lab, self.base, self.games, self.margin = lab, base, games, margin
         self.limits = [*lab.measures.handicap_limits] * base.players
         self.stages = itertools.count(1)
@@ -80,12 +80,12 @@ class _Search:
             return None
         return rules
 
-    def setup(self, offer: Offer) -> Setup:
-        return Setup(self.rules_for(offer) or self.base.rules, self.base.bots)
+    def contest(self, offer: Offer) -> Contest:
+        return Contest(self.rules_for(offer) or self.base.rules, self.base.bots)
 
     def _gaps(self, offers: Sequence[Offer], deals: int) -> Array:
         """By offer and seat, the win rate less the fair share."""
-        experiment = Experiment(list(map(self.setup, offers)), SeatWins(), next(self.stages))
+        experiment = Experiment(list(map(self.contest, offers)), SeatWins(), next(self.stages))
         sums = np.reshape(self.lab.extend(experiment, NOTHING_YET, deals).sums, (len(offers), -1))
         gaps: Array = sums[:, : self.base.players] / (WHOLE_WIN * deals) - 1 / self.base.players
         return gaps
@@ -145,7 +145,7 @@ def _confirm(lab: Lab, search: _Search, offer: Offer, size: Size) -> list[dict[s
     players, margin = search.base.players, search.margin
     widest = functools.partial(widest_seat, players)
     tally = lab.tally(
-        Experiment([search.setup(offer)], SeatWins(), unfinished_rows=[players]), size, widest
+        Experiment([search.contest(offer)], SeatWins(), unfinished_rows=[players]), size, widest
     )
     before = lab.extend(
         Experiment([search.base], SeatWins(), unfinished_rows=[players]), NOTHING_YET, tally.deals
@@ -223,7 +223,7 @@ def fair_handicap(
                 _verdict(confirmed, with_prestige(search.describe(offer)), player, margin)
             )
             if confirmed[0]["fair"]:
-                found[search.base.players] = search.setup(offer).rules
+                found[search.base.players] = search.contest(offer).rules
     return lab.report(
         "A fair handicap",
         wording.tidy(rows),

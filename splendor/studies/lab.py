@@ -17,7 +17,7 @@ from splendor import _core as core
 from splendor._version import __version__
 from splendor.batch import folders, jobs, tallies
 from splendor.batch.dispatch import Runner
-from splendor.batch.jobs import Played, Setup
+from splendor.batch.jobs import Contest, Played
 from splendor.batch.progress import one_bar
 from splendor.bots.base import Bot
 from splendor.bots.learned import LearnedBot
@@ -54,7 +54,7 @@ class Measure(Protocol):
 
 @dataclass(frozen=True)
 class Experiment:
-    setups: Sequence[Setup]
+    contests: Sequence[Contest]
     measure: Measure
     stage: int = 0  # each stage has deals of its own
     log: bool = False
@@ -69,25 +69,25 @@ class Experiment:
 
     @property
     def games_per_deal(self) -> int:
-        return len(self.setups)
+        return len(self.contests)
 
-    def observe(self, seed: int, deals: range, play: Callable[[Setup, range], Played]) -> Array:
-        return self.measure([play(setup, deals) for setup in self.setups])
+    def observe(self, seed: int, deals: range, play: Callable[[Contest, range], Played]) -> Array:
+        return self.measure([play(contest, deals) for contest in self.contests])
 
     def fingerprint(self, *, of_all_games: bool = False) -> str:
-        setups = [
+        contests = [
             [
-                rule_files.changes(setup.rules),
-                [[bot._stored_name(), bot._version_in(setup.adapter)] for bot in setup.bots],
+                rule_files.changes(contest.rules),
+                [[bot._stored_name(), bot._version_in(contest.adapter)] for bot in contest.bots],
             ]
-            for setup in self.setups
+            for contest in self.contests
         ]
         measure = self.measure.key
         if self.unfinished_rows and not of_all_games:
             measure += ", of finished games"
         if self.luck_judge is not None:
-            measure += f", less luck by {self.luck_judge._version_in(self.setups[0].adapter)}"
-        return hashlib.sha256(json.dumps([setups, measure, self.stage]).encode()).hexdigest()[:24]
+            measure += f", less luck by {self.luck_judge._version_in(self.contests[0].adapter)}"
+        return hashlib.sha256(json.dumps([contests, measure, self.stage]).encode()).hexdigest()[:24]
 
 
 @dataclass(frozen=True)
@@ -97,27 +97,29 @@ class _TallyJob:
 
     @property
     def first_chunk(self) -> int:
-        setups = self.experiment.setups
-        alone = jobs.first_chunk(setups) if self.experiment.luck_judge is None else 1
+        contests = self.experiment.contests
+        alone = jobs.first_chunk(contests) if self.experiment.luck_judge is None else 1
         return max(min(alone, _FEWEST_DEALS), alone // self.experiment.games_per_deal)
 
     @property
     def largest_chunk(self) -> int:
-        setups = self.experiment.setups
-        each = min(jobs.largest_chunk(setup, log=self.experiment.is_logged) for setup in setups)
-        together = _RESULTS_IN_A_CHUNK // (setups[0].players * self.experiment.games_per_deal)
+        contests = self.experiment.contests
+        each = min(
+            jobs.largest_chunk(contest, log=self.experiment.is_logged) for contest in contests
+        )
+        together = _RESULTS_IN_A_CHUNK // (contests[0].players * self.experiment.games_per_deal)
         return min(each, max(_FEWEST_DEALS, together))
 
     @property
     def calls_python(self) -> bool:
-        return any(setup.calls_python for setup in self.experiment.setups)
+        return any(contest.calls_python for contest in self.experiment.contests)
 
-    def _play(self, setup: Setup, games: range, cancelled: core.Flag) -> Played:
+    def _play(self, contest: Contest, games: range, cancelled: core.Flag) -> Played:
         judge = self.experiment.luck_judge
-        played = setup.play(self.seed, games, cancelled, log=self.experiment.is_logged)
+        played = contest.play(self.seed, games, cancelled, log=self.experiment.is_logged)
         if judge is None:
             return played
-        luck = luck_of(judge, setup, self.seed, games, played)
+        luck = luck_of(judge, contest, self.seed, games, played)
         events = played.events if self.experiment.log else played.events[:0].copy()
         return played._replace(luck=luck, events=events)
 
@@ -228,8 +230,8 @@ class Lab:
     def __exit__(self, *error: Any) -> None:
         self._cleanup.__exit__(*error)
 
-    def self_play(self, bot: Bot, players: int, rules: Rules | None = None) -> Setup:
-        return Setup(rules or self.rules, (bot,) * players)
+    def self_play(self, bot: Bot, players: int, rules: Rules | None = None) -> Contest:
+        return Contest(rules or self.rules, (bot,) * players)
 
     def version_of(self, name: str, metric: Callable[..., Any]) -> str:
         """Of a user's metric, for the key of a measure. Only a folder needs it."""
@@ -270,7 +272,7 @@ class Lab:
         tally = max(tally, self._stored(experiment, deals), key=lambda one: one.deals)
         job, per_deal = _TallyJob(experiment, self.seed), experiment.games_per_deal
         remaining = range(tally.deals, deals)
-        label = f"{self._name}, {experiment.setups[0].players} players"
+        label = f"{self._name}, {experiment.contests[0].players} players"
 
         def beyond() -> float:
             return max(0, needed(tally) - deals) * per_deal

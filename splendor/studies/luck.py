@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from splendor import _core as core
-from splendor.batch.jobs import Played, Setup
+from splendor.batch.jobs import Contest, Played
 from splendor.bots.base import Bot
 from splendor.bots.learned import LearnedBot, StrongBot
 from splendor.util import checks
@@ -23,11 +23,11 @@ def luck_judge(adjust_luck: object, bots: Sequence[Bot]) -> LearnedBot | None:
     return StrongBot._sharing(learned[0]) if learned else StrongBot()
 
 
-def luck_of(judge: LearnedBot, setup: Setup, seed: int, games: range, played: Played) -> Array:
+def luck_of(judge: LearnedBot, contest: Contest, seed: int, games: range, played: Played) -> Array:
     """In twelfths of a win, by game and seat. A game's add up to zero."""
     raw = core.measure_luck(
-        setup.adapter.ruleset,
-        judge._network(setup.adapter).native,
+        contest.adapter.ruleset,
+        judge._network(contest.adapter).native,
         seed,
         games.start,
         played.events.tobytes(),

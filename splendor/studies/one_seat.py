@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from splendor._core import WHOLE_WIN
-from splendor.batch.jobs import Played, Setup
+from splendor.batch.jobs import Contest, Played
 from splendor.bots.base import Bot
 from splendor.engine.records import is_unfinished
 from splendor.rules.seats import Restriction, combined
@@ -16,26 +16,26 @@ from splendor.studies.lab import Experiment, Lab, Size
 from splendor.util.arrays import Array
 from splendor.util.statistics import Estimate, Tally, effect_columns, half_width, pairing_saved
 
-Change = Callable[[Setup, int], Setup]  # for a seat
+Change = Callable[[Contest, int], Contest]  # for a seat
 
 
-def unchanged(setup: Setup, seat: int) -> Setup:
-    return setup
+def unchanged(contest: Contest, seat: int) -> Contest:
+    return contest
 
 
 def restricting(extra: Restriction) -> Change:
     """Adds to any restriction that the seat already has."""
 
-    def change(setup: Setup, seat: int) -> Setup:
-        seats = list(setup.rules.restrictions)
+    def change(contest: Contest, seat: int) -> Contest:
+        seats = list(contest.rules.restrictions)
         seats[seat] = combined(seats[seat], extra)
-        return Setup(setup.rules.replace(restrictions=seats), setup.bots)
+        return Contest(contest.rules.replace(restrictions=seats), contest.bots)
 
     return change
 
 
 def seating(bot: Bot) -> Change:
-    return lambda setup, seat: setup.with_bot(seat, bot)
+    return lambda contest, seat: contest.with_bot(seat, bot)
 
 
 @dataclass(frozen=True)
@@ -56,13 +56,13 @@ class _LoneWins:
 class LoneSeat:
     """Matches of one seat against all the others, with the one in each seat in turn."""
 
-    def __init__(self, matches: Sequence[tuple[Setup, Change, Change]]) -> None:
+    def __init__(self, matches: Sequence[tuple[Contest, Change, Change]]) -> None:
         """Each is a table, the change for the lone seat, and that for each other."""
-        self._players, self._matches, self._setups = matches[0][0].players, len(matches), []
-        for (setup, own, others), lone in itertools.product(matches, range(self._players)):
+        self._players, self._matches, self._contests = matches[0][0].players, len(matches), []
+        for (contest, own, others), lone in itertools.product(matches, range(self._players)):
             for seat in range(self._players):
-                setup = (own if seat == lone else others)(setup, seat)
-            self._setups.append(setup)
+                contest = (own if seat == lone else others)(contest, seat)
+            self._contests.append(contest)
 
     def win_rate(self, tally: Tally, match: int) -> Estimate:
         return tally.estimate(2 * match, WHOLE_WIN * self._players)
@@ -75,7 +75,7 @@ class LoneSeat:
             shares = (self.win_rate(tally, match) for match in range(self._matches))
             return max(half_width(share.share_bounds()) for share in shares)
 
-        return lab.tally(Experiment(self._setups, _LoneWins()), size, widest, self._players)
+        return lab.tally(Experiment(self._contests, _LoneWins()), size, widest, self._players)
 
 
 @dataclass(frozen=True)
@@ -110,17 +110,17 @@ class Trial:
 
     def __init__(
         self,
-        base: Setup,
+        base: Contest,
         contrasts: Sequence[tuple[Change, Change]],
         groups: Sequence[Sequence[int]] = (),
     ) -> None:
         self._players = base.players
-        self._setups: list[Setup] = [base]
+        self._contests: list[Contest] = [base]
 
-        def number_of(setup: Setup) -> int:
-            if setup is not base:
-                self._setups.append(setup)
-            return 0 if setup is base else len(self._setups) - 1
+        def number_of(contest: Contest) -> int:
+            if contest is not base:
+                self._contests.append(contest)
+            return 0 if contest is base else len(self._contests) - 1
 
         def side(change: Change) -> tuple[int, ...]:
             return tuple(number_of(change(base, seat)) for seat in range(base.players))
@@ -136,7 +136,7 @@ class Trial:
             effects = (self._rate(tally, 4 * n + 2) for n in range(len(self._measure.sides)))
             return max(half_width(effect.bounds(step=1 / self._players)) for effect in effects)
 
-        return lab.tally(Experiment(self._setups, self._measure), size, widest, self._players)
+        return lab.tally(Experiment(self._contests, self._measure), size, widest, self._players)
 
     def win_rates(self, tally: Tally, number: int) -> tuple[float, float]:
         return self._rate(tally, 4 * number).value, self._rate(tally, 4 * number + 1).value

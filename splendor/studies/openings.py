@@ -10,7 +10,7 @@ import numpy as np
 
 from splendor._core import WHOLE_WIN
 from splendor._pickles import public
-from splendor.batch.jobs import Played, Setup
+from splendor.batch.jobs import Contest, Played
 from splendor.bots.seating import BotLike, to_bot
 from splendor.decks.components import gems_of
 from splendor.engine.records import is_unfinished
@@ -73,9 +73,9 @@ def _slope(tally: Tally, number: int) -> Estimate | None:
     return Estimate(covariance / count.variance / WHOLE_WIN, variance, tally.deals)
 
 
-def _measure(lab: Lab, setup: Setup, size: Size, tables: int) -> tuple[Rows, Rows, Tally, int]:
-    indexes = places(setup.adapter)
-    items = [item for item in items_of(setup.rules) if item.key in indexes]
+def _measure(lab: Lab, contest: Contest, size: Size, tables: int) -> tuple[Rows, Rows, Tally, int]:
+    indexes = places(contest.adapter)
+    items = [item for item in items_of(contest.rules) if item.key in indexes]
     patterns: dict[str, tuple[int, ...]] = {}
     for at, item in enumerate(items):
         patterns[_pattern(item)] = (*patterns.get(_pattern(item), ()), at)
@@ -86,12 +86,12 @@ def _measure(lab: Lab, setup: Setup, size: Size, tables: int) -> tuple[Rows, Row
         slopes = filter(None, (_slope(tally, number) for number in range(len(patterns))))
         return max((half_width(slope.bounds(ALPHA)) for slope in slopes), default=0)
 
-    experiment = Experiment([setup], _OpeningMeasure(setup.rules, wanted, groups), log=True)
+    experiment = Experiment([contest], _OpeningMeasure(contest.rules, wanted, groups), log=True)
     tally, comparisons = lab.tally(experiment, size, widest), len(groups) * tables
     labels: Rows = [{"opening": name, "items": len(group)} for name, group in patterns.items()]
     labels += [
         {
-            "opening": f"{item.title} ({item.facts(setup.rules)})",
+            "opening": f"{item.title} ({item.facts(contest.rules)})",
             "kind": item.noun,
             "id": item.piece.id,
         }
@@ -99,7 +99,7 @@ def _measure(lab: Lab, setup: Setup, size: Size, tables: int) -> tuple[Rows, Row
     ]
     rows = [
         label
-        | {"players": setup.players, "games": tally.deals}
+        | {"players": contest.players, "games": tally.deals}
         | {"dealt": tally.estimate(2 + 2 * number).value}
         | effect_columns("effect", _slope(tally, number) or Estimate(math.nan, 0, 1), comparisons)
         for number, label in enumerate(labels)
@@ -150,11 +150,11 @@ def opening_effects(
     counts, size = checks.player_counts(players), study_size(games, precision, DEFAULT_GAMES)
     player, table, items, verdict = to_bot(bot_or_default(bot, [rules], counts, out)), [], [], []
     with Lab("opening_effects", [player], rules, seed, workers, progress, out, executor) as lab:
-        for setup in [lab.self_play(player, count) for count in counts]:
-            patterns, singles, tally, comparisons = _measure(lab, setup, size, len(counts))
+        for contest in [lab.self_play(player, count) for count in counts]:
+            patterns, singles, tally, comparisons = _measure(lab, contest, size, len(counts))
             table += patterns
             items += singles
-            verdict += _verdict(patterns, singles, tally, f"{setup.players} {player} players")
+            verdict += _verdict(patterns, singles, tally, f"{contest.players} {player} players")
     return lab.report(
         "Openings and the first seat",
         wording.tidy(table),

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from splendor._version import __version__
-from splendor.batch.jobs import Played, Setup
+from splendor.batch.jobs import Contest, Played
 from splendor.batch.run import Origin, Run
 from splendor.batch.tables import BASIC_TABLES, Tables
 from splendor.errors import InvalidValueError
@@ -35,11 +35,11 @@ def checked_metrics(metrics: object) -> dict[str, OwnMetric]:
     return named
 
 
-def _run_of(setup: Setup, seed: int, games: range, played: Played) -> Run:
-    names = tuple(map(str, setup.bots))
-    tables = Tables(setup.rules, names)
-    versions = tuple(bot._version_in(setup.adapter) for bot in setup.bots)
-    origin = Origin(__version__, setup.rules, names, versions, seed, games, tuple(tables.schemas))
+def _run_of(contest: Contest, seed: int, games: range, played: Played) -> Run:
+    names = tuple(map(str, contest.bots))
+    tables = Tables(contest.rules, names)
+    versions = tuple(bot._version_in(contest.adapter) for bot in contest.bots)
+    origin = Origin(__version__, contest.rules, names, versions, seed, games, tuple(tables.schemas))
 
     @functools.cache
     def basic() -> dict[str, dict[str, Array]]:
@@ -51,7 +51,7 @@ def _run_of(setup: Setup, seed: int, games: range, played: Played) -> Run:
         columns = basic()[name] if name in BASIC_TABLES else tables.logged(name, games, played)
         return tables.to_frame(name, columns)
 
-    return Run(origin, read, setup.bots)
+    return Run(origin, read, contest.bots)
 
 
 def _numbers(name: str, given: Any, games: range) -> Array:
@@ -78,10 +78,10 @@ def _numbers(name: str, given: Any, games: range) -> Array:
 
 
 def observe(
-    metrics: Mapping[str, OwnMetric], setup: Setup, seed: int, games: range, played: Played
+    metrics: Mapping[str, OwnMetric], contest: Contest, seed: int, games: range, played: Played
 ) -> list[Array]:
     """For each metric, each game's value in parts of UNIT. Each gets a Run that it may spoil."""
     return [
-        _numbers(name, function(_run_of(setup, seed, games, played)), games)
+        _numbers(name, function(_run_of(contest, seed, games, played)), games)
         for name, function in metrics.items()
     ]

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from splendor._core import WHOLE_WIN
-from splendor.batch.jobs import Played, Setup
+from splendor.batch.jobs import Contest, Played
 from splendor.bots.base import Bot
 from splendor.bots.learned import LearnedBot
 from splendor.engine.records import is_unfinished
@@ -124,8 +124,8 @@ class Schedule:
         return Estimate(float(middle + weights @ leads), max(0.0, float(variance)), tally.deals)
 
     def experiment(self, rules: Rules, bots: Sequence[Bot]) -> Experiment:
-        setups = [Setup(rules, tuple(bots[bot] for bot in one)) for one in self.seatings]
-        return _InRounds(setups, self, products=True, luck_judge=self.judge)
+        contests = [Contest(rules, tuple(bots[bot] for bot in one)) for one in self.seatings]
+        return _InRounds(contests, self, products=True, luck_judge=self.judge)
 
     def __call__(self, played: Sequence[Played], number: int = 0) -> Array:
         bots, even = self.bots, int(self.rounds == 1)
@@ -151,15 +151,15 @@ class _InRounds(Experiment):
 
     @property
     def games_per_deal(self) -> int:
-        return len(self.setups) // self.measure.rounds
+        return len(self.contests) // self.measure.rounds
 
-    def observe(self, seed: int, deals: range, play: Callable[[Setup, range], Played]) -> Array:
+    def observe(self, seed: int, deals: range, play: Callable[[Contest, range], Played]) -> Array:
         """Each round has a run of game numbers of its own, so that it can play them in a batch."""
         schedule, parts = self.measure, []
         for deal in deals[: schedule.rounds]:
             first, number = divmod(deal, schedule.rounds)
             first += number * _ROUND_STRIDE
             games = range(first, first + len(range(deal, deals.stop, schedule.rounds)))
-            played = [play(setup, games) for setup in self.setups[schedule.round(number)]]
+            played = [play(contest, games) for contest in self.contests[schedule.round(number)]]
             parts.append(schedule(played, number))
         return np.concatenate(parts, axis=1)

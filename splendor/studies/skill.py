@@ -11,7 +11,7 @@ import pandas as pd
 
 from splendor._core import WHOLE_WIN
 from splendor._pickles import public
-from splendor.batch.jobs import Played, Setup
+from splendor.batch.jobs import Contest, Played
 from splendor.bots.base import Bot
 from splendor.bots.learned import LearnedBot
 from splendor.bots.seating import BotLike, to_bot, to_bots
@@ -60,16 +60,16 @@ class _LuckMeasure:
         return np.array([*Ratio.rows(left, whole), won, is_unfinished(results)])
 
 
-def _luck_rows(lab: Lab, setup: Setup, size: Size, alpha: float) -> Rows:
+def _luck_rows(lab: Lab, contest: Contest, size: Size, alpha: float) -> Rows:
     def share(tally: Tally, level: float) -> Bounds:
         low, high = Ratio.of(tally, 0).bounds(level, (0, 1))
         return 1 - high, 1 - low
 
-    judge = luck_adjustment.luck_judge(True, setup.bots)
-    experiment = Experiment([setup], _LuckMeasure(), luck_judge=judge)
+    judge = luck_adjustment.luck_judge(True, contest.bots)
+    experiment = Experiment([contest], _LuckMeasure(), luck_judge=judge)
     tally = lab.tally(experiment, size, lambda tally: half_width(share(tally, ALPHA)))
     luckiest = tally.estimate(3, WHOLE_WIN**2)._replace(is_adjusted=False)
-    common = {"who": str(setup.bots[0]), "games": tally.deals, "unfinished": tally.sums[4]}
+    common = {"who": str(contest.bots[0]), "games": tally.deals, "unfinished": tally.sums[4]}
     explained = float(np.clip(1 - Ratio.of(tally, 0).value, 0, 1))
     return [
         {"metric": LUCK_SHARE, "value": explained}
@@ -82,7 +82,7 @@ def _luck_rows(lab: Lab, setup: Setup, size: Size, alpha: float) -> Rows:
 
 
 def _match_row(
-    lab: Lab, table: Setup, better: Bot, names: tuple[str, str], size: Size, alpha: float
+    lab: Lab, table: Contest, better: Bot, names: tuple[str, str], size: Size, alpha: float
 ) -> dict[str, Any]:
     match = LoneSeat([(table, seating(better), unchanged)])
     tally = match.play(lab, size)
@@ -203,12 +203,12 @@ def skill_and_luck(
     with Lab(
         "skill_and_luck", [player, *rungs], rules, seed, workers, progress, out, executor
     ) as lab:
-        setups = {
+        contests = {
             (count, name): [lab.self_play(one, count, own) for one in (player, *rungs)]
             for count in counts
             for name, own in rule_sets.items()
         }
-        for (count, name), (equals, *tables) in setups.items():
+        for (count, name), (equals, *tables) in contests.items():
             rows = []
             for weaker, better, pair in zip(
                 tables, rungs[1:], itertools.pairwise(names), strict=False

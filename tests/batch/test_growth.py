@@ -47,7 +47,7 @@ def test_play_and_replay_do_not_reread_the_game_at_each_move(tmp_path, monkeypat
 
 def test_many_variants_do_not_mean_many_more_chunks_or_compilations(monkeypatch):
     variants = {str(n): sp.Rules(max_rounds=1, target_points=n) for n in range(1, 101)}
-    plays = counting(monkeypatch, jobs.Setup, "play")
+    plays = counting(monkeypatch, jobs.Contest, "play")
     compilations = counting(monkeypatch, jobs, "adapter_for")
     sp.compare(variants, bot="random", games=256, seed=1, workers=1)
     assert plays["play"] <= 2 * 101

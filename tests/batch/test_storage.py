@@ -11,7 +11,7 @@ from helpers import SAMPLES, assert_same_rows, buyer, python, random_rules
 
 import splendor as sp
 from splendor.batch import run_folders
-from splendor.batch.jobs import Setup
+from splendor.batch.jobs import Contest
 
 CALL = {"games": 12_000, "bots": "greedy", "seed": 1}
 ALL_TABLES = ("games", "seats", "turns", "purchases")
@@ -25,13 +25,13 @@ def small_parts(monkeypatch):
 @pytest.fixture
 def played(monkeypatch):
     """The numbers of the games played from now on."""
-    numbers, play = [], Setup.play
+    numbers, play = [], Contest.play
 
-    def spy(setup, seed, games, *others, **options):
+    def spy(contest, seed, games, *others, **options):
         numbers.extend(games)
-        return play(setup, seed, games, *others, **options)
+        return play(contest, seed, games, *others, **options)
 
-    monkeypatch.setattr(Setup, "play", spy)
+    monkeypatch.setattr(Contest, "play", spy)
     return numbers
 
 

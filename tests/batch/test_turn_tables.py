@@ -34,6 +34,6 @@ def test_tables_that_outgrow_their_first_guess_lose_nothing(monkeypatch):
     options = {"bots": "random", "seed": 1, "tables": TABLES}
     usual = sp.simulate(300, **options)
     monkeypatch.setattr("splendor.batch.tables._MARGIN", 0.3)
-    monkeypatch.setattr("splendor.batch.jobs.largest_chunk", lambda setup, log: 7)
+    monkeypatch.setattr("splendor.batch.jobs.largest_chunk", lambda contest, log: 7)
     assert_same_rows(sp.simulate(300, **options), usual, TABLES)
     assert {str(dtype) for dtype in usual.turns.dtypes} == {"int64", "Int64", "category"}

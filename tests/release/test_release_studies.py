@@ -7,7 +7,7 @@ import pytest
 import release_cases as cases
 from release_cases import RELEASE, STUDIES, frozen, keeps_order, roughly, rows, tables_of
 
-from splendor.batch.jobs import Setup
+from splendor.batch.jobs import Contest
 
 RELEASED = frozen("studies")
 
@@ -48,13 +48,13 @@ def test_the_executor_would_notice_a_game(name, tmp_path):
 def test_a_folder_plays_again_only_what_its_sums_cannot_give(tmp_path, monkeypatch):
     """They are sums over all games, which serve where every game finished."""
     shutil.copytree(cases.SAMPLES / "release-0.2.0/stalled-study", tmp_path / "old")
-    fresh, played, play = cases.stalled_study().table, set(), Setup.play
+    fresh, played, play = cases.stalled_study().table, set(), Contest.play
     assert list(fresh.groupby("players").unfinished.max() > 0) == [False, True]
 
-    def watched(setup, *arguments, **options):
-        played.add(setup.players)
-        return play(setup, *arguments, **options)
+    def watched(contest, *arguments, **options):
+        played.add(contest.players)
+        return play(contest, *arguments, **options)
 
-    monkeypatch.setattr(Setup, "play", watched)
+    monkeypatch.setattr(Contest, "play", watched)
     assert cases.stalled_study(out=tmp_path / "old").table.equals(fresh)
     assert played == {3}

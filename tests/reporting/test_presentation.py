@@ -176,7 +176,7 @@ def resumed(tmp_path_factory):
         with pytest.raises(KeyboardInterrupt):
             sp.report(path, **options)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("splendor.batch.jobs.Setup.play", lambda *_, **__: pytest.fail("it played"))
+        patch.setattr("splendor.batch.jobs.Contest.play", lambda *_, **__: pytest.fail("it played"))
         return path, sp.report(path, **options)
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 import splendor as sp
-from splendor.batch.jobs import Setup
+from splendor.batch.jobs import Contest
 from splendor.cli import main
 from splendor.studies import card_trials, repricing
 from splendor.studies.items import items_of
@@ -69,8 +69,8 @@ def test_bans_of_many_cards_at_once_measure_what_a_single_ban_does(players):
     rules = sp.Rules(cards=[*deck, prize], target_points=10)  # so the prize is always seen
     items = [item for item in items_of(rules) if item.piece.id in (1, 2, 44, 90) and item.is_card]
     with Lab("test", [], rules, 1, 1, False, None, None) as lab:
-        setup = Setup(rules, (sp.GreedyBot(),) * players)
-        effects = card_trials.ban_effects(lab, setup, items, Size(20_000, None), 0)
+        contest = Contest(rules, (sp.GreedyBot(),) * players)
+        effects = card_trials.ban_effects(lab, contest, items, Size(20_000, None), 0)
     options = {"players": players, "bot": "greedy", "rules": rules, "games": 20_000, "seed": 2}
     single = sp.card_effects(cards=[90], **options).table.iloc[0]
     assert (single.seen, single.effect > 0.1) == (1, True)

@@ -105,7 +105,7 @@ def test_default_sizes_settle_the_question(study, comparisons, sides, reach, mon
     asked, tally = {}, _lab.Lab.tally
 
     def a_few(lab, experiment, size, *rest):
-        asked[experiment.setups[0].players] = size.games
+        asked[experiment.contests[0].players] = size.games
         return tally(lab, experiment, size._replace(games=2), *rest)
 
     monkeypatch.setattr(_lab.Lab, "tally", a_few)

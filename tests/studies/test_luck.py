@@ -8,7 +8,7 @@ from helpers import buyer, random_rules
 
 import splendor as sp
 from splendor import _core as core
-from splendor.batch.jobs import Setup
+from splendor.batch.jobs import Contest
 from splendor.bots.seating import to_seats
 from splendor.studies.luck import luck_of
 from splendor.util.statistics import Estimate
@@ -17,9 +17,9 @@ SHORT = sp.Rules(target_points=6)  # few cards are turned up, so many games are 
 
 
 def played_with_luck(bots, players, games, rules):
-    setup, numbers = Setup(rules, to_seats(bots, players)), range(games)
-    played = setup.play(1, numbers, core.Flag(), log=True)
-    return played._replace(luck=luck_of(sp.StrongBot(), setup, 1, numbers, played))
+    contest, numbers = Contest(rules, to_seats(bots, players)), range(games)
+    played = contest.play(1, numbers, core.Flag(), log=True)
+    return played._replace(luck=luck_of(sp.StrongBot(), contest, 1, numbers, played))
 
 
 @pytest.mark.parametrize(

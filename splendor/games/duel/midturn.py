@@ -51,9 +51,9 @@ class Turn:
             entry.refuse(f"list up to {len(PLACES)} cards of one deck")
         return cards
 
-    def _kinds(self, key: str, usual: Sequence[str]) -> int:
+    def _kinds(self, key: str, default: Sequence[str]) -> int:
         entry = self._entry[key]
-        kinds = tuple(self._reading.counts(entry)) if entry.is_given else usual
+        kinds = tuple(self._reading.counts(entry)) if entry.is_given else default
         if len(kinds) > 1 and set(kinds) != set(_ALL_BUT_GOLD):
             entry.refuse("give one kind of token, or all but gold")
         return _bits(map(TOKENS.index, kinds))

@@ -262,7 +262,7 @@ class ExpansionsAdapter(BaseAdapter):
         )
         legal = [gems for gems in candidates if not position.why_illegal(code, pack(gems))]
         cards = bindings.gold_cards_spent(position, self._card_index[card_id], map(pack, legal))
-        usual = bindings.default_payment(position, self._card_index[card_id])
+        default = bindings.default_payment(position, self._card_index[card_id])
         order = zip(cards, legal, strict=True)
-        ranked = sorted(order, key=lambda way: (pack(way[1]) != usual, way[0], way[1].gold))
+        ranked = sorted(order, key=lambda way: (pack(way[1]) != default, way[0], way[1].gold))
         return [gems for _, gems in ranked]

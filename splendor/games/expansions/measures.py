@@ -134,7 +134,7 @@ def _restrictions(rules: Rules) -> dict[str, Restriction]:
 
 @functools.lru_cache(maxsize=64)
 def measures_for(rules: Rules) -> Measures:
-    variant, usual, added = variant_of(rules), base.MEASURES, seat_fields(rules)
+    variant, of_base, added = variant_of(rules), base.MEASURES, seat_fields(rules)
     nobles = base.NOBLES._replace(noun="location") if variant.marvel else base.NOBLES
     components = [_CARDS, _CITIES if variant.cities else nobles]
     components += [_ORIENT_CARDS] * bool(variant.orient) + [_POSTS] * bool(variant.trading_posts)
@@ -145,13 +145,13 @@ def measures_for(rules: Rules) -> Measures:
         return {name: item for name, item in items.items() if name not in absent}
 
     # Free cards and discards make the cards owned differ from the purchases.
-    own = [*usual.of_player, *tiers * bool(variant.orient), *added]
-    return usual._replace(
+    own = [*of_base.of_player, *tiers * bool(variant.orient), *added]
+    return of_base._replace(
         metrics=present(_metrics(rules)),
         of_player=[name for name in own if name not in absent],
-        of_winner=[name for name in (*usual.of_winner, *added) if name not in absent],
-        actions={**usual.actions, "buys": tiers if variant.orient else ["cards"]},
-        traits=present({**usual.traits, **{name: itemgetter(name) for name in added}}),
+        of_winner=[name for name in (*of_base.of_winner, *added) if name not in absent],
+        actions={**of_base.actions, "buys": tiers if variant.orient else ["cards"]},
+        traits=present({**of_base.traits, **{name: itemgetter(name) for name in added}}),
         restrictions=present(_restrictions(rules)),
         advice={},
         components=components,
@@ -188,8 +188,10 @@ def _purchases(adapter: Any, log: Array, games: Array) -> dict[str, Array]:
 
 
 def _logged(name: str, build: Any, added: Mapping[str, Column], absent: set[str]) -> LoggedTable:
-    usual = TABLES.logged[name].columns
-    columns = {column: kind for column, kind in {**usual, **added}.items() if column not in absent}
+    of_base = TABLES.logged[name].columns
+    columns = {
+        column: kind for column, kind in {**of_base, **added}.items() if column not in absent
+    }
 
     def chosen(adapter: Any, log: Array, games: Array) -> dict[str, Array]:
         built = build(adapter, log, games)

@@ -107,8 +107,8 @@ class Entry:
             values = [one for row in rows for one in _listed(row)]
         return [self._part(at, value) for at, value in enumerate(values)]
 
-    def number(self, low: int, high: int, usual: int = 0) -> int:
-        value = usual if self.value is None else self.value
+    def number(self, low: int, high: int, default: int = 0) -> int:
+        value = default if self.value is None else self.value
         if isinstance(value, str) and re.fullmatch(r"\s*[0-9]{1,9}\s*", value):
             value = int(value)
         with self.blamed():
