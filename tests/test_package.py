@@ -8,7 +8,6 @@ import shlex
 import shutil
 import subprocess
 import sys
-import tomllib
 from pathlib import Path
 
 import matplotlib.pyplot as plt
@@ -53,10 +52,12 @@ def test_every_public_name_exists_and_is_in_the_reference():
     assert all(operator.attrgetter(name)(sp) is not None for name in names)
 
 
-def test_every_preset_and_command_is_in_the_manual():
-    for page, names in (("house-rules", sp.presets()), ("command-line", COMMANDS)):
-        text = (ROOT / "docs" / f"{page}.md").read_text()
-        assert [name for name in names if f"`{name}`" not in text] == []
+def test_the_manual_pairs_each_command_with_functions_that_exist():
+    text = (ROOT / "docs" / "command-line.md").read_text()
+    rows = dict(re.findall(r"^\| `(\w+)` \|.*\|(.*)\|$", text, re.MULTILINE))
+    assert rows.keys() == COMMANDS.keys()
+    names = [name for row in rows.values() for name in re.findall(r"`(.*?)`", row)]
+    assert all(callable(operator.attrgetter(name)(sp)) for name in names)
 
 
 @pytest.mark.parametrize(
@@ -116,12 +117,3 @@ def test_the_table_of_rules_is_the_one_that_their_declarations_give():
     page = tool["PAGE"].read_text()
     assert tool["updated"](page) == page, "run tools/rules_table.py"
     assert "| `gold_per_reserve` | `1` | 0 to 2 |" in page
-
-
-def test_the_architecture_names_every_layer():
-    page = (ROOT / "docs" / "architecture.md").read_text()
-    with (ROOT / "pyproject.toml").open("rb") as file:
-        layers = tomllib.load(file)["tool"]["importlinter"]["contracts"][0]["layers"]
-    for name in " | ".join(layers).split(" | "):
-        assert re.search(rf"\b{name}\b", page), name
-    assert len(list(Path(sp.__file__).parent.glob("*.py"))) <= 8

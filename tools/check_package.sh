@@ -35,7 +35,7 @@ for need in project["dependencies"] + project["optional-dependencies"]["parquet"
 PYTHON
     env/bin/pip install -q -c oldest.txt "$package[test]"
     cp -r "$root"/{tests,tools,docs,examples,README.md,pyproject.toml} .
-    env/bin/pytest
+    env/bin/pytest -m "slow or not slow"
 else
     env/bin/pip install -q --no-compile "$package"
     env/bin/splendor simulate --games 1 --out run 2> error.txt && exit 1

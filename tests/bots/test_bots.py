@@ -33,7 +33,7 @@ YARDSTICK = {
 }
 
 
-@pytest.mark.rates
+@pytest.mark.slow
 @pytest.mark.parametrize(("bot", "players"), YARDSTICK)
 def test_the_fixed_bots_match_the_yardstick(bot, players):
     rounds, shares, unfinished = YARDSTICK[bot, players]
@@ -74,7 +74,7 @@ def test_greedy_buys_the_most_points_else_takes_else_reserves():
     assert_uniform(staged(DEAR, gems=0), "greedy", staged(DEAR, gems=0).legal_moves())
 
 
-@pytest.mark.rates
+@pytest.mark.slow
 def test_the_heuristic_beats_greedy_and_finishes_promptly():
     table = sp.tournament(["heuristic", "greedy"], games=4000, seed=1).table
     assert (table.bot[0], table.low[0] > 0.96) == ("heuristic", True)

@@ -104,7 +104,7 @@ def test_searching_bots_block_a_win(bot):
     assert str(dealt(rules).suggest(bot, seed=1)) == "reserve 5"
 
 
-@pytest.mark.rates
+@pytest.mark.slow
 @presets
 def test_strong_beats_greedy_finishes_and_wins_in_every_way(rules):
     wins = sp.simulate(200, bots=["greedy", "strong"], rules=rules, seed=1).seats.win[1::2]
