@@ -60,6 +60,7 @@ def test_the_manual_pairs_each_command_with_functions_that_exist():
     assert all(callable(operator.attrgetter(name)(sp)) for name in names)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if "```python\n" in p.read_text()], ids=lambda p: p.name
 )
@@ -75,6 +76,7 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
     assert names["sp"] is sp
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if "```console\n" in p.read_text()], ids=lambda p: p.name
 )
@@ -92,6 +94,7 @@ def test_the_commands_run(page, tmp_path, monkeypatch, capsys):
         assert main([*words, *size]) == 0, (line, capsys.readouterr().err)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("script", SCRIPTS, ids=lambda p: p.name)
 def test_the_scripts_run(script, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)

@@ -138,10 +138,10 @@ class GameSpec(ABC):
 
     name: ClassVar[str]  # of its folder
     stored_name: ClassVar[str]  # in files of weights
-    notation: ClassVar[Notation]
-    position: ClassVar[PositionFormat]
-    display: ClassVar[Display]
-    env: ClassVar[Encoding]
+    notation: Notation
+    position: PositionFormat
+    display: Display
+    env: Encoding
     result: ClassVar[Layout]
     event: ClassVar[Layout]  # has at least `round` and `seat`
     sparring_bots: ClassVar[Sequence[str]]  # for training; it is measured against the first

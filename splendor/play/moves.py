@@ -7,7 +7,7 @@ from splendor._pickles import public
 from splendor.decks.gems import STANDARD, Theme
 from splendor.errors import InvalidValueError, MalformedMoveError
 from splendor.games.registry import GAMES, spec_of
-from splendor.games.spec import GameAdapter
+from splendor.games.spec import GameAdapter, Notation
 from splendor.games.types import Decision, in_theme
 from splendor.rules.domains import theme_of
 from splendor.rules.presets import variant_of
@@ -16,7 +16,7 @@ from splendor.util import checks
 from splendor.util.frozen import freeze
 from splendor.util.words import listing
 
-_NOTATIONS = [game.notation for game in GAMES]
+_NOTATIONS: list[Notation] = [game.notation for game in GAMES]
 _BLANK = dict.fromkeys(("gems", "card", "tier", "noble")) | {"details": ()}
 
 

@@ -124,6 +124,7 @@ def test_the_default_expert_refuses_rules_that_its_network_plays_badly():
             judge(game)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["base", "marvel", "duel"])
 def test_the_command_and_the_functions_take_a_file(name, tmp_path, capsys):
     view, path = sp.Game(2, seed=1, rules=sp.preset(name)).view(0), tmp_path / "table.toml"

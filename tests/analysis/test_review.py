@@ -84,7 +84,8 @@ def test_the_workers_change_nothing():
     assert one.details["seats"]["result"].sum() == pytest.approx(1)
 
 
-@pytest.mark.parametrize("seed", [1, *(pytest.param(n, marks=pytest.mark.slow) for n in (2, 3))])
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", [1, 2, 3])
 def test_a_planted_blunder_comes_first(seed):
     game, planted = sp.Game(2, seed=seed, rules=SHORT), None
     while game.outcome is None:
@@ -121,6 +122,7 @@ def test_turning_up_the_winning_card_for_the_rival_is_bad_luck():
     assert sp.review(game, bot=QUICK, seed=1).table["luck"][0] < -0.3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name", ["cities+trading-posts+orient+strongholds", "marvel", "duel+counterfeiters"]
 )
@@ -169,6 +171,7 @@ def test_what_cannot_be_reviewed_is_refused(game, message):
         sp.review(game)
 
 
+@pytest.mark.slow
 def test_the_command_and_the_offer_at_the_end_of_a_match(review, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     review.game.save("game.json")

@@ -51,6 +51,7 @@ def executor(request):
     return request.getfixturevalue("processes")
 
 
+@pytest.mark.slow
 def test_runs_equal_the_local_ones(executor, tmp_path):
     call = {"games": 2500, "bots": ["heuristic"] * 3, "seed": 1, "tables": "purchases"}
     local, tables = sp.simulate(**call), ("games", "seats", "purchases")

@@ -95,6 +95,7 @@ def test_a_long_study_says_so_at_its_start(slow_clock, size, words):
         sp.first_player_advantage(2, bot="greedy", seed=1, workers=1, **size)
 
 
+@pytest.mark.slow
 def test_a_long_run_says_so_once_and_a_short_one_never(slow_clock):
     call = {"bots": "random", "rules": sp.Rules(max_rounds=1), "seed": 1, "workers": 1}
     sp.simulate(50_000, **call)

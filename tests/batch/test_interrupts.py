@@ -84,6 +84,7 @@ def test_a_second_interrupt_ends_a_wait_that_has_lasted_too_long(interrupt, monk
     assert steps == [0]
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 def test_ctrl_c_stops_work_that_would_take_hours():
     process = python("""

@@ -61,6 +61,7 @@ def test_a_stored_run_equals_one_in_memory_and_replays(tmp_path):
         assert run.replay(700).history == in_memory.replay(700).history
 
 
+@pytest.mark.slow
 def test_other_tools_read_the_files_directly(tmp_path):
     import duckdb
     import polars
@@ -159,6 +160,7 @@ def test_a_full_disk_gives_a_clear_error_and_a_folder_that_resumes(tmp_path, fai
     assert_same_rows(sp.simulate(out=tmp_path, **CALL), sp.simulate(**CALL))
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
 @pytest.mark.parametrize("stop", ["SIGKILL", "SIGINT"])
 def test_a_stopped_run_keeps_its_parts_and_resumes(tmp_path, played, stop):

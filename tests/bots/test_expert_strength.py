@@ -8,6 +8,7 @@ import splendor as sp
 QUICK = "expert:budget=1"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("players", "least"), [(2, 0.9), (3, 0.7), (4, 0.45)])
 @pytest.mark.parametrize("bot", ["strong", QUICK])
 def test_even_without_search_it_beats_the_heuristic(bot, players, least):
@@ -15,11 +16,13 @@ def test_even_without_search_it_beats_the_heuristic(bot, players, least):
     assert table.set_index("bot").low[bot] > least
 
 
+@pytest.mark.slow
 def test_search_makes_it_stronger():
     table = sp.tournament(["expert:budget=400", QUICK], games=160, seed=1).table
     assert (table.bot[0], table.low[0] > 0.5) == ("expert:budget=400", True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", [2, 3, 4])
 @pytest.mark.parametrize("bot", ["strong", QUICK])
 def test_it_finishes_promptly(bot, players):

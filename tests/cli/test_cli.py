@@ -401,6 +401,7 @@ def test_a_warning_is_one_line(run):
     assert (err.startswith("splendor: warning:"), err.count("\n")) == (True, 1)
 
 
+@pytest.mark.slow
 def test_info_and_train(run):
     facts = json.loads(run("info --format json").out)
     assert (facts["version"], facts["kernel"]) == (sp.__version__, sp.kernel())
@@ -426,6 +427,7 @@ def test_a_scheduler_plays_the_same_games(run):
 COMMAND = [sys.executable, "-m", "splendor"]
 
 
+@pytest.mark.slow
 def test_a_closed_pipe_ends_quietly():
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen(

@@ -27,9 +27,10 @@ def command(folder, variables, line, typed=""):
     return done.stdout.decode(), done.stderr.decode()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "line",
-    ["advantage --plot out.png", pytest.param("report --out out.html", marks=pytest.mark.slow)],
+    ["advantage --plot out.png", "report --out out.html"],
 )
 def test_pictures_are_drawn_under_jupyters_backend(tmp_path, line):
     command(tmp_path, JUPYTER, f"{line} --bot greedy --players 2 --games 5 --seed 1")

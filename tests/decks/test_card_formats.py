@@ -196,6 +196,7 @@ def test_sheets_and_files_named_for_their_tiers_make_one_deck(tmp_path, title):
     assert sp.read_cards(sorted(tmp_path.glob("*.csv"), reverse=True)).equals(sp.cards())
 
 
+@pytest.mark.slow
 def test_no_sheet_of_a_deck_is_left_out_in_silence(tmp_path):
     sheets = by_tier("Tier {}")
     path = workbook(tmp_path, sheets, hidden=["Tier 3"])

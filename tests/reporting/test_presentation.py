@@ -54,6 +54,7 @@ def named():
     return sp.Rules(cards=cards, noble_tiles=nobles, target_points=5)
 
 
+@pytest.mark.slow
 def test_the_report_leads_with_verdicts_and_ends_with_a_command_that_repeats_it(
     tmp_path, monkeypatch
 ):
@@ -91,6 +92,7 @@ def test_the_report_leads_with_verdicts_and_ends_with_a_command_that_repeats_it(
     assert (tmp_path / "first.html").read_text() == made.html
 
 
+@pytest.mark.slow
 def test_the_report_keeps_names_as_text_and_holds_its_rules(named, tmp_path):
     made = sp.report(
         games=3, players=2, rules=named, bot=sp.PythonBot(buyer, name=NAMES[1]), seed=1
@@ -180,6 +182,7 @@ def resumed(tmp_path_factory):
         return path, sp.report(path, **options)
 
 
+@pytest.mark.slow
 def test_a_stopped_report_goes_on_and_suggests_prices(resumed, tmp_path):
     path, made = resumed
     page, check = Page(made.html), made.studies["check"]
@@ -192,6 +195,7 @@ def test_a_stopped_report_goes_on_and_suggests_prices(resumed, tmp_path):
     assert sp.Rules(cards=tmp_path / "deck.csv") == check.found[2] != check.rules
 
 
+@pytest.mark.slow
 def test_the_report_fits_a_desktop_a_phone_and_paper(resumed):
     playwright = pytest.importorskip("playwright.sync_api")
     programs = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))

@@ -20,6 +20,7 @@ def study():
     return sp.check_cards(rules=PLANTED, games=1200, seed=1)
 
 
+@pytest.mark.slow
 def test_planted_cards_are_found_and_only_they_are_mended(study):
     table = study.table.set_index("card")
     assert list(table.index) == [90, 91, 92]
@@ -33,6 +34,7 @@ def test_planted_cards_are_found_and_only_they_are_mended(study):
     assert f"{strong.cost} in all" in study.verdict
 
 
+@pytest.mark.slow
 def test_the_mended_deck_passes_a_fresh_check(study):
     again = sp.check_cards(rules=study.found[2], games=1200, seed=2)
     assert not again.table.verdict.str.startswith("too").any()
@@ -85,6 +87,7 @@ def test_with_nothing_changed_every_card_and_noble_is_judged_and_none_is_off():
     assert study.found == {2: sp.Rules()}
 
 
+@pytest.mark.slow
 def test_nobles_are_judged_and_mended_alike(tmp_path):
     rules = sp.Rules(noble_tiles={"add": [{"red": 1, "blue": 1}, {"red": 8, "green": 8}]})
     study = sp.check_cards(rules=rules, bot="heuristic", games=4000, seed=1)

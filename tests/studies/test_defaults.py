@@ -42,6 +42,7 @@ def test_strong_plays_wherever_no_bot_is_named():
         assert "Who played" not in study.verdict
 
 
+@pytest.mark.slow
 def test_strong_gives_way_where_it_loses_and_every_result_says_so(dear, tmp_path):
     study = sp.first_player_advantage(2, games=20, rules=dear, seed=1)
     study.save(tmp_path / "study.json")
@@ -72,6 +73,7 @@ def test_strong_can_earn_its_place_outside_its_training():
     assert "trial games against" in study.verdict
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("study", [sp.strategies, sp.skill_and_luck])
 def test_work_that_needs_the_network_is_refused_with_a_command_that_runs(
     study, dear, tmp_path, monkeypatch

@@ -40,6 +40,7 @@ def test_a_preset_beside_the_base_game_has_the_metrics_that_both_have(preset):
     assert [rounds.base, rounds.value] == pytest.approx([run.games.rounds.mean() for run in runs])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("preset", PRESETS)
 def test_card_studies_cover_every_kind_of_card_and_tile(preset):
     rules = sp.preset(preset)
@@ -54,6 +55,7 @@ def test_card_studies_cover_every_kind_of_card_and_tile(preset):
     plt.close("all")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("preset", "field", "edit"),
     [
@@ -92,6 +94,7 @@ def test_the_command_sets_a_preset_beside_the_base_game_and_changes_beside_the_p
     assert "official rules of cities" in capsys.readouterr().out
 
 
+@pytest.mark.slow
 def test_the_report_takes_a_preset():
     made = sp.report(rules=sp.preset("duel"), games=4, seed=1)
     assert "<h1>Balance report for Splendor: Duel</h1>" in made.html

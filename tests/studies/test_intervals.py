@@ -77,6 +77,7 @@ def test_duels_are_corrected_for_every_pair_at_every_table_size():
     assert list(ratios) == pytest.approx([z_adjusted / z] * len(duels))
 
 
+@pytest.mark.slow
 def test_fair_means_two_one_sided_tests_at_five_percent():
     cases = set()
     for seed in (0, 2):

@@ -22,6 +22,7 @@ def played_with_luck(bots, players, games, rules):
     return played._replace(luck=luck_of(sp.StrongBot(), contest, 1, numbers, played))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("bots", "players"), [("heuristic", 2), (["heuristic", "greedy", "heuristic"], 3)]
 )
@@ -38,6 +39,7 @@ def test_any_rules(seed):
     assert (played.wins().sum(axis=1) == core.WHOLE_WIN).all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("bots", ["heuristic", ["heuristic", "random"]])
 def test_intervals_cover(bots):
     """Also where one bot nearly always wins, so that Wilson's interval would not."""
@@ -47,6 +49,7 @@ def test_intervals_cover(bots):
     assert np.mean([low <= truth <= high for low, high in bounds]) >= 0.925
 
 
+@pytest.mark.slow
 def test_each_study_narrows_its_intervals_and_keeps_its_answer():
     def studies(**options):
         options |= {"games": 500, "seed": 1}

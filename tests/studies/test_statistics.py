@@ -22,6 +22,7 @@ def assert_about_95_percent(covered):
     assert np.mean(covered) == pytest.approx(0.95, abs=3 * (0.95 * 0.05 / len(covered)) ** 0.5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("column", STUDIES)
 def test_intervals_from_real_games_cover_95_percent_of_the_time(column):
     truth = STUDIES[column](games=150_000, seed=10**6).table[column][0]
@@ -29,6 +30,7 @@ def test_intervals_from_real_games_cover_95_percent_of_the_time(column):
     assert_about_95_percent([row.low <= truth <= row.high for row in rows])
 
 
+@pytest.mark.slow
 def test_a_tournaments_intervals_treat_the_deal_as_the_unit():
     bots = ["heuristic", "heuristic:noise=0.03"]
 

@@ -91,6 +91,7 @@ def test_a_sweep_covers_the_grid():
     assert rounds[10, 5] < rounds[15, 5] == 0 < rounds[20, 4]
 
 
+@pytest.mark.slow
 def test_a_card_given_four_extra_points_comes_out_on_top():
     cards = sp.cards()
     cards.loc[cards.id == 17, "points"] += 4
@@ -261,6 +262,7 @@ def test_analysis_uses_only_what_the_seat_knows():
 HOSTILE = "$\\frac{$ <b>&\x1b"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "make",
     [

@@ -168,6 +168,7 @@ def test_bots_are_not_compared_on_what_one_could_not_judge(rules):
     assert "agree" not in study.verdict
 
 
+@pytest.mark.slow
 def test_a_report_of_few_games_asks_for_more():
     verdict = sp.report(players=2, games=8, rules=sp.Rules(gold=4), **QUICK).verdict
     assert "To do: Nothing." not in verdict

@@ -38,6 +38,7 @@ def shipped_model(players):
     return to_floats(networks.shipped().for_players(players))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_the_gradients_are_those_of_the_losses(each_kernel, players):
     features, targets, decisions = samples(random_rules(players), players)

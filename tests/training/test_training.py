@@ -26,6 +26,7 @@ def trained(tmp_path_factory):
     return sp.train_expert(tmp_path_factory.mktemp("trained"), workers=1, **SMALL)
 
 
+@pytest.mark.slow
 def test_a_stopped_training_resumes_to_the_same_weights_on_other_workers(
     trained, tmp_path, monkeypatch
 ):
@@ -51,6 +52,7 @@ def test_other_settings_are_refused_and_lose_nothing(trained):
         sp.simulate(1, players=4, bots=trained)
 
 
+@pytest.mark.slow
 def test_fine_tuning_learns_a_rule_that_the_expert_gets_wrong(tmp_path, capsys):
     rules = sp.Rules(target_points=3, noble_count=0)
     options = {"players": 2, "generations": 1, "positions": 300_000, "seed": 1}
@@ -182,6 +184,7 @@ def test_a_network_of_the_base_game_keeps_its_values_where_the_modules_add_nothi
     assert chances[0] == chances[1]
 
 
+@pytest.mark.slow
 def test_one_network_for_several_games_from_the_base_game(tmp_path):
     games = [sp.preset("cities+orient"), sp.preset("marvel")]
     options = {"players": 2, "generations": 1, "positions": 6000, "seed": 1, "progress": False}

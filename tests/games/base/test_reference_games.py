@@ -52,6 +52,7 @@ def replay_turn(game, turn):
     assert (list(player.bonuses[:5]), player.points) == (after["bonuses"], after["points"])
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not PATH.exists(), reason="no reference games; set SPLENDOR_REFERENCE_GAMES")
 def test_all_reference_games_replay():
     with gzip.open(PATH, "rt") as lines:

@@ -94,6 +94,7 @@ def test_a_deck_must_be_whole():
         sp.Game.from_deal(2, decks[::-1], [1, 2, 3, 4], rules=DUEL)
 
 
+@pytest.mark.slow
 def test_samples_agree_with_the_view_and_replay_in_every_phase():
     met, differs = set(), 0
     for seed in (1, 3, 9, 11):

@@ -83,12 +83,14 @@ def test_the_referee_knows_145_lines():
     assert len(LINES) == 145
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", BOTH, ids=lambda rules: rules.preset)
 def test_official_games(rules):
     met = sum((refereed(rules, seed) for seed in range(8)), Counter())
     assert met["target"] == 8
 
 
+@pytest.mark.slow
 def test_house_rules_reach_every_decision_and_ending():
     few = [card for card in COUNTERFEITERS.counterfeiter_cards if card.id in (9, 10, 11, 17)]
     powers = COUNTERFEITERS.replace(counterfeiter_cards=few, all_counterfeiters=True, glass=9)

@@ -8,6 +8,7 @@ from helpers import REFERENCE
 FOLDER = REFERENCE
 
 
+@pytest.mark.slow
 @pytest.mark.reference
 @pytest.mark.parametrize("name", ["duel", "counterfeiters"])
 def test_every_reference_game_replays(name):

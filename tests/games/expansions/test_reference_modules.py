@@ -220,6 +220,7 @@ class Replay:
             assert [at for at, seat in enumerate(seats) if seat.qualifies] == expected["qualified"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["modules.jsonl.gz", "marvel.jsonl.gz"])
 def test_every_option_state_and_result(name):
     for record in records(name):

@@ -87,18 +87,21 @@ def check_game(rules, players, seed, folder, every=4):
     return phases
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", GAMES)
 def test_text_gives_the_same_position(name, tmp_path):
     players = 2 if "duel" in name else 2 + GAMES.index(name) % 2
     assert {"action", "over"} <= check_game(sp.preset(name), players, 1, tmp_path)
 
 
+@pytest.mark.slow
 def test_every_step_of_the_expansions_is_met(tmp_path):
     rules = sp.preset("trading-posts+orient+strongholds").replace(posts=EASY_POSTS)
     phases = set().union(*(check_game(rules, 2, seed, tmp_path, every=50) for seed in (1, 3)))
     assert phases >= {"keep", "discard", "copy", "free", "gem", "place", "conquest", "post"}
 
 
+@pytest.mark.slow
 def test_house_rules_themes_and_empty_decks_travel_with_the_text(tmp_path):
     cards = [card for card in sp.Rules().cards if card.id % 3 == 0]
     names = ["snow", "sea", "leaf", "fire", "night"]
