@@ -21,6 +21,8 @@ JOBS = {
     "card_effects": functools.partial(sp.card_effects, bot=QUICK),
     "simulate": functools.partial(sp.simulate, bots=QUICK),
     "simulate with turns": functools.partial(sp.simulate, bots=QUICK, tables="turns"),
+    "simulate to a folder": functools.partial(sp.simulate, bots=QUICK),
+    "simulate with turns to a folder": functools.partial(sp.simulate, bots=QUICK, tables="turns"),
 }
 CHUNKS = 150
 GROWING_CHUNKS, FULL_CHUNKS = 12, 2
@@ -77,7 +79,7 @@ def chunks_of(call, client, is_enough, shortened):
 
 @pytest.mark.filterwarnings("ignore:.*at this speed")
 @pytest.mark.parametrize("name", JOBS)
-def test_cores_that_one_scheduler_feeds(benchmark, report, client, name):
+def test_cores_that_one_scheduler_feeds(benchmark, report, client, name, tmp_path):
     """A chunk's time on a worker, over the CPU time that it costs the scheduler and the client.
 
     Those two share this process. A tally's size does not depend on its games, so a study's cost
@@ -86,12 +88,14 @@ def test_cores_that_one_scheduler_feeds(benchmark, report, client, name):
     is_study = not name.startswith("simulate")
     games = 10**10 if is_study else 200_000 if "turns" in name else 10**6
     call = functools.partial(JOBS[name], games=games)
+    if "folder" in name:
+        call = functools.partial(call, games=10**9, out=tmp_path)
     if is_study:
         full = chunks_of(
             call, client, lambda seen: len(seen) >= GROWING_CHUNKS + FULL_CHUNKS, False
         )
         client.gather(client.map(time.sleep, [0.1] * 6, pure=False))  # until the workers are free
-    count = CHUNKS if is_study else 40
+    count = CHUNKS if is_study else 24 if "folder" in name else 40
     arguments = call, client, lambda seen: len(seen) >= count, is_study
     costly = benchmark.pedantic(chunks_of, arguments)[10:]
     cost = (costly[-1][2] - costly[0][2]) / (len(costly) - 1)

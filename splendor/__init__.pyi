@@ -5,6 +5,8 @@ from .analysis.analyse import Advice as Advice
 from .analysis.analyse import analyse as analyse
 from .analysis.analyse import win_chances as win_chances
 from .analysis.review import review as review
+from .batch.estimates import estimate as estimate
+from .batch.game_batch import GameBatch as GameBatch
 from .batch.run import Run as Run
 from .batch.simulation import load as load
 from .batch.simulation import simulate as simulate
@@ -16,6 +18,7 @@ from .bots.builtin import SearchBot as SearchBot
 from .bots.learned import ExpertBot as ExpertBot
 from .bots.learned import StrongBot as StrongBot
 from .bots.python import PythonBot as PythonBot
+from .bots.seating import Switch as Switch
 from .decks.building import cards as cards
 from .decks.building import nobles as nobles
 from .decks.building import read_cards as read_cards
@@ -67,6 +70,7 @@ from .studies.advantage import first_player_advantage as first_player_advantage
 from .studies.advice import usual_advice as usual_advice
 from .studies.cards import card_effects as card_effects
 from .studies.check import check_cards as check_cards
+from .studies.compare import Setup as Setup
 from .studies.compare import compare as compare
 from .studies.compare import sweep as sweep
 from .studies.handicap import fair_handicap as fair_handicap

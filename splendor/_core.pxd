@@ -44,6 +44,7 @@ cdef class Lineup:
     cdef bint has_external
     cdef list kept_alive
 
+    cdef void fill(self, Bot* bot, dict fields, Flag cancelled) except *
     cdef void* keep(self, object buffer, size_t size) except NULL
     cdef const Bot* seated(self, Ruleset rules) except NULL
     cdef const Bot* native(self, Ruleset rules) except NULL

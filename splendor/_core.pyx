@@ -12,7 +12,9 @@ from libc.stdlib cimport free
 from libc.string cimport memcpy, strcmp
 
 from splendor.engine.interface.table cimport GameTable, NetworkTable, Sizes
-from splendor.engine.interface.types cimport LOCKSTEP, MAX_PERFT_DEPTH, MOVE_LIMIT, Bot, Values
+from splendor.engine.interface.types cimport (
+    LOCKSTEP, MAX_PERFT_DEPTH, MOVE_LIMIT, NO_MOVE, Bot, Move, Values,
+)
 from splendor.engine.support.rng cimport SAMPLE_STREAM, branch, game_key
 
 cimport splendor.engine.support.machine as machine
@@ -81,6 +83,7 @@ cdef class Engine:
         cdef GameTable* table = <GameTable*>game
         cdef void* network = PyCapsule_GetPointer(network_capsule, "splendor.network_table")
         require(not self.table or strcmp(table.game, self.table.game) == 0, "another game's kernel")
+        require(table.sizes.event <= MAX_EVENT_WORDS * sizeof(uint64_t), "too large an event")
         table.network = (<const NetworkTable*>network)[0]
         self.table = table
 
@@ -118,35 +121,40 @@ cdef class Lineup:
     """The bot in each seat, for one thread at a time."""
 
     def __cinit__(self, Engine engine not None, list bots not None, Flag cancelled not None):
-        cdef Sizes sizes = engine.table.sizes
-        cdef size_t workspace
-        cdef Bot* bot
-        cdef int seat, index
+        cdef int seat
         require(0 < len(bots) <= MAX_SEATS, "too many bots or none")
         self.engine, self.kept_alive = engine, [cancelled]
         for seat in range(MAX_SEATS):
-            fields = bots[seat % len(bots)]
-            bot = &self.bots[seat]
-            bot.kind = fields["kind"]
-            bot.noise = fields.get("noise", 0)
-            bot.budget = fields.get("budget", 0)
-            bot.style_bonus = fields.get("style_bonus", 0)
-            bot.plan = fields.get("plan", 0)
-            bot.cancelled = &cancelled.is_set
-            if bot.kind in (HEURISTIC, SEARCH, STRONG, EXPERT):
-                bot.params = self.keep(fields["params"], sizes.params)
-            if bot.kind == SEARCH:
-                for index in range(RIVAL_MODELS):
-                    bot.rival_params[index] = self.keep(fields["rival_params"][index], sizes.params)
-            if bot.kind in (STRONG, EXPERT):
-                require(0 < bot.budget <= MAX_EXPERT_BUDGET, "too large a budget or none")
-                bot.network = self.keep(fields["network"], sizes.network)
-                bot.has_policy = fields["has_policy"]
-                bot.search = fields["search"]
-            if bot.kind == EXPERT:
-                workspace = engine.table.workspace_bytes(bot.budget)
-                bot.workspace = self.keep(blank_buffer(workspace), workspace)
-            self.has_external |= bot.kind == EXTERNAL
+            self.fill(&self.bots[seat], bots[seat % len(bots)], cancelled)
+
+    cdef void fill(self, Bot* bot, dict fields, Flag cancelled) except *:
+        cdef Sizes sizes = self.engine.table.sizes
+        cdef size_t workspace
+        cdef int index
+        bot.kind = fields["kind"]
+        bot.noise = fields.get("noise", 0)
+        bot.budget = fields.get("budget", 0)
+        bot.style_bonus = fields.get("style_bonus", 0)
+        bot.plan = fields.get("plan", 0)
+        bot.cancelled = &cancelled.is_set
+        if bot.kind in (HEURISTIC, SEARCH, STRONG, EXPERT):
+            bot.params = self.keep(fields["params"], sizes.params)
+        if bot.kind == SEARCH:
+            for index in range(RIVAL_MODELS):
+                bot.rival_params[index] = self.keep(fields["rival_params"][index], sizes.params)
+        if bot.kind in (STRONG, EXPERT):
+            require(0 < bot.budget <= MAX_EXPERT_BUDGET, "too large a budget or none")
+            bot.network = self.keep(fields["network"], sizes.network)
+            bot.has_policy = fields["has_policy"]
+            bot.search = fields["search"]
+        if bot.kind == EXPERT:
+            workspace = self.engine.table.workspace_bytes(bot.budget)
+            bot.workspace = self.keep(blank_buffer(workspace), workspace)
+        self.has_external |= bot.kind == EXTERNAL
+        if "then" in fields:
+            bot.until = fields["until"]
+            bot.then = <Bot*>self.keep(Buffer(bytes(sizeof(Bot))), sizeof(Bot))
+            self.fill(<Bot*>bot.then, fields["then"], cancelled)
 
     cdef void* keep(self, object buffer, size_t size) except NULL:
         require(type(buffer) is Buffer and (<Buffer>buffer).size == size, "unfitting weights")
@@ -168,6 +176,14 @@ cdef bytes log_bytes(const Log* log):
     return log.events[:log.count * log.event_bytes]
 
 
+cdef int extend(Log* log, const char* events, size_t count) except -1 nogil:
+    make_room(log, count + 1)
+    if count:
+        memcpy(log_end(log), events, count * log.event_bytes)
+    log.count += count
+    return 0
+
+
 cdef int log_deal(
     Log* log, const GameTable* table, const void* rules, const void* state
 ) except -1 nogil:
@@ -186,6 +202,10 @@ cdef int play_into(
         played = table.play_on(rules, state, bots, log_end(log), LOG_STEP)
         log.count += played
     return 0
+
+
+cdef uint64_t guess_key(uint64_t seed, uint64_t guess) noexcept nogil:
+    return branch(game_key(seed, guess), SAMPLE_STREAM)
 
 
 @cython.final
@@ -220,9 +240,7 @@ cdef class Position:
         twin.ruleset, twin.engine, twin.rules = self.ruleset, self.engine, self.rules
         twin.state, twin.start, twin.script = self.copy_of_state(), self.start, self.script
         twin.log = Log(self.log.event_bytes, NULL, 0, 0)
-        make_room(&twin.log, self.log.count + 1)
-        twin.log.count = self.log.count
-        memcpy(twin.log.events, self.log.events, self.log.count * self.log.event_bytes)
+        extend(&twin.log, self.log.events, self.log.count)
         return twin
 
     @property
@@ -269,13 +287,13 @@ cdef class Position:
     def play(self, uint32_t code, detail=None):
         """Make the move and return True, or change nothing and return False."""
         cdef uint64_t word = 0 if detail is None else detail
-        make_room(&self.log, 1)
-        cdef bint played = self.engine.table.play(
-            self.rules, self.state.data, code, NULL if detail is None else &word,
-            log_end(&self.log),
-        )
-        self.log.count += played
-        return played
+        cdef const uint64_t* given = NULL if detail is None else &word
+        cdef Move move = self.engine.table.legal_move(self.rules, self.state.data, code, given)
+        if move != NO_MOVE:
+            make_room(&self.log, 1)
+            self.engine.table.play(self.rules, self.state.data, move, given, log_end(&self.log))
+            self.log.count += 1
+        return move != NO_MOVE
 
     def seed_bots(self, uint64_t seed, uint64_t game):
         self.engine.table.seed_bots(self.rules, self.state.data, game_key(seed, game))
@@ -285,10 +303,12 @@ cdef class Position:
         cdef const Bot* bots = lineup.native(self.ruleset)
         cdef Buffer state = self.copy_of_state()
         cdef uint32_t code
+        cdef Move move
         require(not table.is_over(state.data), "a finished game")
         table.seed_bots(self.rules, state.data, game_key(seed, 0))
         with nogil:
-            code = table.suggest(self.rules, state.data, bots)
+            move = table.suggest(self.rules, state.data, bots)
+            code = table.code_of(self.rules, state.data, move)
         return self.ruleset.moves[<object>code]
 
     def chances(self, Lineup lineup not None, uint64_t seed, uint64_t guess):
@@ -312,30 +332,17 @@ cdef class Position:
             play_into(&twin.log, twin.engine.table, twin.rules, twin.state.data, bots)
         return twin
 
-    def try_move(
-        self, Lineup lineup not None, uint32_t code, uint64_t seed, uint64_t first, int count
-    ):
-        """The mover's twelfths of a win after the move, in each of a range of sampled worlds."""
-        cdef const Bot* bots = lineup.native(self.ruleset)
-        cdef bytes shares = PyBytes_FromStringAndSize(NULL, count)
-        cdef uint8_t* cells = <uint8_t*>PyBytes_AS_STRING(shares)
-        cdef Buffer state = self.copy_of_state()
-        cdef bint is_legal
-        with nogil:
-            is_legal = self.engine.table.try_move(
-                self.rules, state.data, bots, code, seed, first, count, cells
-            )
-        require(is_legal, "an illegal move")
-        return shares
-
     def determinized(self, int viewer, uint64_t seed, uint64_t guess):
         """A copy in which all that the viewer cannot see is drawn afresh, in the log too."""
         require(0 <= viewer < self.ruleset.players, "an unknown seat")
+        cdef const GameTable* table = self.engine.table
         cdef Position twin = self.copy()
+        cdef Buffer unseen = blank_buffer(self.state.size)
         twin.script = None
-        self.engine.table.determinize(
-            self.rules, twin.state.data, viewer, branch(game_key(seed, guess), SAMPLE_STREAM),
-            twin.log.events, twin.log.count,
+        table.gather(self.rules, self.state.data, viewer, unseen.data)
+        table.sample(self.rules, unseen.data, viewer, guess_key(seed, guess), twin.state.data)
+        table.rewrite_log(
+            self.rules, self.state.data, twin.state.data, twin.log.events, twin.log.count
         )
         return twin
 
@@ -345,129 +352,7 @@ cdef class Position:
         return self.engine.table.perft(self.rules, self.state.data, depth)
 
 
-# A range of games, played without the GIL.
-
-cdef enum:
-    LOCKSTEP_ROOM = 171  # events after the opening; an odd number spreads the logs over the cache
-
-
-def play_games(
-    Ruleset rules not None, Lineup lineup not None, uint64_t seed, uint64_t first, int count
-):
-    """The Result of every seat in a range of games."""
-    cdef const GameTable* table = rules.engine.table
-    cdef const Bot* bots = lineup.native(rules)
-    cdef Py_ssize_t game_bytes = rules.players * table.sizes.result
-    cdef bytes results = PyBytes_FromStringAndSize(NULL, count * game_bytes)
-    cdef char* rows = PyBytes_AS_STRING(results)
-    cdef Buffer states = blank_buffer(LOCKSTEP * table.sizes.state)
-    with nogil:
-        table.play_batch(
-            rules.rules.data, rules.initial.data, bots, seed, first, count, states.data, rows
-        )
-    return results
-
-
-def play_logged_games(
-    Ruleset rules not None, Lineup lineup not None, uint64_t seed, uint64_t first, int count
-):
-    """The same Results, all the Events, and as 64-bit integers where each game's Events end."""
-    cdef const GameTable* table = rules.engine.table
-    cdef const Bot* bots = lineup.native(rules)
-    cdef Py_ssize_t game_bytes = rules.players * table.sizes.result
-    cdef bytes results = PyBytes_FromStringAndSize(NULL, count * game_bytes)
-    cdef bytes boundaries = PyBytes_FromStringAndSize(NULL, <Py_ssize_t>count * 8)
-    cdef char* rows = PyBytes_AS_STRING(results)
-    cdef uint64_t* ends = <uint64_t*>PyBytes_AS_STRING(boundaries)
-    cdef int room = table.sizes.opening_events + LOCKSTEP_ROOM
-    cdef Buffer states = blank_buffer(LOCKSTEP * table.sizes.state)
-    cdef Buffer logs = blank_buffer(LOCKSTEP * room * table.sizes.event)
-    cdef const void* ruleset = rules.rules.data
-    cdef Log log = Log(table.sizes.event, NULL, 0, 0)
-    cdef int counts[LOCKSTEP]
-    cdef int together
-    cdef uint64_t key
-    cdef Py_ssize_t at, game = 0
-    cdef char* state
-    cdef char* own
-    try:
-        with nogil:
-            while game < count:
-                together = min(<int>LOCKSTEP, count - game)
-                for at in range(together):
-                    state = <char*>states.data + at * table.sizes.state
-                    own = <char*>logs.data + at * room * log.event_bytes
-                    key = game_key(seed, first + game + at)
-                    table.deal(ruleset, rules.initial.data, state, key)
-                    counts[at] = table.log_opening(ruleset, state, own)
-                table.play_logged_lockstep(
-                    ruleset, states.data, together, bots, logs.data, room, counts
-                )
-                for at in range(together):
-                    state = <char*>states.data + at * table.sizes.state
-                    own = <char*>logs.data + at * room * log.event_bytes
-                    make_room(&log, counts[at])
-                    memcpy(log_end(&log), own, counts[at] * log.event_bytes)
-                    log.count += counts[at]
-                    play_into(&log, table, ruleset, state, bots)
-                    table.summarise(ruleset, state, rows + game * game_bytes)
-                    ends[game] = log.count
-                    game += 1
-        return results, log_bytes(&log), boundaries
-    finally:
-        free(log.events)
-
-
-def measure_luck(
-    Ruleset rules not None, Buffer network not None, uint64_t seed, uint64_t first,
-    bytes events not None, bytes boundaries not None,
-):
-    """Each seat's luck, as 32-bit integers out of CERTAIN, in the logs of a range of games."""
-    cdef const GameTable* table = rules.engine.table
-    cdef const uint64_t* ends = <const uint64_t*>PyBytes_AS_STRING(boundaries)
-    cdef const char* log = PyBytes_AS_STRING(events)
-    cdef Py_ssize_t game, count = len(boundaries) // 8
-    cdef bytes luck = PyBytes_FromStringAndSize(NULL, count * rules.players * sizeof(int32_t))
-    cdef int32_t* rows = <int32_t*>PyBytes_AS_STRING(luck)
-    cdef uint64_t start = 0
-    require(network.size == table.sizes.network, "weights of another shape")
-    require(count and ends[count - 1] * table.sizes.event == <size_t>len(events), "another log")
-    with nogil:
-        for game in range(count):
-            table.measure_luck(
-                network.data, rules.rules.data, rules.initial.data, game_key(seed, first + game),
-                log + start * table.sizes.event, ends[game] - start, rows + game * rules.players,
-            )
-            start = ends[game]
-    return luck
-
-
-# A run's tables.
-
-cdef tuple table_rows(Engine engine, log, games, facts, bint of_turns):
-    cdef const GameTable* table = engine.table
-    cdef size_t count = len(games), size = table.sizes.turn if of_turns else table.sizes.purchase
-    cdef row_types.Chunk chunk = row_types.Chunk(
-        count,
-        memory_of(log, count * table.sizes.event, False),
-        <const int64_t*>memory_of(games, count * sizeof(int64_t), False),
-        <row_types.ByIndex*>memory_of(facts, MAX_FACTS * sizeof(row_types.ByIndex), False),
-    )
-    cdef bytes content = PyBytes_FromStringAndSize(NULL, (count + 2) * size)
-    cdef char* first = PyBytes_AS_STRING(content) + size
-    with nogil:
-        count = table.write_turns(chunk, first) if of_turns else table.write_purchases(chunk, first)
-    return content, count
-
-
-def turn_rows(Engine engine not None, log, games, facts):
-    """Memory that holds a spare row and then the game's TurnRows, and their number."""
-    return table_rows(engine, log, games, facts, True)
-
-
-def purchase_rows(Engine engine not None, log, games, facts):
-    return table_rows(engine, log, games, facts, False)
-
-
+include "engine/runs.pxi"
 include "engine/training.pxi"
+include "engine/batches.pxi"
 include "engine/environments.pxi"

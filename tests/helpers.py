@@ -133,3 +133,17 @@ def first_move(view, moves, rng):
 
 def buyer(view, moves, rng):
     return rng.choice([move for move in moves if move.kind == "buy"] or moves)
+
+
+ALL_MODULES = "cities+trading-posts+orient+strongholds"
+SOME_GAMES = ["base", ALL_MODULES, "marvel", "duel+counterfeiters"]
+
+
+def views_along(name, seed, bot="random", players=2, **rules):
+    """The mover's view before each decision of one game."""
+    game = sp.Game(players, seed=seed, rules=sp.preset(name).replace(**rules))
+    views = []
+    for move in game.playout(bot, seed=seed).history:
+        views.append(game.view(game.seat))
+        game.play(move)
+    return views

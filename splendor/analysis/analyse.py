@@ -1,9 +1,9 @@
 """Which move is best here, and who is winning?"""
 
+import functools
 import html
 import math
-import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -15,6 +15,7 @@ from splendor._core import WHOLE_WIN
 from splendor._pickles import public
 from splendor._version import __version__
 from splendor.analysis.judge import Judge, Stage, calibrated, default_expert, halving
+from splendor.analysis.lines import PLAYOUTS, Lines
 from splendor.analysis.plan import plan_after
 from splendor.analysis.proofs import Proofs, proven, settled
 from splendor.batch.dispatch import Runner
@@ -22,14 +23,14 @@ from splendor.batch.jobs import Contest
 from splendor.batch.progress import one_bar
 from splendor.bots.base import Bot
 from splendor.bots.learned import ExpertBot
-from splendor.bots.python import PythonBot
+from splendor.bots.python import python_bots
 from splendor.bots.seating import BotLike, lineup, to_expert, to_seats
 from splendor.errors import InvalidValueError
-from splendor.play.game import Game, View, play_out
+from splendor.play.game import View
 from splendor.play.moves import Move
-from splendor.play.playing import interruptibly, make_move
-from splendor.play.position import PartialView, world_of
-from splendor.play.position import position as read_position
+from splendor.play.playing import interruptibly
+from splendor.play.position import PartialView, Source, as_view, world_of
+from splendor.play.starts import Starts
 from splendor.util import checks
 from splendor.util.statistics import NOTHING_YET, Estimate, Tally, half_width, within
 
@@ -42,13 +43,20 @@ _COLUMNS = ("move", "win_rate", "low", "high", "behind", "behind_low", "behind_h
 
 @public
 class Advice(pd.DataFrame):  # type: ignore[misc]
-    """A table of moves that prints its plan. A table made from it is a plain one."""
+    """A table of moves that prints its reasons. A table made from it is a plain one."""
 
     def __repr__(self) -> str:
-        return f"{super().__repr__()}\n\n{self.attrs.get('plan_text', '')}".rstrip()
+        figures = pd.DataFrame(self).drop(columns="why", errors="ignore")
+        return "\n".join([repr(figures), "", *reasons(self)]).rstrip()
 
     def _repr_html_(self) -> str:
-        return f"{super()._repr_html_() or ''}<p>{html.escape(self.attrs.get('plan_text', ''))}</p>"
+        lines = "".join(f"<p>{html.escape(line)}</p>" for line in reasons(self))
+        return f"{super()._repr_html_() or ''}{lines}"
+
+
+def reasons(table: pd.DataFrame) -> list[str]:
+    """The threats, and the plan behind the best move."""
+    return [*table.attrs.get("threats", ()), *filter(None, [table.attrs.get("plan_text")])]
 
 
 @dataclass(frozen=True)
@@ -61,32 +69,22 @@ class _PlayOut:
     bots: tuple[Bot, ...]
     seed: int
     first_chunk = 1
-
-    @property
-    def largest_chunk(self) -> int:
-        return 64 if isinstance(self.view, PartialView) else 4096
+    largest_chunk = 1024
 
     @property
     def calls_python(self) -> bool:
-        return any(isinstance(bot, PythonBot) for bot in self.bots)
+        return bool(python_bots(self.bots))
 
-    def _with_python_bots(self, move: Move, world: int, cancelled: core.Flag) -> int:
-        adapter, position = self.view._adapter, world_of(self.view, self.seed, world)
-        make_move(adapter, position, move)
-        place = f"playout {world} after '{move}' in an analysis with seed {self.seed}"
-        end = play_out(Game._at(adapter, position), self.bots, self.seed, world, cancelled, place)
-        return end._position.shares()[self.view.seat]
+    @functools.cached_property
+    def _contests(self) -> dict[Move, Contest]:
+        starts = {move: Starts([self.view], [Move(move._text)]) for move in self.moves}
+        return {move: Contest(self.view.rules, self.bots, one) for move, one in starts.items()}
 
-    def _shares(self, move: Move, worlds: range, cancelled: core.Flag) -> Sequence[int]:
-        view, seed = self.view, self.seed
+    def _shares(self, move: Move, worlds: range, cancelled: core.Flag) -> Any:
         if move in self.proofs:
             return [WHOLE_WIN * self.proofs[move]] * len(worlds)
-        if self.calls_python:
-            return [self._with_python_bots(move, world, cancelled) for world in worlds]
-        bots, code = lineup(view._adapter, self.bots, cancelled), view._adapter.codes[move._text]
-        if isinstance(view, PartialView):  # each world has its own guess at the bought cards
-            return [world_of(view, seed, n).try_move(bots, code, seed, n, 1)[0] for n in worlds]
-        return list(view._position.try_move(bots, code, seed, worlds.start, len(worlds)))
+        played = self._contests[move].play(self.seed, worlds, cancelled)
+        return played.results["twelfths"][:, self.view.seat]
 
     def __call__(self, worlds: range, cancelled: core.Flag) -> Tally:
         shares = [self._shares(move, worlds, cancelled) for move in self.moves]
@@ -116,19 +114,6 @@ class _Search:
             for move in self.moves
         ]
         return Tally.of(np.rint(np.array(chances) * core.CERTAIN), products=True)
-
-
-Source = Game | View | checks.PathLike | Mapping[str, Any]
-
-
-def _as_known(position: object) -> View:
-    if isinstance(position, str | os.PathLike | Mapping):
-        return read_position(position)
-    if not isinstance(position, Game | View):
-        raise InvalidValueError(
-            f"position must be a Game, a View or a typed position, not {checks.show(position)}"
-        )
-    return position.view(position.seat) if isinstance(position, Game) else position
 
 
 class _Sample(NamedTuple):
@@ -252,9 +237,11 @@ def analyse(
     The intervals say where 95% of other seeds would put a figure.
 
     Columns: `move`, `win_rate`, `low`, `high`, and `behind` the first row with `behind_low` and
-    `behind_high`. `attrs` says what made them. `position` may be anything that `position` reads.
+    `behind_high`. `why` is the likeliest line in the two rounds after the move.
+    `attrs["threats"]` has a sentence for each rival that is about to score or to win, and the rest
+    of `attrs` says what made the table. `position` may be anything that `position` reads.
     """
-    view = _as_known(position)
+    view = as_view("position", position)
     moves = view.legal_moves()
     if not moves:
         reason = "the game is over" if view.outcome else "it is not the viewer's turn"
@@ -275,7 +262,11 @@ def analyse(
             play = _PlayOut(view, moves, proofs, bots, seed)
             samples = [_sample(play, range(playouts or _PLAYOUTS), runner)]
     table = _ranked(samples, proofs)
+    lines = Lines(view, moves, bots, seed, min(PLAYOUTS, playouts or PLAYOUTS) if bot else PLAYOUTS)
+    lines.heed(proofs)
+    table["why"] = table["move"].map({str(move): lines.after(move) for move in moves})
     table.attrs = {"seed": seed, "bots": tuple(map(str, bots)), "version": __version__}
+    table.attrs["threats"] = lines.threats()
     return with_plan(view, table) if bot is None else table
 
 
@@ -287,7 +278,7 @@ def win_chances(
 
     In a `Game`, that is the seat to move.
     """
-    view, first = _as_known(position), checks.seed_or_fresh(seed)
+    view, first = as_view("position", position), checks.seed_or_fresh(seed)
     if bot is None:
         bot = default_expert(view.rules, len(view.players), "judging a position")
     expert = to_expert("bot", bot)

@@ -12,7 +12,8 @@ from splendor._core import WHOLE_WIN
 from splendor._pickles import public
 from splendor._version import __version__
 from splendor.analysis.judge import Judge, Stage, default_expert, halving
-from splendor.analysis.proofs import proven, settled
+from splendor.analysis.lines import Lines
+from splendor.analysis.proofs import Proofs, proven, settled
 from splendor.batch.dispatch import Runner
 from splendor.batch.jobs import AbandonedError, Contest
 from splendor.bots.learned import ExpertBot
@@ -25,6 +26,7 @@ from splendor.play.playing import generator, make_move
 from splendor.play.position import world_of
 from splendor.play.story import positions_of
 from splendor.plots.chart import Chart
+from splendor.studies import review_page
 from splendor.studies.study import Review
 from splendor.util import checks
 from splendor.util.arrays import Array
@@ -51,6 +53,7 @@ class _Judged(NamedTuple):
     options: dict[Move, Array]  # each seat's chance after the leading moves, the best first
     luck: Array  # for each seat
     error: Array  # what the move did for each seat, against the best
+    why: str  # the line that follows the move
 
 
 @dataclass(frozen=True)
@@ -75,7 +78,8 @@ class _JudgeDecisions:
         for number in numbers:
             before, move = board.view(board.seat), moves[number] if number < len(moves) else None
             seed = generator(self.seed, number, before.viewer).getrandbits(64)
-            estimates, options = _leading_moves(judges, before, move, seed)
+            estimates, options, proofs = _leading_moves(judges, before, move, seed)
+            why = _lines(before, [move], self.expert, seed, proofs).after(move) if move else ""
             luck, error = np.zeros((2, board._adapter.players))
             if move is not None:
                 error += options[move] - next(iter(options.values()))
@@ -84,13 +88,13 @@ class _JudgeDecisions:
                 luck += _luck(judge, before, move, estimates[move], after, seed)
             if cancelled.is_set:
                 raise AbandonedError
-            judged.append(_Judged(options, luck, error))
+            judged.append(_Judged(options, luck, error, why))
         return judged
 
 
 def _leading_moves(
     judges: Mapping[float, Judge], view: View, made: Move | None, seed: int
-) -> tuple[dict[Move, Array], dict[Move, Array]]:
+) -> tuple[dict[Move, Array], dict[Move, Array], Proofs]:
     """Each seat's chance after them: as judged, and then with what is proven, the best first."""
     estimates: dict[Move, Array] = {}
 
@@ -103,7 +107,26 @@ def _leading_moves(
     proofs = proven(view, leading, seed)
     options = {move: settled(estimates[move], view.viewer, proofs.get(move)) for move in leading}
     leading.sort(key=lambda move: (-options[move][view.viewer], move != made))
-    return estimates, {move: options[move] for move in leading}
+    return estimates, {move: options[move] for move in leading}, proofs
+
+
+def _lines(view: View, moves: list[Move], expert: ExpertBot, seed: int, proofs: Proofs) -> Lines:
+    lines = Lines(view, moves, [expert] * view._adapter.players, seed)
+    lines.heed(proofs)
+    return lines
+
+
+def _explained(
+    points: pd.DataFrame, views: Sequence[View], expert: ExpertBot, seed: int
+) -> pd.DataFrame:
+    """The turning points, with what was threatened and what the best move leads to."""
+    threats, whys = [], []
+    for decision, best in zip(points["decision"], points["best"], strict=True):
+        view, moves = views[decision], views[decision].legal_moves()
+        lines = _lines(view, moves, expert, seed, proven(view, moves, seed))
+        threats.append(" ".join(lines.threats()))
+        whys.append(lines.after(Move(best, rules=view.rules)))
+    return points.assign(threats=threats, best_why=whys)
 
 
 def _reveals(before: View, move: Move, after: View, seed: int) -> bool:
@@ -152,11 +175,13 @@ def _decisions(
     views: Sequence[View], moves: Sequence[Move], judged: Sequence[_Judged]
 ) -> pd.DataFrame:
     rows = []
-    for view, move, (options, luck, _) in zip(views, moves, judged, strict=False):
+    for view, move, (options, luck, _, why) in zip(views, moves, judged, strict=False):
         best, seat = next(iter(options)), view.viewer
         chance, loss = options[best][seat], options[best][seat] - options[move][seat]
-        rows.append((view.round, seat, str(move), str(best), chance, max(loss, 0.0), luck[seat]))
-    return pd.DataFrame(rows, columns=_COLUMNS)
+        rows.append(
+            (view.round, seat, str(move), str(best), chance, max(loss, 0.0), luck[seat], why)
+        )
+    return pd.DataFrame(rows, columns=[*_COLUMNS, "why"])
 
 
 def _seats(table: pd.DataFrame, chances: Array, judged: Sequence[_Judged]) -> pd.DataFrame:
@@ -236,7 +261,7 @@ def _verdict(game: Game, table: pd.DataFrame, details: Mapping[str, pd.DataFrame
         worst = details["turning_points"].iloc[0]
         yield (
             f"The costliest decision was {_at(worst)}, which cost {100 * worst['loss']:.0f}; "
-            f"'{worst['best']}' was better."
+            f"'{worst['best']}' was better. {review_page.reasons(worst)}"
         )
     draw = table.loc[table["luck"].abs().idxmax()]
     if abs(draw["luck"]) >= _NOTABLE_LUCK:
@@ -259,10 +284,12 @@ def review(
     """Judge each decision of a game, or of its record, from only what the mover knew.
 
     A row has `round`, `seat`, `move`, `best`, the mover's `chance` before it, the `loss` of chance
-    against `best`, and the `luck` that the cards then turned up brought the mover.
+    against `best`, and the `luck` that the cards then turned up brought the mover. `why` is the
+    likeliest line after the move.
     `details["seats"]` splits each seat's `result` into `start`, `skill` and `luck`, and sums its
     `loss`. `unforeseen` is the part of its skill that no seat's losses explain.
-    `details["turning_points"]` has the costliest decisions, each with its `board`. A larger
+    `details["turning_points"]` has the costliest decisions, each with its `board`, the rivals'
+    `threats`, and the line after the best move as `best_why`. A larger
     budget, as in `bot="expert:budget=20000"`, judges more deeply and takes longer.
     """
     whole, seed = _as_game(game), checks.seed_or_fresh(seed)
@@ -285,6 +312,7 @@ def review(
             advance(len(chunk))
     table = _decisions(views, moves, judged)
     details = _details(table, views, judged)
+    details["turning_points"] = _explained(details["turning_points"], views, expert, seed)
     return Review(
         title="Review of a game",
         table=table,

@@ -9,7 +9,7 @@ from typing import Any
 from splendor.batch import folders
 from splendor.bots.base import Bot
 from splendor.bots.globals import digests_of
-from splendor.bots.python import PythonBot
+from splendor.bots.python import python_bots
 from splendor.bots.versions import default_version
 from splendor.errors import StorageError
 from splendor.util.words import listing, printable
@@ -28,8 +28,8 @@ class Definitions:
             self._digests = {entry: dict(own) for entry, own in manifest.get(KEY, {}).items()}
         self._watched: dict[str, Callable[..., Any]] = {}
         self._next_check = 0.0
-        for bot in {bot._stored_name(): bot for bot in bots}.values():
-            if not (isinstance(bot, PythonBot) and bot._has_default_version):
+        for bot in {bot._stored_name(): bot for bot in python_bots(bots)}.values():
+            if not bot._has_default_version:
                 continue
             if changed := self._watch(bot._stored_name(), bot.choose):
                 raise StorageError(

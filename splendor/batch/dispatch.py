@@ -42,7 +42,7 @@ class Runner:
         if is_dask_client(executor) and executor.asynchronous:
             raise InvalidValueError("executor must be a Dask Client without asynchronous=True")
         self._executor = executor
-        self._uses_threads = executor is None or isinstance(executor, ThreadPoolExecutor)
+        self.uses_threads = executor is None or isinstance(executor, ThreadPoolExecutor)
         self._forewarned: set[str] = set()
 
     def threads(self, *, calls_python: bool = False) -> int:
@@ -56,7 +56,7 @@ class Runner:
 
     @property
     def _chunk_seconds(self) -> float:
-        if self._uses_threads:
+        if self.uses_threads:
             return _THREAD_SECONDS
         is_nearby = isinstance(self._executor, ProcessPoolExecutor)
         return _PROCESS_SECONDS if is_nearby else _CLUSTER_SECONDS
@@ -111,13 +111,15 @@ class Runner:
         digest: Callable[[range, Any], Any] = lambda games, played: played,
         *,
         adds_up: bool = False,
+        seconds: float | None = None,
     ) -> Iterator[Iterator[tuple[range, Any]]]:
         """Chunks in order, each with `digest` of what it gave. Leaving cancels the rest.
 
         On threads `digest` runs in the worker, so it must be safe for disjoint chunks. If what the
-        job gives `adds_up` with `+`, a worker elsewhere sums many pieces before it answers.
+        job gives `adds_up` with `+`, a worker elsewhere sums many pieces before it answers, and
+        `seconds` replaces the time that its chunks should take.
         """
-        if self._uses_threads:
+        if self.uses_threads:
 
             def work(chunk: range, cancelled: core.Flag) -> Any:
                 return digest(chunk, job(chunk, cancelled))
@@ -129,6 +131,6 @@ class Runner:
                 yield chunks
         else:
             job = Summed(job) if adds_up else job
-            chunks = in_order(self._elsewhere(job), job, games, self._chunk_seconds)
+            chunks = in_order(self._elsewhere(job), job, games, seconds or self._chunk_seconds)
             with contextlib.closing(chunks):
                 yield ((chunk, digest(chunk, played)) for chunk, played in remote.checked(chunks))

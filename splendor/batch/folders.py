@@ -17,7 +17,7 @@ from splendor.util.checks import check_version
 
 MANIFEST = "manifest.json"
 LOCK = ".splendor-lock"
-FORMAT_VERSIONS = {"run": 1, "study": 1, "training": 2}
+FORMAT_VERSIONS = {"run": 2, "study": 1, "training": 2}
 _MAX_MANIFEST_BYTES = 500_000_000
 _LITTER = {".DS_Store", "Thumbs.db", "desktop.ini", ".ipynb_checkpoints"}
 
@@ -39,6 +39,7 @@ def read_manifest(folder: Path, kind: str) -> dict[str, Any] | None:
 
 
 def write_manifest(folder: Path, kind: str, content: Mapping[str, Any]) -> None:
+    """`content` may name an earlier version, if it needs nothing of the later ones."""
     header = {
         "format": f"splendor-{kind}",
         "format_version": FORMAT_VERSIONS[kind],

@@ -1,6 +1,7 @@
 """The Parquet files of a run. A part is a range of games, with one file in each table's folder."""
 
 import hashlib
+import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -36,6 +37,10 @@ class Part(NamedTuple):
         return folder / table / f"part-{self.first_game:016d}.parquet"
 
 
+def _draft(folder: Path, first_game: int, token: str) -> Path:
+    return folder / f".{token}-{first_game}{files.TEMPORARY}"
+
+
 def _to_arrow(table: str, columns: Columns, layout: Tables) -> Any:
     arrays = {}
     for name, kind in layout.schemas[table].items():
@@ -61,15 +66,24 @@ def _encode(table: str, columns: Columns, layout: Tables) -> Any:
     return sink.getvalue()
 
 
-def write_part(folder: Path, games: range, tables: Mapping[str, Columns], layout: Tables) -> Part:
-    """All the part's files, or none of them."""
-    encoded = {table: _encode(table, columns, layout) for table, columns in tables.items()}
-    digests = {table: hashlib.sha256(content).hexdigest() for table, content in encoded.items()}
-    part = Part(games.start, len(games), digests)
-    for table, content in encoded.items():
-        with files.replacing(part.path(folder, table)) as file:
+def write_part(
+    folder: Path, games: range, tables: Mapping[str, Columns], layout: Tables, token: str
+) -> Part:
+    """As drafts, which no reader of the folder sees. `token` tells one writer's from another's."""
+    digests = {}
+    for table, columns in tables.items():
+        content = _encode(table, columns, layout)
+        digests[table] = hashlib.sha256(content).hexdigest()
+        with _draft(folder / table, games.start, token).open("wb") as file:
             file.write(content)
-    return part
+            file.flush()
+            os.fsync(file.fileno())
+    return Part(games.start, len(games), digests)
+
+
+def publish(folder: Path, part: Part, token: str) -> None:
+    for table in part.sha256:
+        os.replace(_draft(folder / table, part.first_game, token), part.path(folder, table))
 
 
 def damage(folder: Path, part: Part, tables: Iterable[str]) -> str | None:

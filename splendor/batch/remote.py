@@ -28,7 +28,7 @@ from splendor.util import data
 
 _CACHED = type(functools.cache(abs))
 _REGISTRY_LOCK = threading.Lock()  # cloudpickle has one registry for the whole process
-_PROTOCOL = 3  # changes with the classes that a pickled job or its result names
+_PROTOCOL = 4  # changes with the classes that a pickled job or its result names
 
 
 @functools.cache

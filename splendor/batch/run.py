@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from splendor import _core as core
 from splendor._pickles import public
 from splendor.batch.tables import Columns, Tables
 from splendor.bots.base import Bot
@@ -13,6 +14,7 @@ from splendor.display.summary import Grid, Summary, as_html, origin_of
 from splendor.errors import InvalidValueError, SplendorError
 from splendor.play.game import Game
 from splendor.play.moves import adapter_for
+from splendor.play.starts import Starts
 from splendor.rules.rules import Rules
 from splendor.util import checks
 from splendor.util.statistics import Estimate
@@ -37,6 +39,7 @@ class Origin:
     seed: int
     games: range
     tables: tuple[str, ...]
+    starts: Starts | None = None
 
 
 @public
@@ -48,11 +51,15 @@ class Run:
         self._tables: dict[str, pd.DataFrame] = {}
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_origin": vars(self._origin)}
+        starts = self._origin.starts
+        return vars(self) | {
+            "_origin": vars(self._origin) | {"starts": starts and starts.__getstate__()}
+        }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if "_source" in state:
-            state["_origin"] = Origin(**state["_origin"])
+            starts = state["_origin"].pop("starts")
+            state["_origin"] = Origin(**state["_origin"], starts=starts and Starts(**starts))
         else:  # a released pickle holds a partial, whose arguments are the source
             first, *_, last = state.pop("_read_table").args
             state["_source"] = first if isinstance(first, dict) else (first, [*map(tuple, last)])
@@ -98,6 +105,16 @@ class Run:
         return self._table("purchases")
 
     @property
+    def states(self) -> "pd.DataFrame":
+        """A row before each turn, if the run was made with `tables="states"`."""
+        return self._table("states")
+
+    @property
+    def offers(self) -> "pd.DataFrame":
+        """A row for each card on offer before each turn, if made with `tables="offers"`."""
+        return self._table("offers")
+
+    @property
     def version(self) -> str:
         """Of the package that played it."""
         return self._origin.version
@@ -138,6 +155,12 @@ class Run:
         numbers = self._origin.games
         game = checks.whole_number("game", game, numbers.start, numbers.stop - 1)
         start = Game(self.players, seed=self.seed, rules=self.rules, number=game)
+        if (starts := self._origin.starts) is not None:
+            batch = core.Batch(start._adapter.encoder, 1, True)
+            batch.begin(
+                self.seed, game, starts.native(start._adapter, self.seed, range(game, game + 1))
+            )
+            start = Game._at(start._adapter, batch.position(0), None, game)
         return start.playout(self._replaying_bots(bots), seed=self.seed)
 
     def _replaying_bots(self, given: object) -> Sequence[Bot]:
@@ -190,6 +213,13 @@ def _seat_row(run: Run, seat: int, means: list[str]) -> list[str]:
 
 def summarise(run: Run) -> Summary:
     title = f"{counted(len(run), 'game')} of {run.players} players"
+    if starts := run._origin.starts:
+        title += f", from {counted(len(starts.views), 'position')}"
+        title += (
+            f" after '{starts.adapter.shown(move)}'"
+            if len(starts.moves) == 1 and (move := starts.moves[0])
+            else ""
+        )
     origin = origin_of(run.seed, run.rules, run.bots, run.bot_versions, run.version)
     tables = f"Tables: {', '.join(run._origin.tables)}."
     if not 0 < len(run) <= _MOST_GAMES:

@@ -7,10 +7,12 @@ from splendor._pickles import public
 from splendor._version import __version__
 from splendor.batch.dispatch import Runner
 from splendor.batch.folders import bot_or_default
-from splendor.batch.jobs import Contest, GamesJob, Played
+from splendor.batch.jobs import Contest
 from splendor.batch.run import Origin, Run
-from splendor.batch.tables import Columns, GrowingTables, Tables, table_names
+from splendor.batch.tables import Chunk, Columns, GrowingTables, Tables, TablesJob, table_names
 from splendor.bots.seating import BotLike, resumable, to_seats
+from splendor.errors import InvalidValueError
+from splendor.play.starts import MoveLike, StartLike, starts_of
 from splendor.rules.rules import Rules, rules_or_official
 from splendor.util import checks
 from splendor.util.memory import require_room
@@ -25,6 +27,8 @@ def simulate(
     rules: Rules | None = None,
     seed: int | None = None,
     first_game: int = 0,
+    start: StartLike | None = None,
+    first_move: MoveLike | Sequence[MoveLike] = None,
     tables: str | Sequence[str] = (),
     workers: int | None = None,
     progress: bool | None = None,
@@ -35,7 +39,13 @@ def simulate(
 
     `bots` is one for all seats or one for each; `players` defaults to their number, or 2.
     The default bot is `strong`, unless it loses a short match under these `rules`.
-    `tables` adds "turns" or "purchases" to `games` and `seats`. `workers` defaults to all cores.
+
+    With a view as `start`, the games begin there, and what the viewer cannot see is dealt afresh in
+    each. A game or a typed position is taken as its seat to move knows it. `first_move` is then
+    forced. Either may be a list: game i takes item `i % len(list)`.
+
+    `tables` adds "turns", "purchases", "states" or "offers" to `games` and `seats`.
+    `workers` defaults to all cores.
     `progress` defaults to a bar for long runs on a terminal or in a notebook. With `out`, the
     tables go to that folder as Parquet, and the same call resumes or extends the run.
     `executor` is a `concurrent.futures.Executor` or a Dask client to play on.
@@ -43,13 +53,18 @@ def simulate(
     count = checks.whole_number("games", games, 1, checks.MAX_GAMES)
     first = checks.whole_number("first_game", first_game, 0, checks.MAX_GAMES)
     listed = checks.one_or_several("bots", bots) if checks.is_collection(bots) else None
+    starts = None if start is None else starts_of(start, first_move, rules, players)
+    if starts is not None:
+        rules, players = starts.adapter.rules, starts.adapter.players
+    elif first_move is not None:
+        raise InvalidValueError("first_move needs a position to be made in; give start too")
     if players is None:
         players = 2 if listed is None else len(listed)
     players = checks.player_count(players)
     seats = to_seats(
         bot_or_default(bots if listed is None else listed, [rules], [players], out), players
     )
-    contest = Contest(rules_or_official(rules), seats)
+    contest = Contest(rules_or_official(rules), seats, starts)
     runner = Runner(workers, executor, progress)
     origin = Origin(
         version=__version__,
@@ -59,6 +74,7 @@ def simulate(
         seed=checks.seed_or_fresh(seed),
         games=range(first, first + count),
         tables=table_names(contest.rules, tables),
+        starts=starts,
     )
     if out is None:
         return _play_in_memory(origin, contest, runner)
@@ -87,15 +103,13 @@ def _play_in_memory(origin: Origin, contest: Contest, runner: Runner) -> Run:
     basic = count * (tables.row_bytes("games") + contest.players * tables.row_bytes("seats"))
     _require_room(basic, count)
     columns = tables.blank_basic(count)
-    finer = [name for name in origin.tables if name not in columns]
 
-    def digest(games: range, played: Played) -> dict[str, Columns]:
-        at = games.start - origin.games.start
-        tables.fill_basic(columns, games, played.results, at)
-        return tables.narrow(finer, games, played)
+    def digest(games: range, chunk: Chunk) -> dict[str, Columns]:
+        tables.fill_basic(columns, games, chunk.results, games.start - origin.games.start)
+        return chunk.logged
 
     logged = GrowingTables(tables, count, lambda size: _require_room(basic + size, count))
-    job = GamesJob(contest, origin.seed, log=bool(finer))
+    job = TablesJob(contest, origin.seed, origin.tables)
     with (
         runner.watching(count, "simulate") as advance,
         runner.playing(job, origin.games, digest) as chunks,

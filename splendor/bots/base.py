@@ -2,6 +2,7 @@
 
 import copy
 import dataclasses
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
@@ -47,6 +48,13 @@ class Bot:
         """The name by which a folder knows it, wherever its file lies."""
         return str(self)
 
+    def _stages(self) -> "dict[int, Bot]":
+        """The bots that play for it, by the round in which each takes over."""
+        return {1: self}
+
+    def _in_round(self, number: int) -> "Bot":
+        return [bot for first, bot in self._stages().items() if first <= number][-1]
+
     def _native(self, adapter: GameAdapter) -> dict[str, Any]:
         """The fields that `core.Lineup` takes."""
         raise NotImplementedError
@@ -61,6 +69,11 @@ class Bot:
 
     def _prepare_for(self, adapter: GameAdapter) -> None:
         """Refuse, or warn of, a game that this bot is not made for."""
+
+
+def players_among(bots: Iterable[Bot]) -> list[Bot]:
+    """With each Switch taken apart."""
+    return [part for bot in bots for part in bot._stages().values()]
 
 
 def options_of(kind: type[Bot]) -> list[dataclasses.Field[Any]]:

@@ -3,18 +3,20 @@
 import inspect
 import os
 import random
-from collections.abc import Callable
+from abc import abstractmethod
+from collections.abc import Callable, Iterable
 from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 from typing import Any
 
 from splendor._pickles import public
-from splendor.bots.base import Bot
+from splendor.bots.base import Bot, players_among
 from splendor.bots.builtin import EXTERNAL_SEAT, FAMILIES
 from splendor.bots.versions import code_of, default_version
 from splendor.errors import InvalidValueError
 from splendor.games.spec import GameAdapter
 from splendor.util import checks
+from splendor.util.arrays import Array
 from splendor.util.frozen import freeze
 
 Chooser = Callable[[Any, list[Any], random.Random], Any]  # from a View and its moves to a move
@@ -84,3 +86,20 @@ class PythonBot(Bot):
 
     def _is_slow(self) -> bool:
         return True
+
+
+class BatchBot(PythonBot):
+    """It decides for many games at once. Its `choose` must give the same moves, one at a time."""
+
+    _first_chunk = 256
+
+    def _is_slow(self) -> bool:
+        return False  # a call for one game may take as long as a call for hundreds
+
+    @abstractmethod
+    def _actions(self, observations: Array, masks: Array) -> Array:
+        """As 64-bit integers, one for each row."""
+
+
+def python_bots(bots: Iterable[Bot]) -> list[PythonBot]:
+    return [bot for bot in players_among(bots) if isinstance(bot, PythonBot)]

@@ -3,20 +3,83 @@
 import contextlib
 import itertools
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
 
 from splendor import _core as core
+from splendor._pickles import public
 from splendor.bots.base import Bot, options_of
 from splendor.bots.builtin import FAMILIES
 from splendor.bots.learned import ExpertBot
-from splendor.bots.python import Chooser, PythonBot
+from splendor.bots.python import Chooser, PythonBot, python_bots
 from splendor.bots.versions import noting_scratch
 from splendor.errors import InvalidValueError
 from splendor.games.spec import GameAdapter
+from splendor.rules.seats import MAX_ROUNDS
 from splendor.util import checks
+from splendor.util.frozen import freeze
 from splendor.util.words import listing, numbered, printable
 
 BotLike = Bot | str | Chooser
+SWITCH = r"(.{1,2000}) then (.{1,2000}) from round (\d{1,9})"
+
+
+@public
+@dataclass(frozen=True, init=False)
+class Switch(Bot):
+    """Plays as `first` before that `round`, and as `then` from it on. Either may be any bot.
+
+    As text it is "greedy then strong from round 6".
+    """
+
+    first: Bot
+    then: Bot
+    round: int
+
+    def __init__(self, first: BotLike, then: BotLike, round: int) -> None:
+        bots = to_bots([first, then])
+        round = checks.whole_number("round", round, 1, MAX_ROUNDS)
+        freeze(self, {"first": bots[0], "then": bots[1], "round": round})
+        freeze(self, {"_first_chunk": min(bot._first_chunk for bot in bots)})
+
+    def _stages(self) -> dict[int, Bot]:
+        earlier = {at: bot for at, bot in self.first._stages().items() if at < self.round}
+        later = {max(at, self.round): bot for at, bot in self.then._stages().items()}
+        return earlier | later
+
+    def _told(self, word: Callable[[Bot], str]) -> str:
+        first, *later = self._stages().items()
+        return word(first[1]) + "".join(f" then {word(bot)} from round {at}" for at, bot in later)
+
+    def __str__(self) -> str:
+        return self._told(str)
+
+    def _stored_name(self) -> str:
+        return self._told(lambda bot: bot._stored_name())
+
+    @property
+    def version(self) -> str:
+        return "+".join(bot.version for bot in self._stages().values())
+
+    def _version_in(self, adapter: GameAdapter) -> str:
+        return "+".join(bot._version_in(adapter) for bot in self._stages().values())
+
+    def _native(self, adapter: GameAdapter) -> dict[str, Any]:
+        following: dict[str, Any] = {}
+        for first, bot in reversed(self._stages().items()):
+            following = {"then": bot._native(adapter) | following, "until": first}
+        return dict(following["then"])
+
+    def _effort(self) -> int:
+        return max(self.first._effort(), self.then._effort())
+
+    def _is_slow(self) -> bool:
+        return self.first._is_slow() or self.then._is_slow()
+
+    def _prepare_for(self, adapter: GameAdapter) -> None:
+        for bot in self._stages().values():
+            bot._prepare_for(adapter)
 
 
 def _option_value(text: str) -> object:
@@ -29,6 +92,8 @@ def _option_value(text: str) -> object:
 
 
 def _from_text(text: str) -> Bot:
+    if parts := re.fullmatch(SWITCH, text):
+        return Switch(parts[1], parts[2], int(parts[3]))
     family, _, settings = text.partition(":")
     kind = FAMILIES[checks.one_of("bot", family, FAMILIES)]
     known = [option.name for option in options_of(kind)]
@@ -107,7 +172,7 @@ def to_seats(value: object, players: int) -> tuple[Bot, ...]:
 @contextlib.contextmanager
 def resumable(bots: Iterable[Bot]) -> Iterator[None]:
     """Around play into a folder, so that bots keep their versions whatever they note meanwhile."""
-    functions = {id(bot.choose): bot.choose for bot in bots if isinstance(bot, PythonBot)}
+    functions = {id(bot.choose): bot.choose for bot in python_bots(bots)}
     with contextlib.ExitStack() as stack:
         for choose in functions.values():
             stack.enter_context(noting_scratch(choose))

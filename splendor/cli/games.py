@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 
 _PREVIEW = 40  # rows
 _BOARDS = 3
+_EXPLAINED = 3  # moves, unless all are printed
 _SEATED = TABLE_SIZE, bots("One for all seats, or one for each")
 
 
@@ -59,15 +60,18 @@ def _show_run(run: "Run", table: str | None, form: str) -> None:
 @command(
     count("--games", "[default: 10000]", default=10_000),
     *_SEATED,
+    flag("--from", "FILE", "Start each game from this position in TOML, or the end of a record."),
+    flag("--first-move", "MOVE", "Make this move first, in that position."),
     choice(
         "--table",
-        ("games", "seats", "turns", "purchases"),
+        ("games", "seats", "turns", "purchases", "states", "offers"),
         "The rows to print. [default: a summary; seats for csv and json]",
     ),
     *RUN,
     examples=[
         "simulate --games 100000 --players 3 --plot length.png",
         "simulate --games 1000 --bot heuristic greedy --table turns --format csv > turns.csv",
+        'simulate --from position.toml --first-move "reserve 71"',
         "simulate --games 10000000 --seed 1 --out big-run",
     ],
 )
@@ -75,9 +79,14 @@ def simulate(flags: Flags) -> None:
     """Play many games, and give their rows."""
     from splendor.cli import inputs, output
 
-    players = inputs.table_size(flags)
-    own: dict[str, Any] = {"players": players}
-    own["rules"] = inputs.house_rules({**flags, **own})
+    own: dict[str, Any] = {"players": flags["players"], "first_move": flags["first_move"]}
+    if flags["from"] is not None:
+        own["start"] = inputs.position_in(flags["from"], flags)
+    elif flags["first_move"] is not None:
+        raise InvalidValueError("--first-move needs a position to be made in; give --from too")
+    else:
+        own["players"] = inputs.table_size(flags)
+        own["rules"] = inputs.house_rules({**flags, **own})
     own |= {"bots": inputs.bots_named(flags["bot"]), "tables": flags["table"] or ()}
     output.check_files(flags)
     with inputs.playing(flags) as options:
@@ -87,7 +96,7 @@ def simulate(flags: Flags) -> None:
         from splendor.plots import games
 
         shares = run.games.query("ending == 'target'")["rounds"].value_counts(normalize=True)
-        return games.lengths(None, {f"{players} players": shares})
+        return games.lengths(None, {f"{run.players} players": shares})
 
     try:
         _show_run(run, flags["table"], flags["format"])
@@ -212,6 +221,7 @@ def play(flags: Flags, record: str | None = None) -> None:
 
 
 def _advice(view: "View", table: "pd.DataFrame", rows: int) -> "Summary":
+    from splendor.analysis.analyse import reasons
     from splendor.display.summary import Grid, Summary
     from splendor.play import story
 
@@ -222,7 +232,13 @@ def _advice(view: "View", table: "pd.DataFrame", rows: int) -> "Summary":
         ]
         for row in table.head(rows).itertuples()
     ]
-    lines = [table.attrs["plan_text"]]
+    lines = [
+        *reasons(table),
+        *(
+            f"{row.move}: {row.why}."
+            for row in table.head(rows if rows == len(table) else _EXPLAINED).itertuples()
+        ),
+    ]
     lines += [f"These are the best {rows} of {len(table)} moves; --all prints the rest."] * (
         len(table) > rows
     )
@@ -264,7 +280,7 @@ def analyse(flags: Flags, file: str) -> None:
         output.say()
         output.show_summary(summary)
     else:
-        notes = summary.lines[0], summary.origin
+        notes = *table.attrs["threats"], table.attrs["plan_text"], summary.origin
         output.show_rows(flags["format"], table, dict(table.attrs), notes)
 
 

@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any
 import splendor
 from splendor.bots.base import Bot
 from splendor.bots.python import PythonBot
-from splendor.bots.seating import to_bot
+from splendor.bots.seating import SWITCH, Switch, to_bot
 from splendor.cli.options import RULE_FILES, RULE_FLAGS, Flags
 from splendor.decks.components import refuse_repeats
 from splendor.errors import BotError, InvalidValueError, WorkerError, missing_extra
@@ -242,6 +242,8 @@ def bots_speaking() -> contextlib.AbstractContextManager[object]:
 
 def bot_named(text: str) -> Bot:
     """A native bot, or FILE.py:FUNCTION, whose version follows the whole file."""
+    if parts := re.fullmatch(SWITCH, text):
+        return Switch(bot_named(parts[1]), bot_named(parts[2]), int(parts[3]))
     file, _, name = (text, "", "") if text.endswith(".py") else text.rpartition(":")
     if not file.endswith(".py"):
         return to_bot(text)
@@ -279,7 +281,7 @@ def table_size(flags: Flags, others: int = 0) -> int:
 
 def metrics(flags: Flags, sides: Sequence[Rules]) -> dict[str, Any] | None:
     """The user's own. A wrong --metric is refused here, before any game."""
-    from splendor.studies.comparison import shared_metrics
+    from splendor.studies.comparison import by_seat, shared_metrics
 
     own = {}
     for text in dict.fromkeys(flags["measure"]):
@@ -288,9 +290,17 @@ def metrics(flags: Flags, sides: Sequence[Rules]) -> dict[str, Any] | None:
         if function.name in own:
             raise InvalidValueError(f"two of --measure are called {function.name}; rename one")
         own[function.name] = function.choose
-    if flags["metric"] not in (None, *own):
+    if flags.get("metric") not in (None, *own):
         most = max(checks.player_counts(flags["players"]))
-        checks.one_of("metric", flags["metric"], [*shared_metrics(sides, most), *own])
+        checks.one_of(
+            "metric",
+            flags["metric"],
+            [
+                *shared_metrics(sides, most),
+                *own,
+                *(by_seat(name, seat) for name in own for seat in range(most)),
+            ],
+        )
     return own or None
 
 

@@ -175,7 +175,8 @@ class Match:
             say(
                 f"  {row.win_rate:>4.0%}  {self._explained(Move(row.move, rules=self._game.rules))}"
             )
-        say(printable(table.attrs["plan_text"]))
+        for line in (*table.attrs["threats"], table.attrs["plan_text"]):
+            say(printable(line))
 
     def _review(self, file: str) -> None:
         if self._game.outcome is None:

@@ -238,7 +238,7 @@ def sweep(flags: Flags, *fields: str) -> None:
     bots("Who plays, each in turn"),
     repeated("--lineup", "BOT,...", "Or these, in every seating."),
     *size("For each count and bot. [default: enough for ± 0.6 percentage points]"),
-    *(_FAIR, ADJUST_LUCK, *STUDY),
+    *(_FAIR, _MEASURE, ADJUST_LUCK, *STUDY),
     examples=[
         "advantage --seed 1 --plot seats.png",
         "advantage --players 2 --bot greedy heuristic expert --games 1000",
@@ -248,7 +248,9 @@ def sweep(flags: Flags, *fields: str) -> None:
 )
 def advantage(flags: Flags) -> None:
     """What each seat is worth."""
-    _answer(splendor.first_player_advantage, flags)
+    from splendor.cli import inputs
+
+    _answer(splendor.first_player_advantage, flags, metrics=inputs.metrics(flags, ()))
 
 
 @command(
@@ -343,12 +345,17 @@ def advice(flags: Flags) -> None:
 @command(
     *(player_counts(2), bots("Who plays, each in turn")),
     *(*size("For each count and bot. [default: 20000]"), *STUDY),
-    flag("--metric", "NAME", "The one to plot. [default: rounds]"),
-    examples=["profile --bot heuristic strong", "profile --preset duel"],
+    several("--by", "seat|round", "Split the figures by these.", "^(seat|round)$"),
+    flag("--metric", "NAME", "The one to plot. [default: the first]"),
+    examples=[
+        "profile --bot heuristic strong",
+        "profile --by round --metric buy_rate",
+        "profile --preset duel",
+    ],
 )
 def profile(flags: Flags) -> None:
     """How a bot plays: its actions, its cards and the length of its games."""
-    _answer(splendor.play_profile, flags)
+    _answer(splendor.play_profile, flags, by=flags["by"])
 
 
 @command(

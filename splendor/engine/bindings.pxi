@@ -1,6 +1,6 @@
 # What every game's bindings.pyx has. Each compiles it with its own structs.
 from cpython.pycapsule cimport PyCapsule_New
-from libc.string cimport strcmp
+from libc.string cimport memcpy, strcmp
 
 from game cimport (
     TABLE_ROWS, Event, PurchaseRow, Result, Ruleset, State, TurnRow, begin_event, game_name,
@@ -65,3 +65,15 @@ cdef Event* note(Position position, int seat, int kind) except NULL:
 
 def passes(Position position not None):
     return state_of(position).table.passes
+
+
+def with_windows(bytes packed not None, list windows not None):
+    """A packed Ruleset, with each seat's restriction for some rounds."""
+    cdef Ruleset rules
+    require(len(packed) == sizeof(Ruleset), "another game's rules")
+    memcpy(&rules, <char*>packed, sizeof(Ruleset))
+    require(len(windows) == rules.players, "other seats")
+    rules.has_windows = True
+    for seat, window in enumerate(windows):
+        rules.windows[<int>seat] = window
+    return (<char*>&rules)[:sizeof(Ruleset)]

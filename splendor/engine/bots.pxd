@@ -4,7 +4,7 @@ from libc.stdint cimport int32_t
 from game cimport (
     MAX_MOVES, Observation, Ruleset, State, determinize, drop_blunders, gather_unseen, greedy_move,
     heuristic_move, is_main_action, is_stuck, list_candidates, observe, observe_as, observer,
-    plan_facts, random_move, sure_win, to_move,
+    plan_facts, random_move, round_of, sure_win, to_move,
 )
 
 from splendor.engine.interface.enums cimport (
@@ -173,6 +173,14 @@ cdef inline Move decide_by(
     return policy(bot, rules, seen, rng)
 
 
+cdef inline const Bot* bot_to_move(const State* state, const Bot* bots) noexcept nogil:
+    """A seat may pass from one bot to another as the rounds go by."""
+    cdef const Bot* bot = &bots[to_move(state)]
+    while rarely(bot.then != NULL) and round_of(state) >= bot.until:
+        bot = bot.then
+    return bot
+
+
 cdef inline Move decide(const Ruleset* rules, State* state, const Bot* bots) noexcept nogil:
-    cdef int seat = to_move(state)
-    return decide_by(policy_of(&bots[seat]), &bots[seat], rules, state, seat)
+    cdef const Bot* bot = bot_to_move(state, bots)
+    return decide_by(policy_of(bot), bot, rules, state, to_move(state))

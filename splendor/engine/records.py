@@ -43,6 +43,7 @@ class Layout:
         self.size = size
         self._fields = sorted(_fields(values), key=lambda field: field[1])
         self._record: Any = collections.namedtuple("Record", [name for name, *_ in self._fields])  # type: ignore[misc]
+        self._offsets = {name: offset for name, offset, _ in self._fields}
         form = "="
         for _, offset, width in self._fields:
             form += f"{offset - struct.calcsize(form)}x" + {1: "B", 2: "H", 4: "I", 8: "Q"}[width]
@@ -50,6 +51,10 @@ class Layout:
 
     def tuples(self, content: bytes) -> list[Any]:
         return list(map(self._record._make, self._struct.iter_unpack(content)))
+
+    def column(self, content: bytes, name: str) -> bytes:
+        """Of a field of one byte."""
+        return content[self._offsets[name] :: self.size]
 
     def array(self, content: bytes) -> Any:
         import numpy as np

@@ -44,30 +44,20 @@ class Layout:
 
 class Encoding:
     def __init__(self, adapter: GameAdapter) -> None:
-        scheme = adapter.spec.env.scheme(adapter)
-        self.adapter = adapter
-        self.layout = Layout(VERSION, tuple(scheme.actions), tuple(scheme.features))
-        moves = list(scheme.actions.values())
-        self.native = core.Encoder(adapter.ruleset, moves, scheme.rows)
-        assert self.native.size == len(scheme.features), "each feature has a name"
+        self.adapter, self.native = adapter, adapter.encoder
+        self.layout = Layout(VERSION, tuple(adapter.scheme.actions), tuple(adapter.scheme.features))
 
     def observe(self, position: core.Position, seat: int) -> tuple[Array, Array]:
         """A seat that is not to move has no legal action."""
         mask = np.frombuffer(self.native.mask(position), bool) & (position.seat == seat)
         return np.frombuffer(self.native.observation(position, seat), np.uint8), mask
 
-    def why_illegal(self, action: int) -> str:
-        names = self.layout.actions
-        if not 0 <= action < len(names):
-            return f"there is no action {action}; they run from 0 to {len(names) - 1}"
-        return f"action {action} ({names[action]}) is not legal now; see the action mask"
-
     def move(self, position: core.Position, action: Any) -> Move:
         number = action.item() if getattr(action, "shape", None) in ((), (1,)) else action
         number = checks.whole_number("an action", number, -(2**62), 2**62)
         move: Move | None = self.native.move(position, number)
         if move is None:
-            raise IllegalMoveError(self.why_illegal(number))
+            raise IllegalMoveError(self.adapter.why_not_action(number))
         return self.adapter.shown(move)
 
 

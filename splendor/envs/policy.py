@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 
 from splendor._pickles import public
-from splendor.batch.jobs import BatchBot
-from splendor.envs.encoding import encoding_of
-from splendor.errors import BotError, InvalidValueError
-from splendor.games.board import Board
-from splendor.play.game import Game, View
+from splendor.bots.python import BatchBot
+from splendor.envs.encoding import Layout, encoding_of, observe
+from splendor.errors import InvalidValueError
+from splendor.games.spec import GameAdapter
+from splendor.play.game import View
 from splendor.play.moves import Move
-from splendor.play.playing import raised
 from splendor.util import checks
 from splendor.util.arrays import Array
+from splendor.util.frozen import freeze
 
 Policy = Callable[[Array, Array], Any]
 
@@ -25,25 +25,25 @@ Policy = Callable[[Array, Array], Any]
 class _Asker:
     policy: Policy
 
-    def actions(self, boards: Sequence[Board]) -> Any:
-        native = encoding_of(boards[0]._adapter).native
-        seen = bytearray().join(native.observation(b._position, b._position.seat) for b in boards)
-        legal = bytearray().join(native.mask(board._position) for board in boards)
-        observations = np.frombuffer(seen, np.uint8).reshape(len(boards), -1)
-        masks = np.frombuffer(legal, bool).reshape(len(boards), -1)
+    def for_arrays(self, observations: Array, masks: Array) -> Array:
         actions = np.asarray(self.policy(observations, masks.copy()))
         if actions.shape == masks.shape:
-            return (
-                np.where(masks, np.nan_to_num(actions.astype(float)), -np.inf)
-                .argmax(axis=1)
-                .tolist()
-            )
-        if actions.shape != (len(boards),):
+            scores = np.where(masks, np.nan_to_num(actions.astype(float)), -np.inf)
+            return np.asarray(scores.argmax(axis=1), np.int64)
+        if actions.shape != masks.shape[:1]:
             raise InvalidValueError(
                 f"a policy must give an array of the shape {masks.shape[:1]}, with actions, or "
                 f"{masks.shape}, with scores; not {actions.shape}"
             )
-        return actions.tolist()
+        if actions.dtype.kind not in "iu":
+            actions = np.array(
+                [checks.whole_number("an action", one, -(2**62), 2**62) for one in actions.tolist()]
+            )
+        return actions.astype(np.int64)
+
+    def actions(self, views: Sequence[View]) -> Array:
+        observations, masks = zip(*map(observe, views), strict=True)
+        return self.for_arrays(np.array(observations), np.array(masks))
 
     def __call__(self, view: View, moves: list[Move], rng: random.Random) -> Move:
         return encoding_of(view._adapter).move(view._position, self.actions([view])[0])
@@ -60,10 +60,18 @@ class PolicyBot(BatchBot):
 
     Both arrays have a row for each game, as in `VectorEnv`. It returns an action for each row, or a
     score for each action, of which the best legal one is played. Games repeat if it gives the same
-    answer for the same row. `name` and `version` are as for `PythonBot`.
+    answer for the same row. `name` and `version` are as for `PythonBot`. Give the `layout` that it
+    was made for, and it refuses any rules whose observations or actions are laid out otherwise.
     """
 
-    def __init__(self, policy: Policy, *, name: str = "", version: str = "") -> None:
+    _layout: Layout | None = None
+
+    def __init__(
+        self, policy: Policy, *, name: str = "", version: str = "", layout: Layout | None = None
+    ) -> None:
+        if not isinstance(layout, Layout | None):
+            raise InvalidValueError(f"layout must come from envs.layout, not {checks.show(layout)}")
+        freeze(self, {"_layout": layout})
         if not callable(policy):
             raise InvalidValueError(f"a policy must be callable, not {checks.show(policy)}")
         name = name or getattr(policy, "__name__", type(policy).__name__)
@@ -79,17 +87,13 @@ class PolicyBot(BatchBot):
             state["choose"] = _Asker(state.pop("policy"))
         vars(self).update(state)
 
-    def _choose_together(self, games: Sequence[Game], places: Sequence[str]) -> list[Move]:
+    def _prepare_for(self, adapter: GameAdapter) -> None:
+        if self._layout not in (None, here := encoding_of(adapter).layout):
+            raise InvalidValueError(
+                f"the bot {self.name!r} was made for {self._layout!r}, but these rules with "
+                f"{adapter.players} players have another: {here!r}"
+            )
+
+    def _actions(self, observations: Array, masks: Array) -> Array:
         assert isinstance(self.choose, _Asker)
-        encoding, moves = encoding_of(games[0]._adapter), []
-        try:
-            actions = self.choose.actions(games)
-        except Exception as error:
-            raise BotError(f"the bot {self.name!r}, in {places[0]}, {raised(error)}") from error
-        for game, place, action in zip(games, places, actions, strict=True):
-            try:
-                moves.append(encoding.move(game._position, action))
-            except InvalidValueError as error:
-                who = f"the bot {self.name!r} in seat {game.seat}, in round {game.round} of {place}"
-                raise BotError(f"{who}: {error}") from None
-        return moves
+        return self.choose.for_arrays(observations, masks)

@@ -3,19 +3,19 @@
 import functools
 import random
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum
 from typing import Any, ClassVar, NamedTuple, Protocol
 
 from splendor import _core as core
 from splendor.decks.components import AnyCard, AnyNoble
-from splendor.decks.gems import STANDARD, AnyGems, Theme
+from splendor.decks.gems import KINDS, STANDARD, AnyGems, Theme
 from splendor.engine import loader
 from splendor.engine.records import Layout
 from splendor.games.types import Decision, Parse, Player, SomeDecision, in_theme
 from splendor.rules.domains import theme_of
 from splendor.rules.rules import Rules
-from splendor.rules.seats import Handicap, Restriction
+from splendor.rules.seats import VICTORIES, Handicap, Restriction
 from splendor.util.arrays import Array
 
 ABSENT = -1  # in an OPTIONAL column, until it reaches pandas or Parquet
@@ -27,6 +27,7 @@ Coverage = Mapping[str, Sequence[float]]  # the least and the most of each quant
 
 class Column(Enum):
     WHOLE = "whole"
+    COUNT = "count"  # of pieces, points or turns, so never large
     OPTIONAL = "optional"
     NAME = "name"
     FLAG = "flag"
@@ -46,6 +47,8 @@ class TableSpec(NamedTuple):
     of_seat: Mapping[str, Column]  # likewise
     logged: Mapping[str, LoggedTable]
     categories: Mapping[str, tuple[str, ...]]  # for each NAME column
+    tokens: Sequence[str] = KINDS  # in the engine's order; "" for a kind that is not in play
+    of_state: Sequence[str] = ()  # further fields of a StateRow
 
 
 class Metric(NamedTuple):
@@ -206,6 +209,49 @@ class GameAdapter(ABC):
     @functools.cached_property
     def description(self) -> str:
         return repr(self.rules)
+
+    @functools.cached_property
+    def scheme(self) -> Scheme:
+        return self.spec.env.scheme(self)
+
+    @functools.cached_property
+    def encoder(self) -> core.Encoder:
+        native = core.Encoder(self.ruleset, list(self.scheme.actions.values()), self.scheme.rows)
+        assert native.size == len(self.scheme.features), "each feature has a name"
+        return native
+
+    def why_not_action(self, action: int) -> str:
+        names = list(self.scheme.actions)
+        if not 0 <= action < len(names):
+            return f"there is no action {action}; they run from 0 to {len(names) - 1}"
+        return f"action {action} ({names[action]}) is not legal now; see the action mask"
+
+    @abstractmethod
+    def _withheld(self, restriction: Restriction) -> Iterable[tuple[int, int]]:
+        """The index of each card or tile that it names, with a TimedBan."""
+
+    def _window(self, restriction: Restriction) -> dict[str, Any]:
+        bans = [0] * (core.NOTHING + 1)
+        for at, ban in self._withheld(restriction):
+            bans[at] |= ban
+        first, last = restriction.rounds or (0, 0)
+        return vars(restriction) | {
+            "first_round": first,
+            "last_round": last,
+            "no_blind_gain": bool(restriction.counterfeiters),
+            "victories": sum(1 << VICTORIES.index(way) for way in restriction.victories),
+            "bans": bans,
+        }
+
+    def _ruleset(
+        self, native: Any, packed: tuple[bytes, bytes], moves: tuple[Any, ...]
+    ) -> core.Ruleset:
+        """`packed` has the lasting restrictions. This adds those for some rounds."""
+        rules, initial = packed
+        if any(one.rounds for one in self.rules.restrictions[: self.players]):
+            timed = [one._timed for one in self.rules.restrictions[: self.players]]
+            rules = native.with_windows(rules, list(map(self._window, timed)))
+        return core.Ruleset(self.spec.engine, self.players, rules, initial, moves)
 
     @abstractmethod
     def encode(self, move: Decision) -> tuple[int, int | None]:

@@ -60,3 +60,8 @@ class Outcome(NamedTuple):
     ending: str
     winners: tuple[int, ...]
     points: tuple[int, ...]
+
+    @property
+    def shares(self) -> tuple[float, ...]:
+        """Each seat's share of the win: 1 for a sole winner, and equal parts for several."""
+        return tuple((seat in self.winners) / len(self.winners) for seat in range(len(self.points)))

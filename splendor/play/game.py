@@ -9,7 +9,7 @@ from typing import Any
 from splendor import _core as core
 from splendor._pickles import public
 from splendor.bots.base import Bot
-from splendor.bots.python import PythonBot
+from splendor.bots.python import PythonBot, python_bots
 from splendor.bots.seating import BotLike, lineup, to_bot, to_seats
 from splendor.decks.components import MAX_ID, AnyCard, Counterfeiter
 from splendor.decks.gems import STANDARD, AnyGems
@@ -138,15 +138,15 @@ class Game(_Played):
 
     def suggest(self, bot: BotLike | None = None, seed: int | None = None) -> Move:
         """The move that a bot would make, knowing only what the seat to move may know."""
-        chooser = to_bot(bot_for(bot, self.rules, self._adapter.players))
+        chooser = to_bot(bot_for(bot, self.rules, self._adapter.players))._in_round(self.round)
         position, bot_seed = self._position.copy(), checks.seed_or_fresh(seed)
         if position.is_over:
             raise IllegalMoveError("there is no move to suggest: the game is over")
+        chooser._prepare_for(self._adapter)
         if isinstance(chooser, PythonBot):
             rng = playing.generator(bot_seed, 0, position.seat)
             place = f"a suggestion with seed {bot_seed}"
             return play_python_move(chooser, self._at(self._adapter, position), rng, place)
-        chooser._prepare_for(self._adapter)
         bots = [chooser] * self._adapter.players
         move: Move = playing.interruptibly(
             chooser._effort(),
@@ -157,7 +157,11 @@ class Game(_Played):
     def playout(
         self, bots: BotLike | Sequence[BotLike] | None = None, *, seed: int | None = None
     ) -> "Game":
-        """A copy, played to the end by one bot for all seats or one for each."""
+        """A copy, played to the end by one bot for all seats or one for each.
+
+        The decks keep their order, and `seed` is only the bots', so many seeds may give one game.
+        To ask how a position tends to end, use `simulate(n, start=view)`, which deals afresh.
+        """
         players = self._adapter.players
         seats = to_seats(bot_for(bots, self.rules, players), players)
         bot_seed = checks.seed_or_fresh(seed)
@@ -244,12 +248,15 @@ class View(_Played):
     of the decks, nor the seed, even in private.
     """
 
-    __slots__ = ("_viewer",)
+    __slots__ = ("_has_passes", "_viewer")
 
     def __init__(self, adapter: GameAdapter, position: core.Position, viewer: int) -> None:
         self._adapter = adapter
         self._position = position.determinized(viewer, 0, 0)
         self._viewer = viewer
+        kinds = adapter.spec.event.column(position.events(), "kind")
+        # A rival who passed could not afford its blind reserves then, which rules some cards out.
+        self._has_passes = adapter.codes["pass"] >> 8 in kinds
 
     def _sees_hand_of(self, seat: int) -> bool:
         return seat == self._viewer
@@ -267,6 +274,21 @@ class View(_Played):
         """The viewer's moves: none while another seat is to move."""
         return super().legal_moves() if self.seat == self._viewer else []
 
+    @property
+    def key(self) -> int:
+        """A hash of 64 bits of all that the viewer knows of this position, whatever led to it.
+
+        It is for caches and transposition tables under one set of rules, and is what
+        `GameBatch.keys` gives. Another release may give other keys.
+        """
+        return self._adapter.encoder.key(self._position, self._viewer)
+
+    def suggest(self, bot: BotLike | None = None, seed: int | None = None) -> Move:
+        """The move that a bot would make in the viewer's place."""
+        if self.seat != self._viewer and not self._position.is_over:
+            raise IllegalMoveError("there is no move to suggest: it is not the viewer's turn")
+        return Game._at(self._adapter, self._position).suggest(bot, seed)
+
     def to_toml(self) -> str:
         """This position as text that `position` reads. It holds only what the viewer knows."""
         return position_format.to_toml(self._adapter, self._position, self._viewer)
@@ -276,15 +298,15 @@ class View(_Played):
         if isinstance(seed, random.Random):
             seed = seed.getrandbits(64)
         first = checks.seed_or_fresh(seed)
-        # A rival who passed could not afford its blind reserves then, which rules some cards out.
-        passed = any(move.kind == "pass" for move in self.history)
         for guess in range(_MAX_GUESSES):
             position = self._position.determinized(self._viewer, first, guess)
             game = Game._at(self._adapter, position)
             try:
-                return game._replayed() if passed else game
+                if self._has_passes:
+                    game._replayed()
             except IllegalMoveError:
                 continue
+            return game
         raise SplendorError("found no hidden cards that agree with the rivals' passes")
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -321,7 +343,7 @@ def play_out(
     generators = {
         seat: playing.generator(seed, game, seat)
         for seat, bot in enumerate(bots)
-        if isinstance(bot, PythonBot)
+        if python_bots([bot])
     }
     place = place or f"game {game} of seed {seed}"
     place += f" (seats: {', '.join(map(str, bots))}; {start._adapter.description})"
@@ -331,6 +353,6 @@ def play_out(
         played._position = played._position.played_on(native)
         if played._position.is_over or cancelled.is_set:
             return played
-        bot = bots[played.seat]
+        bot = bots[played.seat]._in_round(played.round)
         assert isinstance(bot, PythonBot)
         play_python_move(bot, played, generators[played.seat], place)

@@ -53,15 +53,19 @@ class PartialView(View):
         return position, (self._typed | {"rules": self.rules},)
 
 
+def guess_of(view: View, seed: int, number: int) -> core.Position:
+    """A position that the viewer could be in. Only a PartialView has more than one."""
+    if not isinstance(view, PartialView):
+        return view._position
+    if len(view._guesses) >= _KEPT_GUESSES:
+        view._guesses = {}
+    key, guesses = (seed, number), view._guesses
+    return guesses.get(key) or guesses.setdefault(key, view._guess(*key))
+
+
 def world_of(view: View, seed: int, number: int) -> core.Position:
     """One of many whole games that agree with what the viewer knows."""
-    known = view._position
-    if isinstance(view, PartialView):
-        if len(view._guesses) >= _KEPT_GUESSES:
-            view._guesses = {}
-        key, guesses = (seed, number), view._guesses
-        known = guesses.get(key) or guesses.setdefault(key, view._guess(*key))
-    return known.determinized(view.viewer, seed, number)
+    return guess_of(view, seed, number).determinized(view.viewer, seed, number)
 
 
 def _read(adapter: GameAdapter, top: Entry) -> View:
@@ -152,3 +156,17 @@ def position(
         return _parsed(top, path.parent if path else Path(), rules, encoding)
     except (ValueError, RecursionError) as error:
         raise FileFormatError(f"{path or 'the position'}: {error}") from None
+
+
+Source = Game | View | checks.PathLike | Mapping[str, Any]
+
+
+def as_view(name: str, value: object, rules: Rules | None = None) -> View:
+    """A game is taken as its seat to move knows it. `rules` are for a typed position."""
+    if isinstance(value, str | os.PathLike | Mapping):
+        return position(value, rules=rules)
+    if not isinstance(value, Game | View):
+        raise InvalidValueError(
+            f"{name} must be a Game, a View or a typed position, not {checks.show(value)}"
+        )
+    return value.view(value.seat) if isinstance(value, Game) else value

@@ -83,7 +83,7 @@ def save(game: AnyGame, path: Path, *, only_records: bool = False) -> None:
     files.write_text(path, as_text(record_of(game)), KIND)
 
 
-def _replay(kind: Any, record: Any) -> AnyGame:
+def replay(kind: Any, record: Any) -> AnyGame:
     if not isinstance(record, dict) or record.get("format") != FORMAT:
         raise InvalidValueError(f'it is no game record: it lacks "format": "{FORMAT}"')
     checks.check_version(record.get("format_version"), FORMAT_VERSION)
@@ -112,7 +112,7 @@ def _replay(kind: Any, record: Any) -> AnyGame:
 def load(kind: Any, path: Path, encoding: str | None = None) -> AnyGame:
     text = files.read_text(path, MAX_RECORD_BYTES, encoding, KIND)
     try:
-        return _replay(kind, json.loads(text))
+        return replay(kind, json.loads(text))
     except json.JSONDecodeError as error:
         raise FileFormatError(f"{path} is not valid JSON: {error}") from None
     except (ValueError, RecursionError) as error:

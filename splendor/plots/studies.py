@@ -135,6 +135,18 @@ def _sweep(ax: Axes, table: pd.DataFrame, chart: Chart) -> None:
     _label_values(ax.yaxis, table, chart)
 
 
+def _split(ax: Axes, table: pd.DataFrame, chart: Chart) -> None:
+    """Along the rounds or the seats. With both, each seat has a line."""
+    along, *others = chart.fields
+    seats = [ORDINALS[seat] for seat in table.get("seat", ())]
+    table = table.assign(seat=seats) if seats else table
+    for series, (label, rows) in enumerate(_series(table, chart, *others)):
+        style = series_style(series, label.replace("seat=", ""), joined=along == "round")
+        ax.errorbar(rows[along], rows["value"], reach_of(rows, "value"), capsize=2, **style)
+    ax.set_xlabel(along.capitalize())
+    _label_values(ax.yaxis, table, chart)
+
+
 def _cards(ax: Axes, table: pd.DataFrame, chart: Chart) -> None:
     """Each tier of each player count is a run of cards, strongest first."""
     tables = _series(table, chart)
@@ -185,6 +197,7 @@ _KINDS: dict[str, Callable[[Axes, pd.DataFrame, Chart], None]] = {
     "ladder": _ladder,
     "intervals": _intervals,
     "sweep": _sweep,
+    "split": _split,
     "cards": _cards,
     "demand": advice.demand,
     "matrix": advice.matrix,

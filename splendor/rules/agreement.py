@@ -9,7 +9,7 @@ from splendor.errors import InvalidValueError
 from splendor.rules.domains import ByPlayers
 from splendor.rules.fields import FIELDS, RuleFields, as_number, fields_of, tile_count
 from splendor.rules.presets import variant_of
-from splendor.rules.seats import seats_affected
+from splendor.rules.seats import Restriction, seats_affected
 from splendor.util import checks
 from splendor.util.frozen import changed_fields
 
@@ -111,8 +111,13 @@ def _check_handicaps(rules: RuleFields) -> None:
         raise InvalidValueError(f"the handicaps take {pearls} pearls, but there are {rules.pearls}")
 
 
+def _parts(rules: RuleFields) -> list[Restriction]:
+    restrictions = seats_affected(rules.restrictions).values()
+    return [part for one in restrictions for part in (one, one.always) if part]
+
+
 def _check_restrictions(rules: RuleFields) -> None:
-    for restriction in seats_affected(rules.restrictions).values():
+    for restriction in _parts(rules):
         for field, (what, place, sources) in _NAMED.items():
             known = {item.id for source in sources for item in getattr(rules, source)}
             if unknown := set(getattr(restriction, field)) - known:
@@ -123,7 +128,7 @@ def check_agreement(rules: RuleFields) -> None:
     last = max([*seats_affected(rules.handicaps), *seats_affected(rules.restrictions)], default=0)
     if last >= max(variant_of(rules).players):
         raise InvalidValueError(f"the game {rules.preset!r} has no seat {last}; seats count from 0")
-    for item in {*rules.handicaps, *rules.restrictions}:
+    for item in {*rules.handicaps, *_parts(rules)}:
         for field in sorted(changed_fields(item).keys() & _GOES_WITH.keys()):
             if not FIELDS[_GOES_WITH[field]].applies_to(rules):
                 raise foreign(f"a {type(item).__name__.lower()}'s {field}", rules)

@@ -221,6 +221,8 @@ class BySeat(Domain):
             fields = {checks.one_of(f"field of {name}", key, names): item[key] for key in item}
             for coloured in fields.keys() & {"tokens", "colours"}:
                 fields[coloured] = _in_standard_words(fields[coloured], theme)
+            if fields.get("always") is not None:
+                fields["always"] = self._checked_item(name, fields["always"], theme)
             return self.kind(**fields)
         if not isinstance(item, self.kind):
             raise InvalidValueError(

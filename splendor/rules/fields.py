@@ -29,7 +29,7 @@ from splendor.rules.domains import (
     Whole,
 )
 from splendor.rules.presets import BASE, FIRST_EDITIONS, MODULES, variant_of
-from splendor.rules.seats import MAX_TARGET, MAX_TOKENS, Handicap, Restriction
+from splendor.rules.seats import MAX_ROUNDS, MAX_TARGET, MAX_TOKENS, Handicap, Restriction
 from splendor.util import checks
 from splendor.util.frozen import changed_fields
 
@@ -152,7 +152,7 @@ class RuleFields:
         [False],
         not_in=_DUEL,
     )
-    max_rounds: int = _rule(200, Whole(1, 10_000), "The rounds after which a game is stopped.")
+    max_rounds: int = _rule(200, Whole(1, MAX_ROUNDS), "The rounds after which a game is stopped.")
     gold_per_reserve: int = _rule(
         1,
         Whole(0, 2),

@@ -14,7 +14,7 @@ from splendor.errors import FileFormatError, InvalidValueError
 from splendor.rules.domains import BySeat, Components
 from splendor.rules.fields import FIELDS, RuleFields, fields_for, fields_of, rule_named, schemas_of
 from splendor.rules.presets import checked_preset
-from splendor.rules.seats import seats_affected
+from splendor.rules.seats import Handicap, Restriction, seats_affected
 from splendor.util import checks, files
 from splendor.util.checks import check_version
 from splendor.util.frozen import changed_fields
@@ -47,6 +47,8 @@ Loaded = TypeVar("Loaded", bound=RuleFields)
 def _plain(value: object) -> object:
     if isinstance(value, Gems):
         return {kind: count for kind, count in value._asdict().items() if count}
+    if isinstance(value, Handicap | Restriction):
+        return {field: _plain(part) for field, part in changed_fields(value).items()}
     return list(value) if isinstance(value, tuple) else value
 
 
@@ -54,10 +56,7 @@ def _stored(name: str, value: Any) -> object:
     if name in COMPONENTS:
         return [as_row(item) for item in value]
     if name in fields_of(BySeat):
-        return {
-            str(seat): {field: _plain(part) for field, part in changed_fields(item).items()}
-            for seat, item in seats_affected(value).items()
-        }
+        return {str(seat): _plain(item) for seat, item in seats_affected(value).items()}
     return _plain(value)
 
 

@@ -2,18 +2,20 @@
 
 import operator
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any, TypeVar
 
 from splendor._pickles import public
 from splendor.decks.components import MAX_ID, ORIENT_KINDS
 from splendor.decks.gems import Gems, kind_named, spell, to_gems
+from splendor.errors import InvalidValueError
 from splendor.util import checks
 from splendor.util.frozen import changed_fields, freeze
 from splendor.util.words import counted
 
 MAX_TOKENS = 40  # of one kind, so that all six sum within a byte
 MAX_TARGET = 1000
+MAX_ROUNDS = 10_000
 VICTORIES = ("points", "crowns", "colour")
 _COUNTED = ("pearls", "privileges", "crowns", "points")
 
@@ -83,6 +85,23 @@ def _words(name: str, values: object, options: Sequence[str]) -> tuple[str, ...]
     return tuple(sorted({checks.one_of(name, item, options) for item in items}))
 
 
+def _span(rounds: object) -> tuple[int, int] | None:
+    if rounds is None:
+        return None
+    is_run = isinstance(rounds, range) and rounds.step == 1
+    ends = [*rounds[:1], *rounds[-1:]] if is_run else checks.one_or_several("rounds", rounds)  # type: ignore[index]
+    ends = [checks.whole_number("a restriction's round", end, 1, MAX_ROUNDS) for end in ends]
+    if len(ends) not in (1, 2) or ends[0] > ends[-1]:
+        raise InvalidValueError(
+            f"rounds must be the first and the last, as in (3, 5), not {checks.show(rounds)}"
+        )
+    return ends[0], ends[-1]
+
+
+def _is_lasting(value: object) -> bool:
+    return isinstance(value, Restriction) and value.rounds is None
+
+
 @public
 @dataclass(frozen=True, init=False)
 class Restriction:
@@ -95,6 +114,10 @@ class Restriction:
     of the `orient_kinds`, and with `no_conquest` makes no conquest. In Duel it may be barred from
     spending privileges, from `royals` and `counterfeiters`, and from the `victories` by "points",
     "crowns" or "colour".
+
+    With `rounds=(3, 5)` it holds only from round 3 to round 5. A tile or a victory that it withheld
+    comes with the seat's first turn afterwards, if the seat still meets it. `always` is then a
+    further restriction of that seat, for the whole game.
     """
 
     no_reserve: bool
@@ -114,6 +137,8 @@ class Restriction:
     royals: tuple[int, ...] = ()
     counterfeiters: tuple[int, ...] = ()
     victories: tuple[str, ...] = ()
+    rounds: tuple[int, int] | None = None
+    always: "Restriction | None" = None
 
     def __init__(
         self,
@@ -134,6 +159,8 @@ class Restriction:
         royals: int | Iterable[int] = (),
         counterfeiters: int | Iterable[int] = (),
         victories: str | Iterable[str] = (),
+        rounds: int | Iterable[int] | None = None,
+        always: "Restriction | None" = None,
     ) -> None:
         named = checks.one_or_several("colours", colours)
         values = {
@@ -154,7 +181,31 @@ class Restriction:
             "counterfeiters": _numbers("a restricted counterfeiter", counterfeiters, 0, MAX_ID),
             "victories": _words("victory", victories, VICTORIES),
         }
-        freeze(self, values)
+        if always is not None and (rounds is None or not _is_lasting(always)):
+            raise InvalidValueError(
+                "always takes a Restriction without rounds, beside a restriction that has rounds"
+            )
+        if rounds is not None and not any(values.values()):
+            raise InvalidValueError("a restriction with rounds must forbid something in them")
+        always = None if always is None or always == Restriction() else always
+        # Left unset otherwise, since a stored bot's version digests the rules that it carries.
+        timing = {} if rounds is None else {"rounds": _span(rounds), "always": always}
+        freeze(self, values | timing)
+
+    @property
+    def _lasting(self) -> "Restriction":
+        """The part that holds in every round."""
+        return self if self.rounds is None else self.always or Restriction()
+
+    @property
+    def _timed(self) -> "Restriction":
+        """The part that holds in some rounds only."""
+        return Restriction() if self.rounds is None else replace(self, always=None)
+
+    def _in_round(self, number: int) -> "Restriction":
+        if self.rounds is None or not self.rounds[0] <= number <= self.rounds[1]:
+            return self._lasting
+        return combined(self._lasting, replace(self, rounds=None, always=None))
 
     def __repr__(self) -> str:
         return f"Restriction({_as_arguments(changed_fields(self))})"
@@ -168,13 +219,24 @@ def seats_affected(by_seat: Sequence[PerSeat]) -> dict[int, PerSeat]:
     return {seat: item for seat, item in enumerate(by_seat) if item != type(item)()}
 
 
-def combined(first: PerSeat, second: PerSeat) -> PerSeat:
-    """Both handicaps at once, or both restrictions."""
-
+def _merged(first: Any, second: Any) -> dict[str, Any]:
     def both(one: Any, other: Any) -> Any:
         if isinstance(one, Gems):
             return Gems._make(map(operator.add, one, other))
         return one or other if isinstance(one, bool) else one + other
 
-    values = {field.name: getattr(first, field.name) for field in fields(first)}
-    return type(first)(**{k: both(value, getattr(second, k)) for k, value in values.items()})
+    names = {field.name for field in fields(first)} - {"rounds", "always"}
+    return {name: both(getattr(first, name), getattr(second, name)) for name in names}
+
+
+def combined(first: PerSeat, second: PerSeat) -> PerSeat:
+    """Both handicaps at once, or both restrictions."""
+    if isinstance(first, Handicap) or not (spans := {first.rounds, second.rounds} - {None}):
+        return type(first)(**_merged(first, second))
+    if len(spans) > 1:
+        raise InvalidValueError(
+            f"a seat can be restricted for one span of rounds, not for both {first.rounds} and "
+            f"{second.rounds}"
+        )
+    lasting = combined(first._lasting, second._lasting)
+    return Restriction(**_merged(first._timed, second._timed), rounds=spans.pop(), always=lasting)

@@ -2,21 +2,23 @@
 
 import functools
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import Any
+
+import numpy as np
 
 from splendor._core import WHOLE_WIN
 from splendor._pickles import public
-from splendor.batch.jobs import Contest
+from splendor.batch.jobs import Contest, Played
 from splendor.bots.base import Bot
 from splendor.bots.seating import BotLike, to_bots
 from splendor.errors import InvalidValueError
 from splendor.play.defaults import counts_for
 from splendor.plots.chart import Chart
 from splendor.rules.rules import Rules
-from splendor.studies import luck, wording
+from splendor.studies import luck, own_metrics, wording
 from splendor.studies.lab import (
     Experiment,
     Lab,
@@ -26,9 +28,11 @@ from splendor.studies.lab import (
     is_quick,
     study_size,
 )
+from splendor.studies.own_metrics import OwnMetric, checked_metrics
 from splendor.studies.seats import SeatResults, SeatWins, place_columns, seat_rows, widest_seat
 from splendor.studies.study import Study
 from splendor.util import checks
+from splendor.util.arrays import Array
 from splendor.util.statistics import Tally, interval_columns
 from splendor.util.words import ORDINALS, listing
 
@@ -42,6 +46,23 @@ _PRINTED = (
 Rows = list[dict[str, Any]]
 
 
+@dataclass(frozen=True)
+class _WithMetrics(Experiment):
+    """The seats' rows, and then those of each of the user's metrics."""
+
+    metrics: Mapping[str, OwnMetric] = field(default_factory=dict)
+
+    def observe(self, seed: int, deals: range, play: Callable[[Contest, range], Played]) -> Array:
+        played, observed = [], []
+        for contest in self.contests:
+            one = play(contest, deals)
+            observed.append(own_metrics.observe_slots(self.metrics, contest, seed, deals, one))
+            played.append(one._replace(events=one.events[:0].copy()))
+        players = self.contests[0].players
+        own = [own_metrics.mean_rows(one, players) for one in zip(*observed, strict=True)]
+        return np.concatenate([self.measure(played), *own])
+
+
 class _Table:
     """Some bots, in each of their different seatings."""
 
@@ -53,17 +74,30 @@ class _Table:
             Contest(rules, tuple(self.bots[at] for at in one)) for one in self.seatings
         ]
 
-    def play(self, lab: Lab, size: Size, adjust_luck: bool) -> Tally:
+    def play(self, lab: Lab, size: Size, adjust_luck: bool, own: Mapping[str, OwnMetric]) -> Tally:
         judge, seatings = luck.luck_judge(adjust_luck, self.bots), len(self.seatings)
-        experiment = Experiment(
+        versions = "".join(f", {name} {lab.version_of(name, one)}" for name, one in own.items())
+        experiment = _WithMetrics(
             self.contests,
-            SeatResults(self.seatings),
+            SeatResults(self.seatings, SeatResults.key + versions),
+            log=bool(own),
             luck_judge=judge,
             unfinished_rows=[self.players],
+            metrics=own,
         )
         older = replace(experiment, measure=SeatWins())  # some stored folders hold no places
         widest = functools.partial(widest_seat, self.players, seatings=seatings)
-        return lab.tally(older if lab.has_played(older) else experiment, size, widest, seatings)
+        is_older = not own and lab.has_played(older)
+        return lab.tally(older if is_older else experiment, size, widest, seatings)
+
+    def means(self, tally: Tally, names: Sequence[str]) -> Rows:
+        size = 3 * (1 + self.players)
+        firsts = range(len(tally.sums) - size * len(names), len(tally.sums), size)
+        return [
+            {"bot": self.name, "players": self.players, "metric": name} | row
+            for name, first in zip(names, firsts, strict=True)
+            for row in own_metrics.means(tally, first, self.players)
+        ]
 
     def by_bot(self, tally: Tally) -> Rows:
         rows = []
@@ -130,6 +164,20 @@ def _verdict(rows: Rows, who: str, margin: float) -> str:
     return (f"{note} {line}" if note.startswith("Warning") else f"{line} {note}").strip()
 
 
+def _means_in_words(rows: Rows, who: str) -> Iterator[str]:
+    for name, own in itertools.groupby(rows, lambda row: row["metric"]):
+        figures = [
+            (
+                f"{row['mean']:z.4g} ({row['low']:z.4g} to {row['high']:z.4g})"
+                if row["count"]
+                else "nothing"
+            )
+            + ("" if row["seat"] is None else f" for the {ORDINALS[row['seat']]} seat")
+            for row in own
+        ]
+        yield f'With {who}, "{name}" averages {listing(figures, "and")}.'
+
+
 def _trend(firsts: Rows) -> str:
     ending = [row for row in firsts if not wording.is_endless(row["unfinished"], row["games"])]
     return (
@@ -158,6 +206,7 @@ def first_player_advantage(
     games: int | None = None,
     precision: float | None = None,
     margin: float = 0.01,
+    metrics: Mapping[str, OwnMetric] | None = None,
     adjust_luck: bool = False,
     rules: Rules | None = None,
     seed: int | None = None,
@@ -177,6 +226,8 @@ def first_player_advantage(
 
     A `lineup`, in the place of `bot`, is a table of unequal players. Every seating of them plays
     each deal, and `details["lineup"]` has how each does in each seat.
+
+    `metrics` are your own, as in `compare`. `details["metrics"]` has their means.
     """
     study_size(games, precision, 1)  # any refusal comes before the folder
     if lineup is None:
@@ -187,7 +238,7 @@ def first_player_advantage(
         counts = [len(bots)]
     adjust_luck = checks.boolean("adjust_luck", adjust_luck)
     margin = checks.number("margin", margin, 0, 0.5)
-    groups: list[Rows] = []
+    own, groups, means = checked_metrics(metrics), list[Rows](), Rows()
     verdict, details = [], {}
     with Lab("first_player_advantage", bots, rules, seed, workers, progress, out, executor) as lab:
         if lineup is None:
@@ -199,14 +250,18 @@ def first_player_advantage(
         for table in tables:
             quick = QUICK_GAMES * all(map(is_quick, table.bots))
             enough = max(quick, games_to_settle(_REACH, table.players, comparisons))
-            tally = table.play(lab, study_size(games, precision, enough), adjust_luck)
+            tally = table.play(lab, study_size(games, precision, enough), adjust_luck, own)
             rows = seat_rows(tally, table.players, comparisons, len(table.seatings))
             groups.append([{"bot": table.name} | row for row in rows])
             who = f"{table.players} {table.name} players"
             who = who if lineup is None else f"{table.name} in every seating"
             verdict.append(_verdict(rows, who, margin))
+            means += (own_rows := table.means(tally, list(own)))
+            verdict += _means_in_words(own_rows, who)
             if len(table.seatings) > 1:
                 details["lineup"] = wording.tidy(table.by_bot(tally))
+    if means:
+        details["metrics"] = wording.tidy(means).astype({"seat": "Int64"})
     if len(tables) > len(counts):
         verdict += [_trend([rows[0] for rows in groups if len(rows) == count]) for count in counts]
     verdict += [wording.correction(comparisons), luck.NOTE if adjust_luck else ""]

@@ -3,13 +3,16 @@
 import itertools
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from splendor._pickles import public
-from splendor.bots.seating import BotLike
+from splendor.batch.jobs import Contest
+from splendor.bots.base import Bot
+from splendor.bots.seating import BotLike, to_bots
 from splendor.errors import InvalidValueError
 from splendor.games.spec import SHARE
 from splendor.plots.chart import Chart
@@ -31,6 +34,49 @@ _RARELY = 0.005  # of the games
 _PRINTED = ("bot", "variant", "players", "metric", "base", "value", "difference", "low", "high")
 
 Words = Mapping[str, tuple[str, str]]  # for each metric, its subject and its unit
+
+
+@public
+@dataclass(frozen=True, kw_only=True)
+class Setup:
+    """A variant for `compare` that may change who plays, as well as the rules.
+
+    `bots` is one for all seats, a list with one for each, or some by seat, as in `{0: "expert"}`.
+    What is left out is as in the base: the study's `bot`, and its `rules`.
+    """
+
+    bots: BotLike | Sequence[BotLike | None] | Mapping[int, BotLike] | None = None
+    rules: Rules | None = None
+
+
+class _Variant(NamedTuple):
+    rules: Rules
+    bots: Mapping[int, Bot] = {}  # by seat, where it is not the base's
+
+    def at_table(self, bot: Bot, players: int) -> Contest:
+        return Contest(self.rules, tuple(self.bots.get(seat, bot) for seat in range(players)))
+
+
+def _variant(name: str, given: object, base: Rules | None, counts: Sequence[int]) -> _Variant:
+    if not isinstance(given, Setup):
+        return _Variant(rules_or_official(given, f"the variant {name!r}"))
+    rules = rules_or_official(
+        base if given.rules is None else given.rules, f"the rules of {name!r}"
+    )
+    seats: dict[int, Any]
+    if isinstance(given.bots, Mapping):
+        what = f"a seat in {name!r}"
+        seats = {checks.whole_number(what, k, 0, min(counts) - 1): v for k, v in given.bots.items()}
+    elif checks.is_collection(given.bots):
+        seats = dict(enumerate(checks.one_or_several("bots", given.bots)))
+        if list(counts) != [len(seats)]:
+            raise InvalidValueError(
+                f"{name!r} has bots for {len(seats)} seats, but players is {listing(counts, 'and')}"
+            )
+    else:
+        seats = dict.fromkeys(range(max(counts)), given.bots)
+    seats = {seat: bot for seat, bot in seats.items() if bot is not None}
+    return _Variant(rules, dict(zip(seats, to_bots(seats.values()), strict=True)))
 
 
 def figures(row: Any, unit: str, *, signed: bool = True) -> str:
@@ -125,7 +171,7 @@ def _at_table(rules: Rules, players: int) -> Rules:
 
 def _table(
     lab: Lab,
-    variants: Mapping[str, Rules],
+    variants: Mapping[str, _Variant],
     panel: BotList,
     counts: Sequence[int],
     games: int | None,
@@ -134,28 +180,28 @@ def _table(
     adjust_luck: bool = False,
 ) -> tuple[pd.DataFrame, list[str], tuple[str, ...]]:
     """The table, the verdict, and the metrics that are shares."""
-    same = {
-        count: [_at_table(one, count) == _at_table(lab.rules, count) for one in variants.values()]
-        for count in counts
-    }
-    sides = (lab.rules, *variants.values())
-    tables = [
-        (
-            name,
-            column,
-            is_quick(bot),
-            Comparison([lab.self_play(bot, count, one) for one in sides], own, same[count]),
+
+    def compared(bot: Bot, count: int) -> Comparison:
+        base, *others = (
+            one.at_table(bot, count) for one in (_Variant(lab.rules), *variants.values())
         )
-        for name, bot, column in panel.each()
-        for count in counts
-    ]
-    comparisons = len(variants) * sum(len(comparison.words) for *_, comparison in tables)
-    rows, verdict, words = [], [], dict[str, tuple[str, str]]()
-    for bot, column, quick, comparison in tables:
-        enough = games_to_settle(_REACH, comparison.players, comparisons, sides=2)
-        size = study_size(games, precision, max(enough, QUICK_GAMES * quick))
-        tally = comparison.play(lab, size, adjust_luck)
-        words |= comparison.words
+        game = _at_table(base.rules, count), base.bots
+        same = [(_at_table(one.rules, count), one.bots) == game for one in others]
+        return Comparison([base, *others], own, same)
+
+    tables = [(*entry, compared(entry[1], count)) for entry in panel.each() for count in counts]
+    planned = len(variants) * sum(len(comparison.words) for *_, comparison in tables)
+    seated = [bot for variant in variants.values() for bot in variant.bots.values()]
+    tallies, words, comparisons = [], dict[str, tuple[str, str]](), 0
+    for _, player, _, comparison in tables:
+        enough = games_to_settle(_REACH, comparison.players, planned, sides=2)
+        quick = QUICK_GAMES * all(map(is_quick, [player, *seated]))
+        size = study_size(games, precision, max(enough, quick))
+        tallies.append(comparison.play(lab, size, adjust_luck))
+        words |= (own_words := comparison.words_in(tallies[-1]))
+        comparisons += len(variants) * len(own_words)
+    rows, verdict = [], []
+    for (bot, _, column, comparison), tally in zip(tables, tallies, strict=True):
         for number, name in enumerate(variants):
             found = [
                 column | {"variant": name} | row
@@ -178,7 +224,7 @@ def _table(
 
 @public
 def compare(
-    variants: Mapping[str, Rules],
+    variants: Mapping[str, Rules | Setup],
     *,
     players: int | Iterable[int] = 2,
     bot: BotLike | Sequence[BotLike] | None = None,
@@ -195,21 +241,26 @@ def compare(
 ) -> Study:
     """Named variants against the base `rules`, all on the same deals.
 
+    A variant is `Rules`, or a `Setup` that may also change who plays.
+
     By default it plays enough `games` to give the change in a seat's win rate to within one
     percentage point. Length, margin and the like are measured on each side's finished games.
 
     A `difference` is the variant's figure less the base's. The metrics are each seat's win rate,
     rounds, margin, shared_wins, nobles, comebacks and unfinished; between different games, those
     that all have. `metrics` adds your own, each a function of a `Run` that gives a number for each
-    game. `precision` is for win rates, and so is `adjust_luck`, which takes the luck of the cards
+    game, or for each seat of each; NaN leaves a game out of that metric.
+    `precision` is for win rates, and so is `adjust_luck`, which takes the luck of the cards
     out of them. With a list as `bot`, the verdict says where the bots disagree.
     """
-    named, own = wording.checked_variants(variants), checked_metrics(metrics)
-    counts = checks.player_counts(players)
+    given = wording.named("variants", variants, "{'to 21': Rules(target_points=21)}")
+    counts, own = checks.player_counts(players), checked_metrics(metrics)
+    named = {name: _variant(name, one, rules, counts) for name, one in given.items()}
     study_size(games, precision, 1)  # any refusal comes before the folder
-    panel = BotList.of(bot, [rules, *named.values()], counts, out)
+    panel = BotList.of(bot, [rules, *(one.rules for one in named.values())], counts, out)
+    entrants = [*panel.bots, *(seated for one in named.values() for seated in one.bots.values())]
     adjust_luck = checks.boolean("adjust_luck", adjust_luck)
-    with Lab("compare", panel.bots, rules, seed, workers, progress, out, executor) as lab:
+    with Lab("compare", entrants, rules, seed, workers, progress, out, executor) as lab:
         table, verdict, shares = _table(
             lab, named, panel, counts, games, precision, own, adjust_luck
         )
@@ -258,7 +309,15 @@ def sweep(
         variants[label], settings[label] = rules_or_official(rules).replace(**changes), shown
     panel = BotList.of(bot, [rules, *variants.values()], counts, out)
     with Lab("sweep", panel.bots, rules, seed, workers, progress, out, executor) as lab:
-        table, verdict, shares = _table(lab, variants, panel, counts, games, precision, own)
+        table, verdict, shares = _table(
+            lab,
+            {label: _Variant(one) for label, one in variants.items()},
+            panel,
+            counts,
+            games,
+            precision,
+            own,
+        )
     for at, name in enumerate(axes, 1 + panel.is_list):
         table.insert(at, name, [settings[label][name] for label in table["variant"]])
     chart = Chart("sweep", "difference", "variant", _PRINTED, "Change in", tuple(axes), shares)

@@ -19,7 +19,7 @@ from splendor.batch import folders, jobs, tallies
 from splendor.batch.dispatch import Runner
 from splendor.batch.jobs import Contest, Played
 from splendor.batch.progress import one_bar
-from splendor.bots.base import Bot
+from splendor.bots.base import Bot, players_among
 from splendor.bots.learned import LearnedBot
 from splendor.bots.seating import resumable
 from splendor.errors import InvalidValueError, UntrainedRulesWarning
@@ -159,7 +159,7 @@ def study_size(games: object, precision: object, default_games: int) -> Size:
 
 def is_quick(bot: Bot) -> bool:
     """Whether it plays some hundred thousand games in a second."""
-    return not (bot._is_slow() or isinstance(bot, LearnedBot))
+    return not any(one._is_slow() or isinstance(one, LearnedBot) for one in players_among([bot]))
 
 
 def games_to_settle(reach: float, players: int, comparisons: int, sides: int = 1) -> int:

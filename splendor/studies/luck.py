@@ -6,7 +6,7 @@ import numpy as np
 
 from splendor import _core as core
 from splendor.batch.jobs import Contest, Played
-from splendor.bots.base import Bot
+from splendor.bots.base import Bot, players_among
 from splendor.bots.learned import LearnedBot, StrongBot
 from splendor.util import checks
 from splendor.util.arrays import Array
@@ -19,7 +19,7 @@ def luck_judge(adjust_luck: object, bots: Sequence[Bot]) -> LearnedBot | None:
     """Whose network measures luck: the first bot's that has one, or else the shipped one."""
     if not checks.boolean("adjust_luck", adjust_luck):
         return None
-    learned = [bot for bot in bots if isinstance(bot, LearnedBot)]
+    learned = [bot for bot in players_among(bots) if isinstance(bot, LearnedBot)]
     return StrongBot._sharing(learned[0]) if learned else StrongBot()
 
 

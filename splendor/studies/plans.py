@@ -5,6 +5,7 @@ from typing import Any
 
 from splendor.bots.base import Bot
 from splendor.bots.learned import LearnedBot
+from splendor.bots.seating import Switch
 from splendor.errors import InvalidValueError
 from splendor.games.spec import GameAdapter
 
@@ -47,7 +48,9 @@ class HeldBot(Bot):
         self.bot._prepare_for(adapter)
 
 
-def held_to(bot: Bot, plan: str) -> HeldBot:
+def held_to(bot: Bot, plan: str) -> Bot:
+    if isinstance(bot, Switch):
+        return Switch(held_to(bot.first, plan), held_to(bot.then, plan), bot.round)
     if not isinstance(bot, LearnedBot):
         raise InvalidValueError(f"only strong and expert can be held to a plan, not {bot}")
     return HeldBot(bot, plan)

@@ -45,6 +45,17 @@ def summary(review: AnyReview, *, every_decision: bool = False) -> Summary:
     return Summary(title, grid(shown), review.verdict.split("\n"), origin)
 
 
+def reasons(point: Any) -> str:
+    """Of a turning point. A review that was stored without them has none."""
+    if not hasattr(point, "why"):
+        return ""
+    made, best = (
+        line.replace("after this", f"After '{move}'", 1)
+        for move, line in ((point.move, point.why), (point.best, point.best_why))
+    )
+    return f"{point.threats} {made}. {best}.".strip()
+
+
 def turning_points(review: AnyReview) -> Iterator[tuple[str, Any]]:
     """A caption for each, and its board."""
     for row in review.details["turning_points"].itertuples():
@@ -52,7 +63,7 @@ def turning_points(review: AnyReview) -> Iterator[tuple[str, Any]]:
             f"Decision {row.decision}: the {ORDINALS[row.seat]} player chose '{row.move}' "
             f"({row.chance - row.loss:z.0%}). Better was '{row.best}' ({row.chance:z.0%})."
         )
-        yield caption, review.position(row.decision)
+        yield f"{caption} {reasons(row)}".strip(), review.position(row.decision)
 
 
 _DASHES = ("none", "7 4", "2 3", "10 3 2 3")
@@ -111,6 +122,7 @@ def page(review: AnyReview) -> str:
         turning_points=list(review.details["turning_points"].itertuples()),
         decisions=grid(review.table.reset_index(names="decision")),
         points=percentage_points,
+        reasons=reasons,
     )
 
 

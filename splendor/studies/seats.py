@@ -40,7 +40,7 @@ class SeatResults:
     seatings there follow, for each bot and seat, its twelfths and its doubled place."""
 
     seatings: tuple[tuple[int, ...], ...]
-    key = "seat wins and places"
+    key: str = "seat wins and places"
 
     def __call__(self, played: Sequence[Played]) -> Array:
         if len(played) == 1:

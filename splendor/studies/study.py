@@ -201,5 +201,5 @@ class Review(Study):
 
 def _restored(fields: dict[str, Any], extra: dict[str, Any]) -> Study:
     if fields["_chart"].kind == "review":
-        return Review(**fields, _game=records._replay(Game, extra))
+        return Review(**fields, _game=records.replay(Game, extra))
     return Study(**fields)

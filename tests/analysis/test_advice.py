@@ -14,6 +14,7 @@ from splendor.analysis import analyse
 from splendor.cli import main
 
 COLUMNS = ["move", "win_rate", "low", "high", "behind", "behind_low", "behind_high", "playouts"]
+COLUMNS += ["why"]
 
 
 @pytest.fixture(autouse=True)
@@ -135,3 +136,35 @@ def test_the_command_and_the_functions_take_a_file(name, tmp_path, capsys):
     assert [row["move"] for row in printed["table"]] == list(sp.analyse(view, seed=1)["move"])
     assert main(["analyse", str(path), "--bot", "greedy", "--playouts", "5"]) == 0
     assert "the plan" in capsys.readouterr().out
+
+
+def threatened():
+    """The 2nd player lacks one gem for a card that wins, and only gold is left to take."""
+    dear = [card(at, 0, "black", black=9) for at in range(1, 4)]
+    cards = [*dear, card(71, 15, tier=3, red=1), card(72, 0, tier=3, black=9)]
+    rules = {"gems": 0, "gold": 5, "max_rounds": 9}
+    ban = {0: sp.Restriction(cards=71, rounds=(2, 9))}
+    return staged(cards, restrictions=ban, **rules)
+
+
+@pytest.mark.filterwarnings("ignore::splendor.UntrainedRulesWarning")
+def test_advice_names_the_threat_and_the_line_after_each_move():
+    table = sp.analyse(threatened(), bot="expert:budget=50", playouts=4, seed=1)
+    why = table.set_index("move")["why"]
+    assert why["reserve 1"] == "after this, the 2nd player reserves card 71, buys it and wins"
+    assert "71" not in why["reserve 71"]
+    assert table.attrs["threats"] == [
+        "The 2nd player threatens to reserve card 71 (tier 3 white, 15 points), buy it and win."
+    ]
+    assert sp.analyse(sp.Game(2, seed=1), bot="greedy", playouts=24, seed=1).attrs["threats"] == []
+
+
+@pytest.mark.filterwarnings("ignore::splendor.UntrainedRulesWarning")
+def test_a_review_names_them_too():
+    game = play(threatened(), "reserve 1", "reserve 71", "reserve 2", "buy 71")
+    review = sp.review(game, bot="expert:budget=400", seed=1)
+    point = review.details["turning_points"].iloc[0]
+    assert (point["move"], point["best"]) == ("reserve 1", "reserve 71")
+    assert point["why"] == review.table["why"][0]
+    assert "threatens to reserve card 71" in review.verdict
+    assert "After 'reserve 1', the 2nd player reserves card 71, buys it and wins." in review.verdict

@@ -37,7 +37,7 @@ def review():
 
 def test_there_is_a_row_for_each_decision(review):
     table, game = review.table, review.game
-    assert list(table.columns) == ["round", "seat", "move", "best", "chance", "loss", "luck"]
+    assert list(table.columns) == ["round", "seat", "move", "best", "chance", "loss", "luck", "why"]
     assert list(table["move"]) == list(map(str, game.history))
     assert table["chance"].between(0, 1).all()
     assert (table["loss"] >= 0).all()

@@ -7,10 +7,11 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import cloudpickle
 import pytest
-from helpers import assert_same_rows
+from helpers import assert_same_rows, midgame
 
 import splendor as sp
-from splendor.batch import remote
+from splendor.batch import parts, remote
+from splendor.util import files
 
 QUICK = "heuristic"
 STUDIES = [
@@ -214,3 +215,17 @@ def test_chunks_that_finished_are_kept_when_the_executor_takes_no_more(tmp_path)
         sp.simulate(10**6, bots="greedy", executor=pool, out=tmp_path)
     with pytest.warns(UserWarning):  # noqa: PT030 - that it is unfinished
         assert len(sp.load(tmp_path)) == 4 * 1024
+
+
+@pytest.mark.parametrize("is_reachable", [True, False])
+def test_workers_write_their_own_parts_if_they_can(executor, is_reachable, tmp_path, monkeypatch):
+    view = midgame(2, 1, 11).view(1)
+    call = {"games": 1500, "bots": "greedy", "seed": 1, "tables": "states", "start": view}
+    written, write = [], parts.write_part
+    monkeypatch.setattr(parts, "write_part", lambda *a: written.append(a[1]) or write(*a))
+    if not is_reachable:  # as on another machine, where this folder is not the same
+        monkeypatch.setattr("pathlib.Path.touch", lambda path: None)
+    run = sp.simulate(executor=executor, out=tmp_path, **call)
+    assert sum(map(len, written)) == (0 if is_reachable else 1500)
+    assert_same_rows(sp.load(tmp_path), sp.simulate(**call), ("games", "seats", "states"))
+    assert (len(run), list(tmp_path.rglob(f"*{files.TEMPORARY}"))) == (1500, [])

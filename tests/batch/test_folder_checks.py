@@ -71,9 +71,9 @@ def test_resuming_removes_what_a_crash_left_unlisted(folder):
 
 
 def test_a_folder_in_a_later_format_is_refused(folder):
-    edit(folder, format_version=2)
+    edit(folder, format_version=3)
     for call in (lambda: sp.load(folder), lambda: sp.simulate(40, out=folder, **CALL)):
-        with pytest.raises(sp.StorageError, match=r"format version 2.*upgrade"):
+        with pytest.raises(sp.StorageError, match=r"format version 3.*upgrade"):
             call()
 
 

@@ -191,7 +191,7 @@ def test_help_has_examples_that_parse(run, command):
     examples = run(f"{command} --help").out.partition("Examples:")[2].strip().splitlines()
     assert examples
     for example in examples:
-        words = example.partition(" > ")[0].removesuffix(" --help").split()[1:]
+        words = shlex.split(example.partition(" > ")[0].removesuffix(" --help"))[1:]
         assert parse(words)[0].name == words[0]
 
 

@@ -8,7 +8,7 @@ import gymnasium
 import numpy as np
 import pettingzoo.test as standard
 import pytest
-from helpers import python
+from helpers import midgame, python
 
 import splendor as sp
 
@@ -279,3 +279,22 @@ def test_without_the_extra_only_the_environments_are_missing():
     version, message = process.communicate()[0].splitlines()
     assert version == "1"
     assert "the extra 'rl'" in message
+
+
+@pytest.mark.parametrize("opponents", [None, "greedy"])
+def test_a_reset_to_positions_lasts_until_the_next(opponents):
+    views = [midgame(2, 1, count).view(0) for count in (40, 41, 42, 43)]
+    views = [view.sample(0).view(view.seat) for view in views]
+    expected = np.array([sp.envs.observe(view)[0] for view in views])
+    env = sp.envs.VectorEnv(4, opponents=opponents, autoreset_mode="SameStep")
+    observations, info = env.reset(seed=1, options={"start": views})
+    assert (observations == expected).all()
+    env, rng, begun = pickle.loads(pickle.dumps(env)), np.random.default_rng(1), 0
+    for _ in range(80):
+        observations, _, ended, _, info = env.step(any_legal(info["action_mask"], rng))
+        assert (observations[ended] == expected[ended]).all()
+        begun += ended.sum()
+    assert begun > 4
+    assert (env.reset(seed=1)[0][:, env.layout.features.index("round")] == 1).all()
+    with pytest.raises(sp.InvalidValueError, match="start has 3 players"):
+        env.reset(options={"start": sp.Game(3)})

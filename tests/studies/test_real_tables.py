@@ -136,9 +136,9 @@ def test_a_folder_does_not_mix_up_two_metrics_of_one_name(tmp_path):
     [
         ({"x": 3}, "must be a function"),
         ({"rounds": reserves}, "one of the built-in metrics"),
-        ({"x": lambda run: run.seats.points}, "one number for each game"),
+        ({"x": lambda run: run.seats.points[1:]}, "one number for each game"),
         ({"x": lambda run: run.games.ending}, "must give a number"),
-        ({"x": lambda run: run.games.rounds * np.nan}, "gave nan for game 0"),
+        ({"x": lambda run: run.games.rounds * np.inf}, "gave inf for game 0"),
     ],
 )
 def test_a_metric_that_cannot_be_used(metrics, cause):

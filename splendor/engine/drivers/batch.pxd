@@ -4,67 +4,113 @@ from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memset
 
 from game cimport (
-    Event, Result, Ruleset, State, choose_lockstep, deal, is_over, play_lockstep, play_logged,
-    summarise, to_move,
+    Event, Result, Ruleset, State, choose_lockstep, deal, is_main_action, is_over, observe,
+    play_lockstep, play_logged, round_of, summarise, to_move,
 )
 
-from splendor.engine.bots cimport Policy, decide_by, policy_of
+from splendor.engine.bots cimport Policy, decide, decide_by, policy_of
 from splendor.engine.drivers.playout cimport play_move
-from splendor.engine.interface.types cimport LOCKSTEP, Bot, Games, Move, of_kind, only_game
-from splendor.engine.support.machine cimport flag_is_set, lowest_bit, pop_lowest
+from splendor.engine.interface.enums cimport MAX_SEATS
+from splendor.engine.interface.types cimport LOCKSTEP, Bot, Dealer, Games, Move, of_kind, only_game
+from splendor.engine.support.machine cimport flag_is_set, lowest_bit, pop_lowest, rarely
 from splendor.engine.support.rng cimport game_key
 
 
 cdef inline Games play_turns(
-    const Ruleset* rules, const Bot* bots, int seat, State* states, Games live, Move* moves
+    const Ruleset* rules, const Bot* bot, int seat, State* states, Games live, Move* moves
 ) noexcept nogil:
     """One seat's whole turn in each live game. Gives the games that are now over."""
-    cdef Policy policy = policy_of(&bots[seat])
+    cdef Policy policy = policy_of(bot)
     cdef Games games = live
     cdef Games over = 0
     cdef State* state
     cdef size_t at
-    if not choose_lockstep(rules, &bots[seat], seat, states, live, moves):
+    if not choose_lockstep(rules, bot, seat, states, live, moves):
         while games:
             at = pop_lowest(&games)
-            moves[at] = decide_by(policy, &bots[seat], rules, &states[at], seat)
-    games = play_lockstep(rules, &bots[seat], seat, states, live, moves)
+            moves[at] = decide_by(policy, bot, rules, &states[at], seat)
+    games = play_lockstep(rules, bot, seat, states, live, moves)
     while games:
         at = pop_lowest(&games)
         state = &states[at]
         while to_move(state) == seat and not is_over(state):
-            play_move(rules, state, decide_by(policy, &bots[seat], rules, state, seat))
+            play_move(rules, state, decide_by(policy, bot, rules, state, seat))
         over |= <Games>is_over(state) << at
     return over
 
 
-cdef inline void play_batch(
-    const Ruleset* rules, const State* initial, const Bot* bots, uint64_t seed, uint64_t first,
-    int count, State* states, Result* results,
+cdef inline Games before_round(const int* rounds, int round) noexcept nogil:
+    cdef uint8_t is_earlier[LOCKSTEP]
+    cdef int at
+    for at in range(LOCKSTEP):
+        is_earlier[at] = rounds[at] < round
+    return of_kind(is_earlier, True)
+
+
+cdef inline Games play_seat(
+    const Ruleset* rules, const Bot* bot, int seat, State* states, Games live, Move* moves,
+    const int* rounds,
 ) noexcept nogil:
-    """New games join between rounds, so the same seat is to move in all of them."""
+    """`play_turns`, by each of the bots that the seat passes through."""
+    cdef Games own, over = 0
+    while live:
+        own = live & before_round(rounds, bot.until) if rarely(bot.then != NULL) else live
+        if own:
+            over |= play_turns(rules, bot, seat, states, own, moves)
+        live, bot = live & ~own, bot.then
+    return over
+
+
+# noinline
+cdef inline bint come_to_a_turn(const Ruleset* rules, const Bot* bots, State* state) noexcept nogil:
+    """Finish a turn that is under way. False if the game is then over."""
+    while not is_over(state) and not is_main_action(observe(state)):
+        play_move(rules, state, decide(rules, state, bots))
+    return not is_over(state)
+
+
+cdef inline void play_batch(
+    const Ruleset* rules, const State* initial, Dealer dealer, const Bot* bots, uint64_t seed,
+    uint64_t first, int count, State* states, Result* results,
+) noexcept nogil:
+    """A new game joins when its seat's turn comes, so the same seat is to move in all of them."""
     cdef Result* rows[LOCKSTEP]
     cdef Move moves[LOCKSTEP]
-    cdef Games live = 0
+    cdef int rounds[LOCKSTEP]  # side by side, to be compared at once
+    cdef Games joining[MAX_SEATS]
+    cdef Games live = 0, over = 0
     cdef Games games
     cdef int dealt = 0
     cdef int seat
     cdef size_t at
     memset(moves, 0, sizeof(moves))
+    memset(rounds, 0, sizeof(rounds))
     while (live or dealt < count) and not flag_is_set(bots[0].cancelled):
+        memset(joining, 0, sizeof(joining))
         games = ~live
         while games and dealt < count:
             at = pop_lowest(&games)
-            deal(rules, initial, &states[at], game_key(seed, first + dealt))
+            if dealer.begin == NULL:
+                deal(rules, initial, &states[at], game_key(seed, first + dealt))
+                live |= only_game(at)
+            else:
+                dealer.begin(dealer.source, first + dealt, &states[at])
+                if come_to_a_turn(rules, bots, &states[at]):
+                    joining[to_move(&states[at])] |= only_game(at)
+                else:
+                    over |= only_game(at)
             rows[at] = &results[<size_t>dealt * rules.players]
-            live |= only_game(at)
+            rounds[at] = round_of(&states[at])
             dealt += 1
         for seat in range(rules.players):
-            games = play_turns(rules, bots, seat, states, live, moves)
-            live &= ~games
-            while games:
-                at = pop_lowest(&games)
+            live |= joining[seat]
+            over |= play_seat(rules, &bots[seat], seat, states, live, moves, rounds)
+            live &= ~over
+            while over:
+                at = pop_lowest(&over)
                 summarise(rules, &states[at], rows[at])
+        for at in range(<size_t>LOCKSTEP):
+            rounds[at] += 1
 
 
 # Logged games in lockstep, for the bots whose choices a game can make for many at once.
@@ -100,20 +146,26 @@ cdef inline void play_logged_lockstep(
     const Ruleset* rules, State* states, int count, const Bot* bots, Event* events, int room,
     int* counts,
 ) noexcept nogil:
-    """Play freshly dealt games as far as that goes; the caller finishes them one at a time.
+    """Play games as far as that goes; the caller finishes them one at a time.
 
     Each has `room` events of its own, of which `counts` are in use.
     """
     cdef Move moves[LOCKSTEP]
-    cdef Games live = ~<Games>0 >> LOCKSTEP - count
-    cdef Games stopped = 0
+    cdef Games joining[MAX_SEATS]
+    cdef Games live = 0, stopped = ~<Games>0
     cdef Games deciding, games
     cdef Policy policy
     cdef size_t at
     cdef int seat = 0
     memset(moves, 0, sizeof(moves))
-    while live and not flag_is_set(bots[0].cancelled):
-        if not choose_lockstep(rules, &bots[seat], seat, states, live, moves):
+    memset(joining, 0, sizeof(joining))
+    for at in range(<size_t>count):
+        if is_main_action(observe(&states[at])):
+            joining[to_move(&states[at])] |= only_game(at)
+            stopped &= ~only_game(at)
+    while ~stopped and not flag_is_set(bots[0].cancelled):
+        live = (live | joining[seat]) & ~stopped
+        if bots[seat].then or not choose_lockstep(rules, &bots[seat], seat, states, live, moves):
             return
         policy, deciding = policy_of(&bots[seat]), live
         while deciding:
@@ -124,5 +176,4 @@ cdef inline void play_logged_lockstep(
             while games:
                 at = pop_lowest(&games)
                 moves[at] = decide_by(policy, &bots[seat], rules, &states[at], seat)
-        live &= ~stopped
         seat = (seat + 1) % rules.players

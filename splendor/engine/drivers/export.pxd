@@ -1,30 +1,35 @@
 # Fills in the GameTable for the game and the CPU that this is compiled for.
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memcpy, memset
 
 from game cimport (
     GLOBAL_ROWS, MAX_MOVES, MAX_OPENING, PART_TABLES, TABLE_ROWS, Event, Features, HeuristicParams,
     PurchaseRow, Result, Ruleset, State, TurnRow, code_of, determinize, game_name, gather_unseen,
     is_over, legal_move, list_moves, log_opening, mark_actions, observe, observe_as,
-    put_observation, rewrite_log, seed_bots, share, summarise, to_move, why_illegal,
-    write_purchases, write_turns,
+    put_observation, reshuffle, rewrite_log, round_of, seed_bots, share, summarise, to_move,
+    why_illegal, write_purchases, write_turns,
 )
 
 from splendor.engine.bots cimport decide, search_values
 from splendor.engine.drivers.batch cimport play_batch, play_logged_lockstep
 from splendor.engine.drivers.luck cimport measure_luck
-from splendor.engine.drivers.playout cimport deal_one, log_move, perft, play_move, play_on, try_move
+from splendor.engine.drivers.playout cimport deal_one, log_move, perft, play_move, play_on
 from splendor.engine.drivers.self_play cimport self_play
+from splendor.engine.drivers.states cimport write_states
+from splendor.engine.interface.enums cimport MAX_SEATS
 from splendor.engine.interface.table cimport (
     GameTable, NetworkTable, RulesIn, Sizes, StateIn, StateOut,
 )
 from splendor.engine.interface.types cimport (
-    MOVE_LIMIT, NO_MOVE, Bot, Move, Perspective, Samples, SelfPlayOptions, Values,
+    MOVE_LIMIT, Bot, Dealer, Move, Perspective, Samples, SelfPlayOptions, Values,
 )
 from splendor.engine.nn.gradient cimport Decision, Model, policy_gradient, value_gradient
 from splendor.engine.nn.network cimport Network, evaluate, network_values, use_arithmetic
-from splendor.engine.nn.policy_head cimport policy_logits
+from splendor.engine.nn.policy_head cimport policy_logits, score_moves
 from splendor.engine.search.tree cimport tree_bytes
 from splendor.engine.support.machine cimport invariant, prepare_bit_table
+from splendor.engine.support.rng cimport branch
+from splendor.engine.support.rows cimport MAX_OBSERVATION, Scribe
 
 ctypedef const Ruleset* R
 ctypedef const State* S
@@ -46,6 +51,10 @@ cdef inline int to_move_entry(StateIn s) noexcept nogil:
     return to_move(<S>s)
 
 
+cdef inline int round_of_entry(StateIn s) noexcept nogil:
+    return round_of(<S>s)
+
+
 cdef inline bint is_over_entry(StateIn s) noexcept nogil:
     return is_over(<S>s)
 
@@ -64,13 +73,19 @@ cdef inline int why_illegal_entry(
     return why_illegal(<R>r, <S>s, code, detail)
 
 
-cdef inline bint play_entry(
-    RulesIn r, StateOut s, uint32_t code, const uint64_t* detail, void* event
+cdef inline Move legal_move_entry(
+    RulesIn r, StateIn s, uint32_t code, const uint64_t* detail
 ) noexcept nogil:
-    cdef Move move = legal_move(<R>r, <S>s, code, detail)
-    if move != NO_MOVE:
+    return legal_move(<R>r, <S>s, code, detail)
+
+
+cdef inline void play_entry(
+    RulesIn r, StateOut s, Move move, const uint64_t* detail, void* event
+) noexcept nogil:
+    if event:
         log_move(<R>r, <State*>s, move, detail, <Event*>event)
-    return move != NO_MOVE
+    else:
+        play_move(<R>r, <State*>s, move)
 
 
 cdef inline void shares_entry(RulesIn r, StateIn s, uint8_t* shares) noexcept nogil:
@@ -83,18 +98,28 @@ cdef inline void summarise_entry(RulesIn r, StateIn s, void* results) noexcept n
     summarise(<R>r, <S>s, <Result*>results)
 
 
-cdef inline void determinize_entry(
-    RulesIn r, StateOut s, int viewer, uint64_t key, void* events, size_t count
+cdef inline void gather_entry(RulesIn r, StateIn s, int viewer, StateOut unseen) noexcept nogil:
+    gather_unseen(<R>r, observe_as(<S>s, viewer), viewer, <State*>unseen)
+
+
+cdef inline void sample_entry(
+    RulesIn r, StateIn unseen, int viewer, uint64_t key, StateOut world
 ) noexcept nogil:
-    cdef State truth = (<S>s)[0]
-    cdef State unseen
-    gather_unseen(<R>r, observe_as(&truth, viewer), viewer, &unseen)
-    determinize(<R>r, &unseen, viewer, key, <State*>s)
-    rewrite_log(<R>r, &truth, <S>s, <Event*>events, count)
+    determinize(<R>r, <S>unseen, viewer, key, <State*>world)
 
 
-cdef inline uint32_t suggest_entry(RulesIn r, StateOut s, const Bot* bots) noexcept nogil:
-    return code_of(<R>r, <S>s, decide(<R>r, <State*>s, bots))
+cdef inline void rewrite_log_entry(
+    RulesIn r, StateIn s, StateIn world, void* events, size_t count
+) noexcept nogil:
+    rewrite_log(<R>r, <S>s, <S>world, <Event*>events, count)
+
+
+cdef inline void reshuffle_entry(StateOut s, int outcome) noexcept nogil:
+    reshuffle(<State*>s, outcome)
+
+
+cdef inline Move suggest_entry(RulesIn r, StateOut s, const Bot* bots) noexcept nogil:
+    return decide(<R>r, <State*>s, bots)
 
 
 cdef inline int play_on_entry(
@@ -109,21 +134,13 @@ cdef inline void play_logged_lockstep_entry(
     play_logged_lockstep(<R>r, <State*>states, count, bots, <Event*>events, room, counts)
 
 
-cdef inline bint try_move_entry(
-    RulesIn r, StateIn s, const Bot* bots, uint32_t code, uint64_t seed, uint64_t first, int count,
-    uint8_t* shares,
-) noexcept nogil:
-    cdef Move move = legal_move(<R>r, <S>s, code, NULL)
-    if move != NO_MOVE:
-        try_move(<R>r, <S>s, bots, move, seed, first, count, shares)
-    return move != NO_MOVE
-
-
 cdef inline void play_batch_entry(
-    RulesIn r, StateIn initial, const Bot* bots, uint64_t seed, uint64_t first, int count,
-    StateOut scratch, void* results,
+    RulesIn r, StateIn initial, Dealer dealer, const Bot* bots, uint64_t seed, uint64_t first,
+    int count, StateOut scratch, void* results,
 ) noexcept nogil:
-    play_batch(<R>r, <S>initial, bots, seed, first, count, <State*>scratch, <Result*>results)
+    play_batch(
+        <R>r, <S>initial, dealer, bots, seed, first, count, <State*>scratch, <Result*>results
+    )
 
 
 cdef inline uint64_t perft_entry(RulesIn r, StateIn s, int depth) noexcept nogil:
@@ -136,6 +153,18 @@ cdef inline Values search_values_entry(
     if is_over(<S>s):
         return evaluate(NULL, <R>r, <S>s, Perspective(0, 0, 0))
     return search_values(bot, <R>r, observe(<S>s), &key)
+
+
+cdef inline int judge_entry(
+    RulesIn r, StateIn s, const Bot* bot, Move* moves, int32_t* logits, Values* values
+) noexcept nogil:
+    """The network's view, from what the mover knows. Gives the number of legal moves."""
+    cdef int mover = to_move(<S>s)
+    cdef int count = list_moves(<R>r, observe(<S>s), moves)
+    values[0] = evaluate(<const Network*>bot.network, <R>r, <S>s, Perspective(mover, 0, 0))
+    if count:
+        score_moves(bot, <R>r, <S>s, mover, moves, count, logits)
+    return count
 
 
 cdef inline void measure_luck_entry(
@@ -164,10 +193,6 @@ cdef inline void mark_legal_entry(
             mask[actions[moves[index]]] = True
 
 
-cdef inline void play_move_entry(RulesIn r, StateOut s, Move move) noexcept nogil:
-    play_move(<R>r, <State*>s, move)
-
-
 cdef inline uint32_t code_of_entry(RulesIn r, StateIn s, Move move) noexcept nogil:
     return code_of(<R>r, <S>s, move)
 
@@ -176,6 +201,28 @@ cdef inline uint8_t* observe_entry(
     RulesIn r, StateIn s, int seat, const uint8_t* rows, uint8_t* out
 ) noexcept nogil:
     return put_observation(out, <R>r, rows, observe_as(<S>s, seat), seat)
+
+
+cdef inline uint64_t key_entry(RulesIn r, StateIn s, int seat, const uint8_t* rows) noexcept nogil:
+    """A hash of the seat's observation, and of the little that it knows beyond that."""
+    cdef uint8_t known[MAX_OBSERVATION]
+    cdef State unseen
+    cdef uint64_t word, key = (<S>s).table.passes * MAX_SEATS + to_move(<S>s)
+    cdef size_t at, size = put_observation(known, <R>r, rows, observe_as(<S>s, seat), seat) - known
+    gather_unseen(<R>r, observe_as(<S>s, seat), seat, &unseen)
+    memcpy(known + size, unseen.decks, sizeof(unseen.decks))
+    size += sizeof(unseen.decks)
+    memset(known + size, 0, sizeof(word))
+    for at in range(0, size, 8):
+        memcpy(&word, known + at, sizeof(word))
+        key = branch(key ^ word, 0)
+    return key
+
+
+cdef inline void write_states_entry(
+    RulesIn r, StateOut s, const void* events, size_t count, uint64_t game, Scribe* scribe
+) noexcept nogil:
+    write_states(<R>r, <State*>s, <const Event*>events, count, game, scribe)
 
 
 cdef inline void values_entry(
@@ -242,17 +289,22 @@ cdef inline void export_game(GameTable* table) noexcept nogil:
     table.seed_bots = seed_bots_entry
     table.log_opening = log_opening_entry
     table.to_move = to_move_entry
+    table.round_of = round_of_entry
     table.is_over = is_over_entry
     table.list_moves = list_moves_entry
     table.why_illegal = why_illegal_entry
+    table.legal_move = legal_move_entry
     table.play = play_entry
     table.shares = shares_entry
     table.summarise = summarise_entry
-    table.determinize = determinize_entry
+    table.gather = gather_entry
+    table.sample = sample_entry
+    table.rewrite_log = rewrite_log_entry
+    table.reshuffle = reshuffle_entry
     table.suggest = suggest_entry
     table.play_on = play_on_entry
     table.play_logged_lockstep = play_logged_lockstep_entry
-    table.try_move = try_move_entry
+    table.judge = judge_entry
     table.play_batch = play_batch_entry
     table.perft = perft_entry
     table.search_values = search_values_entry
@@ -260,8 +312,9 @@ cdef inline void export_game(GameTable* table) noexcept nogil:
     table.measure_luck = measure_luck_entry
     table.workspace_bytes = tree_bytes
     table.mark_legal = mark_legal_entry
-    table.play_move = play_move_entry
+    table.key = key_entry
     table.code_of = code_of_entry
     table.observe = observe_entry
     table.write_turns = write_turns
     table.write_purchases = write_purchases
+    table.write_states = write_states_entry

@@ -1,16 +1,14 @@
 # One game at a time, with any bots.
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport uint64_t
 
 from game cimport (
-    MAX_MOVES, Event, Ruleset, State, deal, determinize, gather_unseen, is_over, list_moves,
-    observe, play, play_logged, share, to_move,
+    MAX_MOVES, Event, Ruleset, State, deal, is_over, list_moves, observe, play, play_logged,
 )
 
-from splendor.engine.bots cimport decide
+from splendor.engine.bots cimport bot_to_move, decide
 from splendor.engine.interface.enums cimport EXTERNAL
 from splendor.engine.interface.types cimport MAX_PERFT_DEPTH, Bot, Move
 from splendor.engine.support.machine cimport flag_is_set
-from splendor.engine.support.rng cimport game_key
 
 
 # noinline
@@ -34,7 +32,7 @@ cdef inline void play_move(const Ruleset* rules, State* state, Move move) noexce
 
 
 cdef inline bint native_bot_to_move(const State* state, const Bot* bots) noexcept nogil:
-    cdef const Bot* bot = &bots[to_move(state)]
+    cdef const Bot* bot = bot_to_move(state, bots)
     return not is_over(state) and bot.kind != EXTERNAL and not flag_is_set(bot.cancelled)
 
 
@@ -47,23 +45,6 @@ cdef inline int play_on(
         log_move(rules, state, decide(rules, state, bots), NULL, &events[count])
         count += 1
     return count
-
-
-cdef inline void try_move(
-    const Ruleset* rules, const State* state, const Bot* bots, Move move, uint64_t seed,
-    uint64_t first, int count, uint8_t* shares,
-) noexcept nogil:
-    """The mover's twelfths of a win after the move, in each of a range of sampled worlds."""
-    cdef int mover = to_move(state)
-    cdef State unseen, world
-    cdef int index
-    gather_unseen(rules, observe(state), mover, &unseen)
-    for index in range(count):
-        determinize(rules, &unseen, mover, game_key(seed, first + index), &world)
-        play_move(rules, &world, move)
-        while native_bot_to_move(&world, bots):
-            play_move(rules, &world, decide(rules, &world, bots))
-        shares[index] = share(rules, &world, mover)
 
 
 cdef struct Level:

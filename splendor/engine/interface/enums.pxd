@@ -35,3 +35,10 @@ cpdef enum BotKind:
     STRONG
     EXPERT
     EXTERNAL  # Python decides
+
+cpdef enum TimedBan:  # flags
+    NO_GAIN = 1
+    NO_RESERVE = 2
+    NO_NOBLE = 4
+    NO_POST = 8
+    NO_CITY = 16

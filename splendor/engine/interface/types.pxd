@@ -91,6 +91,26 @@ cdef struct Bot:
     bint has_policy  # weights of version 1 have only values
     void* workspace  # for its tree, so one Bot serves one thread
     const int* cancelled
+    const Bot* then  # that takes over from the round `until` on, or null
+    int until
+
+# Begins the games of a batch, where they are not dealt.
+cdef struct Dealer:
+    void (*begin)(const void* source, uint64_t game, void* state) noexcept nogil  # or null
+    const void* source
+
+# A seat's restriction for some rounds. Each game reads the fields that it has a use for.
+cdef struct Window:
+    int first_round
+    int last_round  # 0 for a seat that has none
+    bint no_reserve
+    bint no_blind_reserve
+    bint no_take_two
+    bint no_conquest
+    bint no_privileges
+    bint no_blind_gain
+    uint32_t victories
+    uint8_t bans[256]  # each TimedBan, by the index of its kind of card or tile
 
 cdef struct SelfPlayOptions:
     float td_lambda
@@ -104,6 +124,11 @@ cdef struct Samples:
     size_t values
     void* decisions  # the policy's samples
     size_t policies
+
+
+cdef inline const Window* window_in(const Window* window, int round) noexcept nogil:
+    """Null if it does not hold in that round."""
+    return window if window.first_round <= round <= window.last_round else NULL
 
 
 cdef inline Games only_game(size_t at) noexcept nogil:

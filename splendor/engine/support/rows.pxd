@@ -1,5 +1,5 @@
 # Writing rows of numbers: the environments' observations, and a run's tables.
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
 cdef enum:
@@ -7,6 +7,7 @@ cdef enum:
     ROW = 48  # the stride of a table of components' features
     TABLE = 256 * ROW
     MAX_FACTS = 6
+    MAX_OFFERS = 32  # before one turn
 
 ctypedef int32_t ByIndex[256]  # a fact about each of the engine's indexes, such as a card's id
 
@@ -16,6 +17,42 @@ cdef struct Chunk:
     const void* events
     const int64_t* games  # the number of each event's
     const ByIndex* facts  # MAX_FACTS of them
+
+# A position before a turn, as the seat to move has it. Python reads these structs by their names.
+cdef struct StateRow:
+    uint64_t game
+    uint64_t bank
+    uint64_t tokens
+    uint64_t bonuses
+    uint32_t turn
+    uint32_t lead  # with a sign
+    uint16_t round
+    uint16_t points
+    uint16_t crowns
+    uint8_t seat
+    uint8_t cards
+    uint8_t hand
+    uint8_t privileges
+
+# A card in the market or in that seat's hand.
+cdef struct OfferRow:
+    uint64_t game
+    uint32_t turn
+    uint16_t round
+    uint8_t seat
+    uint8_t card
+    uint8_t reserved
+    uint8_t affordable
+
+cdef struct Offers:  # as lanes
+    uint32_t shown
+    uint32_t held
+    uint32_t affordable
+
+# Where the next rows go. Either may be null.
+cdef struct Scribe:
+    StateRow* states
+    OfferRow* offers
 
 
 cdef inline uint8_t* put(uint8_t* out, int value) noexcept nogil:

@@ -10,11 +10,12 @@ from splendor.decks.components import AnyCard, AnyNoble, HiddenCard
 from splendor.decks.gems import COLOURS, KINDS, Gems, pack, spell, unpack
 from splendor.engine.records import ENDINGS, Layout
 from splendor.games.base import bindings, deals, packing
-from splendor.games.base.bindings import TIERS, MoveKind, Phase, Refusal
+from splendor.games.base.bindings import TIERS, Ban, MoveKind, Phase, Refusal
 from splendor.games.spec import GameAdapter, GameSpec
 from splendor.games.types import Decision, Parse, Player, code_of
 from splendor.rules.fields import as_number
 from splendor.rules.rules import Rules
+from splendor.rules.seats import Restriction
 from splendor.util.words import listing
 
 DUE = {
@@ -104,7 +105,7 @@ class BaseAdapter(GameAdapter):
             self.nobles = [noble._replace(points=rules.noble_points) for noble in self.nobles]
         self._card_index = {card.id: index for index, card in enumerate(self.cards)}
         self._moves, self.codes = self._move_table()
-        self.ruleset = core.Ruleset(spec.engine, players, *self._packed(), self._moves)
+        self.ruleset = self._ruleset(self._native, self._packed(), self._moves)
 
     def _components(self) -> tuple[list[Any], list[Any]]:
         """The cards and the nobles, in the engine's order."""
@@ -118,6 +119,14 @@ class BaseAdapter(GameAdapter):
     def _packed(self) -> tuple[bytes, bytes]:
         cards = [(card, card.tier - 1, COLOURS.index(card.bonus)) for card in self.cards]
         return bindings.pack_rules(*packing.arguments(self.rules, self.players, cards, self.nobles))
+
+    def _withheld(self, restriction: Restriction) -> Iterable[tuple[int, int]]:
+        for at, card in enumerate(self.cards):
+            bans = packing.card_bans(card, [restriction])
+            yield at, core.TimedBan.NO_GAIN * (bans >> Ban.MAY_NOT_BUY & 1)
+            yield at, core.TimedBan.NO_RESERVE * (bans >> Ban.MAY_NOT_RESERVE & 1)
+        for at, noble in enumerate(self.nobles):
+            yield at, core.TimedBan.NO_NOBLE * packing.never_visits(noble, restriction)
 
     def _unknown_code(self, move: Decision) -> int:
         """For a move that these rules never offer."""

@@ -63,11 +63,12 @@ def card_bans(card: AnyCard, restrictions: Sequence[Restriction]) -> int:
     return bans
 
 
+def never_visits(noble: Noble | Location, restriction: Restriction) -> bool:
+    return restriction.no_nobles or noble.id in restriction.nobles
+
+
 def _noble_fields(noble: Noble | Location, restrictions: Sequence[Restriction]) -> dict[str, int]:
-    bans = sum(
-        (restriction.no_nobles or noble.id in restriction.nobles) << seat
-        for seat, restriction in enumerate(restrictions)
-    )
+    bans = sum(never_visits(noble, one) << seat for seat, one in enumerate(restrictions))
     return {"needs": pack(noble.needs), "points": noble.points, "bans": bans}
 
 
@@ -78,7 +79,7 @@ def arguments(
     nobles: Sequence[Noble | Location],
 ) -> tuple[Any, ...]:
     """For `pack_rules`. Each card comes with its deck and its colour, as the engine counts them."""
-    restrictions = rules.restrictions[:players]
+    restrictions = [one._lasting for one in rules.restrictions[:players]]
     return (
         {name: as_number(rules, name, players) for name in bindings.OPTIONS},
         pack(supply(rules, players)),

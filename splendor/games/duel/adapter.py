@@ -1,7 +1,7 @@
 """Reading Duel's positions and refusals, in users' ids and words."""
 
 import itertools
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -26,7 +26,7 @@ from splendor.games.duel.packing import TOKENS, unpack
 from splendor.games.spec import GameAdapter, GameSpec
 from splendor.games.types import Decision, Parse, Player, code_of
 from splendor.rules.rules import Rules
-from splendor.rules.seats import VICTORIES
+from splendor.rules.seats import VICTORIES, Restriction
 from splendor.util.words import listing
 
 
@@ -175,7 +175,13 @@ class DuelAdapter(GameAdapter):
             tuple((packing.deck_of(item), item.id) for item in self.items), parse
         )
         packed = packing.packed(rules, self.items)
-        self.ruleset = core.Ruleset(spec.engine, SEATS, *packed, self._moves)
+        self.ruleset = self._ruleset(bindings, packed, self._moves)
+
+    def _withheld(self, restriction: Restriction) -> Iterable[tuple[int, int]]:
+        for at, item in enumerate(self.items):
+            bans = packing.bans_of(item, restriction)
+            yield at, core.TimedBan.NO_GAIN * (bans >> bindings.Ban.MAY_NOT_GAIN & 1)
+            yield at, core.TimedBan.NO_RESERVE * (bans >> bindings.Ban.MAY_NOT_RESERVE & 1)
 
     def encode(self, move: Decision) -> tuple[int, int | None]:
         unknown = code_of(_UNKNOWN.get(move.kind, MoveKind.DEALT), core.NOTHING)
@@ -260,7 +266,10 @@ class DuelAdapter(GameAdapter):
         )
 
     def _seat_extras(self, position: core.Position, seat: int) -> DuelSeat:
-        held, barred = bindings.holdings(position, seat), self.rules.restrictions[seat].victories
+        held, barred = (
+            bindings.holdings(position, seat),
+            self.rules.restrictions[seat]._in_round(self.round(position)).victories,
+        )
         targets = zip(VICTORIES, held["targets"], strict=True)
         return DuelSeat(
             crowns=held["crowns"],

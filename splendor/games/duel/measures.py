@@ -193,4 +193,6 @@ def tables(has_counterfeiters: bool) -> TableSpec:
             "action": ACTIONS if has_counterfeiters else ACTIONS[:-1],
             "bonus": tuple(bonus or "none" for bonus in BONUSES),
         },
+        tokens=[kind * bool(whole(kind)) for kind in TOKENS],
+        of_state=("crowns", "privileges"),
     )

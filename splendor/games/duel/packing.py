@@ -109,7 +109,7 @@ def move_table(
 
 
 def _seat_fields(rules: Rules, seat: int) -> dict[str, Any]:
-    handicap, restriction = rules.handicaps[seat], rules.restrictions[seat]
+    handicap, restriction = rules.handicaps[seat], rules.restrictions[seat]._lasting
     targets = rules.target_points, rules.target_crowns, rules.target_colour_points
     return {
         "starting_tokens": pack(starting_tokens(rules, seat)),
@@ -128,7 +128,7 @@ def _seat_fields(rules: Rules, seat: int) -> dict[str, Any]:
     }
 
 
-def _bans(item: Item, restriction: Restriction) -> int:
+def bans_of(item: Item, restriction: Restriction) -> int:
     if not isinstance(item, DuelCard):
         named = restriction.royals if isinstance(item, Royal) else restriction.counterfeiters
         return (item.id in named) << Ban.MAY_NOT_GAIN
@@ -147,7 +147,7 @@ def _card_fields(item: Item, restrictions: Sequence[Restriction]) -> dict[str, i
         "points": getattr(item, "points", 0),
         "crowns": getattr(item, "crowns", 0),
         "ability": Ability[(item.ability or "no_ability").upper()],
-        "bans": _bans(item, restrictions[0]) | _bans(item, restrictions[1]) << 1,
+        "bans": bans_of(item, restrictions[0]) | bans_of(item, restrictions[1]) << 1,
     }
 
 
@@ -158,11 +158,12 @@ def packed(rules: Rules, items: Sequence[Item]) -> tuple[bytes, bytes]:
         raise InvalidValueError(
             f"the players would start with {held} privileges, but the game has {rules.privileges}"
         )
+    lasting = [one._lasting for one in rules.restrictions]
     row = bindings.COUNTERFEITER_WIDTH if variant_of(rules).counterfeiters else 0
     return bindings.pack_rules(
         {name: int(getattr(rules, name)) for name in bindings.OPTIONS},
         pack(supply(rules)),
         [*rules.market_widths, row, bindings.ROYAL_WIDTH],
         seats,
-        [_card_fields(item, rules.restrictions) for item in items],
+        [_card_fields(item, lasting) for item in items],
     )

@@ -2,7 +2,7 @@
 
 import itertools
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -22,6 +22,7 @@ from splendor.games.spec import GameSpec
 from splendor.games.types import Decision, Parse, code_of
 from splendor.rules.presets import variant_of
 from splendor.rules.rules import Rules
+from splendor.rules.seats import Restriction
 
 
 @public
@@ -136,6 +137,13 @@ class ExpansionsAdapter(BaseAdapter):
         return packing.move_table(
             self.parse, *(tuple(item.id for item in items) for items in kinds)
         )
+
+    def _withheld(self, restriction: Restriction) -> Iterable[tuple[int, int]]:
+        yield from super()._withheld(restriction)
+        for at, post in enumerate(self.rules.posts):
+            yield at, core.TimedBan.NO_POST * (post.id in restriction.posts)
+        for at, city in enumerate(self.cities):
+            yield at, core.TimedBan.NO_CITY * (city.id in restriction.cities)
 
     def _packed(self) -> tuple[bytes, bytes]:
         return packing.packed(self.rules, self.players, self.cards, self.nobles, self.cities)

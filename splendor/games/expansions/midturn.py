@@ -60,7 +60,8 @@ class Turn:
         entry, parser = self._entry["pending"], self._reading
         later = [s for s in _MAY_WAIT if s in self._steps and self._phase in _MODULE_OF]
         later = [s for s in later if PHASES[s] > PHASES[self._phase]]
-        if parser.adapter.rules.restrictions[parser.seat].no_conquest and "conquest" in later:
+        restriction = parser.adapter.rules.restrictions[parser.seat]._in_round(parser.round)
+        if restriction.no_conquest and "conquest" in later:
             later.remove("conquest")
         return entry.words(later) if entry.is_given else [s for s in later if s == "conquest"]
 

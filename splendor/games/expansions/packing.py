@@ -81,7 +81,10 @@ def _goal(goal: Post | City, barred: Sequence[Sequence[int]]) -> dict[str, int]:
 def packed(
     rules: Rules, players: int, cards: Sequence[Any], nobles: Sequence[Any], cities: Sequence[City]
 ) -> tuple[bytes, bytes]:
-    variant, restrictions = variant_of(rules), rules.restrictions[:players]
+    variant, restrictions = (
+        variant_of(rules),
+        [one._lasting for one in rules.restrictions[:players]],
+    )
     options = {name: as_number(rules, name, players) for name in bindings.OPTIONS}
     may_conquer = [bool(variant.strongholds) and not one.no_conquest for one in restrictions]
     more = {

@@ -4,7 +4,7 @@ from splendor.engine.interface.types cimport Move
 
 # The rules. A Ruleset has `players`, and a State has `bot_streams`.
 from splendor.games.base.engine.ruleset cimport Ruleset
-from splendor.games.base.engine.state cimport Observation, State, observe
+from splendor.games.base.engine.state cimport Observation, State, card_at, observe
 from splendor.games.base.engine.setup cimport deal, seed_bots
 from variant cimport MAX_MOVES
 from splendor.games.base.engine.moves cimport list_moves
@@ -20,6 +20,7 @@ from splendor.games.base.engine.records cimport (
     MAX_OPENING, Event, PurchaseRow, begin_event, Result, TurnRow, log_opening, logged_move,
     play_logged, replay, rewrite_log, summarise, write_purchases, write_turns,
 )
+from splendor.games.base.engine.records cimport begins_turn, describe_state, offers_in
 from splendor.games.base.engine.observation cimport mark_actions, put_observation
 
 # Hidden information and chance.

@@ -468,7 +468,7 @@ cdef inline Move best_return(
 
 cdef inline Move best_noble(const Ruleset* rules, const Table* table) noexcept nogil:
     """The most points; among equals the one that a rival is nearest, since the rest can wait."""
-    cdef uint32_t places = waiting_nobles(table, table.seat)
+    cdef uint32_t places = waiting_nobles(rules, table, table.seat)
     cdef int best = -1
     cdef int choice = 0
     cdef int place, rival, nearest, merit

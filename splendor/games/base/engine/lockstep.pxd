@@ -75,15 +75,19 @@ cdef inline Sorted by_kind(const Move* moves, Games live) noexcept nogil:
     return Sorted(live & sorted.takes, live & sorted.reserves, live & sorted.buys)
 
 
+cdef inline bint is_plain(const Ruleset* rules) noexcept nogil:
+    return rules.blocks == 1 and not rules.has_card_bans and not rules.has_windows
+
+
 # noinline
 cdef inline bint choose_lockstep(
     const Ruleset* rules, const Bot* bot, int seat, State* states, Games live, Move* moves
 ) noexcept nogil:
     """False if the bot has to be asked one game at a time."""
     # Each call is compiled apart, knowing its own condition: the usual sizes pay for no others.
-    if bot.kind == RANDOM and rules.blocks == 1 and not rules.has_card_bans:
+    if bot.kind == RANDOM and is_plain(rules):
         choose_simply(rules, False, seat, states, live, moves)
-    elif bot.kind == GREEDY and rules.blocks == 1 and not rules.has_card_bans:
+    elif bot.kind == GREEDY and is_plain(rules):
         choose_simply(rules, True, seat, states, live, moves)
     elif bot.kind == RANDOM:
         choose_simply(rules, False, seat, states, live, moves)

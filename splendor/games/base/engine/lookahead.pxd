@@ -2,7 +2,8 @@
 # turn.pxd to a copy of one seat, which is far cheaper than playing the turn.
 from libc.stdint cimport uint32_t
 
-from splendor.engine.interface.enums cimport MOST_TOKENS, NOTHING
+from splendor.engine.interface.enums cimport MOST_TOKENS, NO_GAIN, NOTHING
+from splendor.engine.interface.types cimport Window
 from splendor.engine.support.machine cimport (
     bit, is_single, lowest_bit, only_if, rarely, without_lowest,
 )
@@ -14,11 +15,14 @@ from splendor.games.base.engine.hidden cimport holds_in_slot
 from splendor.games.base.engine.moves cimport (
     gold_for_reserving, open_buys, open_reserves, open_takes,
 )
-from splendor.games.base.engine.nobles cimport distance_with, noble_distance, nobles_met
+from splendor.games.base.engine.nobles cimport (
+    distance_with, noble_distance, nobles_met, visitors_among,
+)
 from splendor.games.base.engine.payment cimport can_spare, least_gold_payment
 from splendor.games.base.engine.ruleset cimport BLOCK, Card, Ruleset
 from splendor.games.base.engine.state cimport CardLanes, Seat, Table, card_at, card_in, points_in
 from splendor.games.base.engine.turn cimport gain_card
+from splendor.games.base.engine.windows cimport window_of
 
 # The ways in which a seat can end its next turn on the target and above some standing.
 cdef struct Finish:
@@ -60,7 +64,8 @@ cdef inline int standing_after(
         gain_card(&player, card, least_gold_payment(&player, card.cost))
     elif rarely(rules.options.tie_break == MOST_TOKENS):
         player.tokens += most_tokens_gained(rules, table, seat) * one(GOLD)
-    player.points += most_noble_points(table, nobles_met(&player, distance) & nobles)
+    nobles = visitors_among(rules, table, seat, nobles_met(&player, distance) & nobles)
+    player.points += most_noble_points(table, nobles)
     return standing(rules, seat, &player)
 
 
@@ -92,7 +97,8 @@ cdef inline bint could_buy(
 ) noexcept nogil:
     cdef const Card* card = &rules.cards[index]
     cdef const Seat* buyer = &table.seats[seat]
-    if card.bans & bit(MAY_NOT_BUY + seat):
+    cdef const Window* window = window_of(rules, table, seat)
+    if card.bans & bit(MAY_NOT_BUY + seat) or window and window.bans[index] & NO_GAIN:
         return False
     return can_spare(buyer, least_gold_payment(buyer, card.cost))
 
@@ -142,6 +148,7 @@ cdef inline uint32_t nobles_left_after(
     """If the mover buys that card. Where it may choose, any of them could be left."""
     cdef Lanes distance = distance_with(table, table.seat, rules.cards[index].colour)
     cdef uint32_t met = nobles_met(&table.seats[table.seat], distance) & table.nobles
+    met = visitors_among(rules, table, table.seat, met)
     return table.nobles & ~met if is_single(met) else table.nobles
 
 

@@ -3,6 +3,7 @@ from libc.stdint cimport uint32_t
 
 from variant cimport EXPANSIONS
 
+from splendor.engine.interface.enums cimport NO_GAIN
 from splendor.engine.interface.types cimport Move
 from splendor.engine.support.machine cimport count_bits, lowest_bit, only_if, rarely, without_lowest
 from splendor.engine.support.simd cimport (
@@ -17,6 +18,7 @@ from splendor.games.base.engine.nobles cimport waiting_nobles
 from splendor.games.base.engine.payment cimport affordable
 from splendor.games.base.engine.ruleset cimport BLOCK, FIRST_PAIR, Ruleset
 from splendor.games.base.engine.state cimport CardLanes, Observation, Seat, Table, traits_in
+from splendor.games.base.engine.windows cimport withheld_cards, withheld_reserves, withheld_takes
 
 cdef struct Actions:
     uint32_t takes
@@ -65,7 +67,10 @@ cdef inline uint32_t takes_in_bank(const Ruleset* rules, const Table* table) noe
 
 
 cdef inline uint32_t open_takes(const Ruleset* rules, const Table* table, int mover) noexcept nogil:
-    return takes_in_bank(rules, table) & rules.seat_takes[mover]
+    cdef uint32_t takes = takes_in_bank(rules, table) & rules.seat_takes[mover]
+    if rarely(rules.has_windows):
+        takes &= ~withheld_takes(rules, table, mover)
+    return takes
 
 
 cdef inline bint hand_has_room(const Ruleset* rules, const Table* table, int seat) noexcept nogil:
@@ -99,6 +104,8 @@ cdef inline uint32_t open_reserves(
     if EXPANSIONS:
         banned |= table.locked[mover]
     cdef uint32_t lanes = (table.shown & ~banned | table.stocked) & rules.seat_reserves[mover]
+    if rarely(rules.has_windows):
+        lanes &= ~withheld_reserves(rules, table, mover)
     return only_if(hand_has_room(rules, table, mover), lanes)
 
 
@@ -107,6 +114,8 @@ cdef inline uint32_t cards_in_reach(
 ) noexcept nogil:
     """The face-up cards and the seat's own reserved ones."""
     cdef uint32_t banned = banned_lanes(rules, table, hand, MAY_NOT_BUY + seat)
+    if rarely(rules.has_windows):
+        banned |= withheld_cards(rules, table, hand, seat, NO_GAIN)
     return (table.shown | table.seats[seat].held) & ~banned
 
 
@@ -171,7 +180,7 @@ cdef inline int list_moves(const Ruleset* rules, Observation seen, Move* moves) 
     if table.phase == RETURNING:
         return append_moves(moves, 0, RETURN, open_returns(table, table.seat))
     if table.phase == CHOOSING_NOBLE:
-        return append_moves(moves, 0, NOBLE, waiting_nobles(table, table.seat))
+        return append_moves(moves, 0, NOBLE, waiting_nobles(rules, table, table.seat))
     if table.phase != ACTING:
         return 0
     actions = open_actions(rules, table, seen.hand, table.seat)

@@ -1,12 +1,15 @@
 # A seat's distance from a noble is the number of bonuses that it still lacks. Tokens never count.
 from libc.stdint cimport uint32_t
 
+from splendor.engine.support.machine cimport rarely
 from splendor.engine.support.simd cimport (
     Lanes, equal, every, every_largest, from_bits, is_zero, load, smaller, sub, to_bits, to_word,
     where,
 )
 from splendor.games.base.engine.gems cimport count_of
+from splendor.games.base.engine.ruleset cimport Ruleset
 from splendor.games.base.engine.state cimport Seat, Table
+from splendor.games.base.engine.windows cimport withheld_nobles
 
 
 cdef inline Lanes noble_distance(const Table* table, size_t seat) noexcept nogil:
@@ -29,8 +32,19 @@ cdef inline uint32_t nobles_met(const Seat* seat, Lanes distance) noexcept nogil
     return to_bits(is_zero(distance)) & ~seat.barred
 
 
-cdef inline uint32_t waiting_nobles(const Table* table, size_t mover) noexcept nogil:
-    return table.seats[mover].claims & table.nobles
+cdef inline uint32_t visitors_among(
+    const Ruleset* rules, const Table* table, size_t seat, uint32_t places
+) noexcept nogil:
+    """Less those that a restriction for some rounds keeps waiting."""
+    if rarely(places != 0) and rarely(rules.has_windows):
+        places &= ~withheld_nobles(rules, table, seat)
+    return places
+
+
+cdef inline uint32_t waiting_nobles(
+    const Ruleset* rules, const Table* table, size_t mover
+) noexcept nogil:
+    return visitors_among(rules, table, mover, table.seats[mover].claims & table.nobles)
 
 
 cdef inline int smallest(Lanes values, uint32_t lanes) noexcept nogil:

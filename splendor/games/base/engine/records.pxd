@@ -1,17 +1,19 @@
 # What is written down of a game: its summary, its log, and the log as rows of tables.
-from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from splendor.engine.interface.enums cimport MAX_NOBLES, MAX_SEATS, MAX_WIDTH, NOTHING
 from splendor.engine.interface.types cimport NO_MOVE, Header, Move, twelfths
-from splendor.engine.support.machine cimport count_bits, has_bit, lowest_bit, without_lowest
-from splendor.engine.support.rows cimport Chunk, signed_bytes
+from splendor.engine.support.machine cimport (
+    count_bits, has_bit, lowest_bit, only_if, without_lowest,
+)
+from splendor.engine.support.rows cimport Chunk, Offers, StateRow, signed_bytes
 from splendor.games.base.engine.ending cimport final_standing, winners
-from splendor.games.base.engine.enums cimport BUY, DEALT, PASS, RESERVE, RETURN, TAKE, TIERS
+from splendor.games.base.engine.enums cimport ACTING, BUY, DEALT, PASS, RESERVE, RETURN, TAKE, TIERS
 from splendor.games.base.engine.gems cimport Gems, one
-from splendor.games.base.engine.moves cimport index_of, kind_of, move_of
+from splendor.games.base.engine.moves cimport index_of, kind_of, move_of, open_buys
 from splendor.games.base.engine.ruleset cimport Ruleset
-from splendor.games.base.engine.state cimport Seat, State, Table, card_at, card_in
+from splendor.games.base.engine.state cimport Observation, Seat, State, Table, card_at, card_in
 from splendor.games.base.engine.turn cimport default_payment, play_paying
 
 # One for each seat of each game. Python reads it as a NumPy record with these names.
@@ -179,6 +181,31 @@ cdef inline void replay(const Ruleset* rules, State* state, const Event* event) 
     play_paying(rules, state, logged_move(event), &event.gems)
 
 
+# A position before a turn, as rows.
+
+cdef inline bint begins_turn(const State* state) noexcept nogil:
+    return state.table.phase == ACTING
+
+
+cdef inline void describe_state(
+    const Ruleset* rules, const State* state, StateRow* row
+) noexcept nogil:
+    cdef const Table* table = &state.table
+    cdef const Seat* seat = &table.seats[table.seat]
+    cdef int rival, best = 0
+    for rival in range(rules.players):
+        best = max(best, <int>only_if(rival != table.seat, table.seats[rival].points))
+    row.bank, row.tokens, row.bonuses = table.bank, seat.tokens, seat.bonuses
+    row.points, row.lead = seat.points, seat.points - best
+    row.cards, row.hand = seat.cards, count_bits(seat.held)
+
+
+cdef inline Offers offers_in(const Ruleset* rules, Observation seen) noexcept nogil:
+    cdef const Table* table = seen.table
+    cdef uint32_t buys = open_buys(rules, table, seen.hand, table.seat)
+    return Offers(table.shown, table.seats[table.seat].held, buys)
+
+
 # The base game's events, as rows of turns and of purchases.
 
 cdef enum:  # the actions beyond the kinds of move
@@ -215,11 +242,13 @@ cdef inline size_t write_turns(Chunk chunk, void* out) noexcept nogil:
     cdef const Event* action = <const Event*>chunk.events
     cdef uint64_t change = 0, returned = 0, goes_on, spends
     cdef size_t index, count = 0
+    cdef int64_t game = -1  # of the last action
     cdef bint is_pair
     # Each event writes its turn's row afresh, since the CPU could not predict a branch on its kind.
     for index in range(chunk.size):
         event = <const Event*>chunk.events + index
-        if event.kind == DEALT:
+        game = chunk.games[index] if event.kind <= PASS else game
+        if game != chunk.games[index]:  # the deal, or the rest of a turn that was begun earlier
             continue
         goes_on, spends = -<uint64_t>(event.kind > PASS), -<uint64_t>(event.kind > RESERVE)
         count += event.kind <= PASS

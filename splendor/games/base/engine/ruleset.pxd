@@ -4,6 +4,7 @@ from libc.stdint cimport uint8_t, uint32_t
 from variant cimport DECKS, EXPANSIONS, MoreRules
 
 from splendor.engine.interface.enums cimport MAX_CARDS, MAX_NOBLE_TILES, MAX_SEATS
+from splendor.engine.interface.types cimport Window
 from splendor.games.base.engine.enums cimport TIERS
 from splendor.games.base.engine.gems cimport COLOURS, Gems
 
@@ -65,6 +66,7 @@ cdef struct Ruleset:
     int blocks  # vectors needed to cover the lanes
     uint32_t hand_lanes
     bint has_card_bans
+    bint has_windows
     int best_card_points
     int best_noble_points
     int tier_start[DECKS + 1]
@@ -83,6 +85,8 @@ cdef struct Ruleset:
     int orient_width  # places for each Orient deck, after the base game's rows; or 0
     uint8_t card_trait[MAX_CARDS]  # a Trait
     MoreRules more
+
+    Window windows[MAX_SEATS]  # last, since few games read them
 
 
 cdef inline int tier_of(int deck) noexcept nogil:

@@ -152,8 +152,8 @@ cdef inline Move random_return(const Table* table, int mover, Rng* rng) noexcept
     return move_of(RETURN, nth_bit_of_byte(kinds, below(rng, count_bits(kinds))))
 
 
-cdef inline Move random_noble(const Table* table, Rng* rng) noexcept nogil:
-    return move_of(NOBLE, any_bit(rng, waiting_nobles(table, table.seat)))
+cdef inline Move random_noble(const Ruleset* rules, const Table* table, Rng* rng) noexcept nogil:
+    return move_of(NOBLE, any_bit(rng, waiting_nobles(rules, table, table.seat)))
 
 
 cdef inline Move random_move(
@@ -162,7 +162,7 @@ cdef inline Move random_move(
     if seen.table.phase == RETURNING:
         return random_return(seen.table, seen.table.seat, rng)
     if seen.table.phase == CHOOSING_NOBLE:
-        return random_noble(seen.table, rng)
+        return random_noble(rules, seen.table, rng)
     return any_action(open_actions(rules, seen.table, seen.hand, seen.table.seat), rng)
 
 

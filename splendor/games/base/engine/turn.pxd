@@ -129,7 +129,7 @@ cdef inline void receive_noble(Table* table, int place) noexcept nogil:
 
 cdef inline void after_returns(const Ruleset* rules, Table* table, size_t mover) noexcept nogil:
     """One noble a turn, after any action or a pass; among several the player chooses."""
-    cdef uint32_t waiting = waiting_nobles(table, mover)
+    cdef uint32_t waiting = waiting_nobles(rules, table, mover)
     if rarely(waiting != 0):
         if without_lowest(waiting):
             table.phase = CHOOSING_NOBLE

@@ -3,10 +3,11 @@ from libc.stdint cimport uint32_t
 from libc.string cimport memset
 
 from splendor.engine.interface.enums cimport ROUND_LIMIT, STALEMATE, TARGET
+from splendor.engine.interface.types cimport Window
 from splendor.engine.support.machine cimport rarely
 from splendor.games.duel.engine.enums cimport ACTING, BY_COLOUR, BY_CROWNS, BY_POINTS, OVER, SEATS
 from splendor.games.duel.engine.ruleset cimport COLOURS, GOLD, PEARL, Ruleset, Tokens, one
-from splendor.games.duel.engine.state cimport Seat, Table, Turn
+from splendor.games.duel.engine.state cimport Seat, Table, Turn, window_of
 
 
 cdef inline int best_colour_points(const Seat* seat) noexcept nogil:
@@ -47,6 +48,10 @@ cdef inline void end_turn(const Ruleset* rules, Table* table) noexcept nogil:
     cdef int mover = table.seat
     cdef Seat* seat = &table.seats[mover]
     cdef bint goes_again = table.turn.extra_turn
+    cdef const Window* window = window_of(rules, table, mover)
+    if rarely(rules.has_windows):  # a victory that was withheld counts once the rounds are over
+        note_victories(seat)
+        seat.victories &= ~(window.victories if window else 0)
     seat.counts.turns += 1
     memset(&table.turn, 0, sizeof(Turn))
     table.phase = ACTING

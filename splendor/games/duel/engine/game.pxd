@@ -6,7 +6,7 @@ from splendor.games.duel.engine.enums cimport ACTING, OVER
 from splendor.engine.interface.types cimport twelfths
 
 from splendor.games.duel.engine.ruleset cimport Ruleset
-from splendor.games.duel.engine.state cimport Observation, State, observe
+from splendor.games.duel.engine.state cimport Observation, State, card_at, observe
 from splendor.games.duel.engine.setup cimport deal, seed_bots
 from splendor.games.duel.engine.moves cimport MAX_MOVES, list_moves
 from splendor.games.duel.engine.turn cimport play
@@ -16,6 +16,7 @@ from splendor.games.duel.engine.records cimport (
     MAX_OPENING, Event, PurchaseRow, begin_event, Result, TurnRow, log_opening, logged_move,
     play_logged, replay, rewrite_log, summarise, write_purchases, write_turns,
 )
+from splendor.games.duel.engine.records cimport begins_turn, describe_state, offers_in
 from splendor.games.duel.engine.observation cimport put_observation
 
 from splendor.games.duel.engine.hidden cimport (

@@ -1,8 +1,8 @@
 # What the seat to move may do. A Move is a MoveKind and an index; its options are sets of bits.
 from libc.stdint cimport uint32_t
 
-from splendor.engine.interface.enums cimport NOTHING
-from splendor.engine.interface.types cimport Move
+from splendor.engine.interface.enums cimport NO_GAIN, NO_RESERVE, NOTHING
+from splendor.engine.interface.types cimport Move, Window
 from splendor.engine.support.machine cimport (
     bit, count_bits, has_bit, lowest_bit, only_if, rarely, without_lowest,
 )
@@ -20,9 +20,9 @@ from splendor.games.duel.engine.enums cimport (
 )
 from splendor.games.duel.engine.payment cimport gold_needed, load_costs, means_of
 from splendor.games.duel.engine.ruleset cimport (
-    ALL_BUT_GOLD, BLOCK, GLASS, GOLD, KINDS, SHAPES, Ruleset, count_of, kinds_in, total,
+    ALL_BUT_GOLD, BLOCK, GLASS, GOLD, KINDS, LANES, SHAPES, Ruleset, count_of, kinds_in, total,
 )
-from splendor.games.duel.engine.state cimport Hand, Observation, Seat, Table
+from splendor.games.duel.engine.state cimport Hand, Observation, Seat, Table, card_at, window_of
 
 cdef enum:
     MAX_MOVES = 256
@@ -84,12 +84,25 @@ cdef inline uint32_t free_of(
     return lanes
 
 
+# noinline
+cdef inline uint32_t withheld_cards(
+    const Window* window, const Table* table, const Hand* hand, int ban
+) noexcept nogil:
+    cdef uint32_t lanes = 0
+    cdef int lane
+    for lane in range(LANES):
+        lanes |= only_if(window.bans[card_at(table, hand, lane)] & ban != 0, bit(lane))
+    return lanes
+
+
 cdef inline uint32_t cards_for_sale(
     const Ruleset* rules, const Table* table, const Hand* hand, int seat
 ) noexcept nogil:
     """A wild card needs a bonus to join."""
     cdef int bans = bit(MAY_NOT_GAIN + seat) | (table.seats[seat].bonuses == 0) << NEEDS_A_BONUS
-    return (table.shown | table.seats[seat].held) & free_of(rules, table, hand, bans)
+    cdef uint32_t lanes = (table.shown | table.seats[seat].held) & free_of(rules, table, hand, bans)
+    cdef const Window* window = window_of(rules, table, seat)
+    return lanes & ~withheld_cards(window, table, hand, NO_GAIN) if window else lanes
 
 
 cdef inline uint32_t open_buys(
@@ -112,17 +125,26 @@ cdef inline uint32_t reservable_cards(
     const Ruleset* rules, const Table* table, const Hand* hand
 ) noexcept nogil:
     cdef uint32_t lanes = table.shown & rules.seat_reserves[table.seat]
+    cdef const Window* window = window_of(rules, table, table.seat)
+    if window:
+        lanes &= only_if(not window.no_reserve, ~withheld_cards(window, table, hand, NO_RESERVE))
     return lanes & free_of(rules, table, hand, bit(MAY_NOT_RESERVE + table.seat))
 
 
 cdef inline uint32_t reservable_decks(const Ruleset* rules, const Table* table) noexcept nogil:
     """Two cards that are reserved together cannot both come from one deck."""
+    cdef const Window* window = window_of(rules, table, table.seat)
+    if window and (window.no_reserve or window.no_blind_reserve):
+        return 0
     return table.stocked & rules.seat_decks[table.seat] & ~table.turn.blind
 
 
 cdef inline int usable_privileges(
     const Ruleset* rules, const Table* table, int seat
 ) noexcept nogil:
+    cdef const Window* window = window_of(rules, table, seat)
+    if window and window.no_privileges:
+        return 0
     return only_if(rules.seats[seat].may_spend_privileges, table.seats[seat].privileges)
 
 
@@ -161,10 +183,12 @@ cdef inline Move action_of(const Ruleset* rules, int run, int place) noexcept no
 
 cdef inline uint32_t open_royals(const Ruleset* rules, const Table* table, int seat) noexcept nogil:
     cdef uint32_t places = 0
-    cdef int place
+    cdef const Window* window = window_of(rules, table, seat)
+    cdef int place, royal
     for place in range(ROYAL_WIDTH):
-        if table.royals[place] != NOTHING:
-            if not has_bit(rules.cards[table.royals[place]].bans, MAY_NOT_GAIN + seat):
+        royal = table.royals[place]
+        if royal != NOTHING and not (window and window.bans[royal] & NO_GAIN):
+            if not has_bit(rules.cards[royal].bans, MAY_NOT_GAIN + seat):
                 places |= bit(place)
     return places
 
@@ -214,6 +238,7 @@ cdef inline Choices open_choices(const Ruleset* rules, Observation seen) noexcep
     cdef const Seat* seat = &table.seats[table.seat]
     cdef int phase = table.phase
     cdef uint32_t lanes
+    cdef const Window* window
     cdef bint is_open
     if phase == RETURNING:
         return just(RETURN, open_returns(seat))
@@ -235,6 +260,8 @@ cdef inline Choices open_choices(const Ruleset* rules, Observation seen) noexcep
     if phase == CHOOSING_COUNTERFEITER:
         lanes = cards_for_sale(rules, table, seen.hand, table.seat) & rules.counterfeiter_lanes
         is_open = has_bit(table.stocked, COUNTERFEITERS) & rules.seats[table.seat].may_gain_blind
+        window = window_of(rules, table, table.seat)
+        is_open &= not (window and window.no_blind_gain)
         return Choices(COUNTERFEITER, lanes, COUNTERFEITER_DECK, is_open, False)
     if phase == USING_ABILITY:
         return Choices(USE, open_powers(rules, table), DECLINE, 0, True)

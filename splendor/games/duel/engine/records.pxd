@@ -5,18 +5,20 @@ from libc.string cimport memset
 from splendor.engine.interface.enums cimport NOTHING
 from splendor.engine.interface.types cimport NO_MOVE, Header, Move, twelfths
 from splendor.engine.support.machine cimport count_bits, has_bit, lowest_bit
-from splendor.engine.support.rows cimport Chunk, signed_bytes
+from splendor.engine.support.rows cimport Chunk, Offers, StateRow, signed_bytes
 from splendor.games.duel.engine.ending cimport best_colour_points, winners
 from splendor.games.duel.engine.enums cimport (
     ACTING, BUY, BY_COLOUR, BY_CROWNS, BY_POINTS, CELLS, CLAIM, COUNTERFEITER_DECK,
     COUNTERFEITER_WIDTH, COUNTERFEITERS, DEALT, KEEP, MAX_WIDTH, REPLENISH, RESERVE_DECK, RETURN,
     ROYAL_WIDTH, ROYALS, SEATS, SPEND_PRIVILEGE, TAKING_GOLD, TIERS,
 )
-from splendor.games.duel.engine.moves cimport index_of, kind_of, move_of
+from splendor.games.duel.engine.moves cimport index_of, kind_of, move_of, open_buys
 from splendor.games.duel.engine.payment cimport default_payment
 from splendor.games.duel.engine.refusals cimport card_named
 from splendor.games.duel.engine.ruleset cimport LANES, Ruleset, Tokens, beyond
-from splendor.games.duel.engine.state cimport LOOK_DEPTH, Seat, State, Table, Trace, jewel_cards
+from splendor.games.duel.engine.state cimport (
+    LOOK_DEPTH, Observation, Seat, State, Table, Trace, jewel_cards,
+)
 from splendor.games.duel.engine.turn cimport play_one
 
 # One for each seat of each game. Python reads it as a NumPy record with these names.
@@ -216,6 +218,32 @@ cdef inline void replay(const Ruleset* rules, State* state, const Event* event) 
     play_one(rules, state, logged_move(event), &event.paid)
 
 
+# A position before a turn, as rows.
+
+cdef inline bint begins_turn(const State* state) noexcept nogil:
+    cdef const Table* table = &state.table
+    return table.phase == ACTING and not table.turn.spent_privilege | table.turn.replenished
+
+
+cdef inline void describe_state(
+    const Ruleset* rules, const State* state, StateRow* row
+) noexcept nogil:
+    """The bank is what lies on the board."""
+    cdef const Table* table = &state.table
+    cdef const Seat* seat = &table.seats[table.seat]
+    row.bank = rules.supply - table.bag - table.seats[0].tokens - table.seats[1].tokens
+    row.tokens, row.bonuses = seat.tokens, seat.bonuses
+    row.points, row.lead = seat.points, seat.points - table.seats[1 - table.seat].points
+    row.cards, row.hand = jewel_cards(seat), count_bits(seat.held)
+    row.crowns, row.privileges = seat.crowns, seat.privileges
+
+
+cdef inline Offers offers_in(const Ruleset* rules, Observation seen) noexcept nogil:
+    cdef const Table* table = seen.table
+    cdef uint32_t buys = open_buys(rules, table, seen.hand, table.seat)
+    return Offers(table.shown & rules.jewel_lanes, table.seats[table.seat].held, buys)
+
+
 # Duel's events, as rows of turns and of purchases.
 
 cdef enum:
@@ -280,18 +308,19 @@ cdef inline size_t write_turns(Chunk chunk, void* out) noexcept nogil:
     cdef const Event* event
     cdef uint64_t change = 0
     cdef int turn = -1
+    cdef bint is_first
     cdef size_t index
     memset(first, 0, sizeof(TurnRow))
     for index in range(chunk.size):
         event = <const Event*>chunk.events + index
-        if event.kind == DEALT:
-            turn = -1
-            continue
-        if event.turn != turn:
+        is_first = row == first or row.game != <uint64_t>chunk.games[index]
+        if is_first and (event.kind == DEALT or event.phase != ACTING):
+            continue  # the deal, or the rest of a turn that was begun earlier
+        if is_first or event.turn != turn:
             row, change, turn = row + 1, 0, event.turn
             memset(row, 0, sizeof(TurnRow))
             row.game, row.round, row.seat = chunk.games[index], event.round, event.seat
-            row.extra_turn = turn > 0 and (row - 1).seat == event.seat
+            row.extra_turn = not is_first and (row - 1).seat == event.seat
             row.counterfeiter = row.royal = chunk.facts[<int>CARD_IDS][<int>NOTHING]
         change += event.gained - event.paid
         row.gems = signed_bytes(change)

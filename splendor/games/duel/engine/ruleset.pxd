@@ -2,6 +2,7 @@
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 from splendor.engine.interface.enums cimport MAX_CARDS
+from splendor.engine.interface.types cimport Window
 from splendor.engine.support.simd cimport from_word, is_zero, smaller, sub, to_bits, to_word
 from splendor.games.duel.engine.enums cimport CELLS, DECKS, LINES, SEATS
 
@@ -111,6 +112,7 @@ cdef struct Ruleset:
     uint32_t counterfeiter_lanes
     uint32_t hand_lanes
     int blocks  # vectors needed to cover the lanes
+    bint has_windows
     uint32_t seat_reserves[SEATS]  # the lanes that a seat's restriction leaves
     uint32_t seat_decks[SEATS]  # likewise, as tiers
     int deck_start[DECKS + 1]  # in cards
@@ -118,3 +120,5 @@ cdef struct Ruleset:
     uint8_t spiral[CELLS]  # the cells in the order of filling
     uint8_t line_at[SHAPES][CELLS]  # by its first cell
     Line lines[LINES]
+
+    Window windows[SEATS]  # last, since few games read them

@@ -3,6 +3,7 @@ from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memmove
 
 from splendor.engine.interface.enums cimport MAX_CARDS, NOTHING
+from splendor.engine.interface.types cimport Window, window_in
 from splendor.engine.support.machine cimport bit, has_bit, only_if, rarely
 from splendor.engine.support.rng cimport Rng, below
 from splendor.games.duel.engine.enums cimport DECKS, ROYAL_WIDTH, ROYALS, SEATS, TIERS
@@ -156,6 +157,15 @@ cdef inline void put_card(
 
 cdef inline int card_at(const Table* table, const Hand* hand, size_t lane) noexcept nogil:
     return table.market.card[lane] | hand.lanes.card[lane]
+
+
+cdef inline const Window* window_of(
+    const Ruleset* rules, const Table* table, int seat
+) noexcept nogil:
+    """A restriction for some rounds that holds in the seat's present or next turn, or null."""
+    if rarely(rules.has_windows):
+        return window_in(&rules.windows[seat], table.round + (seat < table.seat))
+    return NULL
 
 
 cdef inline int slot_of(const Ruleset* rules, int lane) noexcept nogil:

@@ -4,13 +4,15 @@ from libc.stdint cimport uint32_t
 
 from variant cimport CITY_LANES, MoreSeat
 
-from splendor.engine.support.machine cimport bit, only_if
+from splendor.engine.support.machine cimport bit, only_if, rarely
 from splendor.engine.support.simd cimport Lanes, load
 from splendor.games.base.engine.nobles cimport smallest
 from splendor.games.base.engine.ruleset cimport Ruleset
 from splendor.games.base.engine.state cimport Table
 from splendor.games.expansions.engine.enums cimport FIRST_EDITION
-from splendor.games.expansions.engine.goals cimport as_points, goals_open_to, points_lacking
+from splendor.games.expansions.engine.goals cimport (
+    as_points, goals_open_to, points_lacking, withheld_goals,
+)
 
 cdef enum:
     USUAL_CITY_POINTS = 13
@@ -41,4 +43,7 @@ cdef inline int short_of_a_city(const Ruleset* rules, const Table* table, int se
     if cities_of(rules, table, seat):
         return min(0, USUAL_CITY_POINTS - table.seats[seat].points)
     cdef Lanes short = as_points(points_lacking(table, seat), load(table.more.seats[seat].distance))
-    return max(1, smallest(short, goals_open_to(table, seat) & CITY_LANES))
+    cdef uint32_t cities = goals_open_to(table, seat) & CITY_LANES
+    if rarely(rules.has_windows):
+        cities &= ~withheld_goals(rules, table, seat)
+    return max(1, smallest(short, cities))

@@ -7,7 +7,7 @@ from splendor.games.base.engine.ending cimport share
 # The rules.
 from variant cimport MAX_MOVES
 from splendor.games.base.engine.ruleset cimport Ruleset
-from splendor.games.base.engine.state cimport Observation, State, observe
+from splendor.games.base.engine.state cimport Observation, State, card_at, observe
 from splendor.games.base.engine.setup cimport seed_bots
 from splendor.games.expansions.engine.setup cimport deal
 from splendor.games.expansions.engine.moves cimport list_moves
@@ -19,6 +19,7 @@ from splendor.games.expansions.engine.records cimport (
     MAX_OPENING, Event, ExpansionResult as Result, PurchaseRow, begin_event, TurnRow, log_opening,
     logged_move, play_logged, replay, rewrite_log, summarise, write_purchases, write_turns,
 )
+from splendor.games.base.engine.records cimport begins_turn, describe_state, offers_in
 from splendor.games.expansions.engine.observation cimport put_observation
 from splendor.games.base.engine.observation cimport mark_actions
 

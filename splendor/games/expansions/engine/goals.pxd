@@ -1,9 +1,11 @@
 # What nobles, posts and cities ask of a seat's cards, and how far a seat is from that.
 from libc.stdint cimport uint32_t
 
-from variant cimport Goal, MoreSeat, MoreTable
+from variant cimport FIRST_CITY, Goal, MoreSeat, MoreTable
 
-from splendor.engine.support.machine cimport bit, count_bits, has_bit
+from splendor.engine.interface.enums cimport NO_CITY, NO_POST
+from splendor.engine.interface.types cimport Window
+from splendor.engine.support.machine cimport bit, count_bits, has_bit, only_if
 from splendor.engine.support.simd cimport (
     Lanes, add, equal, every, is_zero, larger, load, merge, quarter, repeat, smaller, store, sub,
     to_bits, where,
@@ -12,6 +14,7 @@ from splendor.games.base.engine.gems cimport COLOURS, Gems, count_of
 from splendor.games.base.engine.nobles cimport nobles_met
 from splendor.games.base.engine.ruleset cimport Ruleset
 from splendor.games.base.engine.state cimport Table
+from splendor.games.base.engine.windows cimport window_of
 
 
 cdef inline Gems counted_cards(const Ruleset* rules, const Table* table, int seat) noexcept nogil:
@@ -70,6 +73,20 @@ cdef inline Lanes points_lacking(const Table* table, int seat) noexcept nogil:
 cdef inline uint32_t goals_met(const Table* table, int seat) noexcept nogil:
     cdef const MoreSeat* own = &table.more.seats[seat]
     return to_bits(is_zero(merge(load(own.distance), points_lacking(table, seat)))) & ~own.barred
+
+
+# noinline
+cdef inline uint32_t withheld_goals(
+    const Ruleset* rules, const Table* table, int seat
+) noexcept nogil:
+    """By a restriction for some rounds."""
+    cdef const Window* window = window_of(rules, table, seat)
+    cdef uint32_t lanes = 0
+    cdef int lane
+    for lane in range(FIRST_CITY if window else 0):
+        lanes |= only_if(window.bans[lane] & NO_POST != 0, bit(lane))
+        lanes |= only_if(window.bans[table.more.city[lane]] & NO_CITY != 0, bit(FIRST_CITY + lane))
+    return lanes
 
 
 cdef inline uint32_t goals_open_to(const Table* table, int seat) noexcept nogil:

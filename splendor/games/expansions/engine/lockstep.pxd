@@ -31,7 +31,7 @@ from splendor.games.expansions.engine.policies cimport (
 from splendor.games.expansions.engine.strongholds cimport besieged
 from splendor.games.expansions.engine.turn cimport (
     acquire_as, allow_conquest, award_tiles, begin_step, is_orient, may_gain_tile, next_step,
-    pay_for, recount, refill_gaps, reserve_card, spend_gold_cards, take_step, take_tokens,
+    pay_for, play, recount, refill_gaps, reserve_card, spend_gold_cards, take_step, take_tokens,
 )
 
 cdef struct Agenda:
@@ -212,22 +212,28 @@ cdef inline Games play_lockstep(
 ) noexcept nogil:
     """Make the actions. Gives the games that are over, or in which the seat has more to decide."""
     cdef bint is_simple = bot.kind == RANDOM or bot.kind == GREEDY
-    cdef Games returning = 0, gaps = 0, tiles = 0
+    cdef Games halted, returning = 0, gaps = 0, tiles = 0
     cdef Agenda agenda
     cdef Table* table
     cdef size_t at
+    if rarely(rules.has_windows):  # only a turn that is played alone heeds them
+        halted = live
+        while live:
+            at = pop_lowest(&live)
+            play(rules, &states[at], moves[at])
+        return halted
     memset(&agenda, 0, sizeof(agenda))
     make_actions(rules, seat, states, live, moves, &agenda)
     if is_simple:
         steps_simply(rules, bot.kind == GREEDY, seat, states, &agenda)
-    cdef Games halted = with_steps(&agenda, lowest_bits(CONQUERING))
+    halted = with_steps(&agenda, lowest_bits(CONQUERING))
     cdef Games games = live
     while games:
         at = pop_lowest(&games)
         table = &states[at].table
         gaps |= <Games>(table.more.gaps != 0) << at
         returning |= <Games>must_return(rules, table, seat) << at
-        tiles |= <Games>may_gain_tile(table, seat) << at
+        tiles |= <Games>may_gain_tile(rules, table, seat) << at
         halted |= <Games>(besieged(table, seat) != 0) << at
     halted = halt_for_steps(rules, seat, states, halted)
     gaps, returning = gaps & ~halted, returning & ~halted

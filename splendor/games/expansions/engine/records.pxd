@@ -328,13 +328,13 @@ cdef inline size_t write_turns(Chunk chunk, void* out) noexcept nogil:
     cdef size_t index
     for index in range(chunk.size):
         event = <const Event*>chunk.events + index
-        if event.kind == DEALT:
-            continue
         if event.kind <= PASS and not event.conquest:
             row, change = row + 1, 0
             begin_turn(row, event, &chunk)
-        else:
+        elif row != first and row.game == <uint64_t>chunk.games[index]:
             add_step(row, event, &chunk)
+        else:  # the deal, or the rest of a turn that was begun earlier
+            continue
         spends = -<uint64_t>((event.kind > RESERVE) & (event.kind != GEM))
         change += (event.gems ^ spends) - spends
         row.game, row.gems, row.points = chunk.games[index], signed_bytes(change), event.points
@@ -354,7 +354,7 @@ cdef inline size_t write_purchases(Chunk chunk, void* out) noexcept nogil:
     cdef size_t index, count = 0
     for index in range(chunk.size):
         event = <const Event*>chunk.events + index
-        if event.kind == COPY and count:
+        if event.kind == COPY and count and rows[count - 1].game == <uint64_t>chunk.games[index]:
             rows[count - 1].bonus = event.choice % DOUBLED
         rows[count] = PurchaseRow(
             game=chunk.games[index],

@@ -9,8 +9,10 @@
 from libc.stdint cimport uint32_t
 
 from splendor.engine.interface.enums cimport MAX_SEATS
-from splendor.engine.interface.types cimport Move
-from splendor.engine.support.machine cimport bit, has_bit, invariant, lowest_bit, without_lowest
+from splendor.engine.interface.types cimport Move, Window
+from splendor.engine.support.machine cimport (
+    bit, has_bit, invariant, lowest_bit, rarely, without_lowest,
+)
 from splendor.engine.support.simd cimport Lanes, from_word
 from splendor.games.base.engine.ending cimport end_turn
 from splendor.games.base.engine.enums cimport (
@@ -27,6 +29,7 @@ from splendor.games.base.engine.turn cimport (
     begin_returns, leaves_gap, must_return, pass_turn, receive, receive_noble, reserve,
     return_token, take,
 )
+from splendor.games.base.engine.windows cimport window_of
 from splendor.games.expansions.engine.cities cimport cities_to_take, short_of_a_city, take_city
 from splendor.games.expansions.engine.consistency cimport check_consistency
 from splendor.games.expansions.engine.enums cimport (
@@ -34,7 +37,7 @@ from splendor.games.expansions.engine.enums cimport (
     FIRST_EDITION, FORTIFYING, FREE, GEM, KEEP, LIFT, PLACE, POST, REMOVE, RESERVE_NOBLE,
 )
 from splendor.games.expansions.engine.goals cimport (
-    counted_cards, goals_met, goals_open_to, measure_goals, measure_nobles,
+    counted_cards, goals_met, goals_open_to, measure_goals, measure_nobles, withheld_goals,
 )
 from splendor.games.expansions.engine.marvel cimport recruit, short_of_the_gauntlet
 from splendor.games.expansions.engine.moves cimport Choices, choices_in, is_skipped
@@ -58,6 +61,8 @@ cdef inline void note_need(const Ruleset* rules, Table* table, int seat) noexcep
     cdef int least, other
     if table.more.goals | table.more.seats[seat].goals:
         table.more.seats[seat].met = goals_met(table, seat)
+        if rarely(rules.has_windows):
+            table.more.seats[seat].met &= ~withheld_goals(rules, table, seat)
     if rules.more.editions.cities:
         player.need = short_of_a_city(rules, table, seat)
     elif rules.more.editions.marvel:
@@ -84,6 +89,15 @@ cdef inline void recount(const Ruleset* rules, Table* table, int seat) noexcept 
 
 cdef inline void allow_conquest(const Ruleset* rules, Table* table, int mover) noexcept nogil:
     table.more.pending |= has_bit(rules.more.conquerors, mover) << CONQUERING
+
+
+# noinline
+cdef inline void heed_window(const Ruleset* rules, Table* table, int mover) noexcept nogil:
+    """As a turn begins, since a restriction for some rounds may have begun or ended."""
+    cdef const Window* window = window_of(rules, table, mover)
+    if window and window.no_conquest:
+        table.more.pending &= ~bit(CONQUERING)
+    note_need(rules, table, mover)
 
 
 cdef inline void vacate(const Ruleset* rules, Table* table, int mover, int lane) noexcept nogil:
@@ -270,7 +284,7 @@ cdef inline bint award_tiles(
 
     One of each comes in a turn, but the first edition gives every post that is met.
     """
-    cdef uint32_t waiting = waiting_nobles(table, mover)
+    cdef uint32_t waiting = waiting_nobles(rules, table, mover)
     if done == RETURN and waiting:
         if without_lowest(waiting):
             table.phase = CHOOSING_NOBLE
@@ -291,13 +305,13 @@ cdef inline bint award_tiles(
     return True
 
 
-cdef inline bint may_gain_tile(const Table* table, int mover) noexcept nogil:
+cdef inline bint may_gain_tile(const Ruleset* rules, const Table* table, int mover) noexcept nogil:
     cdef uint32_t goals = table.more.seats[mover].met & goals_open_to(table, mover)
-    return goals | waiting_nobles(table, mover) != 0
+    return goals | waiting_nobles(rules, table, mover) != 0
 
 
 cdef inline void close_turn(const Ruleset* rules, Table* table, int mover, int done) noexcept nogil:
-    if not may_gain_tile(table, mover) or award_tiles(rules, table, mover, done):
+    if not may_gain_tile(rules, table, mover) or award_tiles(rules, table, mover, done):
         end_turn(rules, table, mover)
 
 
@@ -313,6 +327,8 @@ cdef inline void make_move(
     cdef Gems gems
     if table.phase == ACTING:
         allow_conquest(rules, table, mover)
+        if rarely(rules.has_windows):
+            heed_window(rules, table, mover)
     if kind == TAKE:
         take_tokens(rules, table, mover, index)
     elif kind == BUY:
