@@ -8,6 +8,7 @@ nav:
   - Guides:
       - Balance my variant: balance.md
       - Understand the game: findings.md
+      - Ask your own question: questions.md
       - Improve my play: improve.md
       - Write a bot: bots.md
       - Train a bot: expert.md

@@ -1,5 +1,6 @@
 """From the engine's raw records to the columns of a run's tables."""
 
+import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -24,7 +25,6 @@ Columns = dict[str, Array]
 
 BASIC_TABLES = ("games", "seats")
 STATE_TABLES = ("states", "offers")
-_BLOCK_ROWS = 4096  # records that stay in the CPU's cache while each field is copied out
 _MARGIN = 1.2  # on a guess at the rows to come
 # Integers are wider than their values need, since they overflow silently in users' arithmetic.
 _DTYPES = {
@@ -130,6 +130,11 @@ def table_names(rules: Rules, wanted: object) -> tuple[str, ...]:
     return (*BASIC_TABLES, *(name for name in logged if name in names))
 
 
+def _widen(piece: Columns, columns: Columns, first: int) -> None:
+    rows = slice(first, first + len(piece["game"]))
+    core.widen([piece[name] for name in columns], [column[rows] for column in columns.values()])
+
+
 class Tables:
     """Those of a run of these rules, with bots of these names."""
 
@@ -179,12 +184,11 @@ class Tables:
             by_seat["bot"][rows][seat::players] = self.categories["bot"].index(name)
 
     def widened(self, table: str, pieces: Sequence[Columns]) -> Columns:
-        return {
-            name: np.concatenate(
-                [one[name] for one in pieces], dtype=_DTYPES[kind], casting="unsafe"
-            )
-            for name, kind in self.schemas[table].items()
-        }
+        *firsts, rows = itertools.accumulate((len(piece["game"]) for piece in pieces), initial=0)
+        columns = self.blank(table, rows)
+        for piece, first in zip(pieces, firsts, strict=True):
+            _widen(piece, columns, first)
+        return columns
 
     def whole(self, chunks: Sequence[tuple[range, Chunk]]) -> dict[str, Columns]:
         """All the tables of some chunks that follow each other."""
@@ -240,13 +244,8 @@ class GrowingTables:
         ends = {name: self._rows.get(name, 0) + len(part["game"]) for name, part in chunk.items()}
         if not self._columns or any(ends[k] > len(self._columns[k]["game"]) for k in ends):
             self._grow(ends)
-        for table, end in ends.items():
-            first = self._rows[table]
-            pairs = [(to[first:end], chunk[table][k]) for k, to in self._columns[table].items()]
-            for at in range(0, end - first, _BLOCK_ROWS):
-                block = slice(at, at + _BLOCK_ROWS)
-                for column, values in pairs:
-                    column[block] = values[block]
+        for table in ends:
+            _widen(chunk[table], self._columns[table], self._rows[table])
         self._rows = ends
 
     def finished(self) -> dict[str, Columns]:

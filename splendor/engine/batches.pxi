@@ -1,6 +1,5 @@
 # Part of _core.pyx: observations and numbered actions, for one position or many side by side.
 from cpython.bytearray cimport PyByteArray_FromStringAndSize
-from libc.stdint cimport uint16_t
 from libc.string cimport memset
 
 from splendor.engine.support.rows cimport MAX_OBSERVATION, ROW

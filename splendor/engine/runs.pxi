@@ -1,4 +1,7 @@
 # Part of _core.pyx: a range of games, played without the GIL, and the rows of their tables.
+from cpython.buffer cimport PyBUF_RECORDS_RO
+from libc.stdint cimport int8_t, uint16_t
+
 from splendor.engine.interface.types cimport Dealer
 
 cdef enum:
@@ -275,3 +278,67 @@ def state_rows(
             )
             begun = ends[game]
     return content, ((<char*>scribe.offers if of_offers else <char*>scribe.states) - rows) // size
+
+
+# Widening rows into columns. NumPy would read all the rows again for each column.
+
+cdef enum:
+    MAX_COLUMNS = 64
+    BLOCK_ROWS = 256  # that stay in the nearest cache
+
+ctypedef fused Wide:
+    int8_t
+    int32_t
+    int64_t
+
+
+cdef inline void widen_block(
+    Wide* column, const Py_buffer* field, Py_ssize_t first, Py_ssize_t end
+) noexcept nogil:
+    cdef const char* rows = <const char*>field.buf
+    cdef Py_ssize_t at, step = field.strides[0]
+    if field.itemsize == 8:
+        for at in range(first, end):
+            column[at] = <Wide>(<const int64_t*>(rows + at * step))[0]
+    elif field.itemsize == 4:
+        for at in range(first, end):
+            column[at] = <Wide>(<const int32_t*>(rows + at * step))[0]
+    elif field.itemsize == 2:
+        for at in range(first, end):
+            column[at] = <Wide>(<const uint16_t*>(rows + at * step))[0]
+    elif field.format[0] == b"b":
+        for at in range(first, end):
+            column[at] = <Wide>(<const int8_t*>rows)[at * step]
+    else:
+        for at in range(first, end):
+            column[at] = <Wide>(<const uint8_t*>rows)[at * step]
+
+
+def widen(list fields not None, list columns not None):
+    """Copy each array of a field of some rows into its column."""
+    cdef Py_buffer views[MAX_COLUMNS]
+    cdef void* outs[MAX_COLUMNS]
+    cdef int sizes[MAX_COLUMNS]
+    cdef Py_ssize_t at, end, first = 0, held = 0, rows = len(columns[0])
+    require(len(fields) == len(columns) <= MAX_COLUMNS, "too many columns")
+    try:
+        for field, column in zip(fields, columns):
+            sizes[held] = column.itemsize
+            outs[held] = memory_of(column, rows * sizes[held], True)
+            require(field.shape == (rows,) and sizes[held] in (1, 4, 8), "an unfitting column")
+            PyObject_GetBuffer(field, &views[held], PyBUF_RECORDS_RO)
+            held += 1
+        with nogil:
+            while first < rows:
+                end = min(first + BLOCK_ROWS, rows)
+                for at in range(held):
+                    if sizes[at] == 8:
+                        widen_block(<int64_t*>outs[at], &views[at], first, end)
+                    elif sizes[at] == 4:
+                        widen_block(<int32_t*>outs[at], &views[at], first, end)
+                    else:
+                        widen_block(<int8_t*>outs[at], &views[at], first, end)
+                first = end
+    finally:
+        for at in range(held):
+            PyBuffer_Release(&views[at])

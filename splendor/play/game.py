@@ -256,7 +256,9 @@ class View(_Played):
         self._viewer = viewer
         kinds = adapter.spec.event.column(position.events(), "kind")
         # A rival who passed could not afford its blind reserves then, which rules some cards out.
-        self._has_passes = adapter.codes["pass"] >> 8 in kinds
+        self._has_passes = adapter.codes["pass"] >> 8 in kinds and any(
+            card.id is None for player in self.players for card in player.reserved
+        )
 
     def _sees_hand_of(self, seat: int) -> bool:
         return seat == self._viewer

@@ -78,7 +78,7 @@ def test_a_metric_that_no_game_has_claims_nothing():
 def test_the_intervals_of_metrics_with_gaps_are_as_wide_as_the_seeds_differ():
     variants, own = {"short": sp.Rules(target_points=12)}, {"cards": winners_cards}
     options = [
-        {"bot": "heuristic", "games": 150, "seed": seed, "metrics": own} for seed in range(60)
+        {"bot": "heuristic", "games": 150, "seed": seed, "metrics": own} for seed in range(120)
     ]
     for value, rows in {
         "difference": [sp.compare(variants, **one).table.iloc[-1] for one in options],
