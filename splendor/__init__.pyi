@@ -83,4 +83,5 @@ from .studies.study import Review as Review
 from .studies.study import Study as Study
 from .studies.tournament import sequential_test as sequential_test
 from .studies.tournament import tournament as tournament
+from .studies.tune import tune as tune
 from .training.train import train_expert as train_expert

@@ -9,12 +9,14 @@ import contextlib
 import io
 import re
 import shlex
+import shutil
 import sys
 import tempfile
 from pathlib import Path
 
 from splendor.cli import main
 
+_CARDS = Path(__file__).resolve().parents[1] / "docs" / "expansion.csv"  # which examples read
 _BLOCK = re.compile(r"```(\w+)\n(.*?)```(?:\n\n```text\n(.*?)```)?", re.DOTALL)
 
 
@@ -47,4 +49,5 @@ def refreshed(text: str) -> str:
 if __name__ == "__main__":
     for page in [Path(name).resolve() for name in sys.argv[1:]]:
         with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
+            shutil.copy(_CARDS, ".")
             page.write_text(refreshed(page.read_text()))

@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 
 _PASSED_ON = (
     *("players", "games", "precision", "adjust_luck", "margin", "tolerance"),
-    *("gain", "error", "max_games"),
+    *("gain", "error", "max_games", "budget"),
 )
 _TILES = {
     "": "cards",
@@ -46,6 +46,7 @@ _TILES = {
 _BOTS = bots("Who plays; with several, it says where they disagree")
 _FAIR = fraction("--margin", "How near to an equal share is fair. [default: 0.01]")
 _ONLY = several("--only", "ID", "Just these cards, and tiles as in nobles=3 or posts=1.")
+_KEEP = several("--keep", "ID", "Cards that must stay as they are.", "^[0-9,]+$")
 _METRIC = flag("--metric", "NAME", "The one to plot. [default: first_seat_win_rate]")
 _MEASURE = repeated(
     "--measure",
@@ -69,6 +70,10 @@ def _chosen_ids(texts: Sequence[str]) -> dict[str, Any]:
         field, _, digits = word.rpartition("=")
         by_field.setdefault(_TILES.get(field.lower(), field), []).append(number(digits))
     return {"cards": by_field.pop("cards", None), "tiles": by_field or None}
+
+
+def _ids(texts: Sequence[str]) -> list[int]:
+    return list(map(number, parted(texts)))
 
 
 def _played(function: Callable[..., "Study"], flags: Flags, **own: Any) -> "Study":
@@ -98,6 +103,7 @@ def _answer(function: Callable[..., "Study"], flags: Flags, **own: Any) -> None:
     several("--skill", "BOT", "More bots for the seats' ladder."),
     count("--games", "For each count. [default: 20000; quick bots 100000; slow bots 500]"),
     flag("--title", "TEXT", "Of the page."),
+    fraction("--turn-seconds", "What a turn takes, for lengths in minutes. [default: 20]"),
     flag("--work", "FOLDER", "Keep the work here, even once the page is written."),
     *(*RULES, SEED, *RUNNER),
     examples=[
@@ -120,6 +126,7 @@ def report(flags: Flags) -> None:
     if flags["out"] is None and files.has_content(path) and not is_untouched(path):
         raise StorageError(f"{out} exists, and is not as this command wrote it; give --out FILE")
     own = {name: flags[name] for name in ("players", "games", "title", "work")}
+    own |= {} if flags["turn_seconds"] is None else {"turn_seconds": flags["turn_seconds"]}
     own |= {"bot": inputs.bots_named(flags["bot"]), "rules": inputs.house_rules(flags)}
     with inputs.playing(flags) as options:
         page = splendor.report(
@@ -132,8 +139,8 @@ def report(flags: Flags) -> None:
 @command(
     player_counts(2),
     BOT,
-    _ONLY,
-    *size("For each batch of measurements. [default: 8000]"),
+    *(_ONLY, _KEEP),
+    *size("For each batch of measurements. [default: 8000, and more for what is unclear]"),
     fraction(
         "--tolerance",
         "How many times as quickly or slowly as official cards one may be taken. [default: 1.5]",
@@ -145,7 +152,7 @@ def report(flags: Flags) -> None:
     flag(
         "--mended",
         "FILE",
-        "Write the mended deck as .csv or .xlsx, or the rules as .toml; for the first count.",
+        "Write the mended deck as .csv or .xlsx, or the rules as .toml.",
     ),
     *STUDY,
     examples=[
@@ -168,12 +175,103 @@ def check(flags: Flags) -> None:
         # With nothing chosen or changed, all the official tiles are judged, and may be mended.
         judged = (chosen["tiles"] or ()) if flags["only"] or changed_items(rules) else COMPONENTS
         check_deck_path(checks.file_path("--mended", mended), rules, judged)
-    study = _played(splendor.check_cards, flags, rules=rules, **chosen)
+    study = _played(splendor.check_cards, flags, rules=rules, keep=_ids(flags["keep"]), **chosen)
     try:
         output.show_study(study, flags)
     finally:
         for written in study.save_deck(mended) if mended and study.found else ():
             output.note(f"Wrote {written}")
+
+
+def _values(name: str, text: str) -> Any:
+    """Of a rule to vary: A,B,C or FROM..TO; or with no values, whatever `tune` thinks fit."""
+    from splendor.cli.inputs import rule_value
+
+    if "=" not in text:
+        return True
+    values: list[Any] = []
+    for word in filter(None, (one.strip() for one in text.partition("=")[2].split(","))):
+        first, dots, last = word.partition("..")
+        ends = range(number(first), number(last) + 1) if dots else [rule_value(word)]
+        values += checks.at_least_one(f"{name}={word}", ends)
+    return values
+
+
+def _goals(texts: Sequence[str]) -> dict[str, Any]:
+    from splendor.decks.components import refuse_repeats
+
+    def end(text: str) -> float | None:
+        return float(text.removesuffix("%")) / (100 if "%" in text else 1) if text else None
+
+    goals: dict[str, Any] = {}
+    refuse_repeats("the goal", [text.partition("=")[0] for text in texts])
+    for text in texts:
+        try:
+            subject, span = "".join(text.split()).split("=")
+            (name, _, count), (low, high) = subject.partition("@"), span.split("..")
+            ends = end(low + "%" * (bool(low) and "%" in high and "%" not in low)), end(high)
+        except ValueError:
+            raise InvalidValueError(
+                f"--want takes GOAL=LEAST..MOST, as in rounds=22..24, not {text!r}"
+            ) from None
+        if name in goals and not (count and isinstance(goals[name], dict)):
+            raise InvalidValueError(f"give {name} either for all counts or for each, but not both")
+        goals[name] = goals.get(name, {}) | {number(count): ends} if count else ends
+    return goals
+
+
+@command(
+    several(
+        "--want",
+        "GOAL=LEAST..MOST",
+        "Such as seat_gap=..2%%, rounds=22..24, or rounds@4=20..22 for one count.",
+        r"=.*\.\.",
+    ),
+    *(player_counts(2), BOT, _KEEP, _MEASURE),
+    *size("The most to confirm a candidate. [default: 128000; quick bots 512000; slow bots 4000]"),
+    count("--budget", "The most games for the search. [default: six confirmations' worth]"),
+    flag("--found", "FILE", "Write the rules that meet the goals, as .toml."),
+    *(*STUDY, flag("--metric", "GOAL", "The one to plot upwards. [default: the first]")),
+    arguments="RULE[=VALUES]...",
+    examples=[
+        "tune target_points=12..18 gold=3,4,5 handicaps --want seat_gap=..2% rounds=22..24",
+        "tune prices --cards my-cards.xlsx --keep 47 --players 2 4 --found mended.toml",
+        "tune token_limit market_width --want comebacks=0.35.. --plot trade-off.png",
+    ],
+)
+def tune(flags: Flags, *fields: str) -> None:
+    """The smallest change of rules, head starts and prices that meets your goals.
+
+    Give each RULE with its values, or alone for the usual ones. `handicaps` adds head starts.
+    `prices` mends the deck and may move any price, and prices=ID,ID frees just those cards.
+    A goal is seat_gap, a plan such as engine_plan, a metric of `compare`, or one of --measure.
+    """
+    from splendor.cli import inputs, output
+    from splendor.decks.components import refuse_repeats
+
+    names = [text.partition("=")[0].strip().replace("-", "_") for text in fields]
+    refuse_repeats("the rule", names)
+    if not fields or not (flags["want"] or list(fields) == ["prices"]):
+        raise InvalidValueError(
+            "give the rules to vary and then the goals, as in: "
+            "splendor tune target_points=12..18 --want rounds=22..24"
+        )
+    own: dict[str, Any] = {"vary": dict(zip(names, map(_values, names, fields), strict=True))}
+    own |= {"want": _goals(flags["want"]), "keep": _ids(flags["keep"])}
+    own["rules"] = inputs.house_rules(flags)
+    own["metrics"] = inputs.metrics({**flags, "metric": None}, [own["rules"]])
+    if flags["metric"] not in (None, *own["want"]):
+        checks.one_of("goal to plot", flags["metric"], own["want"])
+    if flags["found"] is not None:
+        inputs.bots_named(flags["bot"])  # its file is an input too
+        output.path_to_write("--found", flags["found"], [".toml"])
+    study = _played(splendor.tune, flags, **own)
+    try:
+        output.show_study(study, flags)
+    finally:
+        if flags["found"] is not None:
+            written = study.save_deck(flags["found"]) if study.found else ()
+            output.note(f"{'Wrote' if written else 'Nothing was found for'} {flags['found']}")
 
 
 @command(
@@ -255,7 +353,7 @@ def advantage(flags: Flags) -> None:
 
 @command(
     *(player_counts(2, 3, 4), BOT),
-    *size("To confirm the best; the search plays up to 45 times as many. [default: 30000]"),
+    *size("To confirm the best; the search plays up to 10 times as many. [default: 100000]"),
     *(_FAIR, *STUDY),
     examples=["handicap --players 2", "handicap --players 3 --games 20000"],
 )
@@ -410,6 +508,6 @@ def show(flags: Flags, file: str) -> None:
 
 
 COMMANDS = (
-    *(report, check, compare, sweep, advantage, handicap, openings, cards),
+    *(report, check, tune, compare, sweep, advantage, handicap, openings, cards),
     *(skill, strategies, restricted, advice, profile, tournament, sequential, show),
 )

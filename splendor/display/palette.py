@@ -21,6 +21,12 @@ GEMS = {
         "#F0C030", "*", "M0-8L2.3-2.6 8-2.2 3.6 1.6 5 7.2 0 4.2-5 7.2-3.6 1.6-8-2.2-2.3-2.6z"
     ),
 }
+DUEL_GEMS = GEMS | {
+    "pearl": Look("#F2C9DC", "h", "M-3.5-6h7L7 0 3.5 6h-7L-7 0z"),
+    "glass": Look("#56B4E9", "P", "M-2.2-6.5h4.4v4.3h4.3v4.4H2.2v4.3h-4.4V2.2h-4.3v-4.4h4.3z"),
+}
+# A report's charts have only these two, which no gem has: the game studied, and the one beside it.
+OWN, OFFICIAL = "#5B2A86", "#A6A6A6"
 _OTHER = Look("#BBBBBB", "P", "")
 VERDICTS = {
     "too strong": (SERIES[1], "^"),
@@ -34,5 +40,5 @@ _FILLS = {"yellow": "#F0E442", "orange": "#E69F00", "purple": "#8E5BB5", "grey":
 
 def look_of(word: str, meanings: dict[str, str]) -> Look:
     """Of a card's bonus, in a theme whose `meanings` are those."""
-    look = GEMS.get(meanings.get(word, word), _OTHER)
+    look = DUEL_GEMS.get(meanings.get(word, word), _OTHER)
     return look._replace(fill=_FILLS.get(word, look.fill))

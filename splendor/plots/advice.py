@@ -13,7 +13,7 @@ _MOST_ROWS = 45
 _FLOOR = 1e-4  # a logarithmic scale has no zero
 
 
-def furthest_out(table: pd.DataFrame, count: int) -> pd.DataFrame:
+def _furthest_out(table: pd.DataFrame, count: int) -> pd.DataFrame:
     """The rows of a card check that are off, or else nearest to a limit, in their own order."""
     demand = table["demand"].clip(lower=_FLOOR)
     excess = np.maximum(demand / table["most_demand"], table["least_demand"] / demand).fillna(0)
@@ -21,8 +21,8 @@ def furthest_out(table: pd.DataFrame, count: int) -> pd.DataFrame:
     return table.loc[excess.nlargest(count).index].sort_index()
 
 
-def demand(ax: Axes, table: pd.DataFrame, chart: Chart | None = None) -> None:
-    shown = furthest_out(table, _MOST_ROWS).reset_index(drop=True)
+def demand(ax: Axes, table: pd.DataFrame, chart: Chart) -> None:
+    shown = _furthest_out(table, _MOST_ROWS).reset_index(drop=True)
     rates = [name for name in shown if "demand" in name]
     shown[rates] = shown[rates].clip(lower=_FLOOR)
     least, widths = shown["least_demand"], shown["most_demand"] - shown["least_demand"]

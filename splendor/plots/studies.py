@@ -242,10 +242,9 @@ def draw(
     chart: Chart,
     subject: str,
     bot: str,
-    metric: str | None = None,
-    title: str | None = None,
+    metric: str | None,
 ) -> Axes:
-    """`table` is `as_shown`. Unless a `title` is given, it names the `subject` and who played."""
+    """`table` is `as_shown`. The title names the `subject` and who played."""
     table = table if chart.kind == "skill" and metric is None else _one_metric(table, metric)
     ax = own_or_new(ax, _figure_size(table, chart))
     _KINDS[chart.kind](ax, table, chart)
@@ -257,7 +256,7 @@ def draw(
     is_tall = chart.kind in ("intervals", "demand", "skill") or (
         chart.kind == "cards" and len(table) <= _CARDS_IN_A_COLUMN
     )
-    finish(ax, title or f"{subject} ({', '.join(notes)})", grid="x" if is_tall else "y")
+    finish(ax, f"{subject} ({', '.join(notes)})", grid="x" if is_tall else "y")
     if chart.kind == "matrix":
         ax.grid(visible=False)
     return ax

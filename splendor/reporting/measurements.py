@@ -9,14 +9,14 @@ from typing import Any
 
 import pandas as pd
 
+from splendor.bots.base import players_among
 from splendor.bots.learned import LearnedBot
-from splendor.play.game import Game
 from splendor.reporting.game_statistics import GameStatistics
 from splendor.reporting.settings import Settings
 from splendor.rules.rules import Rules
 from splendor.studies import wording
 from splendor.studies.advantage import first_player_advantage
-from splendor.studies.check import check_cards
+from splendor.studies.check import DEFAULT_GAMES, check_cards
 from splendor.studies.compare import compare
 from splendor.studies.lab import Lab
 from splendor.studies.skill import skill_and_luck
@@ -46,7 +46,16 @@ class Measurements:
     plan: Settings
     results_by_rules: Sequence[RulesResults]  # the report's own rules first
     studies: dict[str, Study]  # the others, by their names in `Report.studies`
-    example: Game
+
+    @property
+    def names(self) -> list[str]:
+        return [results.name for results in self.results_by_rules]
+
+    @property
+    def by_players(self) -> dict[str, Sequence[GameStatistics]]:
+        """For each table, its games under each set of rules."""
+        tables = zip(*(results.statistics for results in self.results_by_rules), strict=True)
+        return {f"{own[0].players} players": own for own in tables}
 
 
 def joined(studies: Sequence[Study]) -> Study:
@@ -92,6 +101,12 @@ class _Session:
             statistics = [GameStatistics.of(lab, contest, plan.games) for contest in contests]
         return RulesResults(name, rungs[str(plan.bot)], joined([*rungs.values()]), statistics)
 
+    def check(self) -> Study:
+        """At every table. Only at its own default size does it look again at unclear cards."""
+        games = math.ceil(_CHECK_SHARE * self.plan.games)
+        own = None if games == DEFAULT_GAMES else games
+        return self.run("check", check_cards, self.plan.rules, games=own)
+
     def at_first_table(self) -> dict[str, Study]:
         """The studies that take too many games to be run for every number of players."""
         plan, studies = self.plan, {}
@@ -104,11 +119,10 @@ class _Session:
             games = math.ceil(share * plan.games)
             studies[key] = self.run(key, study, under, players=plan.players[0], games=games, **own)
 
-        run("check", check_cards, rules, _CHECK_SHARE)
         if plan.erring_bot:
             ladder = ["greedy", plan.erring_bot, plan.bot]
             run("luck", skill_and_luck, base, _LUCK_SHARE, ladder=ladder, variants=variants)
-        if isinstance(plan.bot, LearnedBot):
+        if all(isinstance(one, LearnedBot) for one in players_among([plan.bot])):
             run("strategies", strategies, rules, _PLAN_SHARE)
             if others:
                 run("official strategies", strategies, base, _PLAN_SHARE)
@@ -122,6 +136,5 @@ def measure(plan: Settings, runner: dict[str, Any], folder: Path | None) -> Meas
     if others:
         studies["changes"] = session.run("changes", compare, others[0][1], variants={name: rules})
     if not results[0].is_endless:
-        studies |= session.at_first_table()
-    start = Game(plan.players[0], seed=plan.seed, rules=plan.rules)
-    return Measurements(plan, results, studies, start.playout(plan.bot, seed=plan.seed))
+        studies |= {"check": session.check()} | session.at_first_table()
+    return Measurements(plan, results, studies)

@@ -1,38 +1,33 @@
 """Putting the report's page together."""
 
-import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from splendor._version import __version__
+from splendor.bots.learned import StrongBot
 from splendor.display import pages
-from splendor.play import story
-from splendor.reporting import card_panels, panels
+from splendor.display.palette import OFFICIAL, OWN
+from splendor.reporting import panels
 from splendor.reporting import reproduction as reproducing
-from splendor.reporting.findings import Finding, judged, knock_on_warnings
-from splendor.reporting.measurements import Measurements, RulesResults
-from splendor.reporting.panels import Panel
+from splendor.reporting.card_panels import Cards
+from splendor.reporting.charts import data_address
+from splendor.reporting.faces import face
+from splendor.reporting.findings import Finding, knock_on_warnings
+from splendor.reporting.measurements import Measurements
 from splendor.rules import deck_files
 from splendor.rules.fields import schemas_of
 from splendor.rules.files import RULE_FILE
+from splendor.studies.items import changed_items
 from splendor.studies.plans import PLANS
-from splendor.studies.study import Study
+
+_ON_FIRST_SCREEN = 5
 
 
-def _side_by_side(
-    found: Measurements, panel: Callable[[RulesResults], Panel], scales: str = ""
-) -> list[Panel]:
-    row = [panel(results) for results in found.results_by_rules]
-    panels.share_scales([one.picture for one in row if one.picture], scales)
-    return row if len(row) > 1 else [row[0]._replace(caption="")]
-
-
-def _downloads(check: Study | None) -> dict[str, str]:
+def _downloads(cards: Cards | None) -> dict[str, str]:
     """The mended cards and tiles, by file name."""
-    if check is None or (rules := next(iter(check.found.values()), check.rules)) == check.rules:
-        return {}
+    tables = deck_files.deck_tables(cards.mended) if cards and cards.changes else {}
     return {
-        f"mended-{what}.csv": panels.data_address("text/csv", deck_files.as_csv(table))
-        for what, table in deck_files.deck_tables(rules).items()
+        f"mended-{what}.csv": data_address("text/csv", deck_files.as_csv(table))
+        for what, table in tables.items()
     }
 
 
@@ -43,41 +38,36 @@ def page_of(
     title: str | None,
 ) -> str:
     plan, studies = found.plan, found.studies
-    beside, check = functools.partial(_side_by_side, found), studies.get("check")
+    cards = Cards(studies["check"]) if "check" in studies else None
     own, other = plan.rules, [*plan.rule_sets.values()][-1]
-    is_endless = found.results_by_rules[0].is_endless
     return pages.render(
         "reporting/report.html",
         plan=plan,
         title=title or f"Balance report for {plan.game}" + ", with house rules" * plan.is_house,
         version=__version__,
-        findings=headlines,
+        colours={"own": OWN, "official": OFFICIAL},
+        names=found.names,
+        findings=headlines[:_ON_FIRST_SCREEN],
+        more_findings=headlines[_ON_FIRST_SCREEN:],
         reason=plan.bot._reason.splitlines(),
-        is_endless=is_endless,
+        is_stand_in=bool(plan.bot._reason) and not isinstance(plan.bot, StrongBot),
+        is_endless=found.results_by_rules[0].is_endless,
         differences=reproducing.differences(own) if plan.is_house else [],
-        other_name=found.results_by_rules[-1].name.lower(),
         has_same_deals=own.preset == other.preset
         and all(getattr(own, field) == getattr(other, field) for field in schemas_of(own)),
-        to_mend=card_panels.to_mend(judged(check)) if check else [],
-        every_card=card_panels.every_card(judged(check)) if check else None,
-        warnings=knock_on_warnings(check),
-        downloads=_downloads(check),
+        cards=cards,
+        warnings=knock_on_warnings(studies.get("check")),
+        downloads=_downloads(cards),
+        sheet=[face(own, item) for item, _ in changed_items(cards.mended if cards else own)],
         changes=panels.changes(studies["changes"]) if "changes" in studies else [],
-        seats=beside(panels.seats, "y"),
+        seats=panels.seats(found),
         skill=panels.skill(found),
-        length=beside(panels.length, "xy"),
-        winners=beside(panels.winners),
-        plans=[
-            panels.drawn(studies[name], f"{title} ({plan.bot}, {plan.players[0]} players)")
-            for name, title in (("strategies", "Plans"), ("luck", "Skill and luck"))
-            if name in studies
-        ],
+        lengths=panels.lengths(found),
+        winners=panels.winners(found),
+        plans=panels.plans(studies["strategies"]) if "strategies" in studies else None,
+        luck=panels.luck(found) if "luck" in studies else None,
         plan_words=PLANS,
-        race=panels.race(found.example),
-        board=found.example._repr_svg_(),
-        moves=story.grid(found.example),
         reproduction=reproduction,
         rule_file=RULE_FILE,
-        rule_address=panels.data_address("application/toml", reproduction.rule_file.encode()),
-        address_of=panels.picture_address,
+        rule_address=data_address("application/toml", reproduction.rule_file.encode()),
     )

@@ -1,65 +1,35 @@
-"""The pictures and tables of a report. Each is narrow enough for a phone."""
+"""The report's figures. Each is narrow enough for a phone."""
 
-import base64
-import dataclasses
-import io
 import math
-from collections.abc import Sequence
 from typing import Any, NamedTuple
-
-import matplotlib
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from splendor.display.summary import Grid
 from splendor.games.spec import SHARE
-from splendor.play.game import Game
-from splendor.plots import axes, games
+from splendor.plots.chart import BETTER_WINS, LUCK_SHARE
+from splendor.reporting import charts
 from splendor.reporting.measurements import Measurements, RulesResults
+from splendor.studies.comparison import SEAT_METRICS
 from splendor.studies.study import Study
 from splendor.util.statistics import Estimate, half_width
 from splendor.util.words import ORDINALS
 
-_WIDTH, _HEIGHT = 4.7, 3.5  # inches
 _TRAIT_WORDS = {"points": "prestige", "has_noble": "has a noble", "margin": "margin, in prestige"}
+_TRAIT_WORDS |= {
+    name: f"{seat} seat wins" for name, seat in zip(SEAT_METRICS, ORDINALS, strict=False)
+}
 
 
 class Panel(NamedTuple):
-    """A picture, a table or both, under a caption."""
+    """A table under a caption, and perhaps a chart of it."""
 
     caption: str
-    picture: Axes | None = None
-    grid: Grid | None = None
-    alt: str = ""
+    grid: Grid
+    bars: charts.Bars | None = None
+    picture: str = ""  # its address
 
 
-def data_address(media_type: str, content: bytes) -> str:
-    return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
-
-
-def picture_address(ax: Axes) -> str:
-    """Without a date or random ids, so that the same seed gives the same page."""
-    file = io.BytesIO()
-    assert isinstance(ax.figure, Figure)
-    with matplotlib.rc_context({"svg.hashsalt": "splendor", "svg.fonttype": "path"}):
-        ax.figure.savefig(file, format="svg", metadata={"Date": None, "Creator": None})
-    return data_address("image/svg+xml", file.getvalue())
-
-
-def share_scales(pictures: Sequence[Axes], which: str) -> None:
-    """So that house rules and the official game can be compared by eye."""
-    for name in which if len({ax.get_xlabel() for ax in pictures}) == 1 else "":
-        limits = [getattr(ax, f"get_{name}lim")() for ax in pictures]
-        for ax in pictures:
-            getattr(ax, f"set_{name}lim")(min(map(min, limits)), max(map(max, limits)))
-
-
-def _drawn(study: Study, title: str, height: float = _HEIGHT) -> Axes:
-    return study._draw(axes.detached((_WIDTH, height)), None, title)
-
-
-def _share(row: Any) -> str:
-    return f"{row['win_rate']:.1%} ± {50 * (row['high_adjusted'] - row['low_adjusted']):.1f}"
+def _share(row: Any, column: str = "win_rate") -> str:
+    return f"{row[column]:.1%} ± {50 * (row['high_adjusted'] - row['low_adjusted']):.1f}"
 
 
 def _mean(estimate: Estimate, *, is_rate: bool = False) -> str:
@@ -70,41 +40,53 @@ def _mean(estimate: Estimate, *, is_rate: bool = False) -> str:
     return f"{estimate.value:z.2f} ± {half_width(estimate.bounds()):.2f}"
 
 
-def _by_players(study: Study, column: str, heading: str, names: dict[Any, str]) -> Grid:
-    counts = list(dict.fromkeys(study.table["players"]))
-    cells = {(row[column], row["players"]): _share(row) for _, row in study.table.iterrows()}
-    rows = [[name, *(cells.get((key, n), "") for n in counts)] for key, name in names.items()]
-    return Grid([heading, *(f"{count} players" for count in counts)], rows)
-
-
-def seats(results: RulesResults) -> Panel:
-    names = dict(enumerate(ORDINALS[: results.seats.table["players"].max()]))
-    grid = _by_players(results.seats, "seat", "Seat", names)
-    return Panel(
-        results.name, _drawn(results.seats, "Each seat"), grid, "Each seat's share of wins"
-    )
+def seats(found: Measurements) -> list[Panel]:
+    panels = []
+    for count in found.plan.players:
+        tables = (one.seats.table for one in found.results_by_rules)
+        by_rules = [table[table["players"] == count].to_dict("records") for table in tables]
+        rows = dict(zip(ORDINALS, zip(*by_rules, strict=True), strict=False))
+        rates = {seat: [row["win_rate"] for row in own] for seat, own in rows.items()}
+        grid = Grid(
+            ["Seat", *found.names], [[seat, *map(_share, own)] for seat, own in rows.items()]
+        )
+        panels.append(
+            Panel(f"{count} players", grid, charts.bars("Wins", rates, "{:.1%}", 1 / count))
+        )
+    return panels
 
 
 def skill(found: Measurements) -> list[Panel]:
-    """The 1st seat under the report's own rules, by every bot that played them."""
-    study = found.results_by_rules[0].skill
-    firsts = dataclasses.replace(study, table=study.table.query("seat == 0"))
-    grid = _by_players(firsts, "bot", "Bot", {bot: bot for bot in firsts.table["bot"]})
-    return [Panel("", _drawn(firsts, "The 1st seat"), grid, "The 1st seat's edge by bot")]
+    """The 1st seat, by every bot that played."""
+    panels = []
+    for results in found.results_by_rules:
+        firsts = results.skill.table.query("seat == 0").groupby("bot", sort=False)
+        rows = [[bot, *map(_share, own.to_dict("records"))] for bot, own in firsts]
+        header = ["Bot", *(f"{count} players" for count in found.plan.players)]
+        panels.append(Panel(results.name, Grid(header, rows)))
+    return panels
 
 
-def length(results: RulesResults) -> Panel:
-    shares = {f"{one.players} players": one.lengths for one in results.statistics}
-    rows = [
-        [str(one.players), _mean(one.rounds), one.usual_lengths(), f"{one.unfinished:,}"]
-        for one in results.statistics
-    ]
-    grid = Grid(("Players", "Mean rounds", "9 games in 10", "Unfinished"), rows)
-    picture = games.lengths(axes.detached((_WIDTH, _HEIGHT)), shares)
-    return Panel(results.name, picture, grid, "The share of games by their rounds")
+def lengths(found: Measurements) -> list[Panel]:
+    panels = []
+    for label, own in found.by_players.items():
+        minutes = (found.plan.minutes(one.rounds.value, one.players) for one in own)
+        rows = [
+            ["Mean rounds", *(_mean(one.rounds) for one in own)],
+            ["9 games in 10", *(one.usual_lengths() for one in own)],
+            ["Minutes", *("-" if math.isnan(one) else f"{one:.0f}" for one in minutes)],
+            ["Unfinished", *(f"{one.unfinished:,}" for one in own)],
+        ]
+        picture = charts.lengths([one.lengths for one in own])
+        panels.append(Panel(label, Grid(["", *found.names], rows), picture=picture))
+    return panels
 
 
-def winners(results: RulesResults) -> Panel:
+def winners(found: Measurements) -> list[Panel]:
+    return list(map(_winners, found.results_by_rules))
+
+
+def _winners(results: RulesResults) -> Panel:
     def pair(won: Estimate, lost: Estimate, trait: str) -> str:
         style = ".0%" if trait.startswith("has_") else ".1f"
         return f"{won.value:{style}} ({lost.value:{style}})"
@@ -121,7 +103,7 @@ def winners(results: RulesResults) -> Panel:
         means = (_mean(one.metric(name), is_rate=metric.unit == SHARE) for one in counts)
         rows.append([f"game: {_TRAIT_WORDS.get(name, name.replace('_', ' '))}", *means])
     header = ["Winner (others)", *(f"{one.players} players" for one in counts)]
-    return Panel(results.name, None, Grid(header, rows))
+    return Panel(results.name, Grid(header, rows))
 
 
 def _change_cell(row: Any, unit: int, digits: int) -> str:
@@ -143,14 +125,25 @@ def changes(study: Study) -> list[Panel]:
                     _change_cell(row, unit, digits),
                 ]
             )
-        panels.append(Panel(f"{players} players", None, Grid(["", "From", "To", "Change"], rows)))
+        panels.append(Panel(f"{players} players", Grid(["", "From", "To", "Change"], rows)))
     return panels
 
 
-def drawn(study: Study, title: str) -> Panel:
-    return Panel("", _drawn(study, title), None, title)
+def plans(study: Study) -> Panel:
+    table = study.details["matrix"].drop(columns="players")
+    header = ["Plan", *(f"v. {number}" for number in range(1, len(table) + 1)), "v. free play"]
+    rows = [
+        [f"{number}. {plan}", *(f"{rate:.0%}" for rate in rates)]
+        for number, (plan, *rates) in enumerate(table.to_numpy().tolist(), 1)
+    ]
+    return Panel("Each plan's wins, against a table of each other", Grid(header, rows))
 
 
-def race(game: Game) -> Panel:
-    picture = games.points(axes.detached((_WIDTH, _HEIGHT)), game)
-    return Panel("", picture, None, "Each seat's prestige points by round")
+def luck(found: Measurements) -> Panel:
+    words = {BETTER_WINS: "{}", LUCK_SHARE: "the share that the cards decide"}
+    cells: dict[str, list[str]] = {}
+    for row in found.studies["luck"].table.to_dict("records"):  # the official game comes first
+        label = words.get(row["metric"], "wins of the luckiest seat").format(row["who"])
+        cells.setdefault(label, []).insert(0, _share(row, "value"))
+    rows = [[label, *own] for label, own in cells.items()]
+    return Panel("Skill and luck", Grid(["", *found.names], rows))

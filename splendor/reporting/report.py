@@ -25,7 +25,7 @@ from splendor.reporting.findings import Finding, findings, knock_on_warnings
 from splendor.reporting.measurements import Measurements, measure
 from splendor.reporting.page import page_of
 from splendor.reporting.reproduction import reproduction
-from splendor.reporting.settings import Settings, default_games
+from splendor.reporting.settings import TURN_SECONDS, Settings, default_games
 from splendor.rules import files as rule_files
 from splendor.rules.rules import Rules, rules_or_official
 from splendor.studies.lab import Lab
@@ -121,11 +121,17 @@ def _studies(found: Measurements) -> dict[str, Study]:
 
 def _verdict(found: Measurements, headlines: Sequence[Finding]) -> str:
     paragraphs = [
-        [one.question, f"{one.sentence} {one.basis}", f"To do: {one.action}", one.command]
+        [
+            one.question,
+            f"{one.sentence} Played by {found.plan.bot}.",
+            f"To do: {one.action}",
+            one.command,
+        ]
         for one in headlines
     ]
     lines = found.studies["check"].verdict.split("\n") if "check" in found.studies else []
-    if faults := [line for line in lines if line.startswith("- ")]:
+    if any(line.startswith("- ") for line in lines):
+        faults = [line for line in lines if line.startswith("- ") or " checked: " in line]
         paragraphs.append(["Cards to mend", *faults, *knock_on_warnings(found.studies["check"])])
     paragraphs += [reason] if (reason := found.plan.bot._reason.splitlines()) else []
     return "\n\n".join("\n".join(map(printable, filter(None, lines))) for lines in paragraphs)
@@ -141,6 +147,7 @@ def report(
     games: int | None = None,
     rules: Rules | None = None,
     title: str | None = None,
+    turn_seconds: float = TURN_SECONDS,
     seed: int | None = None,
     workers: int | None = None,
     progress: bool | None = None,
@@ -152,7 +159,8 @@ def report(
     House `rules` are set beside their official game, and a preset beside the base game. `bot` plays
     throughout, with `games` for each number of players: 20,000 for `strong`, 100,000 for a quicker
     bot, or 500 if it searches or is written in Python. Plans and luck need a learned bot. The seats
-    are also measured with `random`, `greedy` and any bots in `skill`.
+    are also measured with `random`, `greedy` and any bots in `skill`. Lengths in minutes assume
+    that a turn takes `turn_seconds`.
 
     If it is stopped, the same call goes on from a folder beside `out`, which is removed at the end.
     `work` names a folder to use and keep instead.
@@ -162,6 +170,7 @@ def report(
         files.require_writable(path)
     if not isinstance(title, str | None):
         raise InvalidValueError(f"title must be text, not {checks.show(title)}")
+    turn_seconds = checks.number("turn_seconds", turn_seconds, 1, 3600)
     played = rules_or_official(rules)
     counts = sorted(counts_for(players, played))
     bot = default_bot([played], counts) if bot is None else bot
@@ -174,7 +183,7 @@ def report(
     kept = None if work is None else checks.file_path("work", work)
     given_seed = None if seed is None else checks.seed_or_fresh(seed)
     with one_bar(), work_folder(kept, path, played, bots, given_seed) as (folder, used_seed):
-        plan = Settings(counts, player, others, count, played, used_seed)
+        plan = Settings(counts, player, others, count, played, used_seed, turn_seconds)
         runner = {"workers": workers, "progress": progress, "executor": executor}
         found = measure(plan, runner, folder)
         headlines = findings(found)

@@ -2,10 +2,12 @@
 
 from typing import NamedTuple
 
-from splendor.bots.python import PythonBot
+from splendor.bots.base import Bot
+from splendor.bots.python import PythonBot, python_bots
+from splendor.bots.seating import Switch
 from splendor.decks.numbering import originals, same_as
 from splendor.games.spec import Component
-from splendor.reporting.settings import Settings
+from splendor.reporting.settings import TURN_SECONDS, Settings
 from splendor.rules import files as rule_files
 from splendor.rules.domains import theme_of
 from splendor.rules.fields import schemas_of
@@ -24,19 +26,24 @@ class Reproduction(NamedTuple):
     own_bots: list[str]
 
 
+def _as_typed(bot: Bot) -> str:
+    if isinstance(bot, Switch):
+        return bot._told(_as_typed)
+    return (bot._label or f"FILE.py:{bot}") if isinstance(bot, PythonBot) else str(bot)
+
+
 def reproduction(plan: Settings, file_name: str, title: str | None) -> Reproduction:
     bots = [plan.bot, *plan.skill]
-    names = [
-        (bot._label or f"FILE.py:{bot}") if isinstance(bot, PythonBot) else str(bot) for bot in bots
-    ]
+    names = list(map(_as_typed, bots))
     words = ["report", "--games", str(plan.games), *["--bot", names[0]] * (not plan.bot._reason)]
     words += ["--skill", *names[1:]] if plan.skill else []
     words += ["--players", *map(str, plan.players), "--seed", str(plan.seed)]
+    words += ["--turn-seconds", f"{plan.turn_seconds:g}"] * (plan.turn_seconds != TURN_SECONDS)
     words += ["--title", title] if title else []
     return Reproduction(
         rule_files.command(plan.rules, *words, "--out", file_name),
         rule_files.to_toml(rule_files.changes(plan.rules)) * rule_files.needs_file(plan.rules),
-        [str(bot) for bot in bots if isinstance(bot, PythonBot)],
+        list(map(str, python_bots(bots))),
     )
 
 
@@ -77,11 +84,16 @@ def differences(rules: Rules) -> list[str]:
         given = with_prestige(theme.text(str(handicap)))
         lines.append(f"a head start for the {ORDINALS[seat]} seat: {given}")
     for seat, restriction in seats_affected(rules.restrictions).items():
-        bans = [
-            name.replace("_", " ") if value is True else f"no {name} {listing(value)}"
-            for name, value in changed_fields(restriction).items()
-        ]
-        lines.append(f"limits on the {ORDINALS[seat]} seat: {theme.text('; '.join(bans))}")
+        for part in seats_affected([restriction._lasting, restriction._timed]).values():
+            when = " in rounds {} to {}".format(*part.rounds) if part.rounds else ""
+            bans = [
+                name.replace("_", " ") if value is True else f"no {name} {listing(value)}"
+                for name, value in changed_fields(part).items()
+                if name != "rounds"
+            ]
+            lines.append(
+                f"limits on the {ORDINALS[seat]} seat{when}: {theme.text('; '.join(bans))}"
+            )
     for component in measures_of(preset(rules.preset)).components:
         lines += _component_changes(rules, component)
     return lines or ["only names differ"]

@@ -4,12 +4,14 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from splendor.bots.base import Bot
+from splendor.bots.base import Bot, players_among
 from splendor.bots.builtin import FAMILIES, GreedyBot, RandomBot
 from splendor.bots.learned import LearnedBot
-from splendor.bots.python import PythonBot
+from splendor.bots.python import python_bots
 from splendor.rules.rules import Rules, preset
 from splendor.studies.lab import is_quick
+
+TURN_SECONDS = 20
 
 
 def default_games(bot: Bot) -> int:
@@ -24,6 +26,10 @@ class Settings:
     games: int
     rules: Rules
     seed: int
+    turn_seconds: float
+
+    def minutes(self, rounds: float, players: int) -> float:
+        return rounds * players * self.turn_seconds / 60
 
     def games_for(self, bot: Bot) -> int:
         """On the ladder, a slower bot plays fewer games and a quicker one more."""
@@ -44,8 +50,12 @@ class Settings:
         bots = {str(bot): bot for bot in (RandomBot(), GreedyBot(), *self.skill, self.bot)}
 
         def rank(bot: Bot) -> tuple[int, int]:
-            is_own = isinstance(bot, PythonBot)
-            return len(families) if is_own else families.index(bot._family), bot._effort()
+            parts = players_among([bot])
+            kinds = (
+                len(families) if python_bots([one]) else families.index(one._family)
+                for one in parts
+            )
+            return max(kinds), bot._effort()
 
         return sorted(bots.values(), key=rank)
 

@@ -30,6 +30,7 @@ _MOST_BANS = 15  # in one design, which then has 16 set-ups
 class Demand(NamedTuple):
     rate: Ratio
     gained: float  # the share of the games in which it turned up
+    seen: int  # those games
 
     def bounds(self, alpha: float = ALPHA) -> Bounds:
         return self.rate.bounds(alpha, (0, 1))
@@ -60,8 +61,9 @@ def demands(lab: Lab, contest: Contest, games: int, stage: int) -> Demands:
     measure = _DemandMeasure(contest.rules, tuple((key[0], at) for key, at in indexes.items()))
     tally = lab.extend(Experiment([contest], measure, stage, log=True), NOTHING_YET, games)
     by_item = {
-        key: Demand(Ratio.of(tally, row), tally.sums[row + 3] / (tally.sums[row + 4] or math.nan))
+        key: Demand(Ratio.of(tally, row), gained / (seen or math.nan), seen)
         for key, row in zip(indexes, itertools.count(0, 5))
+        for gained, seen in [tally.sums[row + 3 : row + 5]]
     }
     return Demands(by_item, games, tally.sums[-1])
 
@@ -94,12 +96,12 @@ class _BanMeasure:
         return np.stack(Ratio.rows(lead, games), axis=1).reshape(-1, lead.shape[1])
 
 
-def _batches(rules: Rules, items: Sequence[Item]) -> list[Sequence[Item]]:
-    """No batch has over half of a tier, so that its games are still like real ones."""
+def batches(rules: Rules, items: Sequence[Item], parts: int, most: int) -> list[Sequence[Item]]:
+    """No batch has over one of so many `parts` of a tier, so that its games are like real ones."""
     sizes = Counter(item.group for item in items_of(rules))
     wanted = Counter(item.group for item in items)
-    needed = [count / max(1, sizes[group] // 2) for group, count in wanted.items()]
-    count = math.ceil(max([len(items) / _MOST_BANS, *needed]))
+    needed = [count / max(1, sizes[group] // parts) for group, count in wanted.items()]
+    count = math.ceil(max([len(items) / most, *needed]))
     in_order = sorted(items, key=lambda item: (item.field, item.tier or 0))
     return [in_order[first::count] for first in range(count)]
 
@@ -136,6 +138,6 @@ def ban_effects(
 ) -> dict[Key, Ratio]:
     """`size` is for each batch of items."""
     found: dict[Key, Ratio] = {}
-    for batch in _batches(base.rules, items):
+    for batch in batches(base.rules, items, 2, _MOST_BANS):
         found |= _ban_batch(lab, base, [item.key for item in batch], size, stage)
     return found

@@ -2,35 +2,60 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from typing import Any
+
+import pandas as pd
 
 from splendor._pickles import public
 from splendor.bots.seating import BotLike, to_bot
 from splendor.errors import InvalidValueError
 from splendor.plots.chart import Chart
 from splendor.rules.rules import Rules, rules_or_official
-from splendor.studies import wording
-from splendor.studies.card_ranges import FINE, TOO_STRONG, TOO_WEAK, UNCLEAR, CardJudge, Reading
-from splendor.studies.items import Item, changed_items, chosen_items, items_of, places
+from splendor.studies import deck_faults, wording
+from splendor.studies.card_ranges import (
+    FINE,
+    OFF,
+    TOO_STRONG,
+    TOO_WEAK,
+    UNCLEAR,
+    CardJudge,
+    Reading,
+    Readings,
+)
+from splendor.studies.deck_faults import titles
+from splendor.studies.items import (
+    Item,
+    Key,
+    cards_with_ids,
+    changed_items,
+    chosen_items,
+    items_of,
+    places,
+)
 from splendor.studies.lab import Lab, bot_or_default, study_size
-from splendor.studies.repricing import Mended, mend, suggestion
+from splendor.studies.repricing import Mended, is_new_deck, mend, movable_sets, suggestion
 from splendor.studies.study import Study
+from splendor.studies.worth import Worth, nearest, worths
 from splendor.util import checks
 from splendor.util.statistics import ALPHA, interval_columns
 from splendor.util.words import counted, listing
 
 DEFAULT_GAMES = 8000
-KNOCK_ON = "But those games put"  # how the warning that mending upset other cards begins
-_MOST_NAMED = 12
-_PRINTED = ("kind", "card", "name", "players", "demand", "effect", "low", "high", "verdict")
+TOLERANCE, MARGIN = 1.5, 0.05
+KNOCK_ON = "In the mended deck,"  # how a warning of what is still wrong begins
+_PRINTED = ("kind", "card", "name", "players", "demand", "effect", "worth", "nearest", "verdict")
+
+Row = dict[str, Any]
 
 
-def _row(rules: Rules, reading: Reading, mended: Mended, alpha: float) -> dict[str, Any]:
+def _row(judge: CardJudge, reading: Reading, worth: Worth, after: Reading | None) -> Row:
+    """`after` is its reading in the mended deck."""
     item, limits, demand, effect = reading.item, reading.range, reading.demand, reading.effect
     assert effect is not None
-    new, unknown = mended.changes.get(item.key), (math.nan, math.nan)
+    rules, alpha, unknown = judge.base.rules, judge.alpha, (math.nan, math.nan)
+    new = after if after and after.item != item else None
     columns = {
         ("demand_low", "demand_high"): demand.bounds(alpha),
         ("least_demand", "most_demand"): limits.demand_limits if limits else unknown,
@@ -40,7 +65,7 @@ def _row(rules: Rules, reading: Reading, mended: Mended, alpha: float) -> dict[s
         {"card": item.piece.id, "effect": effect.value}
         | interval_columns(effect.bounds(ALPHA, (-1, 1)), effect.bounds(alpha, (-1, 1)))
         | {"verdict": reading.verdict(alpha)}
-        | {"suggestion": suggestion(rules, new, item) if new else ""}
+        | {"suggestion": suggestion(rules, new.item, item) if new else ""}
         | {"kind": item.noun, "name": item.piece.name, "tier": item.tier}
         | {"description": item.facts(rules), "bought": demand.gained, "demand": demand.rate.value}
         | {
@@ -48,7 +73,10 @@ def _row(rules: Rules, reading: Reading, mended: Mended, alpha: float) -> dict[s
             for names, ends in columns.items()
             for name, end in zip(names, ends, strict=True)
         }
-        | {"mended_demand": mended.readings[item.key].demand.rate.value if new else math.nan}
+        | {"mended_demand": new.demand.rate.value if new else math.nan}
+        | {"players": judge.base.players}
+        | dict(zip(("worth", "worth_low", "worth_high"), worth, strict=True))
+        | {"nearest": " and ".join(str(one.piece.id) for one in nearest(judge, item, demand))}
     )
 
 
@@ -73,54 +101,71 @@ def _evidence(reading: Reading, row: Mapping[str, Any], alpha: float) -> str:
     )
 
 
-def _fault(reading: Reading, row: Mapping[str, Any], alpha: float) -> str:
-    remedy = row["suggestion"] or "no change of price or points alone brought it into range"
+def _fault(reading: Reading, row: Row, alpha: float, held: Mapping[Key, str]) -> str:
+    remedy = held.get(reading.item.key) or row["suggestion"]
+    remedy = remedy or "no change of price or points alone brought it into range"
     return (
         f"- {wording.capital(reading.item.title)} ({row['description']}) is {row['verdict']}: "
         f"{remedy}. {_evidence(reading, row, alpha)}"
     )
 
 
-def _titles(items: Sequence[Item]) -> str:
-    more = [f"{len(items) - _MOST_NAMED} more"] * (len(items) > _MOST_NAMED)
-    return listing([*(item.title for item in items[:_MOST_NAMED]), *more], "and")
-
-
-def _verdict(
-    who: str,
-    readings: Sequence[Reading],
-    rows: Sequence[dict[str, Any]],
-    mended: Mended,
-    alpha: float,
+def _findings(
+    who: str, pairs: Sequence[tuple[Reading, Row]], alpha: float, held: Mapping[Key, str]
 ) -> list[str]:
-    counts = Counter(row["verdict"] for row in rows)
+    """At one table. The cards that are furthest out come first."""
+    counts = Counter(row["verdict"] for _, row in pairs)
     found = [f"{counts[one]} {one}" for one in (TOO_STRONG, TOO_WEAK, FINE, UNCLEAR) if counts[one]]
-    tiles = sum(not one.item.is_card for one in readings)
-    kinds = [counted(n, noun) for n, noun in ((len(rows) - tiles, "card"), (tiles, "tile")) if n]
-    pairs = list(zip(readings, rows, strict=True))
-    off = [(one, row) for one, row in pairs if row["verdict"] in (TOO_STRONG, TOO_WEAK)]
-    unclear = [one for one, row in pairs if row["verdict"] == UNCLEAR]
+    cards = sum(one.item.is_card for one, _ in pairs)
+    kinds = [counted(n, noun) for n, noun in ((cards, "card"), (len(pairs) - cards, "tile")) if n]
+    off = sorted((p for p in pairs if p[1]["verdict"] in OFF), key=lambda p: -abs(p[0].excess))
+    unclear = [one for one, row in pairs if row["verdict"] == UNCLEAR and not row["suggestion"]]
     untested = [one.item for one in unclear if not (one.range and one.demand.rate.is_known)]
     close = [one.item for one in unclear if one.item not in untested]
-    newly_off = [
-        one.item
-        for one, row in pairs
-        if mended.changes
-        and row["verdict"] in (FINE, UNCLEAR)
-        and mended.readings[one.item.key].verdict(alpha) in (TOO_STRONG, TOO_WEAK)
-    ]
     return [
         f"With {who}, {listing(kinds, 'and')} checked: {listing(found, 'and')}.",
-        *(_fault(one, row, alpha) for one, row in off),
-        f"With {counted(len(mended.changes), 'change')} made, each mended one was in range on "
-        "fresh deals." * bool(mended.changes),
-        f"{KNOCK_ON} {_titles(newly_off)} out of range, so check the mended deck again."
-        * bool(newly_off),
-        f"Unclear, since an interval crosses a limit and more games are needed: {_titles(close)}."
+        *(_fault(one, row, alpha, held) for one, row in off),
+        f"Unclear, since an interval crosses a limit and more games are needed: {titles(close)}."
         * bool(close),
-        f"Not tested, since they or their official peers never came into play: {_titles(untested)}."
+        f"Not tested, since they or their official peers never came into play: {titles(untested)}."
         * bool(untested),
     ]
+
+
+def _outcome(rules: Rules, first: Sequence[Readings], mended: Mended, alpha: float) -> list[str]:
+    """The changes to cards that were not off themselves, and how the mended deck fared."""
+
+    def off_in(readings: Sequence[Readings]) -> dict[Key, Item]:
+        pairs = (pair for own in readings for pair in own.items())
+        return {key: one.item for key, one in pairs if one.verdict(alpha) in OFF}
+
+    olds, before, after = (
+        {one.key: one for one in items_of(rules)},
+        *map(off_in, (first, mended.readings)),
+    )
+    others = [
+        f"- {wording.capital(old.title)} ({old.facts(rules)}) was at a limit, or changes with the "
+        f"others: {suggestion(rules, new, old)}."
+        for key, new in mended.changes.items()
+        for old in [olds[key]]
+        if key not in before
+    ]
+    passed = "the deck passed a fresh check" if not after else "they were in range on fresh deals"
+    left = f"{titles([*after.values()])} {'is' if len(after) == 1 else 'are'} out of range."
+    dear = deck_faults.colours_in_words(deck_faults.colours(mended.rules))
+    return [
+        *others,
+        f"With {counted(len(mended.changes), 'change')} made, {passed}.",
+        f"{KNOCK_ON} {left}" * bool(after),
+        *(f"{KNOCK_ON} {line[0].lower()}{line[1:]}" for line in dear),
+    ]
+
+
+def _held(rules: Rules, keys: Collection[Key], kept: Collection[Key]) -> dict[Key, str]:
+    """Why some cards cannot be changed."""
+    free = {key for cards in movable_sets(rules, keys, kept) for key in cards.keys}
+    alike = "it stays like a card that you keep, so that the colours stay alike"
+    return {key: "you keep it as it is" if key in kept else alike for key in set(keys) - free}
 
 
 @public
@@ -130,12 +175,13 @@ def check_cards(
     cards: Iterable[int] | None = None,
     nobles: Iterable[int] | None = None,
     tiles: Mapping[str, Iterable[int]] | None = None,
+    keep: Iterable[int] = (),
     players: int | Iterable[int] = 2,
     bot: BotLike | None = None,
     games: int | None = None,
     precision: float | None = None,
-    tolerance: float = 1.5,
-    margin: float = 0.05,
+    tolerance: float = TOLERANCE,
+    margin: float = MARGIN,
     seed: int | None = None,
     workers: int | None = None,
     progress: bool | None = None,
@@ -148,53 +194,88 @@ def check_cards(
     set against the official ones of its tier or kind, in two ways. Its `demand` is the share of its
     turns on offer in which it is taken, and may lie beyond theirs by a factor of `tolerance`. Its
     `effect` is the win rate that a seat loses without it, in the games in which it turns up, and
-    may lie beyond theirs by `margin`. Each batch of measurements plays `games` (8,000).
+    may lie beyond theirs by `margin`. Each batch of measurements plays `games`. By default that is
+    8,000, and what is still unclear gets four times as many.
 
-    `found[players]` is the rules with the suggestions, which were confirmed together on fresh
-    deals; `save_deck` writes their cards as a spreadsheet. `details["tiles"]` has the tiles.
+    A card's `worth` is how many gems more it could cost and be as wanted as the middle official
+    card of its tier. `nearest` names the official cards that are most like it.
+
+    `found[players]` is the rules with the suggestions, which passed a fresh check together at every
+    number of players; `save_deck` writes their cards as a spreadsheet. The cards in `keep` stay as
+    they are. If every colour has cards of the same points and amounts, it still does. `details` has
+    the "tiles", the cards and tiles that are "neglected", and the totals of the "colours".
     """
     counts, size = checks.player_counts(players), study_size(games, precision, DEFAULT_GAMES)
     tolerance = checks.number("tolerance, a factor such as 1.5,", tolerance, 1.01, 100)
-    margin = checks.number("margin", margin, 0.001, 0.5)
+    allowance = tolerance, checks.number("margin", margin, 0.001, 0.5)
     base, player = rules_or_official(rules), to_bot(bot_or_default(bot, [rules], counts, out))
     is_chosen = any(ids is not None for ids in (cards, nobles, tiles))
-    singled_out = chosen_items(base, cards, nobles, tiles)
+    singled_out, kept = (
+        chosen_items(base, cards, nobles, tiles),
+        [one.key for one in cards_with_ids(base, "keep", keep)],
+    )
     if is_chosen and not singled_out:
         raise InvalidValueError("no card or tile is chosen; give an id, or leave the choice out")
     singled_out = singled_out or [item for item, _ in changed_items(base)]
-    table, tile_rows, verdict, found = [], [], [], {}
+    looks_again = games is None and precision is None
     with Lab("check_cards", [player], rules, seed, workers, progress, out, executor) as lab:
-        for contest in [lab.self_play(player, count) for count in counts]:
-            in_play = places(contest.adapter)
-            items = [item for item in singled_out or items_of(base) if item.key in in_play]
-            if not items:
-                raise InvalidValueError(f"{singled_out[0].title} is left out under these rules")
-            comparisons = 2 * len(items) * len(counts)
-            judge, alpha = CardJudge(lab, contest, size, tolerance, margin), ALPHA / comparisons
+        contests = [lab.self_play(player, count) for count in counts]
+        in_play = places(contests[0].adapter)
+        items = [item for item in singled_out or items_of(base) if item.key in in_play]
+        if not items:
+            raise InvalidValueError(f"{singled_out[0].title} is left out under these rules")
+        keys, comparisons = [item.key for item in items], 2 * len(items) * len(counts)
+        first: dict[CardJudge, Readings] = {}
+        endless: dict[CardJudge, str] = {}
+        for contest in contests:
+            judge = CardJudge(lab, contest, size, allowance, comparisons, looks_again=looks_again)
             who, (_, played, unfinished) = f"{contest.players} {player} players", judge.base_demands
             readings = judge.first_readings(items)
-            if endless := wording.endless(who, unfinished, played):
-                readings = [one._replace(official=None) for one in readings]
-            else:
-                found[contest.players] = base
-            mended = mend(judge, readings, alpha)
-            rows = [
-                _row(base, one, mended, alpha) | {"players": contest.players} for one in readings
-            ]
-            table += [row for row in rows if singled_out or row["tier"] is not None]
-            tile_rows += [row for row in rows if row["tier"] is None]
-            found |= {contest.players: mended.rules} if mended.changes else {}
-            verdict += [endless] if endless else _verdict(who, readings, rows, mended, alpha)
-            verdict += [] if endless else [wording.unfinished_note(unfinished, played, 0.05)]
-    deck = next(iter(found.values()), base).table()
+            if warning := wording.endless(who, unfinished, played):
+                readings = {key: one._replace(official=None) for key, one in readings.items()}
+                endless[judge] = warning
+            first[judge] = judge.settled(base, readings, keys)
+        ending = [judge for judge in first if judge not in endless]
+        worth = {judge: worths(judge, readings, items) for judge, readings in first.items()}
+        neglected = [row for judge in ending for row in deck_faults.neglected(judge)]
+        before = [first[judge] for judge in ending]
+        others = [one.key for one in items_of(base) if one.is_card and one.key in in_play]
+        free = keys if is_chosen or not is_new_deck(base) else [*keys, *others]
+        mended = mend(ending, before, free, kept) if ending else Mended(base, {}, [])
+    colours, held = deck_faults.colours(base), _held(base, keys, kept)
+    verdict = [*endless.values()]
+    if ending:
+        verdict += deck_faults.neglect_in_words(base, neglected)
+        verdict += deck_faults.colours_in_words(colours)
+    after, rows = dict(zip(ending, mended.readings, strict=True)), list[Row]()
+    for judge, readings in first.items():
+        pairs = [
+            (one, _row(judge, one, worth[judge].get(key, Worth()), after.get(judge, {}).get(key)))
+            for key in keys
+            for one in [readings[key]]
+        ]
+        rows += [row for _, row in pairs]
+        if judge in ending:
+            _, played, unfinished = judge.base_demands
+            verdict += _findings(f"{judge.base.players} {player} players", pairs, judge.alpha, held)
+            verdict.append(wording.unfinished_note(unfinished, played, 0.05))
+            told = (one.item.key for one, row in pairs if row["verdict"] in OFF)
+            held |= {key: "change it as above" for key in told if key in mended.changes}
+    if mended.changes:
+        verdict += _outcome(base, before, mended, ending[0].alpha)
+    table = wording.tidy(row for row in rows if singled_out or row["tier"] is not None)
     return lab.report(
         "Card check",
-        wording.tidy(table).astype({"tier": "Int64"}),
+        table.astype({"tier": "Int64"}),
         [*verdict, wording.correction(comparisons)],
         Chart("demand", "effect", "card", _PRINTED),
         details={
-            "tiles": wording.tidy(tile_rows),
-            "deck": deck,
+            "tiles": wording.tidy(row for row in rows if row["tier"] is None),
+            "deck": mended.rules.table(),
+            "neglected": pd.DataFrame(neglected, columns=deck_faults.NEGLECTED_COLUMNS).astype(
+                {"tier": "Int64"}
+            ),
+            "colours": pd.DataFrame(colours),
         },
-        found=found,
+        found={judge.base.players: mended.rules for judge in ending},
     )

@@ -125,12 +125,16 @@ def _with_ids(what: str, items: Sequence[Item], ids: object) -> list[Item]:
     return [item for item in items if item.piece.id in wanted]
 
 
+def cards_with_ids(rules: Rules, what: str, ids: object) -> list[Item]:
+    deck = [item for item in items_of(rules) if item.is_card]
+    return _with_ids(what, deck, () if ids is None else ids)
+
+
 def chosen_items(rules: Rules, cards: object, nobles: object, tiles: object) -> list[Item]:
     """Those that the arguments name by id. `tiles` maps fields of the rules to ids."""
     items, chosen = items_of(rules), []
     if cards is not None:
-        deck = [item for item in items if item.is_card]
-        chosen += _with_ids("cards", deck, checks.at_least_one("cards", cards))
+        chosen += cards_with_ids(rules, "cards", checks.at_least_one("cards", cards))
     by_field = {} if nobles is None else {"noble_tiles": ("nobles", nobles)}
     if tiles is not None:
         if not isinstance(tiles, Mapping):

@@ -119,19 +119,6 @@ def observe_slots(
     return observed
 
 
-def observe(
-    metrics: Mapping[str, OwnMetric], contest: Contest, seed: int, games: range, played: Played
-) -> list[Array]:
-    """For a study that needs one number from every game: each metric's, in parts of UNIT."""
-    observed = observe_slots(metrics, contest, seed, games, played)
-    for name, one in zip(metrics, observed, strict=True):
-        if not one.is_plain:
-            raise InvalidValueError(
-                f"here the metric {name!r} must give one number for every game, and never NaN"
-            )
-    return [one.values[0] for one in observed]
-
-
 def mean_rows(by_seating: Sequence[Observed], players: int) -> Array:
     """What to tally for one metric's mean in each slot, over the seatings of each deal."""
     slots = [one.in_all_slots(players) for one in by_seating]

@@ -1,83 +1,62 @@
-"""The search for the smallest change of price or points that brings a card into range."""
+"""The search for the smallest changes of price or points that bring a deck into range."""
 
-import itertools
 import math
-from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Generator, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from splendor.decks.components import gems_of
 from splendor.errors import InvalidValueError
 from splendor.rules.domains import theme_of
 from splendor.rules.rules import Rules, preset
-from splendor.studies.card_ranges import TOO_STRONG, TOO_WEAK, CardJudge, Reading
-from splendor.studies.items import Item, Key, component_of, items_of, with_pieces
+from splendor.studies.card_ranges import AIM, OFF, CardJudge, Reading, Readings
+from splendor.studies.card_sets import CardSet, card_sets
+from splendor.studies.items import Item, Key, changed_items, component_of, items_of, with_pieces
 from splendor.studies.lab import only_trying
 from splendor.util.words import counted, listing
 
-_GEMS_IN_A_POINT = 2  # for the size of a change
-_MOST_STEPS = 32
-_AIM = 0.5  # of the way to a limit, so that a fresh check agrees
+_MOST_POINTS = 16  # by which a card's points move
 _SEARCH_SHARE = 0.25  # of the games, for each step
-_SEARCHES = 3
+_ROUNDS = 6
+_NEW_DECK = 15  # cards
+_TRIES = 2  # searches that find nothing for a card, after which it is left as it was
 
 
-def _size(new: Any, old: Any) -> int:
-    gems = sum(abs(a - b) for a, b in zip(gems_of(new), gems_of(old), strict=True))
-    return gems + _GEMS_IN_A_POINT * abs(getattr(new, "points", 0) - getattr(old, "points", 0))
-
-
-def _prices(piece: Any, dearer: bool) -> Iterator[Any]:
-    """A gem at a time: added to each of its colours in turn, or taken from the dearest."""
-    field = next((name for name in ("cost", "needs") if hasattr(piece, name)), None)
-    if field is None:
-        return
-    counts = gems_of(piece)._asdict()
-    kinds = [kind for kind in counts if kind != "gold"]
-    used = sorted(filter(counts.get, kinds), key=lambda kind: -counts[kind])
-    for kind in itertools.cycle(used or [k for k in kinds if k != getattr(piece, "bonus", "")][:3]):
-        if dearer:
-            counts[kind] += 1
-        elif sum(map(counts.__getitem__, kinds)) > 1:
-            counts[max(kinds, key=counts.__getitem__)] -= 1
-        else:
-            return
-        yield piece._replace(**{field: type(gems_of(piece))(**counts)})
-
-
-def _ladders(rules: Rules, item: Item, weaker: bool) -> list[Iterable[Any]]:
+def _ladders(rules: Rules, cards: CardSet, weaker: bool) -> list[Iterable[CardSet]]:
     """Ever larger changes of the price; of the points; and of the price at official points."""
-    piece, ladders = item.piece, [_prices(item.piece, weaker)]
-    if hasattr(piece, "points"):
+    item, ladders = cards.items[0], list[Iterable[CardSet]]([cards.ladder(weaker)])
+    if (points := getattr(item.piece, "points", None)) is not None:
         step = 1 if weaker == component_of(rules, item.field).points_are_needed else -1
-        steps = itertools.takewhile(lambda n: n >= 0, itertools.count(piece.points + step, step))
+        others = range(points + step, max(-1, points + step * _MOST_POINTS), step)
         official = [
             one.piece.points for one in items_of(preset(rules.preset)) if one.group == item.group
         ]
-        usual = min(max(piece.points, min(official)), max(official))
-        both = [_prices(piece._replace(points=usual), weaker)] * ((usual - piece.points) * step > 0)
-        return [*ladders, (piece._replace(points=points) for points in steps), *both]
-    return [*ladders]
+        usual = min(max(points, min(official)), max(official))
+        ladders.append(map(cards.with_points, others))
+        ladders += [cards.with_points(usual).ladder(weaker)] * ((usual - points) * step > 0)
+    return ladders
 
 
-def _is_allowed(rules: Rules, item: Item) -> bool:
+def _is_allowed(rules: Rules, cards: CardSet) -> bool:
     try:
-        with_pieces(rules, [item])
+        with_pieces(rules, cards.items)
     except InvalidValueError:
         return False
     return True
 
 
-def _cheapest_change(rules: Rules, item: Item, sign: int) -> Generator[Item, float, Item | None]:
+def _cheapest_change(
+    rules: Rules, cards: CardSet, sign: int
+) -> Generator[CardSet, float, CardSet | None]:
     """Yields what it wants tried, and is sent its excess. It doubles its step, then bisects."""
-    tried: dict[Item, float] = {}
+    tried: dict[CardSet, float] = {}
 
-    def rank(one: Item) -> tuple[float, int]:
-        return max(abs(tried[one]), _AIM), _size(one.piece, item.piece)
+    def rank(one: CardSet) -> tuple[float, int]:
+        return max(abs(tried[one]), AIM), one.distance(cards)
 
-    for ladder in _ladders(rules, item, weaker=sign > 0):
-        to_beat = min((rank(one)[1] for one in tried if rank(one)[0] == _AIM), default=math.inf)
-        pieces = itertools.islice(ladder, _MOST_STEPS)
-        steps = [item._replace(piece=one) for one in pieces if _size(one, item.piece) < to_beat]
+    for ladder in _ladders(rules, cards, weaker=sign > 0):
+        to_beat = min((rank(one)[1] for one in tried if rank(one)[0] == AIM), default=math.inf)
+        steps = [one for one in ladder if one.distance(cards) < to_beat]
         low, high = 0, len(steps)  # the first step that is enough lies within, if there is one
         while low < high:
             at = (
@@ -89,63 +68,125 @@ def _cheapest_change(rules: Rules, item: Item, sign: int) -> Generator[Item, flo
                 high, steps = at, steps[:at]
                 continue
             tried[steps[at]] = yield steps[at]
-            low, high = (at + 1, high) if sign * tried[steps[at]] > _AIM else (low, at)
+            low, high = (at + 1, high) if sign * tried[steps[at]] > AIM else (low, at)
     best = min(tried, key=rank, default=None)
     return best if best is not None and abs(tried[best]) < 1 else None
 
 
-def _search(judge: CardJudge, rules: Rules, off: Sequence[Reading]) -> dict[Key, Item | None]:
-    """All the searches go in step, so that each batch of games tries one change to every item."""
+def _of(cards: CardSet, readings: Iterable[Readings]) -> list[Reading]:
+    """Of each of them that can be judged, at each table."""
+    found = (own.get(key) for own in readings for key in cards.keys)
+    return [one for one in found if one and one.range]
+
+
+def _excess(cards: CardSet, readings: Iterable[Readings]) -> float:
+    return max((one.excess for one in _of(cards, readings)), key=abs, default=0)
+
+
+def _with_sets(rules: Rules, sets: Iterable[CardSet]) -> Rules:
+    items = [item for cards in sets for item in cards.items]
+    return with_pieces(rules, items) if items else rules
+
+
+def _search(
+    judges: Sequence[CardJudge], rules: Rules, readings: Sequence[Readings], off: Sequence[CardSet]
+) -> dict[CardSet, CardSet | None]:
+    """All the searches go in step, so that each batch of games tries one change to every set."""
     searches, by_effect = {}, []
-    for one in off:
-        searches[one.item.key] = _cheapest_change(rules, one.item, 1 if one.excess > 0 else -1)
+    for cards in off:
+        searches[cards] = _cheapest_change(rules, cards, 1 if _excess(cards, readings) > 0 else -1)
         # Bans need more games, so they are played only where demand does not show the fault.
-        if abs(one._replace(effect=None).excess) < 1 or not one.item.is_card:
-            by_effect.append(one.item.key)
-    found: dict[Key, Item | None] = {}
-    excesses: dict[Key, Any] = dict.fromkeys(searches)
+        own = _of(cards, readings)
+        by_demand = max(abs(one._replace(effect=None).excess) for one in own)
+        if by_demand < min(1, abs(_excess(cards, readings))) or not cards.items[0].is_card:
+            by_effect.append(cards)
+    found: dict[CardSet, CardSet | None] = {}
+    excesses: dict[CardSet, Any] = dict.fromkeys(searches)
     while True:
         trying = {}
-        for key, excess in excesses.items():
+        for cards, excess in excesses.items():
             try:
-                trying[key] = searches[key].send(excess)
+                trying[cards] = searches[cards].send(excess)
             except StopIteration as end:
-                found[key] = end.value
+                found[cards] = end.value
         if not trying:
             return found
-        changed = with_pieces(rules, [*trying.values(), *filter(None, found.values())])
-        banned = [key for key in by_effect if key in trying]
-        readings = judge.read_again(
-            changed, off, banned, 2 * _SEARCH_SHARE if banned else _SEARCH_SHARE
-        )
-        excesses = {key: readings[key].excess for key in trying}
+        changed = _with_sets(rules, [*trying.values(), *filter(None, found.values())])
+        banned = [key for cards in by_effect if cards in trying for key in cards.keys]
+        share = _SEARCH_SHARE * (2 if banned else 1)
+        again = [judge.read_again(changed, {}, banned, share) for judge in judges]
+        excesses = {cards: _excess(cards, again) for cards in trying}
 
 
 class Mended(NamedTuple):
     rules: Rules
     changes: Mapping[Key, Item]
-    readings: Mapping[Key, Reading]  # of every item that was judged, on fresh deals
+    readings: Sequence[Readings]  # at each table; on fresh deals if anything changed
 
 
-def mend(judge: CardJudge, readings: Sequence[Reading], alpha: float) -> Mended:
-    """Only changes that hold up together on fresh deals are kept."""
-    off = [one for one in readings if one.verdict(alpha) in (TOO_STRONG, TOO_WEAK)]
-    originals = {one.item.key: one.item for one in off}
-    changes: dict[Key, Item] = {}
-    result = Mended(judge.base.rules, {}, {})
+def is_new_deck(rules: Rules) -> bool:
+    """Whether so many cards differ that they move the demand for the official ones too."""
+    return sum(item.is_card for item, _ in changed_items(rules)) >= _NEW_DECK
+
+
+def movable_sets(rules: Rules, keys: Collection[Key], kept: Collection[Key]) -> list[CardSet]:
+    """Those with one of the `keys`. A card that is kept holds its whole set."""
+    sets = (one for one in card_sets(rules) if set(one.keys).isdisjoint(kept))
+    return [one for one in sets if not set(one.keys).isdisjoint(keys)]
+
+
+def mend(
+    judges: Sequence[CardJudge],
+    readings: Sequence[Readings],
+    keys: Collection[Key],
+    kept: Collection[Key],
+) -> Mended:
+    """Change the items with these `keys` until fresh deals at every table find none of them off.
+
+    Each change moves the demand for other cards, so it checks them all again, and goes round.
+    """
+    base, alpha = judges[0].base.rules, judges[0].alpha
+    now = {cards: cards for cards in movable_sets(base, keys, kept)}
+    own, failures = {item.key for item, _ in changed_items(base)}, Counter[CardSet]()
+    is_new = is_new_deck(base)
+
+    def is_off(old: CardSet) -> bool:
+        judged = [one for one in _of(old, readings) if one.item.key in keys]
+        is_out = now[old] != old and abs(_excess(old, readings)) >= 1
+        return is_out or any(one.verdict(alpha) in OFF for one in judged)
+
+    def is_near(old: CardSet) -> bool:
+        return any(one.is_borderline(alpha) for one in _of(old, readings) if one.item.key in keys)
+
+    def due() -> list[CardSet]:
+        """Official cards wait for the user's own, and stay at a limit unless it is a new deck."""
+        open_sets = [old for old in now if failures[old] < _TRIES]
+        yours = [old for old in open_sets if now[old] != old or not own.isdisjoint(old.keys)]
+        off = [old for old in yours if is_off(old) or is_near(old)]
+        return off or [old for old in open_sets if is_off(old) or (is_new and is_near(old))]
+
+    rules, first = base, readings
     with only_trying():
-        for attempt in itertools.count():
-            if not off:
+        for attempt in range(_ROUNDS + 1):
+            if not (off := due()):
                 break
-            found = _search(judge, result.rules, off) if attempt < _SEARCHES else {}
-            for key in (one.item.key for one in off):
-                changes[key] = found.get(key) or originals[key]
-            changes = {key: item for key, item in changes.items() if item != originals[key]}
-            rules = with_pieces(judge.base.rules, changes.values())
-            fresh = judge.read_again(rules, readings, list(changes)) if changes else {}
-            result = Mended(rules, changes, fresh)
-            off = [fresh[key] for key in changes if abs(fresh[key].excess) >= 1]
-    return result
+            sets = [now[old] for old in off]
+            found = _search(judges, rules, readings, sets) if attempt < _ROUNDS else {}
+            for old in off:
+                new = found.get(now[old])
+                failures[old] += new is None
+                now[old] = new or (old if is_off(old) else now[old])
+            changed = [new for old, new in now.items() if new != old]
+            if (mended := _with_sets(base, changed)) == rules:
+                continue
+            rules, banned = mended, [key for cards in changed for key in cards.keys]
+            pairs = zip(judges, first, strict=True)
+            readings = [judge.read_again(rules, earlier, banned) for judge, earlier in pairs]
+            if not due():
+                pairs = zip(judges, readings, strict=True)
+                readings = [judge.settled(rules, fresh, keys) for judge, fresh in pairs]
+    changes = {item.key: item for old, new in now.items() if new != old for item in new.items}
+    return Mended(rules, changes, readings)
 
 
 def suggestion(rules: Rules, new: Item, old: Item) -> str:

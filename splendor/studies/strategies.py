@@ -1,6 +1,8 @@
 """Which plan beats which, and does one beat all?"""
 
+import contextlib
 import itertools
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from typing import Any
@@ -9,15 +11,16 @@ import numpy as np
 import pandas as pd
 
 from splendor._pickles import public
+from splendor.batch.jobs import Contest
 from splendor.bots.base import Bot
 from splendor.bots.seating import BotLike, to_bot
 from splendor.errors import InvalidValueError
 from splendor.play.defaults import require_network
 from splendor.plots.chart import Chart
-from splendor.rules.rules import Rules
+from splendor.rules.rules import Rules, preset
 from splendor.rules.seats import Restriction
 from splendor.studies import wording
-from splendor.studies.lab import Lab, Size, bot_or_default, study_size
+from splendor.studies.lab import Lab, Size, bot_or_default, only_trying, study_size
 from splendor.studies.one_seat import Change, LoneSeat, restricting, seating, unchanged
 from splendor.studies.plans import PLANS, held_to
 from splendor.studies.study import Study
@@ -67,7 +70,9 @@ def share_bounds(payoffs: Array, errors: Array, seed: int, *, is_zero_sum: bool)
 
 DEFAULT_GAMES = 4000
 MAX_PLANS = 8
-FREE = "free play"
+FREE, OFFICIAL = "free play", "official_win_rate"
+# A plan is killed if it keeps so little of its official win rate, and loses so much of an even one.
+_KILLED, _LEAST_FALL = 0.6, 0.1
 _PRINTED = ("plan", "opponent", "players", "games", "win_rate", "low", "high", "unfinished")
 
 Rows = list[dict[str, Any]]
@@ -95,13 +100,11 @@ def _checked_plans(plans: object, bot: Bot) -> dict[str, Change]:
     return {name: _plan(name, value, bot) for name, value in named.items()}
 
 
-def _matches(
-    lab: Lab, bot: Bot, plans: Mapping[str, Change], players: int, size: Size, tables: int
-) -> Rows:
+def _matches(lab: Lab, base: Contest, plans: Mapping[str, Change], size: Size, tables: int) -> Rows:
     """Each plan alone against a table of each other. With two players, one match gives both."""
+    players, changes, rows = base.players, {**plans, FREE: unchanged}, []
     pairing = itertools.combinations if players == 2 else itertools.permutations
     pairs = [*pairing(plans, 2), *((plan, FREE) for plan in plans)]
-    changes, base, rows = {**plans, FREE: unchanged}, lab.self_play(bot, players), []
     match = LoneSeat([(base, changes[plan], changes[other]) for plan, other in pairs])
     tally, alpha = match.play(lab, size), ALPHA / len(pairs) / tables
     for number, pair in enumerate(pairs):
@@ -116,6 +119,46 @@ def _matches(
         ]
     order = list(changes)
     return sorted(rows, key=lambda row: (order.index(row["plan"]), order.index(row["opponent"])))
+
+
+def _with_official(lab: Lab, bot: Bot, plans: Mapping[str, Change], rows: Rows, size: Size) -> Rows:
+    """Under house rules, each plan also meets free play in the official game."""
+    official, players = preset(lab.rules.preset), rows[0]["players"]
+    if official == lab.rules:
+        return rows
+    with only_trying():
+        base, known = lab.self_play(bot, players, official), {}
+        for name, plan in plans.items():
+            with contextlib.suppress(InvalidValueError):  # it bans a card that is not official
+                plan(base, 0)
+                known[name] = plan
+        if not known:
+            return rows
+        match = LoneSeat([(base, plan, unchanged) for plan in known.values()])
+    tally, columns = match.play(lab, size), {}
+    for number, name in enumerate(known):
+        share = match.win_rate(tally, number)
+        low, high = share.share_bounds(ALPHA / rows[0]["comparisons"])
+        columns[name, FREE] = {OFFICIAL: share.value, "official_low": low, "official_high": high}
+    return [row | columns.get((row["plan"], row["opponent"]), {}) for row in rows]
+
+
+def upsets(rows: Sequence[Any]) -> list[str]:
+    """The plans that house rules have killed, or made better than free play; the worst first."""
+    even, found = 1 / rows[0]["players"], []
+    for row in (row for row in rows if not math.isnan(row.get(OFFICIAL, math.nan))):
+        now, was = row["win_rate"], row[OFFICIAL]
+        figures = (
+            f'"{row["plan"]}": it wins {now:.0%} against players who keep to no plan, and '
+            f"{was:.0%} in the official game."
+        )
+        has_fallen = now <= _KILLED * was and was - now >= _LEAST_FALL * even
+        reach = math.hypot(row["high_adjusted"] - now, was - row["official_low"])
+        if has_fallen and was - now > reach:
+            found.append((was - now, f"These rules have killed the plan {figures}"))
+        elif row["low_adjusted"] > max(even, row["official_high"]):
+            found.append((now - was, f"These rules make a shortcut of the plan {figures}"))
+    return [line for _, line in sorted(found, reverse=True)]
 
 
 def _matrix(rows: Rows, plans: Sequence[str], column: str, diagonal: float) -> Any:
@@ -171,10 +214,16 @@ def _verdict(rows: Rows, mix: Rows, bot: Bot) -> list[str]:
         return [endless]
     used = sorted((row for row in mix if row["share"] > 0.005), key=lambda row: -row["share"])
     shares = (f"{r['plan']} {r['share']:.0%} ({r['low']:.0%} to {r['high']:.0%})" for r in used)
-    alone = (f"{row['plan']} {row['win_rate']:.0%}" for row in rows if row["opponent"] == FREE)
+    alone = (
+        f"{row['plan']} {row['win_rate']:.0%}"
+        + (f" (officially {row[OFFICIAL]:.0%})" if OFFICIAL in row else "")
+        for row in rows
+        if row["opponent"] == FREE
+    )
     rivals = ", when the rivals all follow one plan," * (rows[0]["players"] > 2)
     even = table.assign(**{end: table[end] - 1 / table["players"] for end in wording.ADJUSTED})
     return [
+        *(f"With {who}, t{line[1:]}" for line in upsets(rows)),
         f"With {who}, {dominance(rows)[1]}.",
         f"The mix that no plan does better against{rivals} is {listing(shares, 'and')}.",
         f"Against players who are held to no plan, the plans win: {', '.join(alone)}.",
@@ -202,7 +251,8 @@ def strategies(
     The plans are engine, rush, nobles, few colours and hoarding; a mapping may add your own, as a
     `Restriction` each. Each plays `games` (4,000), over every seat, against a table of each other
     plan and of free play. `details` has the win rates as a "matrix", and the "equilibrium": the
-    mix of plans that no plan does better against.
+    mix of plans that no plan does better against. Under house rules, `official_win_rate` is what
+    each plan wins against free play in the official game.
     """
     counts, size = checks.player_counts(players), study_size(games, precision, DEFAULT_GAMES)
     has_own_plans_only = isinstance(plans, Mapping) and all(
@@ -213,9 +263,9 @@ def strategies(
     player = to_bot(bot_or_default(bot, [rules], counts, out))
     named = _checked_plans(plans, player)
     with Lab("strategies", [player], rules, seed, workers, progress, out, executor) as lab:
-        for count in counts:  # any refusal comes before the first game
-            lab.self_play(player, count)
-        groups = [_matches(lab, player, named, count, size, len(counts)) for count in counts]
+        contests = [lab.self_play(player, count) for count in counts]
+        groups = [_matches(lab, base, named, size, len(counts)) for base in contests]
+        groups = [_with_official(lab, player, named, rows, size) for rows in groups]
     mixes = [_mix(rows, list(named), lab.seed) for rows in groups]
     table = wording.tidy(row for rows in groups for row in rows)
     comparisons = int(table.pop("comparisons").groupby(table["players"]).first().max())

@@ -34,6 +34,7 @@ _SHARES: tuple[str, ...] = (
 )
 _SHARES += ("demand",)
 _DIFFERENCES = ("advantage", "effect")
+_DECIMALS = {"rating": 0, "worth": 1}
 
 
 def _cell(chart: Chart, row: "pd.Series[object]", column: str) -> str:
@@ -49,10 +50,14 @@ def _cell(chart: Chart, row: "pd.Series[object]", column: str) -> str:
     if not isinstance(value, float):
         return f"{value:,}" if column in ("games", "deals", "unfinished") else str(value)
     meaning = chart.value if column.partition("_")[0] in ("low", "high") else column
-    sign = "+" if meaning in (*_DIFFERENCES, "difference") else ""
-    if meaning in (*_SHARES, *_DIFFERENCES) or chart.is_share(row.get("metric", "")):
+    sign = "+" if meaning in (*_DIFFERENCES, "difference", "worth") else ""
+    if meaning in (*_SHARES, *_DIFFERENCES) or chart.is_share(
+        row.get("metric", row.get("goal", ""))
+    ):
         return f"{value:{sign}z.2%}"
-    return f"{value:{sign}z.0f}" if column == "rating" else f"{value:{sign}z.2f}"
+    if "goal" in row and 0 < abs(value) < 0.1:
+        return f"{value:.2g}"
+    return f"{value:{sign}z.{_DECIMALS.get(column, 2)}f}"
 
 
 @public
@@ -80,16 +85,13 @@ class Study:
 
     def plot(self, ax: "Axes | None" = None, *, metric: str | None = None) -> "Axes":
         """Draw on `ax`, or on a new figure. `metric` chooses one, where the table has several."""
-        return self._draw(ax, metric)
+        from splendor.plots import studies, trade_off  # matplotlib is slow to load
 
-    def _draw(self, ax: "Axes | None", metric: str | None, title: str | None = None) -> "Axes":
-        from splendor.plots.studies import (
-            as_shown,  # matplotlib is slow to load
-            draw,  # matplotlib is slow to load
-        )
-
-        table = as_shown(self.table, self._chart, self.rules)
-        return draw(ax, table, self._chart, self.title, self.bots[0], metric, title)
+        chart, bot = self._chart, self.bots[0]
+        if chart.kind == "trade-off":
+            return trade_off.draw(ax, self.table, self.details, chart, bot, metric)
+        table = studies.as_shown(self.table, chart, self.rules)
+        return studies.draw(ax, table, chart, self.title, bot, metric)
 
     def to_csv(self, path: checks.PathLike) -> None:
         """Write `table` for a spreadsheet, which will read no name in it as a formula."""

@@ -26,6 +26,7 @@ STUDIES = [
     lambda **how: sp.restricted_play(bot=QUICK, games=40, **how),
     lambda **how: sp.usual_advice(players=2, field=QUICK, games=40, **how),
     lambda **how: sp.fair_handicap(2, bot="greedy", games=40, **how),
+    lambda **how: sp.tune({"gold": [1, 5]}, {"rounds": (20, 27)}, bot=QUICK, games=300, **how),
     lambda **how: sp.play_profile(bot=QUICK, games=100, **how),
 ]
 

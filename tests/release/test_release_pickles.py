@@ -145,11 +145,19 @@ def test_studies(release, name, make, tmp_path):
     assert_shows_itself(old)
     assert old.version == release
     assert attributes(old).keys() == attributes(fresh).keys()
-    for field in ("rules", "found", "bots", "bot_versions", "seed"):
+    wanted = {key: (table.columns, tables_of(fresh)[key]) for key, table in tables_of(old).items()}
+    wanted = {key: (columns, rows(table, columns)) for key, (columns, table) in wanted.items()}
+    found = fresh.found
+    if name == "study_fair_handicap":  # today's search plays other offers than the released one
+        tables = cases.frozen("studies")["fair_handicap"]["tables"]
+        wanted = {key: (table["columns"], table["rows"]) for key, table in tables.items()}
+        offer = sp.Handicap(tokens="gold", points=1)
+        found = {2: fresh.rules.replace(handicaps=[fresh.rules.handicaps[0], offer])}
+    for field in ("rules", "bots", "bot_versions", "seed"):
         assert getattr(old, field) == getattr(fresh, field)
-    for key, table in tables_of(old).items():
-        wanted = rows(tables_of(fresh)[key], table.columns)
-        assert rows(table, table.columns) == roughly(wanted)
+    assert (old.found, tables_of(old).keys()) == (found, wanted.keys())
+    for key, (columns, content) in wanted.items():
+        assert rows(tables_of(old)[key], columns) == roughly(content)
     old.to_csv(tmp_path / "table.csv")
     lines = (tmp_path / "table.csv").read_text(encoding="utf-8-sig").splitlines()
     assert (lines[0].split(","), len(lines)) == (list(old.table.columns), 1 + len(old.table))

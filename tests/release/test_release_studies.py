@@ -1,5 +1,6 @@
 """Study folders that the release wrote resume, and studies give the numbers that it gave."""
 
+import json
 import shutil
 from concurrent.futures import Executor
 
@@ -10,6 +11,7 @@ from release_cases import RELEASE, STUDIES, frozen, keeps_order, roughly, rows, 
 from splendor.batch.jobs import Contest
 
 RELEASED = frozen("studies")
+UNCHANGED = [name for name in STUDIES if name != "fair_handicap"]  # whose search is another now
 
 
 class NoGames(Executor):
@@ -27,16 +29,30 @@ def assert_as_released(study, name):
         assert rows(table, stored["columns"]) == roughly(stored["rows"]), key
 
 
-@pytest.mark.parametrize("name", STUDIES)
+@pytest.mark.parametrize("name", UNCHANGED)
 def test_a_released_folder_resumes_without_playing(name, tmp_path):
     folder = shutil.copytree(RELEASE / "studies" / name, tmp_path / name)
     assert_as_released(STUDIES[name](out=folder, executor=NoGames()), name)
 
 
-@pytest.mark.parametrize("name", STUDIES)
+@pytest.mark.parametrize("name", UNCHANGED)
 def test_a_study_played_afresh_gives_the_released_numbers(name):
     """Otherwise extending a released folder would add up tallies that mean different things."""
     assert_as_released(STUDIES[name](), name)
+
+
+def test_a_released_search_for_a_handicap_keeps_its_games_and_its_columns(tmp_path):
+    folder = shutil.copytree(RELEASE / "studies" / "fair_handicap", tmp_path / "old")
+    before = json.loads((folder / "manifest.json").read_text())["tallies"]
+    study, released = STUDIES["fair_handicap"](out=folder), RELEASED["fair_handicap"]
+    after = json.loads((folder / "manifest.json").read_text())["tallies"]
+    assert {key: after[key] for key in before} == before
+    assert study.table.equals(STUDIES["fair_handicap"]().table)
+    assert list(study.bots) == released["bots"]
+    for key, stored in released["tables"].items():
+        assert keeps_order(stored["columns"], tables_of(study)[key].columns), key
+    unaided = [row[-1] for row in released["tables"]["table"]["rows"]]
+    assert list(study.table.base_win_rate) == pytest.approx(unaided)
 
 
 @pytest.mark.parametrize("name", STUDIES)

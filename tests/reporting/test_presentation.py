@@ -13,7 +13,10 @@ from helpers import buyer, midgame, random_rules
 
 import splendor as sp
 from splendor.cli import main
+from splendor.decks.components import gems_of
 from splendor.play import story
+from splendor.reporting.faces import face
+from splendor.studies.items import items_of
 
 NAMES = [
     "<script>alert(1)</script>",
@@ -24,6 +27,12 @@ NAMES = [
     "@a\x1b[2J\x07",
     "x;-2+3",
 ]
+
+
+CLIPPED = """[...document.querySelectorAll("body *")]
+    .filter(one => one.clientWidth && one.scrollWidth > one.clientWidth + 1)
+    .map(one => one.outerHTML)"""
+JARGON = re.compile(r"splendor [a-z]|--|\bbots?\b|noise=|interval|variance|percentage|±|95%")
 
 
 class Page(html.parser.HTMLParser):
@@ -47,6 +56,10 @@ class Page(html.parser.HTMLParser):
         return not has_code and all(link.startswith("data:") for link in links)
 
 
+def above(page, heading):
+    return Page(page.partition("<body>")[2].partition(f"<h2>{heading}")[0]).text
+
+
 @pytest.fixture(scope="module")
 def named():
     cards = sp.cards().iloc[::4].assign(name=(NAMES * 4)[:23])
@@ -63,14 +76,16 @@ def test_the_report_leads_with_verdicts_and_ends_with_a_command_that_repeats_it(
     rules = sp.Rules(
         target_points=21, gems=(5, 6, 8), handicaps={1: sp.Handicap(tokens="gold red")}
     )
-    made = sp.report("first.html", games=60, players=(3, 2), rules=rules, workers=1)
+    made = sp.report(
+        "first.html", games=60, players=(3, 2), rules=rules, workers=1, turn_seconds=30
+    )
     page = Page((tmp_path / "first.html").read_text())
-    assert re.findall("<h2>(.*?)</h2>", made.html) == [
-        "Cards to mend",
-        "The figures",
-        "Method",
-    ]
+    headings = ["More findings", "Cards to mend", "The figures", "Every card that was checked"]
+    assert re.findall("<h2>(.*?)</h2>", made.html) == [*headings, "Method"]
     assert 1 <= made.html.partition("<h2>")[0].count("<b>To do:</b>") <= 5
+    assert page.text.count("To do:") == made.verdict.count("To do:") == 6
+    assert not JARGON.findall(above(made.html, "The figures"))
+    assert set(made.studies["check"].table.players) == {2, 3}
     assert page.is_inert()
     assert "raises the length of a game" in page.text
     assert "Both were played on the same deals" in page.text
@@ -86,6 +101,9 @@ def test_the_report_leads_with_verdicts_and_ends_with_a_command_that_repeats_it(
         assert made.studies[name].table.equals(alone.table)
     run = sp.simulate(60, rules=rules, seed=seed)
     assert f"{run.games.rounds[run.games.ending == 'target'].mean():.2f} ± " in page.text
+    rounds = run.games.rounds[run.games.ending == "target"].mean()
+    assert f"{rounds:.1f} rounds with 2 players (about {rounds:.0f} minutes)" in page.text
+    assert "assume 30 seconds a turn" in above(made.html, "More findings")
     assert [path.name for path in tmp_path.iterdir()] == ["first.html"]
     (tmp_path / "first.html").unlink()
     assert main(shlex.split(made.command)[1:]) == 0
@@ -108,6 +126,15 @@ def test_the_report_keeps_names_as_text_and_holds_its_rules(named, tmp_path):
         elif kind.endswith("toml"):
             (tmp_path / "rules.toml").write_bytes(base64.b64decode(content))
     assert sp.Rules.load(tmp_path / "rules.toml") == named
+
+
+@pytest.mark.slow
+def test_the_report_takes_a_switch_and_a_restriction_for_some_rounds():
+    limit = sp.Restriction(no_reserve=True, rounds=(3, 5), always=sp.Restriction(tiers=3))
+    rules = sp.Rules(target_points=3, restrictions={0: limit})
+    made = sp.report(games=2, players=2, rules=rules, bot=sp.Switch("greedy", buyer, 9), seed=1)
+    assert "1st seat: no tiers 3; limits on the 1st seat in rounds 3 to 5: no reserve" in made.html
+    assert "--bot 'greedy then FILE.py:buyer from round 9'" in made.command
 
 
 def test_the_report_survives_a_game_that_nobody_can_finish():
@@ -196,6 +223,51 @@ def test_a_stopped_report_goes_on_and_suggests_prices(resumed, tmp_path):
 
 
 @pytest.mark.slow
+def test_each_changed_card_is_drawn_before_and_after_and_on_the_sheet(resumed):
+    made = resumed[1]
+
+    def drawn(first, last):
+        part = made.html.partition(f">{first}</h2>")[2].partition(f">{last}</h2>")[0]
+        return [value for name, value in Page(part).attributes if name == "aria-label"]
+
+    before, after = (
+        rules.cards[90] for rules in (made.studies["check"].rules, made.studies["check"].found[2])
+    )
+    pair, sheet = (
+        drawn("Cards to mend", "The figures"),
+        drawn("Cards to print and cut out", "Method"),
+    )
+    assert [text.rpartition(" for ")[2] for text in pair[:2]] == [str(before.cost), str(after.cost)]
+    assert (len(sheet), sheet[0]) == (4, pair[1])
+    named = {one for text in made.studies["check"].table.nearest for one in text.split(" and ")}
+    assert named <= {text.split()[1].strip(":") for text in drawn("The figures", "Method")}
+
+
+@pytest.mark.parametrize("name", sp.presets())
+def test_every_card_and_tile_is_drawn_with_its_power(name):
+    rules = sp.preset(name)
+    for item in items_of(rules):
+        has_more = [
+            getattr(item.piece, field, None) for field in ("kind", "power", "ability", "tags")
+        ]
+        assert face(rules, item).power or not any(has_more)
+        assert sum(gems.amount for gems in face(rules, item).price) == sum(gems_of(item.piece))
+
+
+@pytest.mark.slow
+def test_a_killed_plan_and_idle_nobles_lead_the_report(monkeypatch):
+    for study in ("PLAN", "CHECK"):
+        monkeypatch.setattr(f"splendor.reporting.measurements._{study}_SHARE", 3)
+    monkeypatch.setattr("splendor.studies.strategies.PLANS", {"engine": "", "rush": ""})
+    rules = sp.Rules(target_points=7, cards={"add": sp.Rules().cards[3]._replace(id=90)})
+    made = sp.report(rules=rules, players=2, games=200, seed=1)
+    first = above(made.html, "More findings")
+    assert made.verdict.startswith("Is every way to play still open?")
+    assert re.search(r'killed the plan "engine": it wins \d+% .* and \d+% in the official', first)
+    assert "hardly anybody takes nobles" in first
+    assert not JARGON.findall(first)
+
+
 def test_the_report_fits_a_desktop_a_phone_and_paper(resumed):
     playwright = pytest.importorskip("playwright.sync_api")
     programs = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
@@ -204,7 +276,6 @@ def test_the_report_fits_a_desktop_a_phone_and_paper(resumed):
     with playwright.sync_playwright() as driver:
         page = driver.chromium.launch(executable_path=program).new_page()
         page.goto(resumed[0].as_uri())
-        page.evaluate("document.querySelectorAll('details').forEach(one => one.open = true)")
         for media, width, height in (
             ("screen", 1280, 900),
             ("print", 680, 1000),
@@ -213,6 +284,10 @@ def test_the_report_fits_a_desktop_a_phone_and_paper(resumed):
             page.emulate_media(media=media)
             page.set_viewport_size({"width": width, "height": height or 700})
             assert page.evaluate("document.documentElement.scrollWidth") == width
+            assert page.evaluate(CLIPPED) == []
             box = page.locator(".findings").bounding_box()
             assert not height or box["y"] + box["height"] < height
+        page.emulate_media(media="print")
+        card = page.locator(".sheet .card").first.bounding_box()
+        assert [round(card[side] * 25.4 / 96) for side in ("width", "height")] == [63, 88]
         assert page.evaluate("[...document.images].every(one => one.naturalWidth > 0)")

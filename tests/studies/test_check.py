@@ -6,6 +6,7 @@ import splendor as sp
 from splendor.batch.jobs import Contest
 from splendor.cli import main
 from splendor.studies import card_trials, repricing
+from splendor.studies.card_sets import card_sets
 from splendor.studies.items import items_of
 from splendor.studies.lab import Lab, Size
 
@@ -106,8 +107,8 @@ def test_nobles_are_judged_and_mended_alike(tmp_path):
     ],
 )
 def test_the_search_gives_the_smallest_change_that_is_enough(excess, wanted):
-    item = next(item for item in items_of(PLANTED) if item.piece == STRONG)
-    search, found = repricing._cheapest_change(PLANTED, item, 1), None
+    cards = next(one for one in card_sets(PLANTED) if one.piece == STRONG)
+    search, found = repricing._cheapest_change(PLANTED, cards, 1), None
     try:
         tried = next(search)
         while True:

@@ -153,6 +153,16 @@ def test_a_planted_handicap_is_undone_by_the_search():
     assert abs(again.table.advantage[0]) < 0.025
 
 
+@pytest.mark.slow
+def test_ties_by_seat_level_four_seats_where_a_gem_is_too_much():
+    study = sp.fair_handicap(4, bot="heuristic", games=10_000, margin=0.02, seed=1)
+    assert (study.table.base_win_rate[3] < 0.225, study.table.fair.all()) == (True, True)
+    again = sp.first_player_advantage(
+        4, bot="heuristic", games=20_000, rules=study.found[4], seed=2
+    )
+    assert again.table.advantage.abs().max() < 0.02
+
+
 def test_the_search_says_when_it_finds_no_handicap():
     hopeless = sp.Rules(restrictions={1: sp.Restriction(tiers=(1, 2, 3))}, target_points=50)
     study = sp.fair_handicap(2, bot="greedy", games=100, rules=hopeless, seed=1)

@@ -5,7 +5,7 @@ from typing import Any
 from splendor.decks.components import Counterfeiter, DuelCard, HiddenCard
 from splendor.decks.gems import DuelGems
 from splendor.display.pages import render
-from splendor.display.palette import GEMS, Look
+from splendor.display.palette import DUEL_GEMS
 from splendor.games.board import Board
 from splendor.games.duel.adapter import DECISIONS
 from splendor.rules.domains import theme_of
@@ -125,12 +125,6 @@ def describe(board: Board) -> str:
     return "\n".join(opening + writer.player(0) + writer.player(1))
 
 
-_LOOKS = GEMS | {
-    "pearl": Look("#F2C9DC", "h", "M-3.5-6h7L7 0 3.5 6h-7L-7 0z"),
-    "glass": Look("#56B4E9", "P", "M-2.2-6.5h4.4v4.3h4.3v4.4H2.2v4.3h-4.4V2.2h-4.3v-4.4h4.3z"),
-}
-
-
 def draw(board: Board) -> str:
     return render(
         "games/duel/board.svg",
@@ -140,7 +134,7 @@ def draw(board: Board) -> str:
         standings=[standing(board, seat) for seat in range(2)],
         ability_of=ability_of,
         theme=theme_of(board.rules),
-        looks={kind: _LOOKS[kind] for kind in kinds_of(board)},
+        looks={kind: DUEL_GEMS[kind] for kind in kinds_of(board)},
         columns=max(5, *board.rules.market_widths),
         marked=board.outcome.winners if board.outcome else (board.seat,),
     )
