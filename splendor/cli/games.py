@@ -19,6 +19,8 @@ from splendor.cli.options import (
     command,
     count,
     flag,
+    parted,
+    several,
     switch,
 )
 from splendor.errors import InvalidValueError
@@ -181,43 +183,55 @@ def replay(flags: Flags, source: str | None = None) -> None:
     flag("--from", "FILE", "Play on from this position, in TOML."),
     count("--players", "2, 3 or 4, you included. [default: 2]"),
     bots("One for all your rivals, or one for each"),
-    flag("--seat", "1st|2nd|3rd|4th", "Yours. [default: 1st; in a file, the one to move]"),
+    several(
+        "--seat",
+        "1st|2nd|3rd|4th",
+        "Yours, or one for each person at the table. [default: 1st; in a file, the one to move]",
+        r"(?i)^[0-9](st|nd|rd|th)?(,|$)",
+    ),
     *(*RULES, SEED),
     flag("--save", "FILE", "Write the game here after every move."),
     arguments="[RECORD]",
     examples=[
         "play",
         "play --players 3 --seat 2nd --bot expert --save game.json",
+        "play --players 4 --seat 1st 3rd",
         "play game.json --seat 2nd",
         "play --from position.toml",
     ],
 )
 def play(flags: Flags, record: str | None = None) -> None:
-    """Play against the bots, with hints, undo, saving and a review.
+    """Play against the bots or each other, with hints, undo, saving and a review.
 
     A RECORD goes on with a saved game.
     """
     from splendor.cli import inputs
     from splendor.cli.match import Match
 
-    rivals, seat, seed = flags["bot"], flags["seat"], flags["seed"]
+    rivals, seats, seed = flags["bot"], parted(flags["seat"]), flags["seed"]
     if flags["from"] is not None:
         if record is not None or flags["players"] is not None:
             raise InvalidValueError("--from gives the whole table, so give no record or --players")
         game = inputs.position_in(flags["from"], flags).sample(seed)
     elif record is None:
-        players = inputs.table_size(flags, others=1)
+        players = inputs.table_size(flags, others=len(seats) or 1)
         rules = inputs.house_rules({**flags, "players": players})
         game = splendor.Game(players, seed=seed, rules=rules)
     else:
         inputs.refuse_beside(record, flags, "seed", "players")
         game = splendor.Game.load(record, encoding=flags["encoding"])
     places = ORDINALS[: len(game.players)]
-    named = {place[0]: place for place in places}.get(seat or "", seat)
-    mine = game.seat if seat is None else places.index(checks.one_of("seat", named, places))
-    if len(rivals) not in (0, 1, len(places) - 1):
-        raise InvalidValueError(f"give one bot, or one for each of your {len(places) - 1} rivals")
-    Match(game, mine, rivals, autosave=flags["save"], record=record, seed=seed).run()
+    named = [{place[0]: place for place in places}.get(seat, seat) for seat in seats]
+    people = sorted({places.index(checks.one_of("seat", seat, places)) for seat in named})
+    if len(people) < len(seats):
+        raise InvalidValueError("--seat names a seat twice")
+    others = len(places) - max(1, len(people))
+    if rivals and not others:
+        raise InvalidValueError("people have every seat, so give no --bot, or more --players")
+    if len(rivals) not in (0, 1, others):
+        raise InvalidValueError(f"give one bot, or one for each of your {others} rivals")
+    people = people or [game.seat]
+    Match(game, people, rivals, autosave=flags["save"], record=record, seed=seed).run()
 
 
 def _advice(view: "View", table: "pd.DataFrame", rows: int) -> "Summary":

@@ -1,40 +1,38 @@
-"""A person against the bots, in the terminal."""
+"""People and bots at one table, in the terminal."""
 
 import contextlib
 import os
 import shlex
 import sys
 import tempfile
+import textwrap
 from collections.abc import Callable, Sequence
 
 import splendor
 from splendor.cli.inputs import bot_named
 from splendor.cli.output import PAGES, path_to_write, say, show_board, show_review, write
+from splendor.cli.typed_moves import typed_move
 from splendor.errors import InvalidValueError, SplendorError, StorageError
+from splendor.games.board import Board
 from splendor.play import records, story
 from splendor.play.defaults import default_bot
 from splendor.play.game import Game
-from splendor.play.moves import Move
-from splendor.rules.presets import variant_of
+from splendor.play.moves import Move, forms_of
+from splendor.rules.fields import as_number, fields_for
+from splendor.rules.rules import preset
 from splendor.util import checks, files
-from splendor.util.words import ORDINALS, printable
+from splendor.util.words import ORDINALS, listing, printable
 
-_ORDERS = "Or: moves (the list), hint, undo, board, save FILE, help, quit."
-_BASE_MOVES = (
-    "take white blue red    take red red    reserve 57    reserve deck 2",
-    "buy 12    buy 12 with red red gold    return gold    noble 3    pass",
-)
-_MORE_MOVES = (
-    ("trading_posts", "gem red    keep first    post 2"),
-    ("orient", "reserve orient 2    copy red    free 51    discard 35"),
-    ("strongholds", "place 65    lift 65    remove 65    decline"),
-    ("duel", "take a1 b2 c3    privilege c3    replenish    reserve 57    reserve deck 2"),
-    ("duel", "buy 12    colour red    steal pearl    royal 2    return gold"),
-    (
-        "counterfeiters",
-        "buy counterfeiter 5    use buy_royal    look deck 2    keep first    decline",
-    ),
-)
+_ORDERS = "Or: moves (the list), hint, undo, board, hand, rules, save FILE, help, quit."
+_MAIN_RULES = {
+    "target_points": "a target of {} points",
+    "target_crowns": "a target of {} crowns",
+    "target_colour_points": "a target of {} points in one colour",
+    "gems": "{} tokens of each colour",
+    "gold": "{} gold",
+    "token_limit": "at most {} tokens a player",
+    "reserve_limit": "at most {} reserved cards",
+}
 _PROMPTS = {
     "action": "Your move",
     "return": "Return a token",
@@ -47,31 +45,57 @@ _LINE = 96
 
 
 def _help(game: Game) -> str:
-    variant = variant_of(game.rules)
-    lines = [] if variant.game == "duel" else list(_BASE_MOVES)
-    lines += [
-        line for name, line in _MORE_MOVES if variant._asdict().get(name, name == variant.game)
+    theme, forms = game._adapter.theme, forms_of(game.rules)
+    joined = "    ".join(theme.text(form).replace(" ", "\xa0") for form in forms)
+    lines = [f"  {line}".replace("\xa0", " ") for line in textwrap.wrap(joined, _LINE - 2)]
+    shorter = theme.text("You may count tokens, as in take 2 red, and call a card by its name.")
+    return "\n".join(["Type a move, or its number in the list:", *lines, shorter, _ORDERS])
+
+
+def _rules_in_force(game: Game) -> str:
+    rules, players = game.rules, len(game.players)
+    main = [
+        words.format(as_number(rules, name, players))
+        for name, words in _MAIN_RULES.items()
+        if name in fields_for(rules)
     ]
-    examples = game._adapter.theme.text("".join(f"  {line}\n" for line in lines))
-    return f"Type a move, or its number in the list:\n{examples}{_ORDERS}"
+    text = game._adapter.theme.text(f"The game is {rules.preset}, with {listing(main, 'and')}.")
+    if rules != preset(rules.preset):
+        from splendor.reporting.reproduction import differences
+
+        text += f" House rules: {'; '.join(differences(rules))}."
+    return textwrap.fill(printable(text), _LINE)
+
+
+class _Onlooker(Board):
+    """The table as everybody sees it, for people who share a screen."""
+
+    def __init__(self, game: Game) -> None:
+        self._adapter, self._position = game._adapter, game._position
+
+    def _sees_hand_of(self, seat: int) -> bool:
+        return False
 
 
 class Match:
     def __init__(
         self,
         game: Game,
-        seat: int,
+        people: Sequence[int],
         rivals: Sequence[str],
         *,
         autosave: str | None,
         record: str | None,
         seed: int | None = None,
     ) -> None:
-        others = [other for other in range(len(game.players)) if other != seat]
-        bots = list(map(bot_named, rivals)) or [default_bot([game.rules], [len(game.players)])]
+        others = [other for other in range(len(game.players)) if other not in people]
+        bots = list(map(bot_named, rivals))
+        if others and not bots:
+            bots = [default_bot([game.rules], [len(game.players)])]
         self._rivals = {other: bots[at % len(bots)] for at, other in enumerate(others)}
-        self._flags = ["--seat", ORDINALS[seat], "--bot", *(rivals or map(str, bots))]
-        self._seat = seat
+        self._flags = ["--seat", *(ORDINALS[seat] for seat in people)]
+        self._flags += ["--bot", *(rivals or map(str, bots))] if bots else []
+        self._people, self._is_shared = people, len(people) > 1
         self._take_up(game)
         self._autosave, self._file = autosave, autosave or record
         self._saves_every_move = autosave is not None
@@ -124,7 +148,7 @@ class Match:
     def _let_rivals_move(self) -> None:
         """Then show the board, and tell the turns that are new."""
         game = self._game
-        while game.outcome is None and game.seat != self._seat:
+        while game.outcome is None and game.seat in self._rivals:
             self._play(game.suggest(self._rivals[game.seat], seed=self._seed_for_now()))
         if self._autosave is not None:
             try:
@@ -144,10 +168,22 @@ class Match:
             say(_OFFER)
 
     def _name(self, seat: int) -> str:
-        return f"The {ORDINALS[seat]} player ({self._rivals.get(seat, 'you')})"
+        who = self._rivals.get(seat, "" if self._is_shared else "you")
+        return f"The {ORDINALS[seat]} player" + f" ({who})" * bool(who)
 
     def _show_board(self) -> None:
-        show_board(self._game if self._game.outcome else self._game.view(self._seat))
+        game = self._game
+        show_board(
+            game if game.outcome else _Onlooker(game) if self._is_shared else game.view(game.seat)
+        )
+
+    def _show_hand(self) -> None:
+        seat = self._game.seat if self._is_shared else self._people[0]
+        for card in self._game.players[seat].reserved:
+            name, _, facts = str(card).rpartition(": ")
+            say(f"{name}: {self._game._adapter.theme.text(facts)}")
+        if not self._game.players[seat].reserved:
+            say("You have no reserved card.")
 
     def _explained(self, move: Move) -> str:
         """With what the board on the screen may not show."""
@@ -169,7 +205,7 @@ class Match:
             say("".join(entry.ljust(width) for entry in entries[row::rows]).rstrip())
 
     def _hint(self) -> None:
-        table = splendor.analyse(self._game.view(self._seat), seed=self._seed_for_now())
+        table = splendor.analyse(self._game.view(self._game.seat), seed=self._seed_for_now())
         say("The expert's choices, with your chance of winning if experts played on:")
         for row in table.head(_HINTS).itertuples():
             say(
@@ -190,7 +226,7 @@ class Match:
 
     def _undo(self) -> None:
         turns, game = self._narrator.turns, self._game._opening()
-        own = [at for at, turn in enumerate(turns) if turn.seat == self._seat]
+        own = [at for at, turn in enumerate(turns) if turn.seat in self._people]
         if not own:
             raise InvalidValueError("there is no turn of yours to undo")
         for turn in turns[: own[-1]]:
@@ -221,7 +257,7 @@ class Match:
         moves = self._game.legal_moves()
         if text.isdecimal() and moves:
             text = str(moves[checks.whole_number("the number", int(text[:9]), 1, len(moves)) - 1])
-        self._play(Move(text, rules=self._game.rules))
+        self._play(typed_move(self._game.view(self._game.seat), text))
         self._has_moved = True
 
     def _obey(self, line: str) -> None:
@@ -231,6 +267,8 @@ class Match:
             "?": lambda: say(_help(self._game)),
             "moves": self._list_moves,
             "board": self._show_board,
+            "hand": self._show_hand,
+            "rules": lambda: say(_rules_in_force(self._game)),
             "hint": self._hint,
             "review": lambda: self._review(rest.strip()),
             "undo": self._undo,
@@ -252,6 +290,8 @@ class Match:
     def _ask(self) -> str:
         phase = self._game.phase
         prompt = _PROMPTS.get(phase, f"Your choice ({phase.replace('_', ' ')})") + "> "
+        if self._is_shared and phase != "over":
+            prompt = f"{ORDINALS[self._game.seat]} player, {prompt.lower()}"
         if sys.stdin is None:
             raise EOFError
         if sys.stdin.isatty() and sys.stdout.isatty():
@@ -265,7 +305,9 @@ class Match:
 
     def run(self) -> None:
         origin = "" if self._game.seed is None else f" Seed {self._game.seed}."
-        say(f"You are the {ORDINALS[self._seat]} player.{origin}\n{_help(self._game)}")
+        seats = listing([ORDINALS[seat] for seat in self._people], "and")
+        say(f"You are the {seats} player{'s' * self._is_shared}.{origin}")
+        say(f"{_rules_in_force(self._game)}\n{_help(self._game)}")
         self._let_rivals_move()
         try:
             while (line := self._ask()).lower() not in ("quit", "exit", "q"):

@@ -107,7 +107,8 @@ class Scheme(NamedTuple):
 
 
 class Notation(Protocol):
-    FORMS: dict[str, str]  # how to write each kind of move, for messages
+    def forms(self, rules: Rules) -> dict[str, object]:
+        """Whether these rules have each kind of move, by an example and any remark after ", "."""
 
     def parse(self, words: list[str]) -> tuple[str, dict[str, Any]] | None:
         """The standard text and the fields, or None for another game's move."""

@@ -20,16 +20,26 @@ _NOTATIONS: list[Notation] = [game.notation for game in GAMES]
 _BLANK = dict.fromkeys(("gems", "card", "tier", "noble")) | {"details": ()}
 
 
-def _parse(text: str) -> tuple[str, dict[str, Any]]:
+def forms_of(rules: Rules | None) -> dict[str, str]:
+    """An example of each kind of move, with any remark on it. Without rules, those of all games."""
+    if rules is None:
+        found = [form for one in _NOTATIONS for form in one.forms(rules_or_official(None))]
+    else:
+        found = [form for form, exists in spec_of(rules).notation.forms(rules).items() if exists]
+    return dict(form.partition(", ")[::2] for form in found)
+
+
+def _parse(text: str, rules: Rules | None) -> tuple[str, dict[str, Any]]:
     """The standard text, and the fields."""
     words = text.lower().replace(",", " ").split()
     for notation in reversed(_NOTATIONS):  # the later games add to the base game's moves
         if parsed := notation.parse(words):
             return parsed
-    verbs = {verb: None for notation in _NOTATIONS for verb in notation.FORMS}
+    verbs: dict[str, list[str]] = {}
+    for example, remark in forms_of(rules).items():
+        verbs.setdefault(example.split()[0], []).append(f"'{example}' {remark}".strip())
     verb = checks.one_of("kind of move", words[0] if words else "", verbs)
-    forms = [notation.FORMS[verb] for notation in _NOTATIONS if verb in notation.FORMS]
-    raise InvalidValueError(f"write it as {'; or as '.join(forms)}")
+    raise InvalidValueError(f"write it as {listing(verbs[verb])}")
 
 
 @public
@@ -49,7 +59,7 @@ class Move(Decision):
         try:
             if not isinstance(text, str) or len(text) > 2000:
                 raise InvalidValueError("give a Move, or text such as 'take white blue red'")
-            standard, fields = _parse(theme.standard(text))
+            standard, fields = _parse(theme.standard(text), rules)
         except InvalidValueError as error:
             reason = theme.text(str(error))
             raise MalformedMoveError(f"{checks.show(text)} is not a move: {reason}") from None

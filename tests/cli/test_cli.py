@@ -26,20 +26,6 @@ ENDLESS = "--games 1e12 --bot greedy"  # so a refusal that comes after the games
 DECK = "tier,bonus,points,cost\n1,red,1,2 red\n"
 
 
-@pytest.fixture
-def run(capsys, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
-
-    def run(line, *, status=0, typed=""):
-        monkeypatch.setattr("sys.stdin", io.StringIO(typed))
-        found, output = main(line.split()), capsys.readouterr()
-        assert found == status, output.err
-        return output
-
-    return run
-
-
 @pytest.mark.parametrize("players", ["2 4", "2,4", "2 --players=4 --players 2"])
 def test_the_command_prints_the_study(run, players):
     study = sp.first_player_advantage((2, 4), bot="greedy", games=1000, seed=7)

@@ -118,7 +118,7 @@ def usage(command):
         takes = "values" if value.endswith("...") else "value" if value else "nothing"
         flags |= dict.fromkeys(names, takes)
         if "|" in value:
-            choices[names[-1]] = value.strip("[]").split("|")
+            choices[names[-1]] = value.strip("[].").split("|")
         if "required]" in right:
             required.append(names[-1])
     # An argument's name is only a label; what matters is whether it may be left out or repeated.

@@ -77,7 +77,7 @@ def test_names_that_would_be_unclear_are_refused(names, cause):
 
 @pytest.mark.parametrize("notation", [classic, modules, duel])
 def test_no_colour_may_be_named_as_a_move_is(notation):
-    for verb in notation.FORMS:
+    for verb in {form.split()[0] for form in notation.forms(sp.Rules())}:
         with pytest.raises(sp.InvalidValueError, match=f"cannot use '{verb}'"):
             sp.Rules(colour_names=[verb, "b", "c", "d", "e"])
 

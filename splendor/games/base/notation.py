@@ -5,15 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from splendor.decks.gems import Gems, spell, to_gems
-
-FORMS = {
-    "take": "'take white blue red' or 'take red red'",
-    "reserve": "'reserve 57' or 'reserve deck 2'",
-    "buy": "'buy 12' or 'buy 12 with red red gold'",
-    "return": "'return gold', one token at a time",
-    "noble": "'noble 3'",
-    "pass": "'pass'",
-}
+from splendor.rules.rules import Rules
 
 
 def is_id(word: str) -> bool:
@@ -22,6 +14,20 @@ def is_id(word: str) -> bool:
 
 def _gems(words: Sequence[str]) -> Gems:
     return to_gems("the count", " ".join(words), 255)
+
+
+def forms(rules: Rules) -> dict[str, object]:
+    return {
+        "take white blue red": True,
+        "take red red": True,
+        "reserve 57": rules.reserve_limit,
+        "reserve deck 2": rules.reserve_limit,
+        "buy 12": True,
+        "buy 12 with red red gold": True,
+        "return gold, one token at a time": True,
+        "noble 3": rules.noble_tiles,
+        "pass": True,
+    }
 
 
 def parse(words: list[str]) -> tuple[str, dict[str, Any]] | None:

@@ -6,27 +6,13 @@ from typing import Any
 from splendor.decks.gems import DuelGems, kind_named, spell
 from splendor.errors import InvalidValueError
 from splendor.games.base.notation import is_id
+from splendor.rules.rules import Rules
 from splendor.util import checks
 
 # A letter for the column from the left, and a number for the row from the top.
 CELLS = tuple(column + row for row in "12345" for column in "abcde")
 PLACES = ("first", "second", "third")
 PAID_POWERS = ("buy_royal", "buy_extra_turn", "buy_steal", "look_3_reserve_1")
-FORMS = {
-    "take": "'take a1 b2 c3', by the cells of Duel's board from a1 to e5",
-    "buy": "'buy counterfeiter 5', in Duel",
-    "privilege": "'privilege c3', by a cell from a1 to e5",
-    "replenish": "'replenish'",
-    "colour": "'colour red'",
-    "steal": "'steal pearl'",
-    "royal": "'royal 2'",
-    "counterfeiter": "'counterfeiter 9' or 'counterfeiter deck'",
-    "use": "'use buy_royal'",
-    "look": "'look deck 2'",
-    "keep": "'keep third'",
-    "bury": "'bury first'",
-    "claim": "'claim'",
-}
 _OWN_KINDS = {"pearl": "pearl", "pearls": "pearl", "glass": "glass", "glassware": "glass"}
 
 Parsed = tuple[str, dict[str, Any]]
@@ -55,6 +41,24 @@ def _parse_purchase(words: list[str]) -> Parsed | None:
         case [card, "with", *paid] if is_id(card) and _OWN_KINDS.keys() & set(paid):
             return _paying(f"buy {int(card)}", {"kind": "buy", "card": int(card)}, paid)
     return None
+
+
+def forms(rules: Rules) -> dict[str, object]:
+    always = (
+        *("take a1 b2 c3, by the cells of Duel's board from a1 to e5", "replenish", "pass"),
+        *("privilege c3, by a cell from a1 to e5", "reserve 57", "reserve deck 2", "buy 12"),
+        *("buy 12 with red red gold", "colour red", "steal pearl", "royal 2"),
+        "return gold, one token at a time",
+    )
+    expansion = (
+        *("buy counterfeiter 5", "counterfeiter 9", "counterfeiter deck", "use buy_royal"),
+        *("look deck 2", "keep third", "bury first", "decline"),
+    )
+    return {
+        **dict.fromkeys(always, True),
+        **dict.fromkeys(expansion, rules.counterfeiter_cards),
+        "claim": rules.hoarding_claim,
+    }
 
 
 def parse(words: list[str]) -> Parsed | None:

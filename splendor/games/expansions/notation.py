@@ -3,22 +3,30 @@
 from typing import Any
 
 from splendor.decks.gems import KINDS, spell, to_gems
+from splendor.games.base import notation as base
 from splendor.games.base.notation import is_id
+from splendor.rules.presets import variant_of
+from splendor.rules.rules import Rules
 
-FORMS = {
-    "reserve": "'reserve orient 2' or 'reserve noble 3', with Orient",
-    "keep": "'keep first' or 'keep second'",
-    "discard": "'discard 35'",
-    "copy": "'copy red', or 'copy red red' for a double card",
-    "free": "'free 51'",
-    "gem": "'gem red'",
-    "place": "'place 65'",
-    "lift": "'lift 65'",
-    "remove": "'remove 65'",
-    "decline": "'decline'",
-    "post": "'post 2'",
-    "city": "'city 9'",
-}
+
+def forms(rules: Rules) -> dict[str, object]:
+    kinds = {card.kind for card in rules.orient_cards}
+    powers = {post.power for post in rules.posts}
+    variant = variant_of(rules)
+    return base.forms(rules) | {
+        "reserve orient 2": kinds and rules.reserve_limit,
+        "reserve noble 3": "reserve_noble" in kinds,
+        "discard 35": "sacrifice" in kinds,
+        "copy red": kinds & {"copy", "copy_free"},
+        "copy red red, for a double card": "double" in kinds and rules.copy_of_double == 2,
+        "free 51": kinds & {"free", "copy_free"},
+        "keep first": "draw_two_keep_one" in powers,
+        "keep second": "draw_two_keep_one" in powers,
+        "gem red": powers & {"gem_after_purchase", "third_gem_after_pair"},
+        "post 2": variant.trading_posts == 1,  # in 2017 all that are met come at once
+        "city 9": rules.city_tiles,
+        **dict.fromkeys(("place 65", "lift 65", "remove 65", "decline"), variant.strongholds),
+    }
 
 
 def parse(words: list[str]) -> tuple[str, dict[str, Any]] | None:
