@@ -81,7 +81,8 @@ class Referee:
         left = [colour for colour in COLOURS if self.bank[colour]]
         most = min(3, len(left))
         for size in range(1, most + 1):
-            if size == most or self.rules.short_takes:
+            short = self.rules.short_takes
+            if size == most or (len(left) == 2 if short == "scarce" else short):
                 yield from ("take " + " ".join(colours) for colours in combinations(left, size))
         if not self.mover.restriction.no_take_two:
             yield from (f"take {c} {c}" for c in left if self.bank[c] >= self.rules.take_two_stack)

@@ -153,7 +153,14 @@ def freeze_first():
 
 def freeze_second():
     cases.stalled_study(out=FOLDER / "stalled-study")
-    (FOLDER / "stalled-study" / ".splendor-lock").unlink(missing_ok=True)
+    marvel, folder = sp.preset("marvel"), FOLDER / "marvel"
+    study = sp.first_player_advantage(
+        players=2, games=200, bot="random", rules=marvel, seed=1, out=folder / "study"
+    )
+    study.save(folder / "study.json")
+    (folder / "position.toml").write_text(sp.Game(2, seed=1, rules=marvel).view(0).to_toml())
+    for lock in list(FOLDER.rglob(".splendor-lock")):
+        lock.unlink()
     (FOLDER / "versions.json").write_text(json.dumps(cases.default_versions()) + "\n")
     later = {name: make for group in cases.LATER.values() for name, make in group.items()}
     names = {name: value for name in sp.__all__ if callable(value := getattr(sp, name))}

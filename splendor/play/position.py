@@ -91,8 +91,9 @@ def _rules(top: Entry, folder: Path, given: Rules | None, encoding: str | None) 
     entry, name = top["rules"], top["preset"]
     if not (entry.is_given or name.is_given):
         return rules_or_official(given)
+    version = top.value.get("format_version", position_format.FORMAT_VERSION)
     with name.blamed():
-        found = named = preset(name.value if name.is_given else BASE)
+        named = preset(name.value if name.is_given else BASE)
     reading = {"encoding": encoding}
     with entry.blamed():
         if isinstance(entry.value, str | os.PathLike):
@@ -100,9 +101,11 @@ def _rules(top: Entry, folder: Path, given: Rules | None, encoding: str | None) 
             found = rule_files.load(Rules, path, reading, named.preset if name.is_given else None)
         elif isinstance(entry.value, Rules):
             found = entry.value
-        elif entry.is_given:
-            data = {"preset": named.preset} | entry.table().value
-            found = Rules(**rule_files.to_fields(data, folder, reading))
+        else:
+            data = {"preset": named.preset} | (entry.table().value if entry.is_given else {})
+            found = Rules(
+                **rule_files.upgraded(rule_files.to_fields(data, folder, reading), version)
+            )
     if name.is_given and named.preset != found.preset:
         name.refuse(f"the rules are those of {found.preset!r}")
     if given is not None and rules_or_official(given) not in (

@@ -133,6 +133,28 @@ class Flag(Scalar):
 
 
 @dataclass(frozen=True)
+class FlagOr(Flag):
+    """A flag, or one word for something in between, whose number is that of false."""
+
+    word: str
+
+    def checked(self, name: str, value: Any, rules: Any) -> Any:
+        if not isinstance(value, str):
+            return checks.boolean(name, value)
+        if value.strip().lower() != self.word:
+            raise InvalidValueError(
+                f"{name} must be True or False, or {self.word!r}, not {checks.show(value)}"
+            )
+        return self.word
+
+    def range(self) -> str:
+        return f"true, false or {self.word}"
+
+    def number(self, value: Any, rules: Any, players: int) -> int:
+        return int(value is True)
+
+
+@dataclass(frozen=True)
 class Choice(Scalar):
     options: Sequence[str]  # in the order of the engine's enum
 

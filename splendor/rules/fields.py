@@ -22,6 +22,7 @@ from splendor.rules.domains import (
     Components,
     Domain,
     Flag,
+    FlagOr,
     GoldName,
     Override,
     Preset,
@@ -35,6 +36,7 @@ from splendor.util.frozen import changed_fields
 
 TIE_BREAKS = names_of(core.TieBreak)
 OFFICIAL_GEMS = (4, 5, 7)
+SCARCE = "scarce"
 
 
 _CITIES, _POSTS, _ORIENT, _STRONGHOLDS = zip(MODULES, FIRST_EDITIONS, strict=True)
@@ -131,12 +133,14 @@ class RuleFields:
         [0, 1, 2, 10, 8, 6, 5, 4],
         not_in=(*_CITIES, *_DUEL),
     )
-    short_takes: bool = _rule(
+    short_takes: bool | str = _rule(
         False,
-        Flag(),
-        "Whether a player may take fewer colours than the bank offers.",
+        FlagOr(SCARCE),
+        "Whether a player may take fewer colours than the bank offers. With `scarce`, only when "
+        "it offers two.",
         [True],
         not_in=_DUEL,
+        defaults={"marvel": SCARCE},
     )
     tie_break: str = _rule(
         "fewest_cards",

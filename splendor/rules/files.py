@@ -13,13 +13,13 @@ from splendor.decks.gems import Gems
 from splendor.errors import FileFormatError, InvalidValueError
 from splendor.rules.domains import BySeat, Components
 from splendor.rules.fields import FIELDS, RuleFields, fields_for, fields_of, rule_named, schemas_of
-from splendor.rules.presets import checked_preset
+from splendor.rules.presets import BASE, checked_preset
 from splendor.rules.seats import Handicap, Restriction, seats_affected
 from splendor.util import checks, files
 from splendor.util.checks import check_version
 from splendor.util.frozen import changed_fields
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 RULE_FILE = "house-rules.toml"
 COMPONENTS = fields_of(Components)
 # Version 1 spells these out. Any other rule is written only where it differs from its default.
@@ -27,6 +27,8 @@ _ALWAYS_WRITTEN = {
     *("target_points", "gems", "gold", "token_limit", "reserve_limit", "take_two_stack"),
     *("market_width", "short_takes", "tie_break", "finish_round", "max_rounds"),
 }
+# By preset, the defaults of version 1 that have changed since.
+_FIRST_DEFAULTS: Mapping[str, Mapping[str, Any]] = {"marvel": {"short_takes": False}}
 # What web pages and word processors make of spaces and quotation marks.
 _TYPOGRAPHY = str.maketrans("\u00a0\u201c\u201d", ' ""')
 _SEAT_EXAMPLES = """
@@ -66,8 +68,26 @@ def to_data(rules: RuleFields) -> dict[str, Any]:
 
 
 def changes(rules: RuleFields) -> dict[str, Any]:
-    """Only what differs from the official game, which stays the same when a rule is added."""
+    """Only what differs from the official game."""
     return {name: _stored(name, value) for name, value in rules._changes().items()}
+
+
+def lasting_changes(rules: RuleFields) -> dict[str, Any]:
+    """The `changes` from version 1's defaults, which are the same in every release."""
+    first, data = _FIRST_DEFAULTS.get(rules.preset, {}), changes(rules)
+    data |= {name: getattr(rules, name) for name in first}
+    return {name: value for name, value in data.items() if (name, value) not in first.items()}
+
+
+def upgraded(fields: Mapping[str, Any], version: object = 1) -> dict[str, Any]:
+    """With the changed defaults spelt out, as that version meant them."""
+    first = _FIRST_DEFAULTS.get(checked_preset(fields.get("preset", BASE)), {})
+    return {**first, **fields} if version == 1 else dict(fields)
+
+
+def version_for(preset: str) -> int:
+    """The earliest that will do, so that older releases read what they can."""
+    return 2 if preset in _FIRST_DEFAULTS else 1
 
 
 def as_fields(rules: RuleFields) -> dict[str, Any]:
@@ -117,7 +137,7 @@ def to_fields(
 def to_toml(data: Mapping[str, Any]) -> str:
     import tomli_w
 
-    return tomli_w.dumps({"format_version": FORMAT_VERSION} | dict(data))
+    return tomli_w.dumps({"format_version": version_for(data.get("preset", BASE))} | dict(data))
 
 
 def save(rules: RuleFields, path: Path) -> None:
@@ -163,13 +183,14 @@ def load(
     text = files.read_text(path, encoding=(reading or {}).get("encoding"), kind="rules")
     try:
         data = parse_toml(text)
-        check_version(data.pop("format_version", 1), FORMAT_VERSION)
+        version = data.pop("format_version", FORMAT_VERSION)
+        check_version(version, FORMAT_VERSION)
         fields = to_fields(data, path.parent, reading)
         if preset is not None:
             own = checked_preset(fields.setdefault("preset", preset))
             if own != checked_preset(preset):
                 raise InvalidValueError(f"it is for the game {own!r}, and not for {preset!r}")
-        return kind(**fields)
+        return kind(**upgraded(fields, version))
     except (ValueError, RecursionError) as error:
         raise FileFormatError(f"{path}: {error}") from None
 

@@ -77,7 +77,7 @@ class Experiment:
     def fingerprint(self, *, of_all_games: bool = False) -> str:
         contests = [
             [
-                rule_files.changes(contest.rules),
+                rule_files.lasting_changes(contest.rules),
                 [[bot._stored_name(), bot._version_in(contest.adapter)] for bot in contest.bots],
             ]
             for contest in self.contests

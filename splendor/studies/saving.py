@@ -12,7 +12,7 @@ import pandas as pd
 from splendor.errors import FileFormatError, InvalidValueError
 from splendor.plots.chart import Chart
 from splendor.rules import files as rule_files
-from splendor.rules.rules import rules_from_data
+from splendor.rules.rules import Rules, rules_from_data
 from splendor.util import checks, files
 
 KIND = "study-result"
@@ -59,14 +59,18 @@ def save(study: Any, path: Path) -> None:
     stored |= {name: content[name] for name in ("title", "verdict", "bots", "bot_versions", "seed")}
     stored |= {
         "version": study.version,
-        "rules": rule_files.changes(study.rules),
-        "found": {players: rule_files.changes(rules) for players, rules in study.found.items()},
+        "rules": rule_files.lasting_changes(study.rules),
+        "found": {key: rule_files.lasting_changes(rules) for key, rules in study.found.items()},
         "table": _stored_table(study.table),
         "details": {name: _stored_table(table) for name, table in study.details.items()},
         "chart": study._chart._asdict(),
         "extra": study._extra(),
     }
     files.write_text(path, json.dumps(stored, allow_nan=False) + "\n", KIND)
+
+
+def _rules(changes: Mapping[str, Any]) -> Rules:
+    return rules_from_data(rule_files.upgraded(changes))
 
 
 def _fields(stored: Any) -> dict[str, Any]:
@@ -80,8 +84,8 @@ def _fields(stored: Any) -> dict[str, Any]:
         **{name: str(stored[name]) for name in ("title", "verdict", "version")},
         **{name: tuple(map(str, stored[name])) for name in ("bots", "bot_versions")},
         "seed": checks.whole_number("seed", stored["seed"], 0, checks.MAX_SEED),
-        "rules": rules_from_data(stored["rules"]),
-        "found": {int(players): rules_from_data(one) for players, one in stored["found"].items()},
+        "rules": _rules(stored["rules"]),
+        "found": {int(players): _rules(one) for players, one in stored["found"].items()},
         "table": _table(stored["table"]),
         "details": {name: _table(columns) for name, columns in stored["details"].items()},
         "_chart": Chart(**chart),

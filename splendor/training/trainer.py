@@ -71,7 +71,7 @@ class Trainer:
         return [(rules, math.ceil(games * count / len(self.rules))) for rules, count in counts]
 
     def settings(self) -> dict[str, Any]:
-        changes = [rule_files.changes(rules) for rules in self.rules]
+        changes = [rule_files.lasting_changes(rules) for rules in self.rules]
         return {
             "generations": {str(players): count for players, count in self.generations.items()},
             "positions": self.positions,

@@ -4,6 +4,7 @@ import dataclasses
 import json
 import os
 import pickle
+import shutil
 import stat
 
 import pandas as pd
@@ -126,7 +127,7 @@ def test_a_named_encoding_overrules_the_guess_in_every_kind_of_file(tmp_path):
         ("gold = ", "Invalid value"),
         ("```toml\ngold = 1\n```", "not valid TOML.*line 1"),
         ("\n", "it is empty"),
-        ("format_version = 2", "format version 2.*upgrade"),
+        ("format_version = 3", "format version 3.*upgrade"),
     ],
 )
 def test_bad_rule_files(tmp_path, text, cause):
@@ -246,3 +247,29 @@ def test_saving_writes_into_a_pipe_and_refuses_a_loop(tmp_path):
     (tmp_path / "loop").symlink_to("loop")
     with pytest.raises(sp.StorageError, match=r"cannot write .*loop"):
         sp.Rules().save(tmp_path / "loop")
+
+
+def test_marvel_opens_as_the_game_that_was_stored(tmp_path):
+    """Version 1 had no take of one token from two colours, and left that rule out."""
+    stored, official = SAMPLES / "release-0.2.0" / "marvel", sp.preset("marvel")
+    former, study = official.replace(short_takes=False), sp.Study.load(stored / "study.json")
+    (tmp_path / "old.toml").write_text('format_version = 1\npreset = "marvel"')
+    (tmp_path / "typed.toml").write_text('preset = "marvel"')
+    assert study.rules == sp.Rules.load(tmp_path / "old.toml") == former != official
+    assert sp.position(stored / "position.toml").rules == former
+    assert sp.position(SAMPLES / "position-v2.toml").rules == official
+    assert sp.Rules.load(tmp_path / "typed.toml") == sp.Rules.load(SAMPLES / "rules-v2.toml")
+    folder = shutil.copytree(stored / "study", tmp_path / "study")
+    again = {"players": 2, "games": 200, "bot": "random", "seed": 1}
+    with pytest.raises(sp.SplendorError, match="short_takes"):
+        sp.first_player_advantage(rules=official, out=folder, **again)
+    resumed = sp.first_player_advantage(rules=former, out=folder, **again)
+    assert resumed.table.win_rate.tolist() == study.table.win_rate.tolist()
+    manifests = [
+        json.loads((one / "manifest.json").read_text()) for one in (folder, stored / "study")
+    ]
+    assert manifests[0]["tallies"].keys() == manifests[1]["tallies"].keys()
+    for rules in (former, official):
+        sp.first_player_advantage(rules=rules, **again).save(tmp_path / "new.json")
+        assert sp.Study.load(tmp_path / "new.json").rules == rules
+        assert sp.position(sp.Game(2, seed=1, rules=rules).view(0).to_toml()).rules == rules

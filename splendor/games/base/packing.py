@@ -9,7 +9,7 @@ from splendor.decks.gems import KINDS, pack, spell, unpack
 from splendor.games.base import bindings
 from splendor.games.base.bindings import TIERS, Ban, MoveKind
 from splendor.games.types import Decision, Parse, code_of
-from splendor.rules.fields import as_number
+from splendor.rules.fields import FIELDS, SCARCE, as_number
 from splendor.rules.rules import Rules, supply
 from splendor.rules.seats import Handicap, Restriction
 
@@ -80,8 +80,9 @@ def arguments(
 ) -> tuple[Any, ...]:
     """For `pack_rules`. Each card comes with its deck and its colour, as the engine counts them."""
     restrictions = [one._lasting for one in rules.restrictions[:players]]
+    options = {name: as_number(rules, name, players) for name in bindings.OPTIONS if name in FIELDS}
     return (
-        {name: as_number(rules, name, players) for name in bindings.OPTIONS},
+        options | {"scarce_takes": rules.short_takes == SCARCE},
         pack(supply(rules, players)),
         list(map(_seat_fields, rules.handicaps, restrictions)),
         [

@@ -11,7 +11,7 @@ from splendor.games.positions.parser import PositionParser
 from splendor.games.spec import GameAdapter
 from splendor.rules import files as rule_files
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = rule_files.FORMAT_VERSION  # only its rules have changed
 
 
 class Start(NamedTuple):
@@ -48,9 +48,8 @@ def to_data(adapter: GameAdapter, position: core.Position, viewer: int) -> dict[
 
 def as_toml(adapter: GameAdapter, data: Mapping[str, Any]) -> str:
     top, rules = dict(data), rule_files.changes(adapter.rules)
-    heading = {"format_version": FORMAT_VERSION} | writing.unless_empty(
-        preset=rules.pop("preset", None)
-    )
+    heading = {"format_version": rule_files.version_for(adapter.rules.preset)}
+    heading |= writing.unless_empty(preset=rules.pop("preset", None))
     players = top.pop("players")
     return writing.as_toml(heading | top, players, rules)
 

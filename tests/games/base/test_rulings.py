@@ -177,11 +177,12 @@ def test_every_card_and_noble_is_equally_likely_in_every_place():
 
 
 @pytest.mark.parametrize("left", range(6))
-@pytest.mark.parametrize("short_takes", [False, True])
+@pytest.mark.parametrize("short_takes", [False, True, "scarce"])
 def test_taking_different_colours_from_a_thin_bank(left, short_takes):
     emptied = sp.Handicap(tokens=" ".join(COLOURS[left:]))
     game = staged([card(0, red=9)], gems=1, short_takes=short_takes, handicaps={1: emptied})
-    sizes = range(1, 4) if short_takes else [min(3, left)] if left else []
+    is_free = short_takes is True or (short_takes, left) == ("scarce", 2)
+    sizes = range(1, 4) if is_free else [min(3, left)] if left else []
     assert texts(move for move in game.legal_moves() if move.kind == "take") == {
         "take " + " ".join(colours)
         for size in sizes

@@ -42,6 +42,7 @@ class Replay:
         self.kinds = MARVEL_KINDS if self.is_marvel else KINDS
         names = ["marvel"] if self.is_marvel else record["modules"]
         rules = sp.preset("+".join(names + ["extra-nobles"] * record.get("extra_nobles", False)))
+        rules = rules.replace(short_takes=False)  # no such take was recorded, even in Marvel
         more = {"orient_decks": record["orient_decks"]} if "orient" in names else {}
         if "cities" in names:
             more["cities"] = list(map(face_id, record["cities"]))

@@ -121,7 +121,7 @@ def test_other_ways_to_write_the_same(old, new):
         ("seat = 1", 'seat = 1\nphase = "noble"', r"line 3 .*no such decision"),
         ("seat = 1", 'seat = 1\npreset = "duell"', r"line 3 .*did you mean 'duel'"),
         ("seat = 1", "seat = 1\nrules = { gold = -1 }", r"line 3 .*gold"),
-        ("format_version = 1", "format_version = 2", r"line 1 .*upgrade"),
+        ("format_version = 1", "format_version = 3", r"line 1 .*upgrade"),
         ("seat = 1", "seat = one", r"not valid TOML.*line 2"),
     ],
 )

@@ -50,7 +50,9 @@ cdef inline bint may_take_different(
     cdef int taken = count_bits(colours)
     if taken == 0 or colours & ~in_bank:
         return False
-    return taken == full or (rules.options.short_takes and taken < full)
+    if rules.options.short_takes or (rules.options.scarce_takes and full < 3):
+        return taken <= full
+    return taken == full
 
 
 cdef inline uint32_t colours_in_bank(const Table* table) noexcept nogil:

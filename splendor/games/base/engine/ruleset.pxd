@@ -35,7 +35,7 @@ cdef struct SeatRules:
     bint may_reserve_blind
     bint may_take_two
 
-# Each is the field of that name in Python's Rules, which fills them in.
+# Python's Rules fills these in, by name.
 cdef struct Options:
     int target_points
     int token_limit
@@ -46,6 +46,7 @@ cdef struct Options:
     int max_rounds
     int gold_per_reserve
     bint short_takes
+    bint scarce_takes  # short_takes="scarce"
     bint finish_round
     int tie_break  # a TieBreak
 
