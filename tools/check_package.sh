@@ -7,6 +7,7 @@
 # the tests too. `git` takes the last commit. So does `example`, which also installs PyTorch and
 # starts the example that needs it. Needs a Python with `build`.
 set -euo pipefail
+unset PYTHONPATH  # or the checkout could stand in for the installed copy
 source=${1:?give sdist, wheel, git, oldest or example}
 root=$(cd "$(dirname "$0")/.." && pwd)
 scratch=$(mktemp -d)

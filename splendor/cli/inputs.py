@@ -82,7 +82,7 @@ def _apply(data: dict[str, Any], setting: str, seats: int) -> None:
             f"--set {setting} is for an empty seat: seats count from 0, so the last is {seats - 1}"
         )
     # Commas part the thousands only where no list could be meant.
-    if type(FIELDS[rule].domain) is Whole and re.fullmatch("[1-9][0-9]{,2}(,[0-9]{3})+", text):
+    if isinstance(FIELDS[rule].domain, Whole) and re.fullmatch("[1-9][0-9]{,2},[0-9]{3}", text):
         text = text.replace(",", "")
     for name in path[:-1]:
         data = data.setdefault(name, {})

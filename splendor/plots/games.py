@@ -9,6 +9,7 @@ from matplotlib.ticker import MaxNLocator
 from splendor.play import story
 from splendor.play.game import Game
 from splendor.plots import axes
+from splendor.rules.fields import as_number
 from splendor.rules.presets import variant_of
 from splendor.util.words import ORDINALS
 
@@ -36,7 +37,8 @@ def points(ax: Axes | None, game: Game) -> Axes:
         style = axes.series_style(seat, ORDINALS[seat], joined=True)
         ax.plot([turn.round for turn in own], [turn.points for turn in own], **style)
     if not variant_of(game.rules).cities:
-        ax.axhline(game.rules.target_points, label="target", **axes.REFERENCE)
+        target = as_number(game.rules, "target_points", len(game.players))
+        ax.axhline(target, label="target", **axes.REFERENCE)
     ax.set(xlabel="Round", ylabel="Points")
     for axis in (ax.xaxis, ax.yaxis):
         axis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))

@@ -91,10 +91,12 @@ def _check_components(rules: RuleFields) -> None:
 def _check_handicaps(rules: RuleFields) -> None:
     for seat, handicap in seats_affected(rules.handicaps).items():
         for what, rule in (("points", "target_points"), ("crowns", "target_crowns")):
-            if FIELDS[rule].applies_to(rules) and getattr(handicap, what) >= getattr(rules, rule):
+            counts = [count for count in variant_of(rules).players if count > seat]
+            target = min(as_number(rules, rule, count) for count in counts)
+            if FIELDS[rule].applies_to(rules) and getattr(handicap, what) >= target:
                 raise InvalidValueError(
                     f"seat {seat}'s handicap of {getattr(handicap, what)} {what} must be below "
-                    f"{rule}, {getattr(rules, rule)}"
+                    f"{rule}, {target}"
                 )
         if (tokens := sum(handicap.tokens) + handicap.pearls) > rules.token_limit:
             raise InvalidValueError(

@@ -117,6 +117,14 @@ class ByPlayers(Whole):
             )
         return numbers[0] if len(set(numbers)) == 1 else numbers
 
+    def changed(self, old: Any, new: Any) -> Any:
+        """A mapping leaves the other numbers of players as they were."""
+        if old is None or not isinstance(given := checks.by_label("the rule", new), Mapping):
+            return new
+        given = {checks.player_count(_as_number(count)): item for count, item in given.items()}
+        before = [old] * len(checks.PLAYER_COUNTS) if isinstance(old, int) else old
+        return [given.get(count, before[count - 2]) for count in checks.PLAYER_COUNTS]
+
     def effect(self, value: Any, rules: Any) -> Any:
         return tuple(self.number(value, rules, players) for players in checks.PLAYER_COUNTS)
 

@@ -2,7 +2,7 @@
 
 import dataclasses
 import functools
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Any, NamedTuple
@@ -28,6 +28,7 @@ from splendor.rules.domains import (
     Preset,
     Scalar,
     Whole,
+    for_preset,
 )
 from splendor.rules.presets import BASE, FIRST_EDITIONS, MODULES, variant_of
 from splendor.rules.seats import MAX_ROUNDS, MAX_TARGET, MAX_TOKENS, Handicap, Restriction
@@ -68,6 +69,14 @@ def tile_count(faces: Sequence[Any]) -> int:
     return tiles.count(None) + len(set(tiles) - {None})
 
 
+def _official(name: str) -> Callable[["RuleFields"], tuple[int, ...]]:
+    def numbers(rules: "RuleFields") -> tuple[int, ...]:
+        number = for_preset(rules, FIELDS[name].defaults, FIELDS[name].default)
+        return (number,) * len(checks.PLAYER_COUNTS)
+
+    return numbers
+
+
 def _default_nobles(rules: "RuleFields") -> tuple[int, ...]:
     spare, most = not variant_of(rules).marvel, tile_count(rules.noble_tiles)
     return tuple(min(players + spare, most) for players in checks.PLAYER_COUNTS)
@@ -75,10 +84,10 @@ def _default_nobles(rules: "RuleFields") -> tuple[int, ...]:
 
 @dataclass(frozen=True, init=False, repr=False)
 class RuleFields:
-    target_points: int = _rule(
+    target_points: int | tuple[int, ...] = _rule(
         15,
-        Whole(1, MAX_TARGET),
-        "The prestige points that end the game.",
+        ByPlayers(1, MAX_TARGET, _official("target_points")),
+        "The prestige points that end the game, given like gems.",
         range(5, 36),
         not_in=_CITIES,
         defaults={"marvel": 16, "duel": 20},
@@ -90,8 +99,12 @@ class RuleFields:
         [(2, 3, 5), (3, 4, 6), (5, 6, 8), (6, 7, 9), 4, 7, 10],
         defaults={"duel": 4},
     )
-    gold: int = _rule(
-        5, Whole(0, MAX_TOKENS), "The gold tokens.", [0, 1, 2, 3, 4, 6, 7, 10], defaults={"duel": 3}
+    gold: int | tuple[int, ...] = _rule(
+        5,
+        ByPlayers(0, MAX_TOKENS, _official("gold")),
+        "The gold tokens, given like gems.",
+        [0, 1, 2, 3, 4, 6, 7, 10],
+        defaults={"duel": 3},
     )
     token_limit: int = _rule(
         10,
@@ -338,3 +351,8 @@ def as_number(rules: RuleFields, name: str, players: int) -> int:
     domain = FIELDS[name].domain
     assert isinstance(domain, Scalar)
     return domain.number(getattr(rules, name), rules, players)
+
+
+def at_each_table(rules: RuleFields, name: str) -> list[int]:
+    """`as_number` for each number of players that the game takes."""
+    return [as_number(rules, name, players) for players in variant_of(rules).players]

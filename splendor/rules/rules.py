@@ -84,12 +84,14 @@ class Rules(RuleFields):
             return Rules(**self._changes() | {"preset": changes.pop("preset")}).replace(**changes)
         fields = self.__getstate__()
         inherited = [name for name in schemas_of(self) if not has_start(changes, name)]
+        given = dict(changes)
         for name in changes.keys() & FIELDS.keys():
             if name not in fields:
                 raise foreign(f"the rule {name}", self)
             changes[name] = FIELDS[name].domain.changed(fields[name], changes[name])
         rules = Rules.__new__(Rules)
         rules._fill(fields | changes, inherited)
+        check_counts(rules, given)
         return rules
 
     def table(self, field: str = "cards") -> "pd.DataFrame":
@@ -196,7 +198,9 @@ def effective_changes(rules: Rules) -> dict[str, Any]:
 
 def supply(rules: Rules, players: int) -> Gems:
     """All the tokens of a game, which must cover its handicaps."""
-    tokens = Gems._make([as_number(rules, "gems", players)] * 5 + [rules.gold])
+    tokens = Gems._make(
+        [as_number(rules, "gems", players)] * 5 + [as_number(rules, "gold", players)]
+    )
     for index, kind in enumerate(KINDS):
         wanted = sum(handicap.tokens[index] for handicap in rules.handicaps[:players])
         if wanted > tokens[index]:

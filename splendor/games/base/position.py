@@ -148,7 +148,8 @@ def read(parser: PositionParser) -> core.Position:
     parser.guess_cards(seats, list)
     for seat, own in zip(seats, nobles, strict=True):
         check_met(box, seat, seat.entry["nobles"], own)
-    check_race(parser, [seat.score("points") >= rules.target_points for seat in seats], phase)
+    target = as_number(rules, "target_points", adapter.players)
+    check_race(parser, [seat.score("points") >= target for seat in seats], phase)
     more = {"decks": parser.undrawn(seats, parser.dealt("decks")), "phase": _PHASES[phase]}
     position = core.Position(adapter.ruleset, 0, 0)
     bindings.arrange(position, layout_of(parser, seats, box, [waiting, *nobles], phase) | more)

@@ -8,6 +8,7 @@ from splendor.games.base.adapter import EVENT, BaseAdapter
 from splendor.games.base.heuristic import STYLES
 from splendor.games.spec import Coverage, GameAdapter, GameSpec, Measures, TableSpec
 from splendor.games.types import Parse
+from splendor.rules.fields import at_each_table
 from splendor.rules.rules import Rules, preset, rules_or_official
 
 
@@ -35,7 +36,7 @@ class Base(GameSpec):
         return training.varied_rules(rng, players, preset(rules_or_official(base).preset))
 
     def ample_rounds(self, rules: Rules) -> int:
-        return 30 + 2 * rules.target_points
+        return 30 + 2 * max(at_each_table(rules, "target_points"))
 
     def coverage(self, rules: Rules | None, players: int) -> Coverage:
         return training.coverage_of(rules_or_official(rules), players)

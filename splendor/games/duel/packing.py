@@ -54,7 +54,7 @@ def items_of(rules: Rules) -> list[Item]:
 def supply(rules: Rules) -> DuelGems:
     glass = rules.glass if variant_of(rules).counterfeiters else 0
     gems = [as_number(rules, "gems", bindings.SEATS)] * len(COLOURS)
-    tokens = DuelGems._make([*gems, rules.pearls, glass, rules.gold])
+    tokens = DuelGems._make([*gems, rules.pearls, glass, as_number(rules, "gold", bindings.SEATS)])
     if sum(tokens) > _MOST_TOKENS:
         raise InvalidValueError(f"Duel takes at most {_MOST_TOKENS} tokens, not {sum(tokens)}")
     return tokens
@@ -110,7 +110,8 @@ def move_table(
 
 def _seat_fields(rules: Rules, seat: int) -> dict[str, Any]:
     handicap, restriction = rules.handicaps[seat], rules.restrictions[seat]._lasting
-    targets = rules.target_points, rules.target_crowns, rules.target_colour_points
+    points = as_number(rules, "target_points", bindings.SEATS)
+    targets = points, rules.target_crowns, rules.target_colour_points
     return {
         "starting_tokens": pack(starting_tokens(rules, seat)),
         "starting_points": handicap.points,
@@ -161,7 +162,7 @@ def packed(rules: Rules, items: Sequence[Item]) -> tuple[bytes, bytes]:
     lasting = [one._lasting for one in rules.restrictions]
     row = bindings.COUNTERFEITER_WIDTH if variant_of(rules).counterfeiters else 0
     return bindings.pack_rules(
-        {name: int(getattr(rules, name)) for name in bindings.OPTIONS},
+        {name: as_number(rules, name, bindings.SEATS) for name in bindings.OPTIONS},
         pack(supply(rules)),
         [*rules.market_widths, row, bindings.ROYAL_WIDTH],
         seats,

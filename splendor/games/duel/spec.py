@@ -8,6 +8,7 @@ from splendor.games.duel.adapter import DuelAdapter
 from splendor.games.duel.deals import EVENT
 from splendor.games.spec import Coverage, GameAdapter, GameSpec, Measures, TableSpec
 from splendor.games.types import Parse
+from splendor.rules.fields import at_each_table
 from splendor.rules.presets import variant_of
 from splendor.rules.rules import Rules, preset
 
@@ -58,7 +59,7 @@ class Duel(GameSpec):
         return training.varied_rules(rng, preset(base.preset if base else "duel"))
 
     def ample_rounds(self, rules: Rules) -> int:
-        return 30 + 2 * rules.target_points
+        return 30 + 2 * max(at_each_table(rules, "target_points"))
 
     def coverage(self, rules: Rules | None, players: int) -> Coverage:
         return training.coverage_of(rules or preset("duel"))

@@ -7,6 +7,7 @@ from splendor.games.expansions import bindings, display, env, measures, notation
 from splendor.games.expansions.adapter import ExpansionsAdapter
 from splendor.games.spec import Coverage, GameAdapter, GameSpec, Measures, TableSpec
 from splendor.games.types import Parse
+from splendor.rules.fields import at_each_table
 from splendor.rules.presets import MODULES
 from splendor.rules.rules import Rules, preset
 
@@ -38,7 +39,8 @@ class Expansions(GameSpec):
         return training.varied_rules(rng, players, base)
 
     def ample_rounds(self, rules: Rules) -> int:
-        return 30 + 2 * max((city.points for city in rules.city_tiles), default=rules.target_points)
+        targets = [city.points for city in rules.city_tiles]
+        return 30 + 2 * max(targets or at_each_table(rules, "target_points"))
 
     def coverage(self, rules: Rules | None, players: int) -> Coverage:
         return training.coverage_of(rules or preset(_ALL), players)

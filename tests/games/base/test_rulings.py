@@ -236,3 +236,19 @@ def test_a_stalemate_needs_a_whole_round_of_passes_and_is_scored():
 def test_the_round_limit_ends_an_endless_game():
     game = staged([card(0, red=9)], token_limit=1, reserve_limit=0).playout("random", seed=1)
     assert (game.outcome, game.round) == (("round_limit", (0, 1), (0, 0)), 200)
+
+
+@pytest.mark.parametrize(("name", "usual"), [("base", 15), ("marvel", 16)])
+def test_the_target_and_the_gold_may_depend_on_the_players(name, usual, tmp_path):
+    rules = sp.preset(name).replace(target_points={2: 9, 4: 12}, gold=(1, 5, 7))
+    rules.save(tmp_path / "rules.toml")
+    assert sp.Rules.load(tmp_path / "rules.toml") == rules
+    for players, target, gold in [(2, 9, 1), (3, usual, 5), (4, 12, 7)]:
+        plain = sp.preset(name).replace(target_points=target, gold=gold)
+        games = [sp.Game(players, seed=1, rules=one) for one in (rules, plain)]
+        assert games[0].bank.gold == gold
+        assert len({game.playout("strong", seed=1).history for game in games}) == 1
+    assert rules.replace(gold={3: 2}).gold == (1, 2, 7)
+    assert rules.replace(handicaps={2: sp.Handicap(points=11)}).handicaps[2].points == 11
+    with pytest.raises(sp.InvalidValueError, match="below target_points, 9"):
+        rules.replace(handicaps={1: sp.Handicap(points=11)})
