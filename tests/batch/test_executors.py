@@ -169,6 +169,7 @@ def test_a_bot_that_was_edited_and_reloaded_plays_as_edited(executor, tmp_path, 
     if isinstance(executor, ProcessPoolExecutor):  # new workers inherit the path
         executor = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
     else:
+        executor.wait_for_workers(2)  # an earlier test may have ended one
         executor.run(lambda: sys.path.extend(paths))
     for index in (0, -1):
         (tmp_path / f"{name}_taste.py").write_text(
