@@ -48,7 +48,7 @@ markdown_extensions:
       permalink: true
 
 hooks:
-  - tools/commands_page.py
+  - tools/reference_pages.py
 
 plugins:
   - search

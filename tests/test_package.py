@@ -46,7 +46,7 @@ def test_an_unbuilt_checkout_says_how_to_build_it(tmp_path):
 
 
 def test_every_public_name_exists_and_is_in_the_reference():
-    listed = re.findall(r"^::: splendor\.(.*)", (ROOT / "docs" / "reference.md").read_text(), re.M)
+    listed = re.findall(r"^\| `(.*?)`", (ROOT / "docs" / "reference.md").read_text(), re.M)
     names = [*sp.__all__, *(f"envs.{name}" for name in sp.envs.__all__)]
     assert sorted([*listed, "envs", "__version__"]) == sorted(names)
     assert all(operator.attrgetter(name)(sp) is not None for name in names)
@@ -120,3 +120,10 @@ def test_the_table_of_rules_is_the_one_that_their_declarations_give():
     page = tool["PAGE"].read_text()
     assert tool["updated"](page) == page, "run tools/rules_table.py"
     assert "| `gold_per_reserve` | `1` | 0 to 2 |" in page
+
+
+def test_the_pages_of_commands_and_functions_are_those_that_the_code_gives():
+    tool = runpy.run_path(str(ROOT / "tools" / "reference_pages.py"))
+    for path, updated in tool["PAGES"].items():
+        page = path.read_text(encoding="utf-8")
+        assert updated(page) == page, "run tools/reference_pages.py"
