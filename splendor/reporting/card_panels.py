@@ -153,5 +153,9 @@ class Cards:
         """Those that the page names, and has not drawn."""
         named = [one for item in self.rows for one in self._nearest(item)]
         named += [was for _, was in changed_items(self.rules) if was]
+        named += map(self.item, self._check.details["still_off"].to_dict("records"))
+        bans = (part for one in self.rules.restrictions for part in (one, one._lasting))
+        banned = {card for one in bans for card in one.cards}
+        named += [one for one in self._items.values() if one.is_card and one.piece.id in banned]
         missing = sorted(set(named) - set(self.rows), key=lambda one: one.key)
         return [face(self.rules, item) for item in missing]

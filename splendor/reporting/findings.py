@@ -293,9 +293,12 @@ def _changes(found: Measurements) -> Finding:
     )
     if clear:
         sentence = f"With {clear[0]['players']} players {subject} {change(clear[0])}"
-        sentence += "".join(f". With {row['players']} it {change(row)}" for row in others[:1])
+        for row in others[:1]:
+            is_same = row["players"] == clear[0]["players"]
+            sentence += ". It also " if is_same else f". With {row['players']} players it "
+            sentence += change(row)
         more = len({row["metric"] for row in others}) - 1
-        sentence += f", and it changes {counted(more, 'other measure')}" * (more > 0)
+        sentence += f", and changes {counted(more, 'other measure')}" * (more > 0)
     elif not any(row["tested"] for row in rows):
         sentence = "The change was not tested: every game ended exactly as it would have without it"
         action = "Try it with people."

@@ -186,6 +186,10 @@ class CardJudge:
 
     def _range_of(self, item: Item, by_effect: bool) -> Range | None:
         rates = [one.rate.value for peer, one in self.officials(item).items() if peer != item]
+        if rates and not by_effect and (own := self.officials(item).get(item)):
+            # An official card that is only watched is not at fault for being what it always was.
+            rate, tolerance = own.rate.value, self._allowance[0]
+            rates += [] if min(rates) / tolerance <= rate <= max(rates) * tolerance else [rate]
         known = [self._effects[one.key] for one in self._benchmarks(item) if by_effect]
         effects = [effect.value for effect in known if effect.is_known]
         if (by_effect and not effects) or not any(rates):

@@ -132,17 +132,16 @@ def _findings(
     ]
 
 
-def _outcome(rules: Rules, first: Sequence[Readings], mended: Mended, alpha: float) -> list[str]:
-    """The changes to cards that were not off themselves, and how the mended deck fared."""
+def _off_in(readings: Sequence[Readings], alpha: float) -> dict[Key, Item]:
+    pairs = (pair for own in readings for pair in own.items())
+    return {key: one.item for key, one in pairs if one.verdict(alpha) in OFF}
 
-    def off_in(readings: Sequence[Readings]) -> dict[Key, Item]:
-        pairs = (pair for own in readings for pair in own.items())
-        return {key: one.item for key, one in pairs if one.verdict(alpha) in OFF}
 
-    olds, before, after = (
-        {one.key: one for one in items_of(rules)},
-        *map(off_in, (first, mended.readings)),
-    )
+def _outcome(
+    rules: Rules, mended: Mended, before: Mapping[Key, Item], after: Mapping[Key, Item]
+) -> list[str]:
+    """The changes to cards that were not off `before`, and what is off `after` them."""
+    olds = {one.key: one for one in items_of(rules)}
     others = [
         f"- {wording.capital(old.title)} ({old.facts(rules)}) was at a limit, or changes with the "
         f"others: {suggestion(rules, new, old)}."
@@ -203,7 +202,8 @@ def check_cards(
     `found[players]` is the rules with the suggestions, which passed a fresh check together at every
     number of players; `save_deck` writes their cards as a spreadsheet. The cards in `keep` stay as
     they are. If every colour has cards of the same points and amounts, it still does. `details` has
-    the "tiles", the cards and tiles that are "neglected", and the totals of the "colours".
+    the "tiles", the cards and tiles that are "neglected", the totals of the "colours", and any that
+    are "still_off" in the mended deck.
     """
     counts, size = checks.player_counts(players), study_size(games, precision, DEFAULT_GAMES)
     tolerance = checks.number("tolerance, a factor such as 1.5,", tolerance, 1.01, 100)
@@ -261,8 +261,10 @@ def check_cards(
             verdict.append(wording.unfinished_note(unfinished, played, 0.05))
             told = (one.item.key for one, row in pairs if row["verdict"] in OFF)
             held |= {key: "change it as above" for key in told if key in mended.changes}
+    left: dict[Key, Item] = {}
     if mended.changes:
-        verdict += _outcome(base, before, mended, ending[0].alpha)
+        left = _off_in(mended.readings, ending[0].alpha)
+        verdict += _outcome(base, mended, _off_in(before, ending[0].alpha), left)
     table = wording.tidy(row for row in rows if singled_out or row["tier"] is not None)
     return lab.report(
         "Card check",
@@ -276,6 +278,9 @@ def check_cards(
                 {"tier": "Int64"}
             ),
             "colours": pd.DataFrame(colours),
+            "still_off": pd.DataFrame(
+                [(item.noun, item.piece.id) for item in left.values()], columns=["kind", "card"]
+            ),
         },
         found={judge.base.players: mended.rules for judge in ending},
     )

@@ -329,7 +329,8 @@ def _conflict_lines(
     words: _Words,
 ) -> list[str]:
     def has(goal: Goal, design: Design) -> str:
-        return f"candidate {numbers[design]}, at {words.number(goal, trials[design].value(goal))}"
+        value = words.number(goal, trials[design].value(goal))
+        return f"candidate {numbers[design]}, with {goal.name} at {value}"
 
     if conflict.is_alone:
         [(goal, design)] = conflict.witnesses.items()
@@ -495,7 +496,7 @@ def tune(
 
     One set of rules must serve every number of `players`. It is in `found` only if each goal's
     interval lay inside its range on fresh deals: up to `games` of them (128,000; 512,000 with a
-    quick bot, and 4,000 with a slow one). The search plays at most `budget` games, or six times
+    quick bot, and 4,000 with a slow one). The search ends after `budget` games, or six times
     those of a confirmation. `table` has the best few candidates, with a row for each goal.
     `details` has the designs "tried", any "conflicts", the new "prices" and the "games" played.
     """

@@ -79,6 +79,7 @@ def test_a_symmetric_deck_is_mended_in_all_colours_alike_but_for_what_is_kept():
     assert "is too strong: you keep it as it is" in study.verdict
     assert "stays like a card that you keep" in study.verdict
     assert "passed a fresh check" not in study.verdict
+    assert {45, 51, 57, 63, 69} <= set(study.details["still_off"].card)
 
 
 @pytest.mark.slow
