@@ -136,7 +136,9 @@ def measure_luck(
 def turn_rows(engine: Engine, log: Array, games: Array, facts: Array) -> tuple[bytes, int]: ...
 def purchase_rows(engine: Engine, log: Array, games: Array, facts: Array) -> tuple[bytes, int]: ...
 
-MAX_SAMPLES: int
+MAX_DECISIONS: int
+SIBLINGS: int
+FULL_SCALE: int
 UNIT_BITS: int
 WEIGHT_BITS: int
 
@@ -151,10 +153,18 @@ def self_play(
     seed: int,
     features: Array,
     targets: Array,
+    tags: Array,
     decisions: Array,
 ) -> tuple[int, int]: ...
 def value_gradient(
-    engine: Engine, model: Array, features: Array, targets: Array, chosen: Array, gradients: Array
+    engine: Engine,
+    model: Array,
+    features: Array,
+    targets: Array,
+    tags: Array,
+    chosen: Array,
+    centring: float,
+    gradients: Array,
 ) -> float: ...
 def policy_gradient(
     engine: Engine, model: Array, decisions: Array, chosen: Array, gradients: Array

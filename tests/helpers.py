@@ -113,6 +113,15 @@ def random_rules(seed):
     )
 
 
+def lopsided_rules():
+    """Tier 1 is nearly free and the rest cost double, which `strong` never met and plays badly."""
+    cards = [
+        one._replace(cost=sp.Gems(*(round(n * (0.4 if one.tier == 1 else 2)) for n in one.cost)))
+        for one in sp.Rules().cards
+    ]
+    return sp.Rules(cards=cards, noble_count=0)
+
+
 def assert_same_rows(run, other, tables=("games", "seats")):
     for table in tables:
         pd.testing.assert_frame_equal(getattr(run, table), getattr(other, table))

@@ -3,51 +3,74 @@
     python tools/train_shipped.py train FOLDER [--players 2 3 4] [--workers N]
     python tools/train_shipped.py ship FOLDER
 
-`train` goes on from the weights of release 0.1.0, which `splendor train --seed 1` made there. It
-resumes after a stop. `ship` calibrates the newest network of each count, and writes the file.
+`train` goes on from the weights of release 0.2.0, which this script made there. It resumes after a
+stop. `ship` rounds the newest network of each count, and writes the file.
 """
 
 import argparse
 import dataclasses
 import subprocess
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 import splendor as sp
 from splendor.bots import networks as weight_files
-from splendor.play.moves import adapter_for
-from splendor.training.calibration import fitted_sharpness
+from splendor.games.base.training import scaled_prices
 
 ROOT = Path(__file__).resolve().parents[1]
-FIRST_WEIGHTS = "b161947:splendor/data/expert.npz"
-# The generations of each stage, by the number of players. A stage starts from the one before.
-STAGES = [{2: 4, 3: 5, 4: 8}]
-CALIBRATION = {"games": 2000, "budget": 400, "seed": 2**40}
+FIRST_WEIGHTS = "1a0ecaf:splendor/data/base/expert.npz"
+
+
+class Stage(NamedTuple):
+    generations: int
+    positions: int
+    prices: tuple[float, ...] = (1,)  # as multiples; each is played equally often
+
+
+# For each number of players. A stage starts from the one before. With four players, Stage(2,
+# 4_000_000) did not beat its start, so those for three and four only gain `scales_prices`.
+STAGES = {2: [Stage(2, 6_000_000), Stage(1, 4_000_000, (1, 1, 1, 2))], 3: [], 4: []}
 
 
 def stage_folder(options, stage, players):
     return options.folder / f"stage-{stage + 1}-{players}-players"
 
 
+def priced(factor, players):
+    official = sp.Rules()
+    if factor == 1:
+        return official
+    return official.replace(**scaled_prices(official, players, factor, factor))
+
+
+def first_weights():
+    content = subprocess.check_output(["git", "show", FIRST_WEIGHTS], cwd=ROOT)
+    networks = weight_files.parse(content, FIRST_WEIGHTS).networks.items()
+    return weight_files.Weights(
+        {count: dataclasses.replace(network, scales_prices=True) for count, network in networks}
+    )
+
+
 def train(options):
     first = options.folder / "first.npz"
     if not first.exists():
         options.folder.mkdir(parents=True, exist_ok=True)
-        first.write_bytes(subprocess.check_output(["git", "show", FIRST_WEIGHTS], cwd=ROOT))
+        weight_files.save(first_weights(), first)
     for players in options.players:
         bot = sp.ExpertBot(weights=first)
-        for stage, generations in enumerate(STAGES):
-            if players in generations:
-                bot = sp.train_expert(
-                    stage_folder(options, stage, players),
-                    players=players,
-                    start=bot,
-                    generations=generations[players],
-                    seed=stage + 1,
-                    workers=options.workers,
-                )
+        for number, stage in enumerate(STAGES[players]):
+            bot = sp.train_expert(
+                stage_folder(options, number, players),
+                players=players,
+                start=bot,
+                rules=[priced(factor, players) for factor in stage.prices],
+                generations=stage.generations,
+                positions=stage.positions,
+                seed=number + 1,
+                workers=options.workers,
+            )
 
 
 def coarser(name, layer):
@@ -57,19 +80,12 @@ def coarser(name, layer):
 
 
 def ship(options):
-    networks = dict(weight_files.shipped().networks)
-    for players in options.players:
-        adapter = adapter_for(sp.Rules(), players)
-        files = [stage_folder(options, at, players) / "weights.npz" for at in range(len(STAGES))]
-        network = sp.StrongBot(weights=[file for file in files if file.exists()][-1])._network(
-            adapter
-        )
+    networks = dict(first_weights().networks)
+    for players in filter(STAGES.get, STAGES):
+        newest = stage_folder(options, len(STAGES[players]) - 1, players) / "weights.npz"
+        network = sp.StrongBot(weights=newest)._loaded().networks[players]
         layers = {name: coarser(name, layer) for name, layer in network.layers.items()}
-        network = dataclasses.replace(network, layers=layers)
-        with ThreadPoolExecutor(options.workers) as pool:
-            sharpness = fitted_sharpness([adapter], network, pool=pool, **CALIBRATION)
-        networks[players] = dataclasses.replace(network, sharpness=sharpness)
-        print(f"{players} players: sharpness {sharpness}")
+        networks[players] = dataclasses.replace(network, layers=layers)
     weight_files.save(weight_files.Weights(networks), ROOT / "splendor/games/base/data/expert.npz")
 
 

@@ -1,4 +1,4 @@
-"""Tune the expert's constants by SPSA (Spall, 1992), and print them for bots/_learned.py.
+"""Tune the expert's constants by SPSA (Spall, 1992), and print them for bots/learned.py.
 
     python tools/tune_search.py --seed 1
 
@@ -15,7 +15,7 @@ from splendor import _core as core
 from splendor.bots.learned import SEARCH_PARAMS
 from splendor.play.moves import adapter_for
 
-NAMES = [name for name in SEARCH_PARAMS if name != "policy_weight"]
+NAMES = [name for name in SEARCH_PARAMS if name not in ("policy_weight", "beaten_chance")]
 DEALS = 4  # in a step
 
 

@@ -29,7 +29,7 @@ def default_expert(rules: Rules, players: int, what: str) -> ExpertBot:
 
 
 def calibrated(expert: ExpertBot, adapter: GameAdapter, chances: Sequence[int]) -> list[float]:
-    """A network learns from play without search, in which a lead is less safe."""
+    """A network learns from play with little search, in which a lead is less safe."""
     sharpness = expert._network(adapter).sharpness
     powers = [math.pow(chance, sharpness) for chance in chances]
     return [power / sum(powers) for power in powers]

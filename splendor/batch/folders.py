@@ -17,7 +17,7 @@ from splendor.util.checks import check_version
 
 MANIFEST = "manifest.json"
 LOCK = ".splendor-lock"
-FORMAT_VERSIONS = {"run": 2, "study": 1, "training": 2}
+FORMAT_VERSIONS = {"run": 2, "study": 1, "training": 3}
 _MAX_MANIFEST_BYTES = 500_000_000
 _LITTER = {".DS_Store", "Thumbs.db", "desktop.ini", ".ipynb_checkpoints"}
 

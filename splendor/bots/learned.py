@@ -65,8 +65,8 @@ def warn_of(causes: Sequence[str], players: int, bot: str) -> None:
 
 # By the number of players, the most moves that `strong` evaluates, and how far they may trail in
 # the policy's logits. They trade its strength for its speed.
-_CLOSE_MOVES = {2: (4, 1.2), 3: (4, 1.5), 4: (4, 1.2)}
-# All but the last come from tools/tune_search.py, at budgets of 400 and then 2,000.
+_CLOSE_MOVES = {2: (4, 0.9), 3: (4, 1.5), 4: (4, 1.2)}
+# The first nine come from tools/tune_search.py, at budgets of 400 and then 2,000.
 SEARCH_PARAMS = {
     "prior_sharpness": 6.2,
     "exploration": 0.65,
@@ -77,7 +77,9 @@ SEARCH_PARAMS = {
     "widening": 9.2,
     "root_exploration": 2.0,
     "caution": 0.095,
+    "afterstate_weight": 8.0,
     "policy_weight": 0.5,
+    "beaten_chance": 0.01,
 }
 
 
@@ -86,7 +88,7 @@ def strong_fields(network: Network, adapter: GameAdapter) -> dict[str, Any]:
     most, margin = adapter.close_moves or _CLOSE_MOVES[adapter.players]
     return {
         "kind": core.BotKind.STRONG,
-        "network": network.native,
+        "network": network.native(adapter),
         "has_policy": network.has_policy,
         "budget": most,
         "params": policy_params(adapter),
@@ -175,6 +177,7 @@ class StrongBot(LearnedBot):
     """
 
     _family = "strong"
+    _version = "2"
     _first_chunk = 64
 
     weights: checks.PathLike | None = None
@@ -195,7 +198,7 @@ class ExpertBot(LearnedBot):
     """
 
     _family = "expert"
-    _version = "2"
+    _version = "3"
 
     budget: int = 4000
     weights: checks.PathLike | None = None

@@ -9,7 +9,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +20,7 @@ from splendor import _core as core
 from splendor.engine.loader import engine
 from splendor.errors import FileFormatError, InvalidValueError
 from splendor.games.registry import GAMES, spec_named
-from splendor.games.spec import Coverage
+from splendor.games.spec import Coverage, GameAdapter
 from splendor.util import checks, files
 from splendor.util.checks import check_version
 from splendor.util.data import DATA
@@ -28,11 +28,12 @@ from splendor.util.words import listing
 
 Layers = dict[str, NDArray[Any]]
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _FORMAT = "splendor-weights"
 MAX_BYTES = 50_000_000
 _FIRST_GAME = "base"  # the only one in version 1
 _DEFAULT_SHARPNESS = 1.1
+_LEAST_DEARNESS = 1.15  # a deck that is less dear is read as it is
 
 Shapes = Mapping[str, tuple[int, int]]
 
@@ -58,13 +59,13 @@ def completed(game: str, layers: Layers) -> Layers:
     return whole
 
 
-def to_native(game: str, layers: Layers) -> core.Buffer:
+def to_native(game: str, layers: Layers, price_scale: int) -> core.Buffer:
     def arranged(name: str, layer: NDArray[Any]) -> NDArray[Any]:
         is_paired = name.endswith("_layer")
         return layer.reshape(-1, 2, layer.shape[1]).transpose(0, 2, 1) if is_paired else layer
 
     pieces = (arranged(*item).astype("=i2").tobytes() for item in completed(game, layers).items())
-    return core.Buffer(b"".join(pieces))
+    return core.Buffer(b"".join(pieces) + np.int16(price_scale).tobytes())
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,14 +76,19 @@ class Network:
     layers: Layers
     coverage: Coverage
     sharpness: float = _DEFAULT_SHARPNESS  # the power that calibrates the search's chances
+    scales_prices: bool = False  # whether it reads a dear deck's tokens at a smaller scale
+    _natives: dict[int, core.Buffer] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def has_policy(self) -> bool:
         return "policy_parts" in self.layers
 
-    @functools.cached_property
-    def native(self) -> core.Buffer:
-        return to_native(self.game, self.layers)
+    def native(self, adapter: GameAdapter) -> core.Buffer:
+        is_scaled = self.scales_prices and adapter.dearness > _LEAST_DEARNESS
+        scale = round(core.FULL_SCALE / adapter.dearness) if is_scaled else core.FULL_SCALE
+        if scale not in self._natives:
+            self._natives[scale] = to_native(self.game, self.layers, scale)
+        return self._natives[scale]
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +111,7 @@ class Weights:
     def digest(self) -> str:
         digest = hashlib.sha256()
         for players, network in sorted(self.networks.items()):
-            digest.update(bytes([players]))
+            digest.update(bytes([players]) + b"scaled" * network.scales_prices)
             for layer in network.layers.values():
                 digest.update(layer.astype("<i2").tobytes())
         return digest.hexdigest()[:8]
@@ -140,11 +146,12 @@ def reading_arrays(content: bytes, name: object) -> Iterator[tuple[Any, Mapping[
 def pack(networks: Mapping[Any, Network], prefix: str = "") -> tuple[dict[str, Any], Layers]:
     """Each network's coverage and layers, named for a file."""
     coverages = {str(key): network.coverage for key, network in networks.items()}
-    return coverages, {
-        f"{prefix}{key}_{name}": layer.astype("<i2")
-        for key, network in networks.items()
-        for name, layer in network.layers.items()
-    } | {f"{prefix}{key}_sharpness": np.array(one.sharpness) for key, one in networks.items()}
+    arrays: Layers = {}
+    for key, network in networks.items():
+        own: Layers = {name: layer.astype("<i2") for name, layer in network.layers.items()}
+        own |= {name: np.array(getattr(network, name)) for name in ("sharpness", "scales_prices")}
+        arrays |= {f"{prefix}{key}_{name}": array for name, array in own.items()}
+    return coverages, arrays
 
 
 def unpack(
@@ -162,8 +169,9 @@ def unpack(
             for name, (low, high) in stored.items()
         }
         sharpness = np.asarray(arrays.get(f"{prefix}{key}_sharpness", _DEFAULT_SHARPNESS)).item()
+        scales_prices = bool(arrays.get(f"{prefix}{key}_scales_prices", False))
         networks[int(key)] = Network(
-            game, layers, coverage, checks.number("sharpness", sharpness, 0.1, 10)
+            game, layers, coverage, checks.number("sharpness", sharpness, 0.1, 10), scales_prices
         )
     return networks
 

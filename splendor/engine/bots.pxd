@@ -1,10 +1,11 @@
 # The learned bots, and the handing of a decision to any bot.
-from libc.stdint cimport int32_t
+from libc.stdint cimport int32_t, int64_t
 
 from game cimport (
-    MAX_MOVES, Observation, Ruleset, State, determinize, drop_blunders, gather_unseen, greedy_move,
-    heuristic_move, is_main_action, is_stuck, list_candidates, observe, observe_as, observer,
-    plan_facts, random_move, round_of, sure_win, to_move,
+    MAX_MOVES, Observation, Ruleset, State, advance, copy_state, determinize, drop_blunders,
+    gather_unseen, greedy_move, heuristic_move, is_last_round, is_late, is_main_action, is_stuck,
+    list_candidates, observe, observe_as, observer, plan_facts, random_move, round_of, standing_of,
+    sure_win, to_move,
 )
 
 from splendor.engine.interface.enums cimport (
@@ -14,7 +15,7 @@ from splendor.engine.interface.types cimport NO_MOVE, UNIT_BITS, Bot, Move, Plan
 from splendor.engine.nn.network cimport Network, evaluate_move
 from splendor.engine.nn.policy_head cimport bring_best_to, logits_from_values, score_moves
 from splendor.engine.search.halving cimport search_move
-from splendor.engine.search.tree cimport Node, Tree, best_edge, search
+from splendor.engine.search.tree cimport Edge, Node, Tree, best_edge, search
 from splendor.engine.support.machine cimport rarely
 from splendor.engine.support.rng cimport Rng, next_word
 
@@ -92,30 +93,73 @@ cdef inline Values search_values(
     return values
 
 
-cdef inline Move quick_move(
+cdef struct Choice:
+    Move move
+    float chance  # the mover's, or 1 if it is not known
+
+
+cdef inline Choice quick_choice(
     const Bot* bot, const Ruleset* rules, const State* unseen, Move* moves, int count, Rng* rng
 ) noexcept nogil:
     cdef const Network* net = <const Network*>bot.network
     cdef int mover = to_move(unseen)
+    cdef bint is_last = is_last_round(rules, unseen)
     cdef int32_t logits[MAX_MOVES]
     cdef int32_t chances[MAX_MOVES]
+    cdef int32_t best
     cdef State world
-    cdef int at, close = 0
+    cdef int at, close = 1
     determinize(rules, unseen, mover, next_word(rng), &world)
     score_moves(bot, rules, &world, mover, moves, count, logits)
+    bring_best_to(0, moves, logits, count)
     while close < min(count, bot.budget):
         bring_best_to(close, moves, logits, count)
         if logits[close] < logits[0] - bot.search.close_margin * (1 << UNIT_BITS):
             break
         close += 1
-    if close > 1:
-        for at in range(close):
-            chances[at] = evaluate_move(net, rules, &world, mover, moves[at]).seats[mover]
-        logits_from_values(chances, close, chances)
-        for at in range(close):  # the two heads err differently, so both are heard
-            logits[at] = chances[at] + <int32_t>(logits[at] * bot.search.policy_weight)
-        bring_best_to(0, moves, logits, close)
-    return moves[0]
+    if close == 1 and not is_last:
+        return Choice(moves[0], 1)
+    chances[0] = best = evaluate_move(net, rules, &world, mover, moves[0]).seats[mover]
+    for at in range(1, close):
+        chances[at] = evaluate_move(net, rules, &world, mover, moves[at]).seats[mover]
+        best = max(best, chances[at])
+    logits_from_values(chances, close, chances)
+    for at in range(close):  # the two heads err differently, so both are heard
+        logits[at] = chances[at] + <int32_t>(logits[at] * bot.search.policy_weight)
+    bring_best_to(0, moves, logits, close)
+    return Choice(moves[0], <float>best / CERTAIN)
+
+
+cdef inline Choice searched_choice(
+    const Bot* bot, const Ruleset* rules, const State* unseen, Move* moves, int count, Rng* rng
+) noexcept nogil:
+    cdef Tree tree = run_search(bot, rules, unseen, moves, count, rng)
+    cdef const Edge* edge = best_edge(&tree)
+    return Choice(edge.move, edge.value.seats[tree.viewer])
+
+
+# noinline
+cdef inline Move best_for_place(
+    const Ruleset* rules, const State* unseen, const Move* moves, int count, Move preferred
+) noexcept nogil:
+    """The move that most raises the mover's standing, or among equals the preferred one.
+
+    Before the last round, a card that only spoils a tie-break may still lead to points.
+    """
+    cdef int at, mover = to_move(unseen)
+    cdef int least = 0 if is_last_round(rules, unseen) else standing_of(rules, unseen, mover)
+    cdef int64_t merit, best = -1
+    cdef Move choice = NO_MOVE
+    cdef State world, after
+    determinize(rules, unseen, mover, 0, &world)
+    for at in range(count):
+        copy_state(rules, &world, &after)
+        advance(rules, &after, moves[at])
+        merit = 2 * <int64_t>max(least, standing_of(rules, &after, mover))
+        merit += moves[at] == preferred
+        if merit > best:
+            best, choice = merit, moves[at]
+    return choice
 
 
 # noinline
@@ -125,8 +169,8 @@ cdef inline Move learned_move(
     cdef Move moves[MAX_MOVES]
     cdef int count = list_candidates(rules, seen, moves)
     cdef State unseen
-    cdef Move winning
-    cdef Tree tree
+    cdef Move winning, highest
+    cdef Choice choice
     if count == 1:
         return moves[0]
     if is_stuck(rules, seen):
@@ -135,14 +179,20 @@ cdef inline Move learned_move(
     if is_main_action(seen):
         winning = sure_win(rules, &unseen, moves, count)
         if winning != NO_MOVE:
-            return winning
+            highest = best_for_place(rules, &unseen, moves, count, winning)
+            return highest if sure_win(rules, &unseen, &highest, 1) == highest else winning
         count = drop_blunders(rules, &unseen, moves, count)
         if bot.plan:
             count = keep_to_plan(bot.plan, rules, seen, moves, count)
     if bot.kind == STRONG:
-        return quick_move(bot, rules, &unseen, moves, count, rng)
-    tree = run_search(bot, rules, &unseen, moves, count, rng)
-    return best_edge(&tree).move
+        choice = quick_choice(bot, rules, &unseen, moves, count, rng)
+    else:
+        choice = searched_choice(bot, rules, &unseen, moves, count, rng)
+    if choice.chance < bot.search.beaten_chance and is_main_action(seen):
+        if is_late(rules, &unseen):  # to the network all moves are now alike
+            choice.move = heuristic_move(bot, rules, seen, rng)
+            return best_for_place(rules, &unseen, moves, count, choice.move)
+    return choice.move
 
 
 # The one place where a bot is handed what its seat may see.

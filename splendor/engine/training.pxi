@@ -1,7 +1,9 @@
 # Part of _core.pyx: self-play, and the gradient of the loss.
 cimport splendor.engine.interface.types as types
 
-MAX_SAMPLES = types.MAX_SAMPLES
+MAX_DECISIONS = types.MAX_DECISIONS
+SIBLINGS = types.SIBLINGS
+FULL_SCALE = types.FULL_SCALE
 UNIT_BITS = types.UNIT_BITS
 WEIGHT_BITS = types.WEIGHT_BITS
 
@@ -45,7 +47,7 @@ cdef const uint32_t* indexes_of(chosen, size_t samples) except NULL:
 
 def self_play(
     Ruleset rules not None, Lineup learner not None, Lineup rivals not None, dict option_fields,
-    uint64_t seed, features, targets, decisions,
+    uint64_t seed, features, targets, tags, decisions,
 ):
     """Play games while another is sure to fit. Gives the numbers of value and policy samples."""
     cdef const GameTable* table = rules.engine.table
@@ -56,15 +58,16 @@ def self_play(
     cdef types.Samples samples = types.Samples(
         features=memory_of(features, values * rules.players * table.sizes.features, True),
         targets=<float*>memory_of(targets, values * rules.players * sizeof(float), True),
+        tags=<types.Tag*>memory_of(tags, values * sizeof(types.Tag), True),
         values=0,
         decisions=memory_of(decisions, policies * table.sizes.decision, True),
         policies=0,
     )
-    require(bot.kind == STRONG, "a learner without a network")
+    require(bot.kind == EXPERT, "a learner that cannot search")
     with nogil:
         while (
-            samples.values + types.MAX_SAMPLES <= values
-            and samples.policies + types.MAX_SAMPLES <= policies
+            samples.values + types.MAX_DECISIONS * types.SIBLINGS <= values
+            and samples.policies + types.MAX_DECISIONS <= policies
             and games < values  # a game of one turn gives no sample
             and not machine.flag_is_set(bot.cancelled)
         ):
@@ -76,8 +79,10 @@ def self_play(
     return samples.values, samples.policies
 
 
-def value_gradient(Engine engine not None, model, features, targets, chosen, gradients):
-    """The total loss of the chosen samples from `self_play`. Its gradient goes into zeros."""
+def value_gradient(
+    Engine engine not None, model, features, targets, tags, chosen, float centring, gradients
+):
+    """The total loss of the decisions whose first samples are chosen. Adds its gradient."""
     cdef const GameTable* table = engine.table
     cdef size_t samples = len(targets), players = len(targets[0]), count = len(chosen)
     cdef const void* weights = memory_of(model, table.sizes.model, False)
@@ -85,10 +90,19 @@ def value_gradient(Engine engine not None, model, features, targets, chosen, gra
     cdef const float* wanted = <float*>memory_of(targets, samples * players * sizeof(float), False)
     cdef const uint32_t* indexes = indexes_of(chosen, samples)
     cdef void* out = memory_of(gradients, table.sizes.model, True)
+    cdef const types.Tag* labels = <types.Tag*>memory_of(tags, samples * sizeof(types.Tag), False)
+    cdef size_t at, sample, end
     cdef double loss
     require(2 <= players <= MAX_SEATS, "too many players or too few")
+    for at in range(count):
+        end = indexes[at] + labels[indexes[at]].siblings
+        require(end <= min(samples, indexes[at] + <size_t>types.SIBLINGS), "too many siblings")
+        for sample in range(indexes[at], end):
+            require(labels[sample].first < players, "an unknown seat")
     with nogil:
-        loss = table.network.value_gradient(weights, inputs, players, wanted, indexes, count, out)
+        loss = table.network.value_gradient(
+            weights, inputs, players, wanted, labels, indexes, count, centring, out
+        )
     return loss
 
 

@@ -199,6 +199,11 @@ class GameAdapter(ABC):
     # For `strong`, where a turn has so many decisions that its usual effort is too slow.
     close_moves: tuple[int, float] | None = None
 
+    @property
+    def dearness(self) -> float:
+        """The cards' prices as a multiple of the official ones, if a network can allow for it."""
+        return 1
+
     @functools.cached_property
     def theme(self) -> Theme:
         return STANDARD if theme_of(self.rules) == STANDARD else theme_of(self.rules)

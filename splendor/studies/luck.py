@@ -27,7 +27,7 @@ def luck_of(judge: LearnedBot, contest: Contest, seed: int, games: range, played
     """In twelfths of a win, by game and seat. A game's add up to zero."""
     raw = core.measure_luck(
         contest.adapter.ruleset,
-        judge._network(contest.adapter).native,
+        judge._network(contest.adapter).native(contest.adapter),
         seed,
         games.start,
         played.events.tobytes(),

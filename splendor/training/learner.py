@@ -1,5 +1,6 @@
 """A network in floating point, and the optimiser that moves it."""
 
+import dataclasses
 import math
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -69,7 +70,9 @@ def _widened(spec: GameSpec, layers: Layers) -> Layers:
 
 def adopted(spec: GameSpec, network: Network) -> Network:
     """A network of the base game as one of that game, to which its new features mean nothing."""
-    return Network(spec.name, _widened(spec, network.layers), {}, network.sharpness)
+    return dataclasses.replace(
+        network, game=spec.name, layers=_widened(spec, network.layers), coverage={}
+    )
 
 
 def _relative_rates(game: str) -> Array:
@@ -107,11 +110,12 @@ class Replay(NamedTuple):
 
     features: Array
     targets: Array
+    tags: Array  # the siblings of a decision's first sample, and the seat of the first features
     decisions: Array
 
 
 class Batch(NamedTuple):
-    """Rows of a Replay."""
+    """Rows of a Replay. A row of `values` stands for its siblings too."""
 
     values: Array
     policies: Array
@@ -120,8 +124,8 @@ class Batch(NamedTuple):
 class Learner:
     """AdamW (Loshchilov and Hutter, 2019). A running average of the weights does the playing."""
 
-    def __init__(self, game: str, weights: Array) -> None:
-        self.game, self._rates = game, _relative_rates(game)
+    def __init__(self, game: str, weights: Array, *, scales_prices: bool) -> None:
+        self.game, self._rates, self.scales_prices = game, _relative_rates(game), scales_prices
         self.weights = _aligned_zeros(len(weights))
         self.weights[:] = weights
         self.average = weights.copy()
@@ -132,11 +136,14 @@ class Learner:
 
     def state(self) -> dict[str, Array]:
         arrays = {key: getattr(self, name) for key, name in _STORED.items()}
-        return arrays | {"steps": np.asarray(self.steps)}
+        return arrays | {
+            name: np.asarray(getattr(self, name)) for name in ("steps", "scales_prices")
+        }
 
     @classmethod
     def restored(cls, game: str, state: Mapping[str, Array]) -> "Learner":
-        learner = cls(game, np.zeros(_size(game), np.float32))
+        scales_prices = bool(state.get("scales_prices", False))
+        learner = cls(game, np.zeros(_size(game), np.float32), scales_prices=scales_prices)
         shapes = shapes_of(game) if len(state["weights"]) == _size(game) else version_1_shapes()
         for key, name in _STORED.items():
             getattr(learner, name)[:] = _flat(game, _by_layer(state[key], shapes))
@@ -148,7 +155,7 @@ class Learner:
             name: np.rint(layer * 2 ** _fraction_bits(name)).clip(-32767, 32767).astype(np.int16)
             for name, layer in _by_layer(self.average, shapes_of(self.game)).items()
         }
-        return Network(self.game, layers, coverage)
+        return Network(self.game, layers, coverage, scales_prices=self.scales_prices)
 
     @property
     def has_policy(self) -> bool:
@@ -162,17 +169,21 @@ class Learner:
         for name in ("policy_context_layer", "policy_item_layer", "policy_group_layer"):
             layers[name][:] = rng.normal(0, 0.03, layers[name].shape)
         self.average[:] = self.weights
-        self.steps = (
-            0  # so that the rate warms up again, while Adam learns the new gradients' scale
-        )
+        self.steps = 0  # the rate warms up again, while Adam learns the new gradients' scale
 
-    def step(self, engine: core.Engine, replay: Replay, batch: Batch, learning_rate: float) -> None:
+    def step(
+        self,
+        engine: core.Engine,
+        replay: Replay,
+        batch: Batch,
+        learning_rate: float,
+        centring: float,
+    ) -> None:
         gradient, scratch = self._gradient, self._scratch
         gradient[:] = 0
         if len(batch.values):
-            core.value_gradient(
-                engine, self.weights, replay.features, replay.targets, batch.values, gradient
-            )
+            samples = replay.features, replay.targets, replay.tags
+            core.value_gradient(engine, self.weights, *samples, batch.values, centring, gradient)
         if len(batch.policies):
             core.policy_gradient(engine, self.weights, replay.decisions, batch.policies, gradient)
         self.steps += 1

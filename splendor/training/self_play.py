@@ -25,11 +25,14 @@ from splendor.util.interrupts import result_of
 _TABLES = 12  # in a round; each has its own rules and rivals
 _TABLE_POSITIONS = 4096
 _REPLAY_ROUNDS = 8  # the rounds whose positions are kept
-_REUSE = 2  # how often the value head learns from a position, on average
-_BATCH = 2048
+_REUSE = 2  # how often a sample is learnt from, on average
+_BATCH = 2048  # positions
 _VARIED = 0.3  # the share of tables with house rules
 _FROM_POOL, _STYLED = 0.08, 0.06  # the shares with an older generation, and with a heuristic
-_EPSILON = 60  # in a thousand decisions
+_EPSILON = 80  # in a thousand decisions
+_BUDGET = 80  # evaluations in a decision's search
+_CENTRING = 0.97  # the share that is ignored of an error that siblings have in common
+_LUCK_KEPT = 0.35
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,8 @@ class GenerationConfig:
     opponent_pool: Sequence[Network]
     learning_rate: Callable[[float], float]
     td_lambda: Callable[[float], float]
-    full_width: Callable[[float], bool]
+    trusts_policy: Callable[[float], bool]
+    searches: bool
 
 
 @functools.lru_cache(maxsize=128)
@@ -65,13 +69,14 @@ class Generation:
         self._cancelled = core.Flag()
         self._rounds = math.ceil(config.positions / (_TABLES * _TABLE_POSITIONS))
         each = math.ceil(config.positions / (_TABLES * self._rounds))
-        self._room = each + core.MAX_SAMPLES
-        self._decision_room = each * 6 // 10 + core.MAX_SAMPLES
+        self._room = each + core.MAX_DECISIONS * core.SIBLINGS
+        self._decision_room = each * 6 // 10 + core.MAX_DECISIONS
         tables, engine = min(self._rounds, _REPLAY_ROUNDS + 1) * _TABLES, self._spec.engine
         rows = (tables * self._room, config.players)
         self._replay = Replay(
             np.zeros((*rows, core.feature_bytes(engine)), np.uint8),
             np.zeros(rows, np.float32),
+            np.zeros((rows[0], 2), np.uint8),
             np.zeros((tables * self._decision_room, core.decision_bytes(engine)), np.uint8),
         )
 
@@ -95,44 +100,50 @@ class Generation:
             rules = self._spec.varied_rules(self._rng, config.players, rules)
         self.coverage = learned.joined(self.coverage, self._spec.coverage(rules, config.players))
         adapter = _shortened(rules, config.players)
+        teacher = strong_fields(network, adapter) | {
+            "kind": core.BotKind.EXPERT,
+            "budget": _BUDGET,
+            "has_policy": config.trusts_policy(done),
+        }
         order = (
             adapter.ruleset,
-            core.Lineup(self._spec.engine, [strong_fields(network, adapter)], self._cancelled),
+            core.Lineup(self._spec.engine, [teacher], self._cancelled),
             self._rivals(adapter),
             {
                 "td_lambda": config.td_lambda(done),
                 "epsilon": _EPSILON,
-                "full_width": config.full_width(done),
+                "searches": config.searches,
+                "luck_kept": _LUCK_KEPT,
             },
             self._rng.getrandbits(64),
             replay.features[values],
             replay.targets[values],
+            replay.tags[values],
             replay.decisions[policies],
         )
 
         def play() -> Batch:
-            filled = zip((values, policies), core.self_play(*order), strict=True)
-            return Batch(*(np.arange(rows.start, rows.start + n, dtype="u4") for rows, n in filled))
+            positions, decisions = core.self_play(*order)
+            firsts = values.start + np.flatnonzero(replay.tags[values][:positions, 0])
+            return Batch(firsts.astype("u4"), policies.start + np.arange(decisions, dtype="u4"))
 
         return play
 
     def _learn(self, rounds: Sequence[Batch], done: float) -> None:
         values, policies = (
-            self._shuffler.permutation(np.concatenate(kind))[: reuse * len(kind[-1])]
-            for kind, reuse in zip(zip(*rounds, strict=True), (_REUSE, 1), strict=True)
+            self._shuffler.permutation(np.concatenate(kind))[: _REUSE * len(kind[-1])]
+            for kind in zip(*rounds, strict=True)
         )
-        steps, rate = len(values) // _BATCH + 1, self._config.learning_rate(done)
+        steps = int(self._replay.tags[values, 0].sum()) // _BATCH + 1
+        rate, centring = self._config.learning_rate(done), _CENTRING * self._config.searches
         for batch in map(Batch, np.array_split(values, steps), np.array_split(policies, steps)):
-            self._learner.step(self._spec.engine, self._replay, batch, rate)
+            self._learner.step(self._spec.engine, self._replay, batch, rate, centring)
 
     def run(self, pool: Executor, advance: Callable[[float], object]) -> None:
         played: list[Batch] = []
         try:
             for number in range(self._rounds):
-                done, network = (
-                    number / self._rounds,
-                    self._learner.network({}),
-                )
+                done, network = number / self._rounds, self._learner.network({})
                 tasks = [pool.submit(self._learn, played, done)] if played else []
                 first = number % (_REPLAY_ROUNDS + 1) * _TABLES
                 tables = [

@@ -25,7 +25,8 @@ from splendor.util.interrupts import Threads
 
 _GENERATIONS = {2: 15, 3: 5, 4: 4}  # from nothing
 _TUNING_GENERATIONS = 2
-_FIRST_SHIPPED = "9db297e8"  # the digest of release 0.1.0's weights
+# The digest of the base game's shipped weights, by the version of the folders of their release.
+_ONCE_SHIPPED = {1: "9db297e8", 2: "5fefb469"}
 
 
 def _generations(wanted: object, counts: list[int], is_tuning: bool) -> dict[int, int]:
@@ -71,10 +72,11 @@ def _start(start: object, adapter: GameAdapter) -> tuple[LearnedBot | None, Weig
 def _migrated(manifest: Mapping[str, Any], wanted: Mapping[str, Any]) -> dict[str, Any]:
     """The stored settings. Version 1 names its start by a bot's version, and not by its digest."""
     settings = dict(manifest["settings"])
-    if manifest["format_version"] == 1 and settings["start"] is not None:
+    if settings["start"] is not None:
         digest = settings["start"].removeprefix("1-")
         # The same call now starts from other weights, but the checkpoint has the old ones.
-        is_shipped = digest == _FIRST_SHIPPED and wanted["start"] == shipped().digest
+        was_shipped = digest == _ONCE_SHIPPED.get(manifest["format_version"])
+        is_shipped = was_shipped and wanted["start"] == shipped().digest
         settings["start"] = wanted["start"] if is_shipped else digest
     return settings
 
@@ -97,7 +99,8 @@ def train_expert(
     `StrongBot(weights=bot.weights)` plays with them too. Training starts from nothing, or from the
     weights of the bot `start`. Seven games in ten follow `rules`, and the rest are varied. Each
     number of players gets `generations` of so many `positions`: by default 2 from a `start`, and
-    else 15, 5 and 4. After a stop, the same call goes on from the last whole generation.
+    else 15, 5 and 4. A generation is kept only if it beats the one before. After a stop, the
+    same call goes on from the last whole generation.
 
     With several `rules`, one network learns them all, as for mixes of the expansions. Those and
     Marvel may also start from weights of the base game; `start="base"` takes the shipped ones.

@@ -34,12 +34,14 @@ from splendor.training.self_play import Generation, GenerationConfig
 from splendor.util.interrupts import result_of
 
 _POOL_SIZE = 4
-_EVALUATION_GAMES = 1000
-_FIRST_RATE, _TUNING_RATE, _LAST_RATE = 1.5e-3, 6e-4, 4e-5
+_MATCH_GAMES = {"against_heuristic": 1000, "against_previous": 8000}
+_FEWEST_MATCH_GAMES = 200  # on which a generation is turned down
+_FIRST_RATE, _TUNING_RATE, _LAST_RATE = 1.5e-3, 4e-4, 2e-5
 _FIRST_TD_LAMBDA, _ROUND_TD_LAMBDA = 0.95, 0.5  # the second is over a round of turns
 _POLICY_WARM_UP = 1_500_000  # positions, in which a new policy is taught but not followed
 _CALIBRATION_GAMES, _CALIBRATION_BUDGET = 1500, 200
 _VERDICT_GAMES = 20_000
+_UNSEARCHED = 0.5  # the share of generations without search, where there is much to learn
 _WARM_UP = 4_000_000  # positions, while a new network's own expectations are worth little
 
 
@@ -85,14 +87,24 @@ class Trainer:
         spec = self.spec
         if not progress.networks:
             rng = np.random.default_rng(_derived_seed(self.seed))
-            return Learner(spec.name, fresh_weights(spec, rng))
-        nearest = min(progress.networks, key=lambda count: abs(count - players))
-        return Learner(spec.name, to_floats(progress.networks[nearest]))
+            return Learner(spec.name, fresh_weights(spec, rng), scales_prices=True)
+        nearest = progress.networks[min(progress.networks, key=lambda count: abs(count - players))]
+        return Learner(spec.name, to_floats(nearest), scales_prices=nearest.scales_prices)
+
+    def is_familiar(self, players: int) -> bool:
+        """Whether the start was trained on such rules, for so many players."""
+        network = self.first_networks().get(players)
+        return network is not None and not any(
+            learned.untrained(network.coverage, adapter_for(rules, players)) for rules in self.rules
+        )
 
     def config(self, progress: Progress, players: int, *, is_policy_new: bool) -> GenerationConfig:
         before, total = progress.generations(players), self.generations[players]
         is_new = self.start is None and players == min(self.generations)
         first_rate = _FIRST_RATE if self.start is None else _TUNING_RATE
+
+        # Rules that are new to a network are learnt sooner from many quick games.
+        searches = self.is_familiar(players) or before >= _UNSEARCHED * total
 
         def learning_rate(done: float) -> float:
             left = 1 - (before + done) / total
@@ -103,8 +115,8 @@ class Trainer:
             usual = math.pow(_ROUND_TD_LAMBDA, 1 / players)
             return usual + (_FIRST_TD_LAMBDA - usual) * warming
 
-        def full_width(done: float) -> bool:
-            return is_policy_new and done * self.positions < _POLICY_WARM_UP
+        def trusts_policy(done: float) -> bool:
+            return not is_policy_new or done * self.positions >= _POLICY_WARM_UP
 
         return GenerationConfig(
             players,
@@ -113,13 +125,14 @@ class Trainer:
             progress.opponent_pool,
             learning_rate,
             td_lambda,
-            full_width,
+            trusts_policy,
+            searches=searches and not is_policy_new,
         )
 
-    def evaluate(self, network: Network, rival: Network | Bot, players: int) -> float:
+    def evaluate(self, network: Network, rival: Network | Bot, players: int, games: int) -> float:
         """The network's share of wins as `strong`, in every seat at a table of the rival."""
         spec, seed, shares = self.spec, _derived_seed(self.seed, "evaluation"), []
-        wanted = math.ceil(min(_EVALUATION_GAMES, self.positions / 100) / players)
+        wanted = math.ceil(games / players)
         for (rules, deals), seat in itertools.product(self.share_out(wanted), range(players)):
             adapter = adapter_for(rules, players)
             seats = [
@@ -192,17 +205,22 @@ class Trainer:
         generation.run(pool, advance)
         coverage = learned.joined(parent.coverage, generation.coverage)
         child = dataclasses.replace(progress.learner.network(coverage), sharpness=parent.sharpness)
-        if number == self.generations[players]:
-            child = self.calibrated(child, players, pool)
-        progress.networks[players] = child
         rivals: dict[str, Network | Bot] = {
             "against_heuristic": to_bot(self.spec.sparring_bots[0]),
             "against_previous": parent,
         }
+        most = math.ceil(self.positions / 100)
         matches = {
-            name: pool.submit(self.evaluate, child, bot, players) for name, bot in rivals.items()
+            name: pool.submit(self.evaluate, child, rivals[name], players, min(games, most))
+            for name, games in _MATCH_GAMES.items()
         }
         shares = {name: result_of(match) for name, match in matches.items()}
         progress.history.append({"players": players, "generation": number} | shares)
+        # A child that does not beat its parent goes on learning, but is not handed out.
+        is_judged = players in progress.networks and most >= _FEWEST_MATCH_GAMES
+        if not is_judged or shares["against_previous"] > 1 / players:
+            progress.networks[players] = child
+        if number == self.generations[players]:
+            progress.networks[players] = self.calibrated(progress.networks[players], players, pool)
         if number > 1 or self.start is not None:
             progress.opponent_pool = [*progress.opponent_pool, parent][-_POOL_SIZE:]

@@ -7,7 +7,7 @@ import tomllib
 
 import numpy as np
 import pytest
-from helpers import card, midgame, play, staged
+from helpers import card, lopsided_rules, midgame, play, staged
 
 import splendor as sp
 from splendor.analysis import analyse
@@ -65,23 +65,35 @@ def test_more_effort_never_changes_the_judge():
     assert many["high"][0] - many["low"][0] < few["high"][0] - few["low"][0]
 
 
-def before_the_end(seed, decisions):
-    game = sp.Game(2, seed=seed)
-    return play(game, *game.playout("strong", seed=seed).history[:-decisions])
+# A game whose last turns are forced.
+FORCED = """
+take blue green red, take blue green red, take blue green red, take blue green red, buy 33, take
+white green red, take white green black, reserve 29, reserve 15, buy 10, take blue red black, buy
+18, buy 25, take white red black, take white blue red, take white green red, buy 12, buy 26, take
+white green black, take white green black, buy 17, buy 2, buy 5, buy 30, take blue green red, take
+white green black, buy 15, buy 29, reserve 63, buy 42, buy 38, buy 53, buy 19, buy 22, buy 7, take
+white blue black, buy 9, buy 14, take white green red, reserve 80, buy 64, buy 13, reserve 89, take
+black black, take white red black, take white red black, buy 72, buy 82, reserve 87, take white blue
+black, take white green black, reserve deck 2, take white green black, buy 80
+"""
+
+
+def before_the_end(decisions):
+    return play(sp.Game(2, seed=3), *" ".join(FORCED.split()).split(", ")[:-decisions])
 
 
 @pytest.mark.parametrize(
     "how", [{}, {"playouts": 4}, {"bot": "random", "playouts": 9}, {"bot": "expert:budget=1"}]
 )
 def test_a_forced_result_is_exact_whoever_judges(how):
-    table = sp.analyse(before_the_end(3, 4), seed=1, **how)
+    table = sp.analyse(before_the_end(4), seed=1, **how)
     assert not table[["win_rate", "low", "high"]].to_numpy().any()
-    best = sp.analyse(before_the_end(3, 3), seed=1, **how).iloc[0]
+    best = sp.analyse(before_the_end(3), seed=1, **how).iloc[0]
     assert (best["win_rate"], best["low"]) == (1, 1)
 
 
 def test_chances_and_reviews_know_a_forced_result_too():
-    game = before_the_end(3, 4)
+    game = before_the_end(4)
     assert sp.win_chances(game, bot="expert:budget=1", seed=1)[game.seat] == 0
     ending = sp.position(game.view(game.seat).to_toml()).sample(1).playout("strong", seed=1)
     assert sp.review(ending, bot="expert:budget=1", seed=1).table["chance"][0] == 0
@@ -114,11 +126,7 @@ def test_the_intervals_cover_what_other_seeds_give(is_typed):
 
 
 def test_the_default_expert_refuses_rules_that_its_network_plays_badly():
-    cards = [
-        one._replace(cost=type(one.cost)(*(round(1.5 * n) for n in one.cost)))
-        for one in sp.Rules().cards
-    ]
-    game = sp.Game(2, seed=1, rules=sp.Rules(cards=cards, gems=7, token_limit=14))
+    game = sp.Game(2, seed=1, rules=lopsided_rules())
     game.play("take white blue red")
     for judge in (sp.analyse, sp.win_chances, sp.review):
         with pytest.raises(sp.InvalidValueError, match=r"(?s)needs a network.*splendor train"):

@@ -92,6 +92,8 @@ def test_a_planted_blunder_comes_first(seed):
         move = game.suggest("expert:budget=400", seed=seed)
         if planted is None and game.round >= 5 and game.phase == "action":
             worst = sp.analyse(game, bot=QUICK, playouts=4, seed=7).iloc[-1]
+            if worst["behind"] > 0.25:  # which so quick a look may overstate
+                worst = sp.analyse(game, bot="expert:budget=400", playouts=8, seed=7).iloc[-1]
             if worst["behind"] > 0.25:
                 planted, move = len(game.history), worst["move"]
         game.play(move)

@@ -88,5 +88,20 @@ def test_ordinary_house_rules_get_no_warning(players):
             assert len(sp.simulate(1, players=players, bots=QUICK, rules=sp.Rules(**changes))) == 1
 
 
+def on_points(*points):
+    return {seat: sp.Handicap(points=count) for seat, count in enumerate(points)}
+
+
+@pytest.mark.filterwarnings("ignore::splendor.UntrainedRulesWarning")
+@pytest.mark.parametrize("bot", ["strong", "expert:budget=200"])
+@pytest.mark.parametrize("points", [(14, 0), (14, 3, 0), (14, 0, 5, 9), (14, 14)])
+def test_on_its_last_turn_a_seat_scores_all_that_it_can(bot, points):
+    """The last of these tables is won by either of two cards, and the others are lost."""
+    cheap = [card(0, 1), card(1, 0), card(2, 2, "red"), card(3, 4, "blue", tier=2)]
+    cards = cheap + [card(9 + n, tier=3, red=9) for n in range(6)]
+    game = staged(cards, players=len(points), handicaps=on_points(*points), moves=["buy 0"])
+    assert str(game.suggest(bot, seed=1)) == "buy 3"
+
+
 def test_the_weights_are_small():
     assert (BASE_DATA / "expert.npz").stat().st_size < 1_000_000

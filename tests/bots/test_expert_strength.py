@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import splendor as sp
+from splendor.games.base.training import scaled_prices
 
 QUICK = "expert:budget=1"
 
@@ -14,6 +15,13 @@ QUICK = "expert:budget=1"
 def test_even_without_search_it_beats_the_heuristic(bot, players, least):
     table = sp.tournament([bot], field="heuristic", players=players, games=1800, seed=1).table
     assert table.set_index("bot").low[bot] > least
+
+
+@pytest.mark.parametrize("factor", [0.5, 1.4, 2])
+def test_strong_beats_the_heuristic_at_other_prices(factor):
+    rules = sp.Rules(**scaled_prices(sp.Rules(), 2, factor, factor))
+    table = sp.tournament(["strong", "heuristic"], games=400, rules=rules, seed=1).table
+    assert table.set_index("bot").win_rate["strong"] > 0.7
 
 
 @pytest.mark.slow

@@ -38,4 +38,7 @@ def test_the_bots_play_the_released_games(lineup):
 
 @pytest.mark.skipif(sys.version_info[:2] != (3, 11), reason="the sample is of Python 3.11's code")
 def test_users_bots_keep_their_default_versions_so_that_their_folders_resume():
-    assert default_versions() == json.loads((SAMPLES / "release-0.2.0/versions.json").read_text())
+    """The fifth carries `strong`, which now plays otherwise, so its folders must not resume."""
+    released = json.loads((SAMPLES / "release-0.2.0/versions.json").read_text())
+    kept = [new == old for new, old in zip(default_versions(), released, strict=True)]
+    assert kept == [True, True, True, True, False, True]

@@ -4,7 +4,7 @@ import shlex
 import shutil
 
 import pytest
-from helpers import SAMPLES
+from helpers import SAMPLES, lopsided_rules
 from scipy import stats
 
 import splendor as sp
@@ -15,13 +15,8 @@ pytestmark = pytest.mark.filterwarnings("error::splendor.UntrainedRulesWarning")
 
 
 @pytest.fixture(scope="module")
-def dear():
-    """Every price is half as much again, which `strong` never met."""
-    cards = [
-        card._replace(cost=sp.Gems(*(round(1.5 * count) for count in card.cost)))
-        for card in sp.Rules().cards
-    ]
-    return sp.Rules(cards=cards, gems=7, token_limit=14)
+def lopsided():
+    return lopsided_rules()
 
 
 def test_strong_plays_wherever_no_bot_is_named():
@@ -43,11 +38,11 @@ def test_strong_plays_wherever_no_bot_is_named():
 
 
 @pytest.mark.slow
-def test_strong_gives_way_where_it_loses_and_every_result_says_so(dear, tmp_path):
-    study = sp.first_player_advantage(2, games=20, rules=dear, seed=1)
+def test_strong_gives_way_where_it_loses_and_every_result_says_so(lopsided, tmp_path):
+    study = sp.first_player_advantage(2, games=20, rules=lopsided, seed=1)
     study.save(tmp_path / "study.json")
-    report = sp.report(players=2, games=8, rules=dear, seed=1)
-    run = sp.simulate(2, rules=dear, seed=1)
+    report = sp.report(players=2, games=8, rules=lopsided, seed=1)
+    run = sp.simulate(2, rules=lopsided, seed=1)
     assert {*study.bots, *run.bots, *report.studies["check"].bots} == {"heuristic"}
     texts = [study, study._repr_html_(), sp.Study.load(tmp_path / "study.json")]
     for text in (*texts, report, report.html, run._repr_html_()):
@@ -56,14 +51,14 @@ def test_strong_gives_way_where_it_loses_and_every_result_says_so(dear, tmp_path
         assert "splendor train " in words
 
 
-def test_the_bot_that_took_over_is_the_better_one(dear):
+def test_the_bot_that_took_over_is_the_better_one(lopsided):
     with pytest.warns(sp.UntrainedRulesWarning):
-        table = sp.tournament(["strong", "heuristic"], games=100, rules=dear, seed=1).table
+        table = sp.tournament(["strong", "heuristic"], games=100, rules=lopsided, seed=1).table
     assert (table.bot[0], table.low[0] > 0.5) == ("heuristic", True)
 
 
-def test_one_side_that_strong_cannot_play_decides_for_all(dear):
-    assert sp.compare({"dear": dear}, games=4, seed=1).bots == ("heuristic",)
+def test_one_side_that_strong_cannot_play_decides_for_all(lopsided):
+    assert sp.compare({"lopsided": lopsided}, games=4, seed=1).bots == ("heuristic",)
 
 
 def test_strong_can_earn_its_place_outside_its_training():
@@ -76,15 +71,15 @@ def test_strong_can_earn_its_place_outside_its_training():
 @pytest.mark.slow
 @pytest.mark.parametrize("study", [sp.strategies, sp.skill_and_luck])
 def test_work_that_needs_the_network_is_refused_with_a_command_that_runs(
-    study, dear, tmp_path, monkeypatch
+    study, lopsided, tmp_path, monkeypatch
 ):
     with pytest.raises(sp.InvalidValueError, match="needs a network") as refusal:
-        study(rules=dear, games=4)
+        study(rules=lopsided, games=4)
     monkeypatch.chdir(tmp_path)
     words = shlex.split(str(refusal.value).splitlines()[-1])
-    dear.save(words[words.index("--rules") + 1])
+    lopsided.save(words[words.index("--rules") + 1])
     assert main([*words[1:], "--positions", "300"]) == 0
-    assert sp.simulate(1, bots="strong:weights=tuned/weights.npz", rules=dear).games.rounds[0]
+    assert sp.simulate(1, bots="strong:weights=tuned/weights.npz", rules=lopsided).games.rounds[0]
 
 
 def test_a_folder_that_heuristic_began_goes_on_with_it(tmp_path):

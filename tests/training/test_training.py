@@ -90,7 +90,7 @@ def rewritten(source, target, change):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda about, arrays: about.update(format_version=3), "upgrade splendor"),
+        (lambda about, arrays: about.update(format_version=4), "upgrade splendor"),
         (lambda about, arrays: about.update(game="chess"), "unknown game"),
         (lambda about, arrays: arrays.pop("2_policy_traits"), "damaged"),
         (lambda about, arrays: arrays.update({"2_sharpness": np.array(0.0)}), "sharpness"),
@@ -126,17 +126,18 @@ def test_a_folder_of_version_1_opens_and_resumes(tmp_path):
     resumed = sp.train_expert(folder, players=2, generations=2, positions=1)
     assert resumed.version != stored.version
     assert (folder / "history.csv").read_text().startswith((SAMPLE / "history.csv").read_text())
-    assert json.loads((folder / "manifest.json").read_text())["format_version"] == 2
+    assert json.loads((folder / "manifest.json").read_text())["format_version"] == 3
     assert (stored._loaded().networks[2].has_policy, resumed._loaded().networks[2].has_policy) == (
         False,
         True,
     )
 
 
-def test_a_fine_tuning_of_version_1_resumes_though_the_shipped_weights_have_changed(tmp_path):
-    folder = shutil.copytree(SAMPLE, tmp_path / "training")
+@pytest.mark.parametrize(("version", "start"), [(1, "1-9db297e8"), (2, "5fefb469")])
+def test_a_fine_tuning_resumes_though_the_shipped_weights_have_changed(tmp_path, version, start):
+    folder = shutil.copytree(SAMPLES / f"training-v{version}", tmp_path / "training")
     manifest = json.loads((folder / "manifest.json").read_text())
-    manifest["settings"]["start"] = "1-9db297e8"
+    manifest["settings"]["start"] = start
     (folder / "manifest.json").write_text(json.dumps(manifest))
     options = {"players": 2, "generations": 2, "positions": 1}
     with pytest.raises(sp.StorageError, match="start = "):
@@ -145,14 +146,26 @@ def test_a_fine_tuning_of_version_1_resumes_though_the_shipped_weights_have_chan
     assert len(versions) == 1
 
 
-def test_a_folder_of_version_2_opens_and_resumes(tmp_path):
-    sample = SAMPLE.with_name("training-v2")
+@pytest.mark.parametrize(("version", "digest"), [(2, "03cb8b9f"), (3, "e4f740ac")])
+def test_a_later_folder_opens_and_resumes(tmp_path, version, digest):
+    sample = SAMPLES / f"training-v{version}"
     folder = shutil.copytree(sample, tmp_path / "training")
     stored = sp.StrongBot(weights=folder / "weights.npz")
-    assert stored.version.endswith("-03cb8b9f")
+    assert stored.version.endswith(f"-{digest}")
     resumed = sp.train_expert(folder, players=2, generations=2, positions=1)
     assert sp.StrongBot(weights=resumed.weights).version != stored.version
     assert (folder / "history.csv").read_text().startswith((sample / "history.csv").read_text())
+    # Weights that were tuned for a dear deck at its own scale must go on reading it so.
+    for bot in (stored, resumed):
+        assert bot._loaded().networks[2].scales_prices == (version > 2)
+
+
+@pytest.mark.slow
+def test_a_generation_that_loses_to_its_parent_is_not_handed_out(tmp_path, monkeypatch):
+    monkeypatch.setattr("splendor.training.trainer._LAST_RATE", 10.0)  # which ruins it
+    options = {"players": 2, "generations": 1, "positions": 20_000, "seed": 1, "progress": False}
+    assert sp.train_expert(tmp_path, start="expert", **options).version == sp.ExpertBot().version
+    assert float((tmp_path / "history.csv").read_text().split(",")[-1]) < 0.4
 
 
 @pytest.mark.filterwarnings("ignore::splendor.UntrainedRulesWarning")

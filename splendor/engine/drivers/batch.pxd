@@ -10,7 +10,7 @@ from game cimport (
 
 from splendor.engine.bots cimport Policy, decide, decide_by, policy_of
 from splendor.engine.drivers.playout cimport play_move
-from splendor.engine.interface.enums cimport MAX_SEATS
+from splendor.engine.interface.enums cimport EXPERT, MAX_SEATS, STRONG
 from splendor.engine.interface.types cimport LOCKSTEP, Bot, Dealer, Games, Move, of_kind, only_game
 from splendor.engine.support.machine cimport flag_is_set, lowest_bit, pop_lowest, rarely
 from splendor.engine.support.rng cimport game_key
@@ -69,6 +69,15 @@ cdef inline bint come_to_a_turn(const Ruleset* rules, const Bot* bots, State* st
     return not is_over(state)
 
 
+cdef inline Games places_for(const Ruleset* rules, const Bot* bots) noexcept nogil:
+    """Learned bots are quicker with one game, whose rows of weights then stay in the cache."""
+    cdef int seat
+    for seat in range(rules.players):
+        if bots[seat].kind != STRONG and bots[seat].kind != EXPERT:
+            return ~<Games>0
+    return only_game(0)
+
+
 cdef inline void play_batch(
     const Ruleset* rules, const State* initial, Dealer dealer, const Bot* bots, uint64_t seed,
     uint64_t first, int count, State* states, Result* results,
@@ -78,7 +87,7 @@ cdef inline void play_batch(
     cdef Move moves[LOCKSTEP]
     cdef int rounds[LOCKSTEP]  # side by side, to be compared at once
     cdef Games joining[MAX_SEATS]
-    cdef Games live = 0, over = 0
+    cdef Games places = places_for(rules, bots), live = 0, over = 0
     cdef Games games
     cdef int dealt = 0
     cdef int seat
@@ -87,7 +96,7 @@ cdef inline void play_batch(
     memset(rounds, 0, sizeof(rounds))
     while (live or dealt < count) and not flag_is_set(bots[0].cancelled):
         memset(joining, 0, sizeof(joining))
-        games = ~live
+        games = places & ~live
         while games and dealt < count:
             at = pop_lowest(&games)
             if dealer.begin == NULL:

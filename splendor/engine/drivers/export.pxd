@@ -21,7 +21,7 @@ from splendor.engine.interface.table cimport (
     GameTable, NetworkTable, RulesIn, Sizes, StateIn, StateOut,
 )
 from splendor.engine.interface.types cimport (
-    MOVE_LIMIT, Bot, Dealer, Move, Perspective, Samples, SelfPlayOptions, Values,
+    MOVE_LIMIT, Bot, Dealer, Move, Perspective, Samples, SelfPlayOptions, Tag, Values,
 )
 from splendor.engine.nn.gradient cimport Decision, Model, policy_gradient, value_gradient
 from splendor.engine.nn.network cimport Network, evaluate, network_values, use_arithmetic
@@ -249,12 +249,12 @@ cdef inline double policy_gradient_entry(
 
 
 cdef inline double value_gradient_entry(
-    const void* model, const void* features, int players, const float* targets,
-    const uint32_t* chosen, int count, void* gradients,
+    const void* model, const void* features, int players, const float* targets, const Tag* tags,
+    const uint32_t* chosen, int count, float centring, void* gradients,
 ) noexcept nogil:
     return value_gradient(
-        <const Model*>model, <const Features*>features, players, targets, chosen, count,
-        <Model*>gradients,
+        <const Model*>model, <const Features*>features, players, targets, tags, chosen, count,
+        centring, <Model*>gradients,
     )
 
 

@@ -3,7 +3,7 @@
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 from splendor.engine.interface.types cimport (
-    Bot, Dealer, Move, Perspective, Samples, SelfPlayOptions, Values,
+    Bot, Dealer, Move, Perspective, Samples, SelfPlayOptions, Tag, Values,
 )
 from splendor.engine.support.rows cimport Chunk, Scribe
 
@@ -35,8 +35,8 @@ cdef struct NetworkTable:
         int32_t* logits, void* features,
     ) noexcept nogil
     double (*value_gradient)(
-        const void* model, const void* features, int players, const float* targets,
-        const uint32_t* chosen, int count, void* gradients,
+        const void* model, const void* features, int players, const float* targets, const Tag*,
+        const uint32_t* chosen, int count, float centring, void* gradients,
     ) noexcept nogil
     double (*policy_gradient)(
         const void* model, const void* decisions, const uint32_t* chosen, int count, void* gradients

@@ -13,7 +13,9 @@ cdef enum:
     LOCKSTEP = 64  # games that a batch plays side by side
     MOVE_LIMIT = 512  # no game lists more moves at once
     MAX_PERFT_DEPTH = 8
-    MAX_SAMPLES = 512  # from one game of self-play; a longer one is cut short
+    MAX_DECISIONS = 512  # in one game of self-play; a longer one is cut short
+    SIBLINGS = 4  # the moves of a decision that self-play searches
+    FULL_SCALE = 16  # a network's price_scale where it reads tokens as they are
 
 # The start of every game's Result, of which there is one for each seat.
 cdef struct Header:
@@ -74,8 +76,10 @@ cdef struct SearchParams:
     float widening  # the visits before a second outcome of chance; n outcomes need n squared
     float root_exploration  # times `exploration`
     float caution  # against playing a move that was visited little
+    float afterstate_weight  # in cards turned up, of the network's idea of the average card
     float close_margin  # in logits: `strong` evaluates the moves that trail by less
     float policy_weight  # of the policy's logit, beside that evaluation
+    float beaten_chance  # with less of one, a seat plays for its place and its points
 
 cdef struct Bot:
     int kind  # a BotKind
@@ -114,13 +118,19 @@ cdef struct Window:
 
 cdef struct SelfPlayOptions:
     float td_lambda
-    uint32_t epsilon  # in a thousand decisions, those that go to a move other than the best
-    bint full_width  # whether to evaluate every move, since the policy is not yet to be trusted
+    uint32_t epsilon  # in a thousand decisions, those that go to a sibling at random
+    bint searches
+    float luck_kept  # in the target of a move that draws a card
 
-# Where self-play writes. There must be room for MAX_SAMPLES more of each kind.
+cdef struct Tag:  # of a value sample
+    uint8_t siblings  # the samples of its decision, if it is the first of them; or else 0
+    uint8_t first  # the seat of its first Features
+
+# Where self-play writes. There must be room for the samples of MAX_DECISIONS more.
 cdef struct Samples:
     void* features  # of each seat, for each value sample
     float* targets
+    Tag* tags
     size_t values
     void* decisions  # the policy's samples
     size_t policies

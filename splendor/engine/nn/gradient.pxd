@@ -12,7 +12,7 @@ from game cimport (
 from splendor.engine.interface.enums cimport MAX_SEATS, NOTHING
 from splendor.engine.interface.types cimport (
     CHANNELS, CONTEXT_UNITS, EFFECT_BLOCK, EFFECTS, ITEM_BLOCK, PART_UNITS, POOLED_UNITS,
-    SEAT_UNITS, TABLE_UNITS, Links, MoveFeatures,
+    SEAT_UNITS, SIBLINGS, TABLE_UNITS, Links, MoveFeatures, Tag, seat_after,
 )
 from splendor.engine.nn.encoder cimport MAX_PARTS
 from splendor.engine.nn.policy_head cimport ITEM_BLOCKS
@@ -207,80 +207,112 @@ cdef struct Transposed:
     float table_layer[TABLE_UNITS][MAX_SEATS * SEAT_UNITS]
 
 
-cdef inline float score_errors(
-    const Model* model, const float* seats, const float* table, int players, const float* target,
-    float* errors,
-) noexcept nogil:
-    """The chances less the targets. Gives the cross-entropy, in bits."""
-    cdef int order
-    for order in range(players):
-        errors[order] = dot(table, model.scores[order], TABLE_UNITS)
-        errors[order] += dot(seats + order * SEAT_UNITS, model.merit, SEAT_UNITS)
-    return cross_entropy(errors, target, players)
+# What the way back needs of the way forward, for one position.
+cdef struct Evaluation:
+    Activations saved[MAX_SEATS]
+    float seats[MAX_SEATS * SEAT_UNITS]
+    int active[MAX_SEATS * SEAT_UNITS]  # the units of `seats` that are above zero
+    int active_count
+    float table[TABLE_UNITS]
+    float errors[MAX_SEATS]  # the chances less the targets
 
 
-cdef inline float add_gradient(
-    const Model* model, const Transposed* back, const Features* by_seat, int players,
-    const float* target, Model* gradients,
+cdef inline float value_forward(
+    const Model* model, const Features* by_seat, int players, const float* target, Evaluation* out
 ) noexcept nogil:
-    cdef Activations saved[MAX_SEATS]
-    cdef float seats[MAX_SEATS * SEAT_UNITS]
-    cdef int active[MAX_SEATS * SEAT_UNITS]
+    """Gives the cross-entropy, in bits."""
     cdef float sums[TABLE_UNITS]
-    cdef float table[TABLE_UNITS]
-    cdef float errors[MAX_SEATS]
-    cdef float incoming[SEAT_UNITS]
-    cdef float loss
-    cdef int order, at, count
+    cdef int order, at
     for order in range(players):
-        seat_forward(&model.value, &by_seat[order], &saved[order], seats + order * SEAT_UNITS)
-    count = list_active(seats, players * SEAT_UNITS, active)
+        seat_forward(
+            &model.value, &by_seat[order], &out.saved[order], out.seats + order * SEAT_UNITS
+        )
+    out.active_count = list_active(out.seats, players * SEAT_UNITS, out.active)
     memcpy(sums, model.table_bias, sizeof(sums))
-    for at in range(count):
-        add_scaled(sums, model.table_layer[active[at]], seats[active[at]], TABLE_UNITS)
-    rectify(sums, table, TABLE_UNITS)
-    loss = score_errors(model, seats, table, players, target, errors)
+    for at in range(out.active_count):
+        add_scaled(sums, model.table_layer[out.active[at]], out.seats[out.active[at]], TABLE_UNITS)
+    rectify(sums, out.table, TABLE_UNITS)
+    for order in range(players):
+        out.errors[order] = dot(out.table, model.scores[order], TABLE_UNITS)
+        out.errors[order] += dot(out.seats + order * SEAT_UNITS, model.merit, SEAT_UNITS)
+    return cross_entropy(out.errors, target, players)
+
+
+cdef inline void value_backward(
+    const Model* model, const Transposed* back, const Features* by_seat, int players,
+    const Evaluation* done, Model* gradients,
+) noexcept nogil:
+    cdef int active[TABLE_UNITS]
+    cdef float sums[TABLE_UNITS]
+    cdef float incoming[SEAT_UNITS]
+    cdef const float* seat
+    cdef int order, at, count
     memset(sums, 0, sizeof(sums))
     for order in range(players):
-        add_scaled(gradients.scores[order], table, errors[order], TABLE_UNITS)
-        add_scaled(sums, model.scores[order], errors[order], TABLE_UNITS)
-    where_active(table, sums, TABLE_UNITS)
+        add_scaled(gradients.scores[order], done.table, done.errors[order], TABLE_UNITS)
+        add_scaled(sums, model.scores[order], done.errors[order], TABLE_UNITS)
+    where_active(done.table, sums, TABLE_UNITS)
     add_scaled(gradients.table_bias, sums, 1, TABLE_UNITS)
-    for at in range(count):
-        add_scaled(gradients.table_layer[active[at]], sums, seats[active[at]], TABLE_UNITS)
-    count = list_active(table, TABLE_UNITS, active)
+    for at in range(done.active_count):
+        add_scaled(
+            gradients.table_layer[done.active[at]], sums, done.seats[done.active[at]], TABLE_UNITS
+        )
+    count = list_active(done.table, TABLE_UNITS, active)
     for order in range(players):
-        add_scaled(gradients.merit, seats + order * SEAT_UNITS, errors[order], SEAT_UNITS)
+        seat = done.seats + order * SEAT_UNITS
+        add_scaled(gradients.merit, seat, done.errors[order], SEAT_UNITS)
         memset(incoming, 0, sizeof(incoming))
-        add_scaled(incoming, model.merit, errors[order], SEAT_UNITS)
+        add_scaled(incoming, model.merit, done.errors[order], SEAT_UNITS)
         for at in range(count):
             add_scaled(
                 incoming, &back.table_layer[active[at]][order * SEAT_UNITS], sums[active[at]],
                 SEAT_UNITS,
             )
         seat_backward(
-            back.layer, &by_seat[order], &saved[order], seats + order * SEAT_UNITS, incoming, NULL,
-            &gradients.value,
+            back.layer, &by_seat[order], &done.saved[order], seat, incoming, NULL, &gradients.value
         )
-    return loss
+
+
+cdef inline void centre_errors(
+    Evaluation* siblings, const Tag* tags, int players, float centring
+) noexcept nogil:
+    """An error that all of a decision's moves share does not change which is played. So that share
+    of it is taken off, and the network spends its few weights on telling the moves apart."""
+    cdef float shared[MAX_SEATS]
+    cdef int at, order, count = tags[0].siblings
+    memset(shared, 0, sizeof(shared))
+    for at in range(count):
+        for order in range(players):
+            shared[seat_after(players, tags[at].first, order)] += siblings[at].errors[order]
+    for at in range(count):
+        for order in range(players):
+            siblings[at].errors[order] -= (
+                shared[seat_after(players, tags[at].first, order)] * centring / count
+            )
 
 
 cdef inline double value_gradient(
     const Model* model, const Features* by_seat, int players, const float* targets,
-    const uint32_t* chosen, int count, Model* gradients,
+    const Tag* tags, const uint32_t* chosen, int count, float centring, Model* gradients,
 ) noexcept nogil:
-    """The total loss of the chosen positions, whose gradient it adds."""
+    """The total loss of the chosen positions and their siblings, whose gradient it adds."""
     cdef Transposed back
+    cdef Evaluation siblings[SIBLINGS]
     cdef double loss = 0
-    cdef size_t first, upcoming
-    cdef int index
+    cdef size_t sample, row, upcoming
+    cdef int index, at
     transpose(model.value.layer[0], POOLED_UNITS, SEAT_UNITS, back.layer)
     transpose(model.table_layer[0], MAX_SEATS * SEAT_UNITS, TABLE_UNITS, back.table_layer[0])
     for index in range(count):
-        first = <size_t>chosen[index] * players
-        upcoming = <size_t>chosen[min(index + 1, count - 1)] * players
-        prefetch(by_seat + upcoming, players * sizeof(Features))
-        loss += add_gradient(model, &back, by_seat + first, players, targets + first, gradients)
+        sample, upcoming = chosen[index], chosen[min(index + 1, count - 1)]
+        prefetch(by_seat + upcoming * players, players * sizeof(Features))
+        for at in range(tags[sample].siblings):
+            row = (sample + at) * players
+            loss += value_forward(model, by_seat + row, players, targets + row, &siblings[at])
+        centre_errors(siblings, tags + sample, players, centring)
+        for at in range(tags[sample].siblings):
+            row = (sample + at) * players
+            value_backward(model, &back, by_seat + row, players, &siblings[at], gradients)
     return loss
 
 
@@ -289,7 +321,7 @@ cdef inline double value_gradient(
 cdef enum:
     CANDIDATES = 8
 
-# One decision: some of its moves, and how the value head shared its liking among them.
+# One decision: some of its moves, and how the search shared its liking among them.
 cdef struct Decision:
     Features features
     int count

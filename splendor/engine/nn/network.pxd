@@ -27,6 +27,7 @@ cdef struct Network:
     int16_t context_layer[SEAT_UNITS * CONTEXT_UNITS]
     int16_t item_head[PART_UNITS * CHANNELS]
     int16_t group_head[PART_UNITS * CHANNELS]
+    int16_t price_scale  # out of FULL_SCALE: what a token counts as, so that dear cards look usual
 
 cdef extern from *:
     """static void *network_table;"""
@@ -88,7 +89,7 @@ cdef inline void network_values(
     cdef int32_t in_order[MAX_SEATS]
     cdef int first = next_to_act(rules, state)
     cdef int order
-    extract_features(rules, state, view, by_seat, NOTHING)
+    extract_features(rules, state, view, net.price_scale, by_seat, NOTHING)
     forward(net, by_seat, rules.players, in_order)
     for order in range(rules.players):
         values.seats[seat_after(rules.players, first, order)] = in_order[order]

@@ -85,7 +85,9 @@ cdef inline void policy_logits(
     cdef uint64_t key = 0
     cdef int32_t logit, effect = 0
     cdef int index, block, group
-    extract_features(rules, state, Perspective(viewer, 0, 0), by_seat, to_move(state))
+    extract_features(
+        rules, state, Perspective(viewer, 0, 0), net.price_scale, by_seat, to_move(state)
+    )
     score_parts(net, features, &scores)
     prepare_effects(rules, state, &base)
     for index in range(count):

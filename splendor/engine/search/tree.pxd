@@ -3,7 +3,8 @@
 #
 # A move that draws a card is first evaluated with that card face down, which is the average over
 # all that might come. Below it the search turns up a few, and takes off each line the luck that
-# the network sees in its card. So no move looks good for a lucky draw.
+# the network sees in its card. So no move looks good for a lucky draw. The more cards it has seen,
+# the more it trusts their mean instead, or no amount of time would mend that first evaluation.
 #
 # Floats are only added, multiplied, divided and rooted, which every CPU rounds alike.
 from libc.math cimport sqrtf
@@ -166,13 +167,15 @@ cdef inline void back_up_edge(const Tree* tree, Edge* edge) noexcept nogil:
     cdef int index = edge.nodes
     cdef const Node* node
     cdef Means sums = means_of(0)
+    cdef float prior = tree.bot.search.afterstate_weight
+    cdef float trust = prior / (prior + edge.outcomes)
     edge.visits += 1
     if not index:
         return
     while index:
         node = &tree.nodes[index]
         weights += node.visits
-        sums = means_add(sums, scaled(means_sub(node.value, node.luck), node.visits))
+        sums = means_add(sums, scaled(means_sub(node.value, scaled(node.luck, trust)), node.visits))
         index = node.older
     edge.value = means_div(sums, means_of(weights))
 
@@ -210,17 +213,16 @@ cdef inline void expand(Tree* tree, Edge* edge, State* world, bint drew) noexcep
     back_up_node(tree, node)
 
 
-cdef inline void simulate(Tree* tree, const State* unseen, uint64_t key) noexcept nogil:
-    """Follow the most promising line, add to the tree at its end, and revise the line's values."""
+# noinline
+cdef inline void simulate(Tree* tree, const State* unseen, uint64_t key, Edge* edge) noexcept nogil:
+    """From an edge of the root, follow the most promising line, extend it and revise its values."""
     cdef Node* nodes[MAX_DEPTH]
     cdef Edge* edges[MAX_DEPTH]
     cdef Node* node = tree.nodes
-    cdef Edge* edge
     cdef State world
     cdef bint drew
     cdef int outcome, depth = 0
     while True:
-        edge = select_edge(tree, node)
         if not edge:
             try_next_move(tree, node, &world)
             back_up_node(tree, node)
@@ -243,6 +245,7 @@ cdef inline void simulate(Tree* tree, const State* unseen, uint64_t key) noexcep
         if not node:
             expand(tree, edge, &world, drew)
             break
+        edge = select_edge(tree, node)
     while depth:
         depth -= 1
         back_up_edge(tree, edges[depth])
@@ -315,4 +318,4 @@ cdef inline void search(
     while tree.spent < budget and not flag_is_set(tree.bot.cancelled):
         if tree.nodes[0].visits % 16 == 0 and is_settled(tree, budget):
             break
-        simulate(tree, unseen, key)
+        simulate(tree, unseen, key, select_edge(tree, tree.nodes))

@@ -1,5 +1,6 @@
 """Reading the engine's positions and refusals, in users' ids and words."""
 
+import functools
 import itertools
 from collections.abc import Iterable, Mapping, Sequence
 from types import ModuleType
@@ -9,7 +10,7 @@ from splendor import _core as core
 from splendor.decks.components import AnyCard, AnyNoble, HiddenCard
 from splendor.decks.gems import COLOURS, KINDS, Gems, pack, spell, unpack
 from splendor.engine.records import ENDINGS, Layout
-from splendor.games.base import bindings, deals, packing
+from splendor.games.base import bindings, deals, packing, training
 from splendor.games.base.bindings import TIERS, Ban, MoveKind, Phase, Refusal
 from splendor.games.spec import GameAdapter, GameSpec
 from splendor.games.types import Decision, Parse, Player, code_of
@@ -106,6 +107,10 @@ class BaseAdapter(GameAdapter):
         self._card_index = {card.id: index for index, card in enumerate(self.cards)}
         self._moves, self.codes = self._move_table()
         self.ruleset = self._ruleset(self._native, self._packed(), self._moves)
+
+    @functools.cached_property
+    def dearness(self) -> float:
+        return training.dearness(self.rules)
 
     def _components(self) -> tuple[list[Any], list[Any]]:
         """The cards and the nobles, in the engine's order."""

@@ -33,10 +33,12 @@ class Base(GameSpec):
         return BaseAdapter(self, rules, players, parse)
 
     def varied_rules(self, rng: random.Random, players: int, base: Rules | None = None) -> Rules:
-        return training.varied_rules(rng, players, preset(rules_or_official(base).preset))
+        official = preset(rules_or_official(base).preset)
+        return training.varied_rules(rng, players, official, {training.other_prices: 6})
 
     def ample_rounds(self, rules: Rules) -> int:
-        return 30 + 2 * max(at_each_table(rules, "target_points"))
+        rounds = 30 + 2 * max(at_each_table(rules, "target_points"))
+        return round(rounds * max(1, training.dearness(rules)))
 
     def coverage(self, rules: Rules | None, players: int) -> Coverage:
         return training.coverage_of(rules_or_official(rules), players)

@@ -16,7 +16,38 @@ from splendor.rules.rules import Rules, supply
 from splendor.rules.seats import Handicap, Restriction
 
 FIRST_NEW_ID = 200  # beyond every game's own cards
+_OFFICIAL_PRICES = {1: 165 / 40, 2: 205 / 30, 3: 215 / 20}  # the mean in each tier
+_MOST_DEARNESS = 4
 Change = Callable[[random.Random, int, Rules], dict[str, Any]]
+
+
+def dearness(rules: Rules) -> float:
+    """How many times its tier's official price a card costs, on average."""
+    return statistics.fmean(
+        min(sum(card.cost) / _OFFICIAL_PRICES[card.tier], _MOST_DEARNESS) for card in rules.cards
+    )
+
+
+def scaled_prices(base: Rules, players: int, prices: float, tokens: float) -> dict[str, Any]:
+    """Changes that multiply every price by one factor, and the gems and their limit by another."""
+
+    def times(count: int, factor: float) -> int:
+        return int(count * factor + 0.5)
+
+    return {
+        "cards": [
+            card._replace(cost=Gems._make(times(count, prices) for count in card.cost))
+            for card in base.cards
+        ],
+        "gems": times(as_number(base, "gems", players), tokens),
+        "token_limit": times(base.token_limit, tokens),
+    }
+
+
+def other_prices(rng: random.Random, players: int, base: Rules) -> dict[str, Any]:
+    factor = rng.choice((0.5, 0.5, 0.7, 1.25, 1.4, 1.5, 1.7, 2, 2, 2))
+    tokens = factor if rng.random() < 0.7 else rng.uniform(1, factor)
+    return scaled_prices(base, players, factor, tokens)
 
 
 def nudged(gems: Gems, rng: random.Random, chance: float) -> Gems:

@@ -1,17 +1,20 @@
 # A position as the network reads it: for each seat, rows to look up in tables of weights.
 # A card is known by what it costs and gives, and a colour by its part in the position, so no row
 # belongs to one card or one colour. Changing a row's meaning needs a new format of weights.
+#
+# With a dear deck, every count of tokens or bonuses is shrunk by a `scale`, so that the position
+# falls on the rows that the official game has trained.
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 
 from variant cimport EXPANSIONS, MORE_GLOBALS, MORE_GROUP_TABLES, MORE_ITEM_TABLES, MoreFeatures
 
 from splendor.engine.interface.enums cimport MAX_NOBLES, MAX_RESERVES, MAX_SEATS, MAX_WIDTH, NOTHING
-from splendor.engine.interface.types cimport Links, Perspective, seat_after
+from splendor.engine.interface.types cimport FULL_SCALE, Links, Perspective, seat_after
 from splendor.engine.support.machine cimport count_bits, lowest_bit, rarely, without_lowest
 from splendor.engine.support.simd cimport (
     Lanes, add, at_most, clipped, digit, equal, every, every_largest, exceeds, five_sums, from_bits,
-    from_word, is_zero, larger, load, merge, pick, quarter, repeat, smaller, store, sub, times,
-    to_word, unless, where,
+    from_word, is_zero, larger, load, merge, pick, product, quarter, repeat, smaller, store, sub,
+    times, to_word, unless, where,
 )
 from splendor.games.base.engine.ending cimport (
     last_to_move, points_of, standing_now, target_reached, tie_break_of,
@@ -116,6 +119,20 @@ cdef inline int next_to_act(const Ruleset* rules, const State* state) noexcept n
     return seat if seat < rules.players else 0
 
 
+cdef inline Lanes shrunk(Lanes counts, int scale) noexcept nogil:
+    """To the nearest whole number, but never to zero, which means that nothing is lacking."""
+    if scale == FULL_SCALE:
+        return counts
+    cdef Lanes sixteenths = add(product(counts, every(scale)), every(FULL_SCALE // 2))
+    return larger(quarter(quarter(sixteenths)), exceeds(counts, 0))
+
+
+cdef inline int shrunk_count(int count, int scale) noexcept nogil:
+    if scale == FULL_SCALE or count <= 1:
+        return count
+    return max(1, (count * scale + FULL_SCALE // 2) // FULL_SCALE)
+
+
 cdef inline Lanes turns_to_afford(Lanes short, Lanes bottleneck, Lanes scarce) noexcept nogil:
     """Three tokens a turn, one of each colour, and a turn's wait for what the bank lacks."""
     cdef Lanes turns = add(add(exceeds(short, 0), exceeds(short, 3)), exceeds(short, 6))
@@ -123,7 +140,8 @@ cdef inline Lanes turns_to_afford(Lanes short, Lanes bottleneck, Lanes scarce) n
 
 
 cdef inline void price_cards(
-    const State* state, int seat, int order, int block, Features* features, SeatSummary* summary
+    const State* state, int seat, int order, int block, int scale, Features* features,
+    SeatSummary* summary,
 ) noexcept nogil:
     cdef const Block* market = &state.table.market.blocks[block]
     cdef const Block* hand = &state.hands[seat].blocks[block]
@@ -142,7 +160,7 @@ cdef inline void price_cards(
     cdef Lanes demands[COLOURS]
     cdef Lanes all_due = every(0), widest = every(0), short = every(0)
     cdef Lanes bottleneck = every(0), scarce = every(0)
-    cdef Lanes rest, demand, offer, turns
+    cdef Lanes rest, demand, offer, turns, tokens_short, slowest
     cdef int colour
     if EXPANSIONS:
         raced &= ~state.table.locked[seat]
@@ -157,12 +175,17 @@ cdef inline void price_cards(
     short, scarce = sub(short, gold), sub(scarce, gold)
     if EXPANSIONS:
         short = add(short, pick(summary.hindrance, traits_in(market, hand)))
+    tokens_short, slowest = short, shrunk(sub(bottleneck, gold), scale)
+    short, scarce = shrunk(short, scale), shrunk(scarce, scale)
+    all_due, widest = shrunk(all_due, scale), shrunk(widest, scale)
+    bottleneck = shrunk(bottleneck, scale)
     offer = add(add(digit(short, 5, 40), digit(all_due, 7, 5)), digit(points, 4, 1))
     store(&features.offer[start], offer)
     store(&features.colour[start], colours)
     demand = sub(add(add(digit(points, 5, 3), times(held, 4)), every(4)), all_due)
     for colour in range(COLOURS):
-        rest = sub(short, lacking[colour])
+        due[colour] = shrunk(due[colour], scale)
+        rest = shrunk(sub(tokens_short, lacking[colour]), scale)
         rest = add(smaller(rest, every(3)), add(exceeds(rest, 4), exceeds(rest, 6)))
         rest = add(digit(sub(due[colour], every(1)), 6, 36), add(digit(points, 5, 6), rest))
         store(&features.card_need[colour][start], merge(rest, is_zero(due[colour])))
@@ -173,7 +196,7 @@ cdef inline void price_cards(
         &features.item[SHORTFALL][start],
         add(add(digit(short, 7, 28), digit(bottleneck, 6, 4)), digit(scarce, 3, 1)),
     )
-    turns = turns_to_afford(short, sub(bottleneck, gold), scarce)
+    turns = turns_to_afford(short, slowest, scarce)
     summary.turns[block], summary.points[block], summary.colour[block] = turns, points, colours
     summary.arrival[block] = merge(add(times(turns, 4), every(order)), from_bits(~raced >> start))
     summary.demand = add(summary.demand, five_sums(demands))
@@ -216,12 +239,12 @@ cdef inline Lanes describe_nobles(
 
 
 cdef inline void rate_cards(
-    const Ruleset* rules, const Seat* seat, int order, int block, const SeatSummary* summary,
-    Lanes rival, Lanes nearest_noble, Features* features,
+    const Ruleset* rules, const Seat* seat, int order, int block, int scale,
+    const SeatSummary* summary, Lanes rival, Lanes nearest_noble, Features* features,
 ) noexcept nogil:
     """`rival` is the first arrival of any other seat at each card."""
     cdef Lanes turns = summary.turns[block], points = summary.points[block]
-    cdef Lanes bonuses = from_word(seat.bonuses)
+    cdef Lanes bonuses = shrunk(from_word(seat.bonuses), scale)
     cdef Lanes pull = larger(nearest_noble, summary.goal_pull) if EXPANSIONS else nearest_noble
     cdef Lanes use = add(digit(pull, 6, 30), digit(summary.demand, 5, 5))
     cdef Lanes visit = where(every(rules.best_noble_points), equal(nearest_noble, every(6)))
@@ -246,12 +269,15 @@ cdef inline void rate_cards(
 
 
 cdef inline void describe_colours(
-    const Ruleset* rules, const Table* table, int seat, Lanes rival_means, Features* features
+    const Ruleset* rules, const Table* table, int seat, int scale, Lanes rival_means,
+    Features* features,
 ) noexcept nogil:
-    cdef Lanes tokens = from_word(table.seats[seat].tokens), bank = from_word(table.bank)
-    cdef Lanes owned = digit(from_word(table.seats[seat].bonuses), 7, 32)
+    cdef Lanes tokens = shrunk(from_word(table.seats[seat].tokens), scale)
+    cdef Lanes bank = shrunk(from_word(table.bank), scale)
+    cdef Lanes owned = digit(shrunk(from_word(table.seats[seat].bonuses), scale), 7, 32)
     cdef Lanes pair = where(every(1), from_bits(pairs_in_bank(rules, table)))
-    cdef Lanes gold = gold_of(&table.seats[seat])
+    cdef Lanes gold = shrunk(gold_of(&table.seats[seat]), scale)
+    rival_means = shrunk(rival_means, scale)
     store(features.holding, add(add(owned, digit(tokens, 7, 4)), digit(gold, 3, 1)))
     store(features.supply, add(add(digit(bank, 7, 20), times(pair, 10)), digit(rival_means, 9, 1)))
 
@@ -265,23 +291,24 @@ cdef inline int race_standing(const Ruleset* rules, const Table* table, int inde
 
 
 cdef inline void describe_seat(
-    const Ruleset* rules, const Table* table, int index, int order, int standing,
+    const Ruleset* rules, const Table* table, int index, int order, int scale, int standing,
     int rival_standing, uint32_t unknown, uint32_t new_card, Features* features,
 ) noexcept nogil:
     cdef const Seat* seat = &table.seats[index]
     cdef int need = points_short(rules, seat)
     cdef int lead = clipped(points_of(standing) - points_of(rival_standing), -12, 12)
     cdef int tie = clipped(tie_break_of(standing) - tie_break_of(rival_standing), -1, 1)
-    cdef int room = clipped(rules.options.token_limit - tokens_held(seat), -3, 12)
+    cdef int room = shrunk_count(rules.options.token_limit - tokens_held(seat), scale)
     cdef int places = count_bits(rules.hand_lanes & ~seat.held) * rules.seats[index].may_reserve
     cdef int last = last_to_move(rules, index)
     cdef int behind = last - index if rules.options.finish_round else MAX_SEATS
     cdef int urgency = clipped((rules.options.target_points - table.top_points + 2) // 3, 0, 5)
-    cdef int spare_gold = count_of(seat.bonuses, GOLD) if EXPANSIONS else 0
+    cdef int gold = count_of(seat.tokens + seat.bonuses if EXPANSIONS else seat.tokens, GOLD)
     cdef int cards = total(seat.bonuses & 0xffffffffffULL) if EXPANSIONS else seat.cards
+    cards, gold = shrunk_count(cards, scale), shrunk_count(gold, scale)
     add_global(features, NEED + clipped(need, -4, 31) * 4 + order)
     add_global(features, LEAD + (lead * 3 + tie) * 2 + target_reached(rules, table))
-    add_global(features, TOKENS + room * 6 + min(count_of(seat.tokens, GOLD) + spare_gold, 5))
+    add_global(features, TOKENS + clipped(room, -3, 12) * 6 + min(gold, 5))
     places = min(places, 3) * 6 + count_bits(colours_in_bank(table))
     add_global(features, HAND_ROOM + places * 3 + min(count_of(table.bank, GOLD), 2))
     add_global(features, TURN + (behind * 4 + order) * 6 + urgency)
@@ -303,8 +330,8 @@ cdef inline void describe_seat(
 
 
 cdef inline void describe_in_blocks(
-    const Ruleset* rules, const State* state, Perspective view, Features* by_seat, int only,
-    int blocks, uint32_t new_card, SeatSummary* summaries,
+    const Ruleset* rules, const State* state, Perspective view, int scale, Features* by_seat,
+    int only, int blocks, uint32_t new_card, SeatSummary* summaries,
 ) noexcept nogil:
     """`new_card` has the market lanes whose next card is not yet seen."""
     cdef const Table* table = &state.table
@@ -330,7 +357,7 @@ cdef inline void describe_in_blocks(
             noble_distance(table, seat), from_bits(~nobles_open_to(table, &table.seats[seat]))
         )
         for block in range(blocks):
-            price_cards(state, seat, order, block, features, &summaries[order])
+            price_cards(state, seat, order, block, scale, features, &summaries[order])
     for order in range(rules.players):
         seat, features = seat_after(rules.players, first, order), &by_seat[order]
         if only != NOTHING and seat != only:
@@ -347,19 +374,20 @@ cdef inline void describe_in_blocks(
         nearest = describe_nobles(rules, table, seat, &summaries[order], distance, features)
         for block in range(blocks):
             rate_cards(
-                rules, &table.seats[seat], order, block, &summaries[order], arrivals[block],
+                rules, &table.seats[seat], order, block, scale, &summaries[order], arrivals[block],
                 nearest, features,
             )
-        describe_colours(rules, table, seat, means, features)
+        describe_colours(rules, table, seat, scale, means, features)
         describe_seat(
-            rules, table, seat, order, summaries[order].standing, standing, unknown[order],
+            rules, table, seat, order, scale, summaries[order].standing, standing, unknown[order],
             new_card, features,
         )
 
 
 # noinline
 cdef inline void extract_features(
-    const Ruleset* rules, const State* state, Perspective view, Features* by_seat, int only
+    const Ruleset* rules, const State* state, Perspective view, int scale, Features* by_seat,
+    int only,
 ) noexcept nogil:
     """Features for each seat, in turn order from the next to act.
 
@@ -367,10 +395,12 @@ cdef inline void extract_features(
     """
     cdef uint32_t new_card = view.revealed & state.table.shown
     cdef SeatSummary summaries[MAX_SEATS]
-    if rules.blocks == 1:
-        describe_in_blocks(rules, state, view, by_seat, only, 1, new_card, summaries)
+    if rules.blocks == 1 and scale == FULL_SCALE:
+        describe_in_blocks(rules, state, view, FULL_SCALE, by_seat, only, 1, new_card, summaries)
     else:
-        describe_in_blocks(rules, state, view, by_seat, only, MAX_BLOCKS, new_card, summaries)
+        describe_in_blocks(
+            rules, state, view, scale, by_seat, only, MAX_BLOCKS, new_card, summaries
+        )
 
 
 cdef inline Links group_links(const Features* features, int number) noexcept nogil:

@@ -35,7 +35,8 @@ from splendor.games.base.engine.lockstep cimport choose_lockstep, play_lockstep
 from splendor.games.base.engine.simple cimport greedy_move, random_move
 from splendor.games.base.engine.heuristic cimport HeuristicParams, heuristic_move, is_stuck
 from splendor.games.base.engine.tactics cimport (
-    advance, drop_blunders, plan_facts, progress, rank_moves, sure_win,
+    advance, drop_blunders, is_last_round, is_late, plan_facts, progress, rank_moves, standing_of,
+    sure_win,
 )
 
 # The network's inputs. Features have `items`, `item`, `globals` and `global_count`.

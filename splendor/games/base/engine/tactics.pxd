@@ -11,7 +11,7 @@ from splendor.engine.support.machine cimport (
 from splendor.engine.support.rng cimport Rng
 from splendor.engine.support.simd cimport Lanes, equal, to_bits
 from splendor.games.base.engine.ending cimport (
-    last_to_move, standing_now, target_reached, target_standing, winners,
+    final_standing, last_to_move, standing_now, target_reached, target_standing, winners,
 )
 from splendor.games.base.engine.enums cimport (
     BUY, CHOOSING_NOBLE, OVER, PASS, RESERVE, RETURN, RETURNING, TAKE, TIERS,
@@ -172,6 +172,20 @@ cdef enum:  # a playout's payoff is the lead in these
     POINT = 16
     CARD = 10
     TOKEN = 2
+
+
+cdef inline int standing_of(const Ruleset* rules, const State* state, int seat) noexcept nogil:
+    """Higher finishes in a better place."""
+    return final_standing(rules, &state.table, seat)
+
+
+cdef inline bint is_late(const Ruleset* rules, const State* state) noexcept nogil:
+    """Whether some seat is over halfway to winning."""
+    return 2 * state.table.top_points > rules.options.target_points
+
+
+cdef inline bint is_last_round(const Ruleset* rules, const State* state) noexcept nogil:
+    return target_reached(rules, &state.table)
 
 
 cdef inline int progress(const State* state, int index) noexcept nogil:

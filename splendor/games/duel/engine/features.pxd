@@ -391,11 +391,12 @@ cdef inline void describe_unseen(
 
 # noinline
 cdef inline void extract_features(
-    const Ruleset* rules, const State* state, Perspective view, Features* by_seat, int only
+    const Ruleset* rules, const State* state, Perspective view, int scale, Features* by_seat,
+    int only,
 ) noexcept nogil:
     """Features for each seat, from the next to act.
 
-    Unless `only` is NOTHING, those of that seat alone are complete.
+    Unless `only` is NOTHING, those of that seat alone are complete. Duel has no `scale`.
     """
     cdef const Table* table = &state.table
     cdef int first = next_to_act(rules, state)

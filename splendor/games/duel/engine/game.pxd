@@ -25,7 +25,7 @@ from splendor.games.duel.engine.hidden cimport (
 
 from splendor.games.duel.engine.lockstep cimport choose_lockstep, play_lockstep
 
-from splendor.games.duel.engine.tactics cimport plan_facts
+from splendor.games.duel.engine.tactics cimport is_last_round, is_late, plan_facts, standing_of
 from splendor.games.duel.engine.simple cimport greedy_move, random_move
 from splendor.games.duel.engine.heuristic cimport (
     HeuristicParams, heuristic_move, is_stuck, list_candidates, rank_moves,

@@ -4,10 +4,10 @@ from libc.stdint cimport uint32_t
 
 from splendor.engine.interface.types cimport NO_MOVE, Move, PlanFacts
 from splendor.engine.support.machine cimport count_bits, lowest_bit
-from splendor.games.duel.engine.ending cimport best_colour_points
+from splendor.games.duel.engine.ending cimport best_colour_points, standing
 from splendor.games.duel.engine.enums cimport (
-    ACTING, BUY, CLAIM, COUNTERFEITERS, RESERVE, RESERVE_DECK, RETURNING, ROYALS, SPEND_PRIVILEGE,
-    TIERS,
+    ACTING, BUY, BY_COLOUR, BY_CROWNS, BY_POINTS, CLAIM, COUNTERFEITERS, RESERVE, RESERVE_DECK,
+    RETURNING, ROYALS, SPEND_PRIVILEGE, TIERS,
 )
 from splendor.games.duel.engine.heuristic cimport list_candidates
 from splendor.games.duel.engine.hidden cimport blind_lanes, determinize
@@ -31,6 +31,25 @@ cdef enum:  # a playout's payoff is the lead in these
     CARD = 10
     TOKEN = 2
     VICTORY = 120
+
+
+cdef inline int standing_of(const Ruleset* rules, const State* state, int seat) noexcept nogil:
+    return standing(rules, &state.table, seat)
+
+
+cdef inline bint is_late(const Ruleset* rules, const State* state) noexcept nogil:
+    """Whether the mover's rival is over halfway to a victory."""
+    cdef const Seat* rival = &state.table.seats[1 - state.table.seat]
+    return (
+        2 * rival.points > rival.targets[<int>BY_POINTS]
+        or 2 * rival.crowns > rival.targets[<int>BY_CROWNS]
+        or 2 * best_colour_points(rival) > rival.targets[<int>BY_COLOUR]
+    )
+
+
+cdef inline bint is_last_round(const Ruleset* rules, const State* state) noexcept nogil:
+    """A victory ends the game at once."""
+    return False
 
 
 cdef inline int progress(const State* state, int index) noexcept nogil:

@@ -356,8 +356,8 @@ cdef inline void describe_modules(
 
 
 cdef inline void describe_seats(
-    const Ruleset* rules, const State* state, Perspective view, Features* by_seat, int only,
-    int blocks,
+    const Ruleset* rules, const State* state, Perspective view, int scale, Features* by_seat,
+    int only, int blocks,
 ) noexcept nogil:
     cdef const Table* table = &state.table
     cdef bint has_goals = rules.more.editions.cities or rules.more.editions.trading_posts
@@ -384,8 +384,8 @@ cdef inline void describe_seats(
         elif rules.more.editions.marvel:
             aim_at_the_gauntlet(rules, state, seat, summary, blocks)
     describe_in_blocks(
-        rules, state, view, by_seat, only, blocks, view.revealed & table.shown | table.more.gaps,
-        summaries,
+        rules, state, view, scale, by_seat, only, blocks,
+        view.revealed & table.shown | table.more.gaps, summaries,
     )
     for order in range(rules.players):
         seat = seat_after(rules.players, first, order)
@@ -400,16 +400,17 @@ cdef inline void describe_seats(
 
 # noinline
 cdef inline void extract_features(
-    const Ruleset* rules, const State* state, Perspective view, Features* by_seat, int only
+    const Ruleset* rules, const State* state, Perspective view, int scale, Features* by_seat,
+    int only,
 ) noexcept nogil:
     """Features for each seat, in turn order from the next to act.
 
     Unless `only` is NOTHING, those of that seat alone are complete.
     """
     if rules.blocks == 1:
-        describe_seats(rules, state, view, by_seat, only, 1)
+        describe_seats(rules, state, view, scale, by_seat, only, 1)
     else:
-        describe_seats(rules, state, view, by_seat, only, MAX_BLOCKS)
+        describe_seats(rules, state, view, scale, by_seat, only, MAX_BLOCKS)
 
 
 cdef inline Links group_links(const Features* features, int number) noexcept nogil:

@@ -35,7 +35,7 @@ from splendor.games.expansions.engine.lockstep cimport play_lockstep
 
 # Simple policies, and what the searches ask.
 from splendor.games.base.engine.heuristic cimport HeuristicParams
-from splendor.games.base.engine.tactics cimport rank_moves
+from splendor.games.base.engine.tactics cimport is_last_round, is_late, rank_moves, standing_of
 from splendor.games.expansions.engine.policies cimport (
     greedy_move, heuristic_move, is_stuck, random_move,
 )

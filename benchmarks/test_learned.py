@@ -1,0 +1,133 @@
+"""The learned bots beside those of the last release, with more time, and on dear decks."""
+
+import json
+
+import numpy as np
+import pytest
+
+import splendor as sp
+from splendor import _core as core
+from splendor.games.base.training import scaled_prices
+from splendor.play.moves import adapter_for
+from splendor.util.statistics import Estimate
+
+SEED = 101
+EXPERT = "expert:budget=400"
+# The release's constants. With them and its weights, today's engine makes the same seats win.
+CLOSE_MARGINS = {2: 1.2, 3: 1.5, 4: 1.2}
+FORMER = {"afterstate_weight": 1e30, "beaten_chance": 0, "policy_weight": 0.5}
+WINS = """
+import sys
+import splendor as sp
+for line in sys.stdin:
+    bot, players, games, seed = line.split()
+    run = sp.simulate(int(games), players=int(players), bots=bot, seed=int(seed), workers=1)
+    print(run.seats.win.tolist(), flush=True)
+"""
+
+
+def former(kind, adapter, released):
+    weights = released / "splendor/data/base/expert.npz"
+    fields = kind(weights=weights)._native(adapter)
+    search = fields["search"] | FORMER | {"close_margin": CLOSE_MARGINS[adapter.players]}
+    return fields | {"search": search} | ({"budget": 4} if kind is sp.StrongBot else {})
+
+
+def wins(adapter, seats, games):
+    """By game and seat."""
+    lineup = core.Lineup(adapter.spec.engine, seats, core.Flag())
+    results = adapter.spec.result.array(core.play_games(adapter.ruleset, lineup, SEED, 0, games))
+    return results["twelfths"].reshape(games, -1) / core.WHOLE_WIN
+
+
+def alone(adapter, bot, field, games):
+    """Its share of the wins, from each seat of each deal in turn."""
+    seats, deals = range(adapter.players), games // adapter.players
+    tables = [[bot if at == seat else field for at in seats] for seat in seats]
+    shares = np.mean([wins(adapter, tables[seat], deals)[:, seat] for seat in seats], axis=0)
+    low, high = Estimate(shares.mean(), shares.var(ddof=1), deals).share_bounds()
+    return f"{shares.mean():.1%} ({low:.1%} to {high:.1%}) of {games:,} games"
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+@pytest.mark.parametrize(
+    ("kind", "games", "checked"),
+    [(sp.StrongBot, 18_000, 300), (sp.ExpertBot, 480, 4)],
+    ids=["strong", "expert"],
+)
+def test_among_the_releases(
+    report, benchmark, rate_of, serve, released, kind, games, checked, players
+):
+    adapter = adapter_for(sp.Rules(), players)
+    new, old = kind()._native(adapter), former(kind, adapter, released)
+    real = json.loads(serve(WINS, released)(f"{kind()} {players} {checked} {SEED}"))
+    assert wins(adapter, [old], checked).ravel() == pytest.approx(real)
+    rates = [rate_of(lambda bot=bot: len(wins(adapter, [bot], 4 * checked))) for bot in (new, old)]
+    report(
+        f"{kind()} at a table of the release's, {players} players",
+        benchmark.pedantic(alone, (adapter, new, old, games))
+        + f", in about {rates[1] / rates[0]:.1f} of the time",
+    )
+
+
+def test_the_expert_gains_from_time(report, benchmark):
+    adapter = adapter_for(sp.Rules(), 2)
+    slow, quick = (sp.ExpertBot(budget=budget)._native(adapter) for budget in (20_000, 2000))
+    result = benchmark.pedantic(alone, (adapter, slow, quick, 400))
+    report("expert:budget=20000 against budget=2000", result)
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+@pytest.mark.parametrize("factor", [0.5, 0.7, 1, 1.4, 2])
+def test_other_prices(report, benchmark, factor, players):
+    adapter = adapter_for(sp.Rules(**scaled_prices(sp.Rules(), players, factor, factor)), players)
+    strong, heuristic = sp.StrongBot()._native(adapter), sp.HeuristicBot()._native(adapter)
+    report(
+        f"strong among heuristics, prices times {factor}, {players} players",
+        benchmark.pedantic(alone, (adapter, strong, heuristic, 2400)),
+    )
+
+
+def last_turn(bot, players, number):
+    """If the last seat could score on its last turn, whether it did."""
+    game = sp.Game(players, seed=SEED, number=number)
+    finished, last = game.playout(bot, seed=SEED), players - 1
+    for move in finished.history:
+        if (game.round, game.seat) == (finished.round, last):
+            break
+        game.play(move)
+
+    def points_after(move):
+        after = game.copy()
+        after.play(move)
+        return after.playout("greedy", seed=SEED).outcome.points[last]
+
+    before = game.players[last].points
+    could = any(points_after(move) > before for move in game.legal_moves())
+    return [finished.outcome.points[last] > before] * could
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+@pytest.mark.parametrize(("bot", "games"), [("strong", 1000), (EXPERT, 100)])
+def test_the_last_seat_scores(report, benchmark, bot, games, players):
+    scored = benchmark.pedantic(
+        lambda: [did for number in range(games) for did in last_turn(bot, players, number)]
+    )
+    report(
+        f"{bot}, {players} players: a last seat that can score at the end",
+        f"does in {sum(scored)} of {len(scored)} games",
+    )
+
+
+@pytest.mark.parametrize(("players", "games"), [(2, 4000), (3, 4000), (4, 6000)])
+def test_seats_beside_the_experts(report, benchmark, players, games):
+    def shares(bot, games):
+        table = sp.first_player_advantage(
+            players, bot=bot, games=games, seed=SEED, adjust_luck=bot == EXPERT, progress=False
+        ).table
+        cells = ", ".join(f"{100 * share:.1f}" for share in table.win_rate)
+        return f"{cells} ± {50 * (table.high - table.low).max():.1f}"
+
+    report(f"each seat's wins, strong, {players} players", shares("strong", 50_000))
+    found = benchmark.pedantic(shares, (EXPERT, games))
+    report(f"each seat's wins, {EXPERT}, {players} players", found)
