@@ -80,7 +80,7 @@ def test_duels_are_corrected_for_every_pair_at_every_table_size():
 @pytest.mark.slow
 def test_fair_means_two_one_sided_tests_at_five_percent():
     cases = set()
-    for seed in (0, 2):
+    for seed in (0, 3):
         table = sp.fair_handicap(2, games=40, margin=0.165, seed=seed, **QUICK).table
         inside = [
             all(abs(bound - 0.5) <= 0.165 for bound in wilson(table.win_rate[0], 40, alpha))
