@@ -131,3 +131,26 @@ def test_seats_beside_the_experts(report, benchmark, players, games):
     report(f"each seat's wins, strong, {players} players", shares("strong", 50_000))
     found = benchmark.pedantic(shares, (EXPERT, games))
     report(f"each seat's wins, {EXPERT}, {players} players", found)
+
+
+@pytest.mark.speed
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_the_time_of_an_evaluation(report, benchmark, rate_of, one_core, players):
+    """From what a turn of `strong` takes when it evaluates two moves, and when it evaluates none."""
+    adapter = adapter_for(sp.Rules(), players)
+    fields = sp.StrongBot()._native(adapter)
+    fields["search"] |= {"close_margin": 1000}
+
+    def microseconds(most):
+        lineup = core.Lineup(adapter.spec.engine, [fields | {"budget": most}], core.Flag())
+        deals = [core.Position(adapter.ruleset, SEED, game) for game in range(200)]
+        decisions = sum(len(adapter.history(deal.played_on(lineup))) for deal in deals)
+        games_a_second = rate_of(lambda: len(wins(adapter, [fields | {"budget": most}], 200)))
+        return 1e6 / (games_a_second * decisions / 200)
+
+    rounds = benchmark.pedantic(lambda: [(microseconds(1), microseconds(2)) for _ in range(7)])
+    by_policy, with_two = np.median(rounds, axis=0)
+    report(
+        f"microseconds with {players} players",
+        f"{by_policy:.2f} by the policy, {(with_two - by_policy) / 2:.2f} for an evaluation",
+    )

@@ -12,7 +12,7 @@ from splendor.util.statistics import Estimate
 ALL_EXPANSIONS = "cities+trading-posts+orient+strongholds"
 TABLES = [("base", 2), ("base", 3), ("base", 4), (ALL_EXPANSIONS, 2), ("marvel", 3)]
 TABLES += [("duel", 2), ("duel+counterfeiters", 2)]
-GAMES = {"random": 20_000, "greedy": 20_000, "heuristic": 5000, "strong": 50}
+GAMES = {"random": 20_000, "greedy": 20_000, "heuristic": 5000, "strong": 200}
 GAMES |= {"search:budget=100": 1, "expert:budget=400": 1}
 ROUNDS = 31
 # By CPU time, which other work on the machine disturbs less than it does the clock.

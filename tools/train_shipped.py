@@ -4,7 +4,8 @@
     python tools/train_shipped.py ship FOLDER
 
 `train` goes on from the weights of release 0.2.0, which this script made there. It resumes after a
-stop. `ship` rounds the newest network of each count, and writes the file.
+stop. `ship` rounds the newest policy of each count, and writes the file. It keeps the first value
+head, since the expert wins only 46% against it with the one that the dear decks have trained.
 """
 
 import argparse
@@ -83,9 +84,10 @@ def ship(options):
     networks = dict(first_weights().networks)
     for players in filter(STAGES.get, STAGES):
         newest = stage_folder(options, len(STAGES[players]) - 1, players) / "weights.npz"
-        network = sp.StrongBot(weights=newest)._loaded().networks[players]
-        layers = {name: coarser(name, layer) for name, layer in network.layers.items()}
-        networks[players] = dataclasses.replace(network, layers=layers)
+        trained = sp.StrongBot(weights=newest)._loaded().networks[players].layers
+        policy = {name: coarser(name, trained[name]) for name in trained if "policy" in name}
+        layers = networks[players].layers | policy
+        networks[players] = dataclasses.replace(networks[players], layers=layers)
     weight_files.save(weight_files.Weights(networks), ROOT / "splendor/games/base/data/expert.npz")
 
 

@@ -17,6 +17,7 @@ def test_even_without_search_it_beats_the_heuristic(bot, players, least):
     assert table.set_index("bot").low[bot] > least
 
 
+@pytest.mark.filterwarnings("ignore::splendor.UntrainedRulesWarning")
 @pytest.mark.parametrize("factor", [0.5, 1.4, 2])
 def test_strong_beats_the_heuristic_at_other_prices(factor):
     rules = sp.Rules(**scaled_prices(sp.Rules(), 2, factor, factor))
