@@ -136,7 +136,7 @@ def test_seats_beside_the_experts(report, benchmark, players, games):
 @pytest.mark.speed
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_the_time_of_an_evaluation(report, benchmark, rate_of, one_core, players):
-    """From what a turn of `strong` takes when it evaluates two moves, and when it evaluates none."""
+    """From the time that `strong` takes when it evaluates two moves, and when it tries none."""
     adapter = adapter_for(sp.Rules(), players)
     fields = sp.StrongBot()._native(adapter)
     fields["search"] |= {"close_margin": 1000}
@@ -152,5 +152,5 @@ def test_the_time_of_an_evaluation(report, benchmark, rate_of, one_core, players
     by_policy, with_two = np.median(rounds, axis=0)
     report(
         f"microseconds with {players} players",
-        f"{by_policy:.2f} by the policy, {(with_two - by_policy) / 2:.2f} for an evaluation",
+        f"{by_policy:.2f} a policy, {(with_two - by_policy) / 2:.2f} an evaluation",
     )

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from splendor import _core as core
 from splendor.bots.base import Bot
 from splendor.bots.builtin import GreedyBot, HeuristicBot, SearchBot
-from splendor.bots.learned import StrongBot
+from splendor.bots.learned import ExpertBot, StrongBot
 from splendor.bots.seating import lineup
 from splendor.errors import InvalidValueError
 from splendor.play.moves import adapter_for
@@ -129,6 +129,14 @@ def require_network(sides: Sequence[Rules | None], counts: Sequence[int], what: 
             f"{what} needs a network that plays these rules well, but {_why(match)}. "
             + _training_advice(match, counts)
         )
+    # The policy can carry `strong` through rules in which the value head, and so `expert`, is lost.
+    if match is not None:
+        judge = _match(match.rules, match.players, ExpertBot(budget=1), match.rival)
+        if judge.lead < -_CLEAR:
+            raise InvalidValueError(
+                f"{what} needs a network that judges these rules well, but by its evaluations "
+                f"alone {judge}. {_training_advice(match, counts)}"
+            )
     return default_bot(sides, counts)
 
 

@@ -9,6 +9,7 @@ from scipy import stats
 
 import splendor as sp
 from splendor.cli import main
+from splendor.games.base.training import scaled_prices
 from splendor.studies import lab as _lab
 
 pytestmark = pytest.mark.filterwarnings("error::splendor.UntrainedRulesWarning")
@@ -59,6 +60,13 @@ def test_the_bot_that_took_over_is_the_better_one(lopsided):
 
 def test_one_side_that_strong_cannot_play_decides_for_all(lopsided):
     assert sp.compare({"lopsided": lopsided}, games=4, seed=1).bots == ("heuristic",)
+
+
+def test_advice_is_refused_where_only_the_policy_copes():
+    rules = sp.Rules(**scaled_prices(sp.Rules(), 2, 2, 2))
+    assert sp.simulate(1, rules=rules).bots == ("strong", "strong")
+    with pytest.raises(sp.InvalidValueError, match=r"(?s)by its evaluations alone.*splendor train"):
+        sp.analyse(sp.Game(2, seed=1, rules=rules))
 
 
 def test_strong_can_earn_its_place_outside_its_training():
