@@ -70,7 +70,7 @@ cdef inline uint32_t takes_in_bank(const Ruleset* rules, const Table* table) noe
 
 cdef inline uint32_t open_takes(const Ruleset* rules, const Table* table, int mover) noexcept nogil:
     cdef uint32_t takes = takes_in_bank(rules, table) & rules.seat_takes[mover]
-    if rarely(rules.has_windows):
+    if rarely(has_bans(rules)) and rules.has_windows:
         takes &= ~withheld_takes(rules, table, mover)
     return takes
 
@@ -84,30 +84,48 @@ cdef inline int gold_for_reserving(const Ruleset* rules, const Table* table) noe
     return min(rules.options.gold_per_reserve, count_of(table.bank, GOLD))
 
 
+cdef inline bint has_bans(const Ruleset* rules) noexcept nogil:
+    """One test for both kinds, since each further one slows every game."""
+    return rules.has_card_bans | rules.has_windows
+
+
 cdef inline uint32_t banned_lanes(
     const Ruleset* rules, const Table* table, const CardLanes* hand, int ban
 ) noexcept nogil:
     cdef uint32_t lanes = 0
-    cdef Lanes flag, bans
+    cdef Lanes bans, flag = every(1 << ban)
     cdef int block
-    if rarely(rules.has_card_bans):
-        flag = every(1 << ban)
-        for block in range(rules.blocks):
-            bans = merge(load(table.market.blocks[block].bans), load(hand.blocks[block].bans))
-            lanes |= to_bits(equal(where(bans, flag), flag)) << BLOCK * block
+    for block in range(rules.blocks):
+        bans = merge(load(table.market.blocks[block].bans), load(hand.blocks[block].bans))
+        lanes |= to_bits(equal(where(bans, flag), flag)) << BLOCK * block
     return lanes
+
+
+# noinline
+cdef inline uint32_t banned_reserves(
+    const Ruleset* rules, const Table* table, int seat
+) noexcept nogil:
+    cdef uint32_t lanes = banned_lanes(rules, table, &table.market, MAY_NOT_RESERVE + seat)
+    lanes &= table.shown
+    return lanes | withheld_reserves(rules, table, seat) if rules.has_windows else lanes
+
+
+# noinline
+cdef inline uint32_t banned_cards(
+    const Ruleset* rules, const Table* table, const CardLanes* hand, int seat
+) noexcept nogil:
+    cdef uint32_t lanes = banned_lanes(rules, table, hand, MAY_NOT_BUY + seat)
+    return lanes | withheld_cards(rules, table, hand, seat, NO_GAIN) if rules.has_windows else lanes
 
 
 cdef inline uint32_t open_reserves(
     const Ruleset* rules, const Table* table, int mover
 ) noexcept nogil:
     """A face-up card or the top of a deck, while the hand has room. No gold is needed."""
-    cdef uint32_t banned = banned_lanes(rules, table, &table.market, MAY_NOT_RESERVE + mover)
-    if EXPANSIONS:
-        banned |= table.locked[mover]
-    cdef uint32_t lanes = (table.shown & ~banned | table.stocked) & rules.seat_reserves[mover]
-    if rarely(rules.has_windows):
-        lanes &= ~withheld_reserves(rules, table, mover)
+    cdef uint32_t cards = table.shown & ~table.locked[mover] if EXPANSIONS else table.shown
+    cdef uint32_t lanes = (cards | table.stocked) & rules.seat_reserves[mover]
+    if rarely(has_bans(rules)):
+        lanes &= ~banned_reserves(rules, table, mover)
     return only_if(hand_has_room(rules, table, mover), lanes)
 
 
@@ -115,10 +133,10 @@ cdef inline uint32_t cards_in_reach(
     const Ruleset* rules, const Table* table, const CardLanes* hand, int seat
 ) noexcept nogil:
     """The face-up cards and the seat's own reserved ones."""
-    cdef uint32_t banned = banned_lanes(rules, table, hand, MAY_NOT_BUY + seat)
-    if rarely(rules.has_windows):
-        banned |= withheld_cards(rules, table, hand, seat, NO_GAIN)
-    return (table.shown | table.seats[seat].held) & ~banned
+    cdef uint32_t lanes = table.shown | table.seats[seat].held
+    if rarely(has_bans(rules)):
+        lanes &= ~banned_cards(rules, table, hand, seat)
+    return lanes
 
 
 cdef inline uint32_t with_traits(
@@ -147,7 +165,7 @@ cdef inline uint32_t open_buys(
     return affordable(rules, table, hand, buyer) & cards_for_sale(rules, table, hand, seat)
 
 
-cdef inline Actions open_actions(
+cdef inline Actions each_action(
     const Ruleset* rules, const Table* table, const CardLanes* hand, int mover
 ) noexcept nogil:
     cdef Actions actions
@@ -155,6 +173,22 @@ cdef inline Actions open_actions(
     actions.reserves = open_reserves(rules, table, mover)
     actions.buys = open_buys(rules, table, hand, mover)
     return actions
+
+
+# noinline
+cdef inline Actions actions_under_bans(
+    const Ruleset* rules, const Table* table, const CardLanes* hand, int mover
+) noexcept nogil:
+    return each_action(rules, table, hand, mover)
+
+
+cdef inline Actions open_actions(
+    const Ruleset* rules, const Table* table, const CardLanes* hand, int mover
+) noexcept nogil:
+    """After this one test the compiler drops all the others from the usual path."""
+    if rarely(has_bans(rules)):
+        return actions_under_bans(rules, table, hand, mover)
+    return each_action(rules, table, hand, mover)
 
 
 cdef inline bint must_pass(Actions actions) noexcept nogil:
