@@ -93,6 +93,11 @@ def test_perft(players, counts):
     assert referee_perft(make_referee, [], 3) == counts[2]
 
 
+def test_the_bench_signature():
+    assert bench_signature() == BENCH_SIGNATURE
+
+
+@pytest.mark.slow
 def test_every_kernel_gives_the_bench_signature(each_kernel):
     assert sp.kernel() == each_kernel
     assert bench_signature() == BENCH_SIGNATURE

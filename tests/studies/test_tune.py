@@ -118,7 +118,7 @@ def test_games_that_never_end_do_not_pass_as_fair():
     assert (stalled.found, stalled.verdict[:25]) == ({}, "Warning: no game finished")
 
 
-@pytest.mark.rates
+@pytest.mark.slow
 def test_rules_on_the_edge_of_a_goal_are_hardly_ever_confirmed():
     """A tiny target makes each look cheap."""
     rules, bot = sp.Rules(target_points=1), sp.GreedyBot()
