@@ -37,7 +37,7 @@ def wins(adapter, seats, games):
     """By game and seat."""
     lineup = core.Lineup(adapter.spec.engine, seats, core.Flag())
     results = adapter.spec.result.array(core.play_games(adapter.ruleset, lineup, SEED, 0, games))
-    return results["twelfths"].reshape(games, -1) / core.WHOLE_WIN
+    return results["win_parts"].reshape(games, -1) / core.whole_win(adapter.players)
 
 
 def alone(adapter, bot, field, games):

@@ -39,7 +39,7 @@ cdef class Flag:
 
 @cython.final
 cdef class Lineup:
-    cdef Bot bots[MAX_SEATS]
+    cdef Bot bots[MAX_PLAYERS]
     cdef Engine engine
     cdef bint has_external
     cdef list kept_alive

@@ -10,11 +10,11 @@ MAX_RESERVES: int
 MAX_NOBLES: int
 MAX_POSTS: int
 MAX_FACTS: int
-MAX_SEATS: int
+MAX_PLAYERS: int
 MAX_CARDS: int
 MAX_NOBLE_TILES: int
 NOTHING: int
-WHOLE_WIN: int
+MAX_STARTING_CARDS: int
 CERTAIN: int
 RIVAL_MODELS: int
 MAX_EXPERT_BUDGET: int
@@ -230,3 +230,5 @@ class Episodes:
         final: Any,
         ask: Any,
     ) -> int | None: ...
+
+def whole_win(players: int) -> int: ...

@@ -17,6 +17,7 @@ from splendor.engine.interface.types cimport (
 )
 from splendor.engine.support.rng cimport SAMPLE_STREAM, branch, game_key
 
+cimport splendor.engine.interface.types as types
 cimport splendor.engine.support.machine as machine
 cimport splendor.engine.support.rows as row_types
 cdef enum:
@@ -96,7 +97,7 @@ cdef class Ruleset:
         self, Engine engine not None, int players, bytes rules not None, bytes initial not None,
         tuple moves not None,
     ):
-        require(2 <= players <= MAX_SEATS, "too many players or too few")
+        require(2 <= players <= <int>engine.table.sizes.seats, "too many players or too few")
         require(
             <size_t>len(rules) == engine.table.sizes.rules
             and <size_t>len(initial) == engine.table.sizes.state,
@@ -104,6 +105,10 @@ cdef class Ruleset:
         )
         self.engine, self.players, self.moves = engine, players, moves
         self.rules, self.initial = Buffer(rules), Buffer(initial)
+
+
+def whole_win(int players):
+    return types.whole_win(players)
 
 
 # Bots, in the engine's terms.
@@ -122,9 +127,9 @@ cdef class Lineup:
 
     def __cinit__(self, Engine engine not None, list bots not None, Flag cancelled not None):
         cdef int seat
-        require(0 < len(bots) <= MAX_SEATS, "too many bots or none")
+        require(0 < len(bots) <= MAX_PLAYERS, "too many bots or none")
         self.engine, self.kept_alive = engine, [cancelled]
-        for seat in range(MAX_SEATS):
+        for seat in range(MAX_PLAYERS):
             self.fill(&self.bots[seat], bots[seat % len(bots)], cancelled)
 
     cdef void fill(self, Bot* bot, dict fields, Flag cancelled) except *:
@@ -252,8 +257,8 @@ cdef class Position:
         return self.engine.table.is_over(self.state.data)
 
     def shares(self):
-        """Each seat's twelfths of the win, as the game stands."""
-        cdef uint8_t shares[MAX_SEATS]
+        """Each seat's parts of the win, as the game stands."""
+        cdef uint8_t shares[MAX_PLAYERS]
         self.engine.table.shares(self.rules, self.state.data, shares)
         return [shares[seat] for seat in range(self.ruleset.players)]
 

@@ -25,7 +25,7 @@ _GAMES = {
 # In this order and with a zero after them, so that a new layout of results changes nothing.
 _FIELDS = (
     *("takes", "pair_takes", "reserves", "blind_reserves", "tier_1", "tier_2", "tier_3", "points"),
-    *("twelfths", "ahead", "cards", "nobles", "rounds", "margin", "ending", "winners", "comeback"),
+    *("win_parts", "ahead", "cards", "nobles", "rounds", "margin", "ending", "winners", "comeback"),
 )
 
 

@@ -1,5 +1,6 @@
 """Ways to set up positions and rules, for several test files."""
 
+import dataclasses
 import os
 import random
 import subprocess
@@ -110,6 +111,23 @@ def random_rules(seed):
         cards=cards,
         noble_tiles=nobles,
         gold_per_reserve=rng.randint(0, 2),
+    )
+
+
+def with_a_random_table(rules, seed):
+    """With widths by tier, a fixed end, starting cards, and rules for the later seats."""
+    rng = random.Random(f"table {seed}")
+    free = [one.id for one in rules.cards if not one.points]
+    ids = rng.sample(free, min(len(free), 6))
+    handicaps = [
+        dataclasses.replace(one, cards=ids[at::4]) for at, one in enumerate(rules.handicaps)
+    ]
+    handicaps[4:] = sp.Handicap(points=1), sp.Handicap(wins_ties=True)
+    return rules.replace(
+        market_widths=[rng.randint(1, 4) for _ in range(3)],
+        end_after_rounds=rng.choice((None, 3, 12)),
+        handicaps=handicaps,
+        restrictions=[*rules.restrictions[:4], *rules.restrictions[1:3]],
     )
 
 

@@ -10,13 +10,23 @@ COLOURS = ("white", "blue", "green", "red", "black")
 KINDS = (*COLOURS, "gold")
 
 
+def at_table(rule, players, more_for_each_beyond_four=0):
+    if isinstance(rule, int):
+        return rule
+    if players - 2 < len(rule):
+        return rule[players - 2]
+    return min(40, rule[-1] + more_for_each_beyond_four * (players - 4))
+
+
 class Seat:
-    def __init__(self, handicap, restriction):
+    def __init__(self, rules, number):
+        handicap, restriction = rules.handicaps[number], rules.restrictions[number]
+        by_id = {card.id: card for card in (*rules.cards, *rules.orient_cards)}
         self.tokens = Counter(dict(zip(KINDS, handicap.tokens, strict=True)))
-        self.points = handicap.points
+        self.cards, self.hand, self.nobles = [by_id[card] for card in handicap.cards], [], []
+        self.points = handicap.points + sum(card.points for card in self.cards)
         self.wins_ties = handicap.wins_ties
         self.restriction = restriction
-        self.cards, self.hand, self.nobles = [], [], []
 
     def bonus(self, colour):
         return sum(card.bonus == colour for card in self.cards)
@@ -47,11 +57,13 @@ class Referee:
         self.rules = rules
         by_id = {card.id: card for card in rules.cards}
         self.decks = [[by_id[card] for card in deck] for deck in decks]
-        self.market = [[self.draw(tier) for _ in range(rules.market_width)] for tier in range(3)]
+        widths = rules.market_widths or [rules.market_width] * 3
+        self.market = [[self.draw(tier) for _ in range(widths[tier])] for tier in range(3)]
         self.nobles = [next(tile for tile in rules.noble_tiles if tile.id == n) for n in nobles]
-        gems = rules.gems if isinstance(rules.gems, int) else rules.gems[players - 2]
-        self.bank = Counter(dict.fromkeys(COLOURS, gems), gold=rules.gold)
-        self.seats = [Seat(rules.handicaps[n], rules.restrictions[n]) for n in range(players)]
+        gems, gold = at_table(rules.gems, players, 1), at_table(rules.gold, players)
+        self.target = at_table(rules.target_points, players)
+        self.bank = Counter(dict.fromkeys(COLOURS, gems), gold=gold)
+        self.seats = [Seat(rules, number) for number in range(players)]
         for seat in self.seats:
             self.bank.subtract(seat.tokens)
         self.turn, self.round, self.phase = 0, 1, "action"
@@ -172,7 +184,9 @@ class Referee:
     def end_turn(self):
         round_is_over = self.turn == len(self.seats) - 1
         reached = any(map(self.qualifies, self.seats))
-        if reached and (round_is_over or not self.rules.finish_round):
+        if (reached and (round_is_over or not self.rules.finish_round)) or (
+            round_is_over and self.round == self.rules.end_after_rounds
+        ):
             self.ending = "target"
         elif round_is_over and not self.anyone_acted:
             self.ending = "stalemate"
@@ -185,7 +199,7 @@ class Referee:
         self.phase = "over" if self.ending else "action"
 
     def qualifies(self, seat):
-        return seat.points >= self.rules.target_points
+        return seat.points >= self.target
 
     def rank(self, number):
         seat = self.seats[number]

@@ -20,7 +20,7 @@ SMALL_WEIGHTS = ("point", "crown", "bonus", "ability", "due", "lacking", "blocke
 
 def share(weights, rival, seed, deals):
     """Of the wins, over both seatings of each deal."""
-    ruleset, twelfths = adapter_for(sp.preset("duel"), 2).ruleset, 0
+    ruleset, win_parts = adapter_for(sp.preset("duel"), 2).ruleset, 0
     bots = [
         {"kind": core.BotKind.HEURISTIC, "params": core.Buffer(bindings.pack_params(one))}
         for one in (weights, rival)
@@ -28,8 +28,8 @@ def share(weights, rival, seed, deals):
     for seat in (0, 1):
         lineup = core.Lineup(Duel().engine, bots[::-1] if seat else bots, core.Flag())
         results = Duel().result.array(core.play_games(ruleset, lineup, seed, 0, deals))
-        twelfths += int(results["twelfths"][seat::2].sum())
-    return twelfths / (2 * deals * core.WHOLE_WIN)
+        win_parts += int(results["win_parts"][seat::2].sum())
+    return win_parts / (2 * deals * core.whole_win(2))
 
 
 def tune(passes, deals):

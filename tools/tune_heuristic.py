@@ -65,7 +65,9 @@ def match(bot, field, players, seed, games):
             ruleset, core.Lineup(spec.engine, seats, core.Flag()), seed, seat * count, count
         )
         rows = spec.result.array(raw)[seat::players]
-        share += np.mean(rows["twelfths"] * (rows["ending"] == core.Ending.TARGET)) / core.WHOLE_WIN
+        share += np.mean(
+            rows["win_parts"] * (rows["ending"] == core.Ending.TARGET)
+        ) / core.whole_win(players)
         rounds += rows["rounds"].mean()
     return share / players, rounds / players
 

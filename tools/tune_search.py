@@ -29,7 +29,7 @@ def lead(fields, first, second, seed, step):
     for seat in range(2):
         lineup = core.Lineup(adapter.spec.engine, bots[seat:] + bots[:seat], core.Flag())
         results = core.play_games(adapter.ruleset, lineup, seed, step * DEALS, DEALS)
-        wins += adapter.spec.result.array(results)["twelfths"][seat::2].sum() / core.WHOLE_WIN
+        wins += adapter.spec.result.array(results)["win_parts"][seat::2].sum() / core.whole_win(2)
     return 2 * wins - 2 * DEALS
 
 

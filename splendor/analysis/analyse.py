@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from splendor import _core as core
-from splendor._core import WHOLE_WIN
+from splendor._core import whole_win
 from splendor._pickles import public
 from splendor._version import __version__
 from splendor.analysis.judge import Judge, Stage, calibrated, default_expert, halving
@@ -61,7 +61,7 @@ def reasons(table: pd.DataFrame) -> list[str]:
 
 @dataclass(frozen=True)
 class _PlayOut:
-    """The viewer's twelfths of a win after some moves, each in the same sampled worlds."""
+    """The viewer's parts of a win after some moves, each in the same sampled worlds."""
 
     view: View
     moves: list[Move]
@@ -82,9 +82,9 @@ class _PlayOut:
 
     def _shares(self, move: Move, worlds: range, cancelled: core.Flag) -> Any:
         if move in self.proofs:
-            return [WHOLE_WIN * self.proofs[move]] * len(worlds)
+            return [whole_win(self.view._adapter.players) * self.proofs[move]] * len(worlds)
         played = self._contests[move].play(self.seed, worlds, cancelled)
-        return played.results["twelfths"][:, self.view.seat]
+        return played.results["win_parts"][:, self.view.seat]
 
     def __call__(self, worlds: range, cancelled: core.Flag) -> Tally:
         shares = [self._shares(move, worlds, cancelled) for move in self.moves]
@@ -143,7 +143,8 @@ def _sample(job: _PlayOut | _Search, worlds: range, runner: Runner) -> _Sample:
         for chunk, part in chunks:
             tally += part
             advance(len(chunk) * len(job.moves))
-    return _Sample(job.moves, tally, WHOLE_WIN if isinstance(job, _PlayOut) else core.CERTAIN)
+    per = whole_win(job.view._adapter.players) if isinstance(job, _PlayOut) else core.CERTAIN
+    return _Sample(job.moves, tally, per)
 
 
 def _by_halving(
@@ -182,12 +183,12 @@ def _ranked(samples: Sequence[_Sample], proofs: Proofs) -> pd.DataFrame:
     for move in samples[0].moves:
         sample = next(one for one in reversed(samples) if move in one.moves)
         own, gap = sample.chance(move), sample.gap(best, move)
-        step = 1.0 if sample.per == WHOLE_WIN else _SURPRISE
+        step = 1.0 if sample.per != core.CERTAIN else _SURPRISE
         is_exact = move == best or {move, best} <= proofs.keys()
         gap_reach = 0.0 if is_exact else _reach(gap, step)
         if move in proofs:
             chance = low = high = own.value
-        elif sample.per == WHOLE_WIN:
+        elif sample.per != core.CERTAIN:
             chance = own.value
             low, high = own._replace(deals=math.ceil(own.deals / 2)).share_bounds()
         else:

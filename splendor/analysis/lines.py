@@ -67,7 +67,7 @@ def _steps(view: View, played: Played) -> list[Playout]:
     ends_soon = ~is_unfinished(played.results) & (
         played.results["rounds"][:, 0] <= view.round + _ROUNDS
     )
-    for game, seat in np.argwhere(ends_soon[:, None] & (played.results["twelfths"] > 0)).tolist():
+    for game, seat in np.argwhere(ends_soon[:, None] & (played.results["win_parts"] > 0)).tolist():
         playouts[game].append(Step(seat, "win"))
     return [list(dict.fromkeys(playout)) for playout in playouts]
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 import numpy as np
 
 from splendor import _core as core
-from splendor._core import WHOLE_WIN
+from splendor._core import whole_win
 from splendor.bots.learned import StrongBot
 from splendor.bots.seating import lineup
 from splendor.play.game import View
@@ -123,7 +123,7 @@ class _Search:
         """True if the viewer can force an outright win, False if a rival can force it to lose."""
         for prover in range(self._players):
             is_own = prover == self._view.viewer
-            goal = (WHOLE_WIN if is_own else 0).__eq__
+            goal = (whole_win(self._players) if is_own else 0).__eq__
             if all(
                 self._forces(prover, goal, self._start(move, count), self._view.seat, turns)
                 for count in (1, _WORLDS)

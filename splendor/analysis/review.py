@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from splendor import _core as core
-from splendor._core import WHOLE_WIN
+from splendor._core import whole_win
 from splendor._pickles import public
 from splendor._version import __version__
 from splendor.analysis.judge import Judge, Stage, default_expert, halving
@@ -207,7 +207,7 @@ def _details(
 ) -> dict[str, pd.DataFrame]:
     trace = [next(iter(one.options.values())) for one in judged]
     if views[-1].outcome is not None:
-        trace.append(np.array(views[-1]._position.shares()) / WHOLE_WIN)
+        trace.append(np.array(views[-1]._position.shares()) / whole_win(views[-1]._adapter.players))
     worst = table[table["loss"] >= _NOTABLE].nlargest(_TURNING_POINTS, "loss")
     worst = worst.reset_index(names="decision")
     options = [

@@ -241,6 +241,8 @@ class GameBatch:
         with self._lock:
             future = self._next_seed() if seed is None else checks.seed_or_fresh(seed)
             results = interruptibly(self._effort(bots, 50), work)
-        twelfths = adapter.spec.result.array(results)["twelfths"]
-        shares: Array = twelfths.reshape(len(self), adapter.players) / core.WHOLE_WIN
+        win_parts = adapter.spec.result.array(results)["win_parts"]
+        shares: Array = win_parts.reshape(len(self), adapter.players) / core.whole_win(
+            adapter.players
+        )
         return shares

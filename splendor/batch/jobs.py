@@ -28,12 +28,12 @@ class Played(NamedTuple):
     results: Array  # of the game's Results, by game and seat
     events: Array  # of all the games in order; empty unless they were logged
     event_ends: Array  # by game
-    luck: Array | None = None  # in twelfths of a win, by game and seat, if it was measured
+    luck: Array | None = None  # in parts of a win, by game and seat, if it was measured
 
     def wins(self) -> Array:
-        """Each seat's twelfths of the win, less any luck."""
-        twelfths = self.results["twelfths"]
-        return twelfths if self.luck is None else twelfths - self.luck
+        """Each seat's parts of the win, less any luck."""
+        win_parts = self.results["win_parts"]
+        return win_parts if self.luck is None else win_parts - self.luck
 
     def game_of_each_event(self) -> Array:
         """As positions in the chunk."""

@@ -139,7 +139,7 @@ class Tables:
     """Those of a run of these rules, with bots of these names."""
 
     def __init__(self, rules: Rules, bots: Sequence[str]) -> None:
-        self._bots, self._spec = bots, spec_of(rules).tables_for(rules)
+        self._bots, self._spec = bots, spec_of(rules, len(bots)).tables_for(rules)
         self.schemas = {
             "games": {"game": Column.WHOLE, **_OF_ANY_GAME, **self._spec.of_game},
             "seats": {"game": Column.WHOLE, **_OF_ANY_SEAT, **self._spec.of_seat},
@@ -177,7 +177,7 @@ class Tables:
         rows, flat = slice(at * players, (at + count) * players), results.reshape(-1)
         for name in self._spec.of_seat:
             by_seat[name][rows] = flat[name]
-        np.divide(flat["twelfths"], core.WHOLE_WIN, out=by_seat["win"][rows], dtype="f8")
+        np.divide(flat["win_parts"], core.whole_win(players), out=by_seat["win"][rows], dtype="f8")
         for seat, name in enumerate(self._bots):
             by_seat["game"][rows][seat::players] = numbers
             by_seat["seat"][rows][seat::players] = seat

@@ -10,6 +10,7 @@ from splendor.bots.learned import ExpertBot, StrongBot
 from splendor.errors import InvalidValueError
 from splendor.games.base.heuristic import HABITS, STYLES, Tweaks, policy_params, rival_params
 from splendor.games.spec import GameAdapter
+from splendor.rules.presets import variant_of
 from splendor.util import checks
 from splendor.util.frozen import freeze
 
@@ -19,7 +20,7 @@ EXTERNAL_SEAT = {"kind": core.BotKind.EXTERNAL}
 
 
 def _require_base_game(bot: str, adapter: GameAdapter) -> None:
-    if adapter.spec.name != "base":
+    if variant_of(adapter.rules).game != "base":
         raise InvalidValueError(
             f"the bot {bot} knows only the base game, not {adapter.rules.preset!r}; use strong"
         )

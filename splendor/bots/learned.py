@@ -65,7 +65,7 @@ def warn_of(causes: Sequence[str], players: int, bot: str) -> None:
 
 # By the number of players, the most moves that `strong` evaluates, and how far they may trail in
 # the policy's logits. They trade its strength for its speed.
-_CLOSE_MOVES = {2: (4, 0.9), 3: (4, 1.5), 4: (4, 1.2)}
+_CLOSE_MOVES = {2: (4, 0.9), 3: (4, 1.5), 4: (4, 1.2), 5: (4, 1.2), 6: (4, 1.2)}
 # The first nine come from tools/tune_search.py, at budgets of 400 and then 2,000.
 SEARCH_PARAMS = {
     "prior_sharpness": 6.2,
@@ -148,7 +148,7 @@ class LearnedBot(Bot):
         if weights.game != adapter.spec.name:
             raise InvalidValueError(
                 f"the weights {self.weights} were trained for another game than "
-                f"{adapter.rules.preset!r}; train_expert can make some for it"
+                f"{adapter.title}; train_expert can make some for it"
             )
         return weights.for_players(adapter.players)
 

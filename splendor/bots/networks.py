@@ -49,13 +49,26 @@ def version_1_shapes() -> Shapes:
     return shapes | {"traits": (1146, shapes["traits"][1])}
 
 
+def stored_shapes(game: str) -> list[Shapes]:
+    """Today's, and those of earlier releases."""
+    rows, shapes = spec_named(game).first_rows, shapes_of(game)
+    earlier = {
+        name: (rows.get(name.removeprefix("policy_"), shape[0]), shape[1])
+        for name, shape in shapes.items()
+    }
+    return [shapes, version_1_shapes() if game == _FIRST_GAME else earlier]
+
+
 def completed(game: str, layers: Layers) -> Layers:
-    """With zeros for what a network of version 1 lacks, which leaves its values as they were."""
+    """With zeros for what an older network lacks, which leaves its values as they were."""
     whole = {
         name: np.zeros(shape, layers["parts"].dtype) for name, shape in shapes_of(game).items()
     }
     for name, layer in layers.items():
-        whole[name][: len(layer)] = layer
+        rows = np.arange(len(whole[name]))
+        if name.endswith("parts") and len(layer) < len(rows):
+            rows = np.delete(rows, spec_named(game).newer_parts)
+        whole[name][rows[: len(layer)]] = layer
     return whole
 
 
@@ -159,7 +172,11 @@ def unpack(
 ) -> dict[int, Network]:
     networks = {}
     for key, stored in coverages.items():
-        shapes = shapes_of(game) if f"{prefix}{key}_policy_parts" in arrays else version_1_shapes()
+        shapes, earlier = stored_shapes(game)
+        is_earlier = arrays[f"{prefix}{key}_traits"].shape == earlier["traits"] and (
+            arrays[f"{prefix}{key}_scores"].shape == earlier["scores"]
+        )
+        shapes = earlier if is_earlier else shapes
         layers = {name: arrays[f"{prefix}{key}_{name}"] for name in shapes}
         for name, layer in layers.items():
             if layer.shape != shapes[name] or layer.dtype != "<i2":

@@ -181,7 +181,7 @@ def replay(flags: Flags, source: str | None = None) -> None:
 
 @command(
     flag("--from", "FILE", "Play on from this position, in TOML."),
-    count("--players", "2, 3 or 4, you included. [default: 2]"),
+    count("--players", "2 to 6, you included. [default: 2]"),
     bots("One for all your rivals, or one for each"),
     several(
         "--seat",

@@ -141,7 +141,7 @@ def bots(meaning: str, default: str = "strong") -> Flag:
 
 BOT = flag("--bot", "BOT", f"Who plays: {_BOTS}. [default: strong]")
 ADJUST_LUCK = switch("--adjust-luck", "Take the luck of the cards out, for narrower intervals.")
-TABLE_SIZE = count("--players", "2, 3 or 4. [default: 2, or as --bot]")
+TABLE_SIZE = count("--players", "2 to 6. [default: 2, or as --bot]")
 SEED = count("--seed", "Repeats the games. [default: drawn and shown]")
 PRESET = flag("--preset", "GAME", "Such as duel, marvel or cities+orient; `info` lists them.")
 ENCODING = flag("--encoding", "NAME", "Of the files, as in cp1251. [default: recognised]")

@@ -135,7 +135,7 @@ cdef class Batch:
         self.states = blank_buffer(count * sizes.state)
         self.rows = blank_buffer(count * sizeof(Row))
         self.scratch = blank_buffer(
-            max(<size_t>EVENT_ROOM, sizes.opening_events) * sizes.event + MAX_SEATS * sizes.result
+            max(<size_t>EVENT_ROOM, sizes.opening_events) * sizes.event + MAX_PLAYERS * sizes.result
         )
         self.origins, self.is_logged = [None] * <Py_ssize_t>count, is_logged
         for at in range(count):

@@ -2,15 +2,13 @@
 from libc.stdint cimport int32_t, int64_t
 
 from game cimport (
-    MAX_MOVES, Observation, Ruleset, State, advance, copy_state, determinize, drop_blunders,
-    gather_unseen, greedy_move, heuristic_move, is_last_round, is_late, is_main_action, is_stuck,
-    list_candidates, observe, observe_as, observer, plan_facts, random_move, round_of, standing_of,
-    sure_win, to_move,
+    MAX_MOVES, MAX_SEATS, Observation, Ruleset, State, advance, copy_state, determinize,
+    drop_blunders, gather_unseen, greedy_move, heuristic_move, is_checked, is_last_round, is_late,
+    is_main_action, is_stuck, list_candidates, observe, observe_as, observer, plan_facts,
+    random_move, round_of, standing_of, sure_win, to_move,
 )
 
-from splendor.engine.interface.enums cimport (
-    CERTAIN, EXPERT, GREEDY, HEURISTIC, MAX_SEATS, SEARCH, STRONG,
-)
+from splendor.engine.interface.enums cimport CERTAIN, EXPERT, GREEDY, HEURISTIC, SEARCH, STRONG
 from splendor.engine.interface.types cimport NO_MOVE, UNIT_BITS, Bot, Move, PlanFacts, Values
 from splendor.engine.nn.network cimport Network, evaluate_move
 from splendor.engine.nn.policy_head cimport bring_best_to, logits_from_values, score_moves
@@ -176,13 +174,13 @@ cdef inline Move learned_move(
     if is_stuck(rules, seen):
         return heuristic_move(bot, rules, seen, rng)
     gather_unseen(rules, seen, observer(seen), &unseen)
-    if is_main_action(seen):
+    if is_checked(rules, seen):
         winning = sure_win(rules, &unseen, moves, count)
         if winning != NO_MOVE:
             highest = best_for_place(rules, &unseen, moves, count, winning)
             return highest if sure_win(rules, &unseen, &highest, 1) == highest else winning
         count = drop_blunders(rules, &unseen, moves, count)
-        if bot.plan:
+        if bot.plan and is_main_action(seen):
             count = keep_to_plan(bot.plan, rules, seen, moves, count)
     if bot.kind == STRONG:
         choice = quick_choice(bot, rules, &unseen, moves, count, rng)

@@ -31,7 +31,7 @@ cdef class Episodes:
 
     cdef readonly Batch batch
     cdef Lineup opponents
-    cdef Bot bots[MAX_SEATS][MAX_SEATS]  # by the learner's seat
+    cdef Bot bots[MAX_PLAYERS][MAX_PLAYERS]  # by the learner's seat
     cdef Buffer slots, masks
     cdef Starts starts
     cdef Source source
@@ -43,7 +43,7 @@ cdef class Episodes:
         self.batch, self.opponents, self.seat = Batch(encoder, count, False), opponents, seat
         self.slots = blank_buffer(count * sizeof(Slot))
         self.masks = blank_buffer(count * encoder.action_count + 1)
-        for learner in range(0 if opponents is None else MAX_SEATS):
+        for learner in range(0 if opponents is None else MAX_PLAYERS):
             memcpy(self.bots[learner], opponents.seated(encoder.ruleset), sizeof(self.bots[0]))
             self.bots[learner][learner].kind, self.bots[learner][learner].then = EXTERNAL, NULL
 
@@ -93,10 +93,11 @@ cdef class Episodes:
         table.summarise(self.source.rules, self.batch.state(at), results)
         report.cut_short[at] = (<const Header*>results).ending == ROUND_LIMIT
         report.won[at], self.slot(at).has_ended = not report.cut_short[at], True
+        cdef int whole = types.whole_win(players)
         for seat in range(players if report.won[at] else 0):
             header = <const Header*>(results + seat * table.sizes.result)
-            report.rewards[at * players + seat] = <float>(header.twelfths * players - WHOLE_WIN) / (
-                WHOLE_WIN * (players - 1)
+            report.rewards[at * players + seat] = (
+                <float>(header.win_parts * players - whole) / (whole * (players - 1))
             )
         if report.final:
             last = report.final + at * self.batch.encoder.size

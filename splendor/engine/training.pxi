@@ -1,6 +1,4 @@
 # Part of _core.pyx: self-play, and the gradient of the loss.
-cimport splendor.engine.interface.types as types
-
 MAX_DECISIONS = types.MAX_DECISIONS
 SIBLINGS = types.SIBLINGS
 FULL_SCALE = types.FULL_SCALE
@@ -24,9 +22,9 @@ def layer_shapes(Engine engine not None):
         "seat_layer": (types.POOLED_UNITS, types.SEAT_UNITS),
     }
     return encoder | {
-        "table_layer": (MAX_SEATS * types.SEAT_UNITS, types.TABLE_UNITS),
+        "table_layer": (engine.table.sizes.seats * types.SEAT_UNITS, types.TABLE_UNITS),
         "table_bias": (1, types.TABLE_UNITS),
-        "scores": (MAX_SEATS, types.TABLE_UNITS),
+        "scores": (engine.table.sizes.seats, types.TABLE_UNITS),
         "merit": (1, types.SEAT_UNITS),
         **{f"policy_{name}": shape for name, shape in encoder.items()},
         "policy_context_layer": (types.SEAT_UNITS, types.CONTEXT_UNITS),
@@ -93,7 +91,7 @@ def value_gradient(
     cdef const types.Tag* labels = <types.Tag*>memory_of(tags, samples * sizeof(types.Tag), False)
     cdef size_t at, sample, end
     cdef double loss
-    require(2 <= players <= MAX_SEATS, "too many players or too few")
+    require(2 <= players <= table.sizes.seats, "too many players or too few")
     for at in range(count):
         end = indexes[at] + labels[indexes[at]].siblings
         require(end <= min(samples, indexes[at] + <size_t>types.SIBLINGS), "too many siblings")

@@ -102,8 +102,8 @@ class SplendorEnv(AECEnv):  # type: ignore[misc]
 
     def _settle(self, *, is_cut_short: bool) -> None:
         players = len(self.agents)
-        for agent, twelfths in zip(self.agents, self.game._position.shares(), strict=True):
-            reward = (twelfths * players / core.WHOLE_WIN - 1) / (players - 1)
+        for agent, win_parts in zip(self.agents, self.game._position.shares(), strict=True):
+            reward = (win_parts * players / core.whole_win(players) - 1) / (players - 1)
             self.rewards[agent] = 0.0 if is_cut_short else reward
             self.terminations[agent], self.truncations[agent] = not is_cut_short, is_cut_short
         self._accumulate_rewards()

@@ -14,5 +14,7 @@ def spec_named(name: str) -> GameSpec:
     return next(game for game in GAMES if game.name == name)
 
 
-def spec_of(rules: Rules) -> GameSpec:
-    return spec_named(variant_of(rules).game)
+def spec_of(rules: Rules, players: int = 2) -> GameSpec:
+    """The base game's own engine is the fastest, and has room for four seats."""
+    game = variant_of(rules).game
+    return spec_named("expansions" if game == "base" and players > 4 else game)

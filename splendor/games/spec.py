@@ -14,6 +14,7 @@ from splendor.engine import loader
 from splendor.engine.records import Layout
 from splendor.games.types import Decision, Parse, Player, SomeDecision, in_theme
 from splendor.rules.domains import theme_of
+from splendor.rules.presets import variant_of
 from splendor.rules.rules import Rules
 from splendor.rules.seats import VICTORIES, Handicap, Restriction
 from splendor.util.arrays import Array
@@ -152,6 +153,10 @@ class GameSpec(ABC):
     seeded_rows: ClassVar[Sequence[range]]  # of a new network, those that start at random
     # Where a network of the base game lies among this one's parts, if it can start one.
     base_rows: ClassVar[Sequence[range]] = ()
+    # The rows of each layer in release 0.2.0, where they were fewer, and those of the parts that
+    # have been put in since. The other layers have grown at their ends.
+    first_rows: ClassVar[Mapping[str, int]] = {}
+    newer_parts: ClassVar[range] = range(0)
 
     @property
     def engine(self) -> core.Engine:
@@ -215,6 +220,12 @@ class GameAdapter(ABC):
     @functools.cached_property
     def description(self) -> str:
         return repr(self.rules)
+
+    @property
+    def title(self) -> str:
+        """The game, with what takes it to another engine."""
+        is_moved = self.spec.name != variant_of(self.rules).game
+        return repr(self.rules.preset) + " with powers or over four players" * is_moved
 
     @functools.cached_property
     def scheme(self) -> Scheme:

@@ -49,7 +49,7 @@ class _Match(NamedTuple):
 
 @functools.lru_cache(maxsize=2048)
 def _match(rules: Rules, players: int, bot: Bot, rival: Bot) -> _Match:
-    adapter, twelfths = adapter_for(rules, players), 0
+    adapter, win_parts = adapter_for(rules, players), 0
     tables = [
         lineup(adapter, [bot if at == seat else rival for at in range(players)], core.Flag())
         for seat in range(players)
@@ -58,9 +58,9 @@ def _match(rules: Rules, players: int, bot: Bot, rival: Bot) -> _Match:
         for seat, table in enumerate(tables):
             played = core.play_games(adapter.ruleset, table, _MATCH_SEED, first, _DEALS_IN_A_STEP)
             results = adapter.spec.result.tuples(played)
-            twelfths += sum(result.twelfths for result in results[seat::players])
+            win_parts += sum(result.win_parts for result in results[seat::players])
         games = (first + _DEALS_IN_A_STEP) * players
-        match = _Match(rules, players, rival, games, twelfths / core.WHOLE_WIN / games)
+        match = _Match(rules, players, rival, games, win_parts / core.whole_win(players) / games)
         if abs(match.lead) > _CLEAR:
             break
     return match
@@ -146,8 +146,8 @@ def bot_for(bot: Any, rules: Rules | None, players: int) -> Any:
 
 
 def counts_for(players: object, *rules: Rules | None) -> list[int]:
-    """The numbers of players that were given, or else those that all these rules allow."""
+    """The numbers of players that were given, or else the official ones that all rules allow."""
     if players is not None:
         return checks.player_counts(players)
     allowed = [variant_of(rules_or_official(one)).players for one in rules]
-    return [count for count in checks.PLAYER_COUNTS if all(count in some for some in allowed)]
+    return [count for count in checks.OFFICIAL_COUNTS if all(count in some for some in allowed)]

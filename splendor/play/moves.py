@@ -91,7 +91,7 @@ def _adapter(rules: Rules, players: int, spelling: object) -> GameAdapter:
         raise InvalidValueError(
             f"players must be {listing(allowed)} in the game {rules.preset!r}, not {players}"
         )
-    return spec_of(rules).adapt(rules, players, Move)
+    return spec_of(rules, players).adapt(rules, players, Move)
 
 
 def adapter_for(rules: Rules, players: int) -> GameAdapter:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from splendor._core import WHOLE_WIN
+from splendor._core import whole_win
 from splendor.batch.jobs import Contest, Played
 from splendor.engine.records import is_unfinished
 from splendor.games.spec import Measures
@@ -36,13 +36,16 @@ class _GameMeasure:
 
     def __call__(self, played: Sequence[Played]) -> Array:
         results = played[0].results
-        game, won = results[:, 0], results["twelfths"].astype("i8")
+        game, won = results[:, 0], results["win_parts"].astype("i8")
         measures = measures_of(self.rules)
         rows = [game["rounds"], is_unfinished(results)]
         rows += [metric.of_game(results) for metric in measures.metrics.values()]
         for of_seat in measures.traits.values():
             trait = of_seat(results)
-            rows += [(trait * won).sum(axis=1), (trait * (WHOLE_WIN - won)).sum(axis=1)]
+            rows += [
+                (trait * won).sum(axis=1),
+                (trait * (whole_win(won.shape[1]) - won)).sum(axis=1),
+            ]
         lengths = np.arange(1, self.longest + 1)[:, None] == np.minimum(
             game["rounds"], self.longest
         )
@@ -92,11 +95,13 @@ class GameStatistics:
         return self.tally.sums[_UNFINISHED]
 
     def winners(self, trait: str) -> Estimate:
-        return self._finished.estimate(self._first_trait + 2 * self.traits.index(trait), WHOLE_WIN)
+        return self._finished.estimate(
+            self._first_trait + 2 * self.traits.index(trait), whole_win(self.players)
+        )
 
     def others(self, trait: str) -> Estimate:
         row = self._first_trait + 2 * self.traits.index(trait) + 1
-        return self._finished.estimate(row, WHOLE_WIN * (self.players - 1))
+        return self._finished.estimate(row, whole_win(self.players) * (self.players - 1))
 
     @property
     def lengths(self) -> "pd.Series[float]":

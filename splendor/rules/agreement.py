@@ -4,10 +4,19 @@ from collections.abc import Mapping
 
 from splendor import _core as core
 from splendor._core import MAX_ROW
+from splendor.decks.components import refuse_repeats
 from splendor.decks.gems import COLOURS
 from splendor.errors import InvalidValueError
 from splendor.rules.domains import ByPlayers
-from splendor.rules.fields import FIELDS, RuleFields, as_number, fields_of, tile_count
+from splendor.rules.fields import (
+    FIELDS,
+    RuleFields,
+    as_number,
+    at_each_table,
+    fields_of,
+    tile_count,
+    widths_of,
+)
 from splendor.rules.presets import variant_of
 from splendor.rules.seats import Restriction, seats_affected
 from splendor.util import checks
@@ -53,7 +62,7 @@ def check_counts(rules: RuleFields, given: Mapping[str, object]) -> None:
 
 
 def _check_components(rules: RuleFields) -> None:
-    for players in checks.PLAYER_COUNTS:
+    for players in variant_of(rules).players:
         dealt, tiles = as_number(rules, "noble_count", players), tile_count(rules.noble_tiles)
         if dealt > tiles:
             raise InvalidValueError(
@@ -63,10 +72,13 @@ def _check_components(rules: RuleFields) -> None:
         raise InvalidValueError(
             f"city_count is {rules.city_count}, but there are only {tiles} city tiles"
         )
-    if rules.orient_cards and rules.market_width + rules.orient_width > MAX_ROW:
+    widths, usual = widths_of(rules), FIELDS["market_width"].default
+    if rules.market_width != usual and set(widths) != {rules.market_width}:
+        raise InvalidValueError("give market_width or market_widths, not both")
+    if rules.orient_cards and max(widths) + rules.orient_width > MAX_ROW:
         raise InvalidValueError(
             f"market_width and orient_width may come to {MAX_ROW} at the most, "
-            f"not {rules.market_width + rules.orient_width}"
+            f"not {max(widths) + rules.orient_width}"
         )
     if shared := {card.id for card in rules.orient_cards} & {card.id for card in rules.cards}:
         raise InvalidValueError(
@@ -86,6 +98,23 @@ def _check_components(rules: RuleFields) -> None:
         raise InvalidValueError(
             f"cards and orient_cards come to {total}, and the limit is {core.MAX_CARDS}"
         )
+
+
+def _check_starting_cards(rules: RuleFields) -> None:
+    cards = {card.id: card for card in (*rules.cards, *rules.orient_cards)}
+    refuse_repeats("the starting card", [card for one in rules.handicaps for card in one.cards])
+    for seat, handicap in seats_affected(rules.handicaps).items():
+        if handicap.cards and variant_of(rules).game == "duel":
+            raise foreign("a handicap's cards", rules)
+        if unknown := set(handicap.cards) - cards.keys():
+            raise InvalidValueError(f"seat {seat}'s card {min(unknown)} is not in the deck")
+        points = handicap.points + sum(cards[card].points for card in handicap.cards)
+        if handicap.cards and FIELDS["target_points"].applies_to(rules):
+            target = min(at_each_table(rules, "target_points")[max(0, seat - 1) :])
+            if points >= target:
+                raise InvalidValueError(
+                    f"seat {seat} would start with {points} points, and target_points is {target}"
+                )
 
 
 def _check_handicaps(rules: RuleFields) -> None:
@@ -136,4 +165,5 @@ def check_agreement(rules: RuleFields) -> None:
                 raise foreign(f"a {type(item).__name__.lower()}'s {field}", rules)
     _check_components(rules)
     _check_handicaps(rules)
+    _check_starting_cards(rules)
     _check_restrictions(rules)

@@ -6,11 +6,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from splendor._core import MAX_PLAYERS
 from splendor.decks.building import checked_decks, is_deck_spec
 from splendor.decks.gems import Theme, checked_name, checked_theme
 from splendor.decks.schemas import Schema
 from splendor.errors import InvalidValueError
 from splendor.rules.presets import checked_preset, variant_of
+from splendor.rules.seats import MAX_TOKENS
 from splendor.util import checks
 from splendor.util.words import listing
 
@@ -59,7 +61,7 @@ class Scalar(Domain):
     """A rule that is one number at any one table."""
 
     def number(self, value: Any, rules: Any, players: int) -> int:
-        return int(value)
+        return int(value or 0)
 
     def measures(self, name: str, number: int) -> dict[str, int]:
         """By the names under which weights record their training, which may not change."""
@@ -76,6 +78,11 @@ class Whole(Scalar):
 
     def range(self) -> str:
         return f"{self.low:,} to {self.high:,}"
+
+
+class WholeOrNone(Whole):
+    def checked(self, name: str, value: Any, rules: Any) -> Any:
+        return None if value is None else super().checked(name, value, rules)
 
 
 @dataclass(frozen=True)
@@ -97,39 +104,56 @@ class Override(Domain):
 
 @dataclass(frozen=True)
 class ByPlayers(Whole):
-    """One number, or one for each number of players. `defaults` gives those that are left out."""
+    """One number, or one for each number of players. `defaults` gives those that are left out.
+
+    Three numbers are for 2 to 4 players, and those for 5 and 6 then follow from the last.
+    """
 
     defaults: Callable[[Any], tuple[int, ...]]
+    growth: int = 0  # with each player beyond four
+    most: Callable[[Any], int] = lambda rules: MAX_TOKENS  # that it grows to
+
+    def _for_all(self, numbers: Sequence[int], rules: Any) -> tuple[int, ...]:
+        room = max(0, self.most(rules) - numbers[2])
+        return (*numbers, *(numbers[2] + min(self.growth * n, room) for n in (1, 2)))[:5]
 
     def checked(self, name: str, value: Any, rules: Any) -> Any:
         if value is None:
             return None
-        value, defaults = checks.by_label(name, value), self.defaults(rules)
+        value, later = checks.by_label(name, value), {}
         if isinstance(value, Mapping):
-            given = {checks.player_count(_as_number(count)): item for count, item in value.items()}
-            value = [given.get(count, defaults[count - 2]) for count in checks.PLAYER_COUNTS]
+            later = {checks.player_count(_as_number(count)): item for count, item in value.items()}
+            value = [later.pop(at, usual) for at, usual in enumerate(self.defaults(rules), 2)]
         items = checks.one_or_several(name, value) if checks.is_collection(value) else [value] * 3
         numbers = tuple(checks.whole_number(name, item, self.low, self.high) for item in items)
-        if len(numbers) != 3:
+        if len(numbers) not in (3, 5):
             raise InvalidValueError(
-                f"{name} must be one number, or three for 2, 3 and 4 players, "
+                f"{name} must be one number, or three for 2, 3 and 4 players, or five for 2 to 6, "
                 f"not {checks.show(value)}"
             )
-        return numbers[0] if len(set(numbers)) == 1 else numbers
+        if later:
+            filled = enumerate(self._for_all(numbers, rules), 2)
+            return self.checked(name, [later.get(at, usual) for at, usual in filled], rules)
+        if len(set(numbers)) == 1:
+            return numbers[0]
+        is_usual = numbers == self._for_all(numbers[:3], rules) and len(set(numbers[:3])) > 1
+        return numbers[:3] if is_usual else numbers
 
     def changed(self, old: Any, new: Any) -> Any:
         """A mapping leaves the other numbers of players as they were."""
         if old is None or not isinstance(given := checks.by_label("the rule", new), Mapping):
             return new
         given = {checks.player_count(_as_number(count)): item for count, item in given.items()}
-        before = [old] * len(checks.PLAYER_COUNTS) if isinstance(old, int) else old
-        return [given.get(count, before[count - 2]) for count in checks.PLAYER_COUNTS]
+        before = [old] * (5 if max(given, default=0) > 4 else 3) if isinstance(old, int) else old
+        return dict(enumerate(before, 2)) | given
 
     def effect(self, value: Any, rules: Any) -> Any:
-        return tuple(self.number(value, rules, players) for players in checks.PLAYER_COUNTS)
+        return tuple(self.number(value, rules, count) for count in variant_of(rules).players)
 
     def number(self, value: Any, rules: Any, players: int) -> int:
-        return value if isinstance(value, int) else (value or self.defaults(rules))[players - 2]
+        if isinstance(value, int):
+            return value
+        return self._for_all(value or self.defaults(rules), rules)[players - 2]
 
 
 class Flag(Scalar):
@@ -184,7 +208,8 @@ class ByTier(Domain):
     whole: Whole
 
     def checked(self, name: str, value: Any, rules: Any) -> Any:
-        value = checks.by_label(name, value)
+        if (value := checks.by_label(name, value)) is None:
+            return None
         items = checks.one_or_several(name, value) if checks.is_collection(value) else [value] * 3
         if len(items) != 3:
             raise InvalidValueError(
@@ -192,6 +217,9 @@ class ByTier(Domain):
                 f"not {checks.show(value)}"
             )
         return tuple(self.whole.checked(name, item, rules) for item in items)
+
+    def effect(self, value: Any, rules: Any) -> Any:
+        return value or (rules.market_width,) * 3
 
     def range(self) -> str:
         return self.whole.range()
@@ -233,15 +261,15 @@ class BySeat(Domain):
         if isinstance(value, Mapping):
             pairs = list(value.items())
         elif checks.is_collection(value) or value is None:
-            pairs = list(enumerate(checks.one_or_several(name, value, 4)))
+            pairs = list(enumerate(checks.one_or_several(name, value, MAX_PLAYERS)))
         else:
             raise InvalidValueError(
                 f"{name} must map seats to a {kind.__name__} each, as in "
                 f"{{1: {kind.__name__}(...)}}, not {checks.show(value)}"
             )
-        seats = [kind()] * 4
+        seats = [kind()] * MAX_PLAYERS
         for seat, item in pairs:
-            at = checks.whole_number(f"a seat in {name}", _as_number(seat), 0, 3)
+            at = checks.whole_number(f"a seat in {name}", _as_number(seat), 0, MAX_PLAYERS - 1)
             seats[at] = self._checked_item(name, {} if item is None else item, theme_of(rules))
         return tuple(seats)
 

@@ -28,6 +28,7 @@ from splendor.rules.domains import (
     Preset,
     Scalar,
     Whole,
+    WholeOrNone,
     for_preset,
 )
 from splendor.rules.presets import BASE, FIRST_EDITIONS, MODULES, variant_of
@@ -72,14 +73,18 @@ def tile_count(faces: Sequence[Any]) -> int:
 def _official(name: str) -> Callable[["RuleFields"], tuple[int, ...]]:
     def numbers(rules: "RuleFields") -> tuple[int, ...]:
         number = for_preset(rules, FIELDS[name].defaults, FIELDS[name].default)
-        return (number,) * len(checks.PLAYER_COUNTS)
+        return (number,) * len(checks.OFFICIAL_COUNTS)
 
     return numbers
 
 
 def _default_nobles(rules: "RuleFields") -> tuple[int, ...]:
     spare, most = not variant_of(rules).marvel, tile_count(rules.noble_tiles)
-    return tuple(min(players + spare, most) for players in checks.PLAYER_COUNTS)
+    return tuple(min(players + spare, most) for players in checks.OFFICIAL_COUNTS)
+
+
+def _most_nobles(rules: "RuleFields") -> int:
+    return min(tile_count(rules.noble_tiles), core.MAX_NOBLES)
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -94,8 +99,8 @@ class RuleFields:
     )
     gems: int | tuple[int, ...] = _rule(
         OFFICIAL_GEMS,
-        ByPlayers(0, MAX_TOKENS, lambda rules: OFFICIAL_GEMS),
-        "The tokens of each colour: one number, or three for 2, 3 and 4 players.",
+        ByPlayers(0, MAX_TOKENS, lambda rules: OFFICIAL_GEMS, growth=1),
+        "The tokens of each colour: one number, three for 2, 3 and 4 players, or five for 2 to 6.",
         [(2, 3, 5), (3, 4, 6), (5, 6, 8), (6, 7, 9), 4, 7, 10],
         defaults={"duel": 4},
     )
@@ -134,7 +139,7 @@ class RuleFields:
     )
     noble_count: int | tuple[int, ...] | None = _rule(
         None,
-        ByPlayers(0, core.MAX_NOBLES, _default_nobles),
+        ByPlayers(0, core.MAX_NOBLES, _default_nobles, growth=1, most=_most_nobles),
         "The nobles dealt, given like gems. Officially it is one more than the players.",
         [0, 1, 2, (2, 3, 4), 10, (5, 6, 7), (4, 5, 6)],
         not_in=(*_CITIES, *_DUEL),
@@ -273,12 +278,12 @@ class RuleFields:
     second_player_privileges: int = _rule(
         1, Whole(0, 7), "The privileges that the second player starts with.", [0, 0, 2], only=_DUEL
     )
-    market_widths: tuple[int, ...] = _rule(
-        (5, 4, 3),
-        ByTier(Whole(1, 6)),
-        "The face-up cards in tiers 1, 2 and 3.",
+    market_widths: tuple[int, ...] | None = _rule(
+        None,
+        ByTier(Whole(1, core.MAX_WIDTH)),
+        "The face-up cards in tiers 1, 2 and 3, in the place of one width for all.",
         [(4, 3, 2), (4, 4, 4), (3, 3, 3), (6, 5, 4)],
-        only=_DUEL,
+        defaults={"duel": (5, 4, 3)},
     )
     hoarding_claim: bool = _rule(
         False,
@@ -305,6 +310,14 @@ class RuleFields:
     )
     counterfeiter_cards: tuple[Counterfeiter, ...] = _rule(
         None, Components(schemas.COUNTERFEITERS), "Your own counterfeiters.", only=_COUNTERFEITERS
+    )
+
+    end_after_rounds: int | None = _rule(
+        None,
+        WholeOrNone(1, MAX_ROUNDS),
+        "The round that ends the game if nobody has reached the target. The most points win.",
+        [15, 25, 20],
+        not_in=_DUEL,
     )
 
     def _changes(self) -> dict[str, Any]:
@@ -351,6 +364,11 @@ def as_number(rules: RuleFields, name: str, players: int) -> int:
     domain = FIELDS[name].domain
     assert isinstance(domain, Scalar)
     return domain.number(getattr(rules, name), rules, players)
+
+
+def widths_of(rules: RuleFields) -> tuple[int, ...]:
+    """The face-up cards in each tier, apart from Orient's."""
+    return rules.market_widths or (rules.market_width,) * 3
 
 
 def at_each_table(rules: RuleFields, name: str) -> list[int]:

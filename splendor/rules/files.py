@@ -154,8 +154,9 @@ def template(rules: RuleFields, component_files: Mapping[str, str]) -> str:
         if name in component_files:
             entries.append(tomli_w.dumps({name: component_files[name]}))
         elif name not in ("preset", *COMPONENTS, *fields_of(BySeat)):
-            value = field.trained[-1] if field.default is None else getattr(rules, name)
-            line = f"{'# ' * (field.default is None)}{name} = {json.dumps(value)}"
+            is_unsaid = (value := getattr(rules, name)) is None
+            value = field.trained[-1] if is_unsaid else value
+            line = f"{'# ' * is_unsaid}{name} = {json.dumps(value)}"
             entries.append(f"# {field.help}\n# Range: {field.domain.range()}.\n{line}\n")
     return "\n".join(entries) + _SEAT_EXAMPLES
 

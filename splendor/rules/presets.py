@@ -27,7 +27,7 @@ class Variant(NamedTuple):
     strongholds: int
     marvel: bool
     counterfeiters: bool
-    game: str  # the folder of its engine
+    game: str  # the folder of the engine that plays its official rules
     players: tuple[int, ...]
 
 
@@ -66,7 +66,7 @@ def _variant(preset: str) -> Variant:
     editions = [(module in parts) + 2 * (f"{module}-2017" in parts) for module in MODULES]
     is_marvel, is_duel = "marvel" in parts, "duel" in parts
     game = "duel" if is_duel else "expansions" if is_marvel or any(editions) else "base"
-    players = (2,) if is_duel else checks.PLAYER_COUNTS
+    players = (2,) if is_duel else checks.OFFICIAL_COUNTS if is_marvel else checks.PLAYER_COUNTS
     return Variant._make([parts, *editions, is_marvel, "counterfeiters" in parts, game, players])
 
 

@@ -23,7 +23,7 @@ from splendor.rules.fields import (
     rule_named,
     schemas_of,
 )
-from splendor.rules.presets import BASE, PRESETS, checked_preset
+from splendor.rules.presets import BASE, PRESETS, checked_preset, variant_of
 from splendor.rules.seats import seats_affected
 from splendor.util import checks
 from splendor.util.frozen import freeze
@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 
 # The checks of later fields look at earlier ones.
 _ORDER = tuple(dict.fromkeys(["gold_name", "colour_names", *fields_of(Components), *FIELDS]))
+_NEWER = ("market_widths", "end_after_rounds")
 _DECLARED = RuleFields.__dataclass_fields__
 # Left as None, these follow from the components.
 _MAY_BE_UNSAID = tuple(
@@ -82,7 +83,10 @@ class Rules(RuleFields):
         """
         if "preset" in changes:
             return Rules(**self._changes() | {"preset": changes.pop("preset")}).replace(**changes)
-        fields = self.__getstate__()
+        fields = {name: getattr(self, name) for name in fields_for(self)}
+        for one, other in (("market_width", "market_widths"), ("market_widths", "market_width")):
+            if changes.get(one) is not None and other in fields:
+                fields[other] = FIELDS[other].default
         inherited = [name for name in schemas_of(self) if not has_start(changes, name)]
         given = dict(changes)
         for name in changes.keys() & FIELDS.keys():
@@ -140,8 +144,13 @@ class Rules(RuleFields):
         return tuple(getattr(self, name) for name in _MAY_BE_UNSAID)
 
     def __getstate__(self) -> dict[str, object]:
-        # Without the hash, which differs between processes.
-        return {name: getattr(self, name) for name in fields_for(self)}
+        """Without what release 0.2.0 lacked, where it is unused: bots' versions digest this."""
+        state = {name: getattr(self, name) for name in fields_for(self)}
+        for name in fields_of(BySeat):
+            if max(seats_affected(state[name]), default=0) < 4:
+                state[name] = state[name][:4]
+        unused = [name for name in _NEWER if name in state and not state[name]]
+        return {name: value for name, value in state.items() if name not in unused}
 
     def __setstate__(self, fields: Mapping[str, object]) -> None:
         """A pickle from an earlier release lacks the rules added since."""
@@ -192,6 +201,7 @@ def effective_changes(rules: Rules) -> dict[str, Any]:
         name: value
         for name, value in rules._changes().items()
         if name not in _MAY_BE_UNSAID
+        or FIELDS[name].defaults.keys() & variant_of(rules).parts
         or FIELDS[name].domain.effect(value, rules) != FIELDS[name].domain.effect(None, rules)
     }
 

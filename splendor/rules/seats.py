@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any, TypeVar
 
+from splendor._core import MAX_STARTING_CARDS
 from splendor._pickles import public
 from splendor.decks.components import MAX_ID, ORIENT_KINDS
 from splendor.decks.gems import Gems, kind_named, spell, to_gems
@@ -30,8 +31,8 @@ class Handicap:
     """A head start for one seat.
 
     `tokens` come out of the bank, as {"red": 1}, "red gold" or `Gems`. With `wins_ties` the seat
-    beats any other on equal points, whatever the tie-break. In Duel a seat may instead start with
-    `pearls`, `privileges` and `crowns`.
+    beats any other on equal points, whatever the tie-break. It owns the `cards`, given by id, which
+    leave the deck. In Duel a seat may instead start with `pearls`, `privileges` and `crowns`.
     """
 
     tokens: Gems
@@ -41,6 +42,7 @@ class Handicap:
     pearls: int = 0
     privileges: int = 0
     crowns: int = 0
+    cards: tuple[int, ...] = ()
 
     def __init__(
         self,
@@ -51,6 +53,7 @@ class Handicap:
         pearls: int = 0,
         privileges: int = 0,
         crowns: int = 0,
+        cards: int | Iterable[int] = (),
     ) -> None:
         values = {
             "tokens": to_gems("a handicap's tokens", tokens, MAX_TOKENS),
@@ -60,7 +63,11 @@ class Handicap:
             "privileges": checks.whole_number("a handicap's privileges", privileges, 0, 7),
             "crowns": checks.whole_number("a handicap's crowns", crowns, 0, 99),
         }
-        freeze(self, values)
+        listed = checks.one_or_several("a handicap's cards", cards, MAX_STARTING_CARDS)
+        ids = [getattr(card, "id", card) for card in ([cards] if hasattr(cards, "id") else listed)]
+        newer = {"cards": tuple(checks.whole_number("a starting card", n, 0, MAX_ID) for n in ids)}
+        # Left unset where unused, since a stored bot's version digests the rules that it carries.
+        freeze(self, values | {name: value for name, value in newer.items() if value})
 
     def __repr__(self) -> str:
         shown = changed_fields(self) | ({"tokens": spell(self.tokens)} if any(self.tokens) else {})
@@ -70,6 +77,7 @@ class Handicap:
         parts = [
             str(self.tokens) if any(self.tokens) else "",
             *(counted(n, what[:-1]) for what in _COUNTED if (n := getattr(self, what))),
+            *(f"card {card}" for card in self.cards),
             "wins ties" if self.wins_ties else "",
         ]
         return ", ".join(filter(None, parts)) or "none"

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from splendor._core import WHOLE_WIN
+from splendor._core import whole_win
 from splendor._pickles import public
 from splendor.batch.jobs import Contest, Played
 from splendor.bots.base import Bot
@@ -104,7 +104,7 @@ class _Table:
         places = itertools.product(enumerate(self.bots), range(self.players))
         for row, ((number, bot), seat) in zip(itertools.count(2 * self.players + 2, 2), places):
             games = sum(seating[seat] == number for seating in self.seatings)
-            share = tally.estimate(row, WHOLE_WIN * games)
+            share = tally.estimate(row, whole_win(self.players) * games)
             rows.append(
                 {"bot": str(bot), "seat": seat, "games": games * tally.deals}
                 | {"win_rate": share.value}
@@ -191,7 +191,7 @@ def _checked_lineup(lineup: object, players: object, bot: object) -> list[Bot]:
     if bot is not None:
         raise InvalidValueError("give bot or lineup, not both")
     if len(bots) not in checks.PLAYER_COUNTS:
-        raise InvalidValueError(f"a lineup has a bot for each of 2 to 4 players, not {len(bots)}")
+        raise InvalidValueError(f"a lineup has a bot for each of 2 to 6 players, not {len(bots)}")
     if players is not None and checks.player_counts(players) != [len(bots)]:
         raise InvalidValueError(f"this lineup makes {len(bots)} players, so leave out players")
     return bots

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from splendor._core import WHOLE_WIN
+from splendor._core import whole_win
 from splendor.batch.jobs import Contest, Played
 from splendor.engine.records import is_unfinished
 from splendor.rules.rules import Rules
@@ -120,7 +120,7 @@ def _ban_batch(
         contests.append(contest)
     measure = _BanMeasure(base.rules, tuple((key[0], indexes[key]) for key in keys))
     # What one seat loses the others share, so the other banned seat leads by more than the loss.
-    per = WHOLE_WIN * players / (players - 1)
+    per = whole_win(players) * players / (players - 1)
 
     def effects(tally: Tally) -> dict[Key, Ratio]:
         return {key: Ratio.of(tally, 3 * at, per) for at, key in enumerate(keys)}

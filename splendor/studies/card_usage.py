@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from splendor._core import WHOLE_WIN
+from splendor._core import whole_win
 from splendor.batch.jobs import Contest, Played
 from splendor.rules.rules import Rules
 from splendor.studies.items import Item, measures_of, places
@@ -16,7 +16,7 @@ from splendor.studies.timeline import occurrences
 from splendor.util.arrays import Array
 from splendor.util.statistics import NOTHING_YET
 
-_SEEN, _RESERVED, _GAINED, _ROUND, _TWELFTHS = _FACTS = range(5)
+_SEEN, _RESERVED, _GAINED, _ROUND, _WIN_PARTS = _FACTS = range(5)
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class _UsageMeasure:
                 own[item, fact, games[at]] = 1
                 if fact == _GAINED:
                     own[item, _ROUND, games[at]] = events["round"][at]
-                    own[item, _TWELFTHS, games[at]] = results["twelfths"][
+                    own[item, _WIN_PARTS, games[at]] = results["win_parts"][
                         games[at], events["seat"][at]
                     ]
         return facts.reshape(-1, len(results))
@@ -67,7 +67,7 @@ def usage_columns(
             **({"reserved": facts[_RESERVED] / deals} if item.is_card else {}),
             verb: facts[_GAINED] / deals,
             f"round_{verb}": facts[_ROUND] / gained,
-            f"win_rate_when_{verb}": facts[_TWELFTHS] / WHOLE_WIN / gained,
+            f"win_rate_when_{verb}": facts[_WIN_PARTS] / whole_win(contest.players) / gained,
         }
 
     return list(map(columns, items))

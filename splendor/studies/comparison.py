@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from splendor._core import WHOLE_WIN
+from splendor._core import whole_win
 from splendor.batch.jobs import Contest, Played
 from splendor.engine.records import is_unfinished
 from splendor.errors import InvalidValueError
@@ -23,15 +23,15 @@ from splendor.util.words import ORDINALS
 
 
 def by_seat(metric: str, seat: int) -> str:
-    return f"{('first', 'second', 'third', 'fourth')[seat]}_seat_{metric}"
+    return f"{('first', 'second', 'third', 'fourth', 'fifth', 'sixth')[seat]}_seat_{metric}"
 
 
-SEAT_METRICS = tuple(by_seat("win_rate", seat) for seat in range(4))
+SEAT_METRICS = tuple(by_seat("win_rate", seat) for seat in range(len(ORDINALS)))
 
 
 def _seat_metric(seat: int) -> Metric:
     subject = f"the {ORDINALS[seat]} seat's win rate"
-    return Metric(subject, SHARE, lambda results: results["twelfths"][:, seat])
+    return Metric(subject, SHARE, lambda results: results["win_parts"][:, seat])
 
 
 def metrics_for(rules: Rules, players: int) -> dict[str, Metric]:
@@ -202,7 +202,9 @@ class Comparison:
     def winners_changed(self, tally: Tally, variant: int) -> float:
         """In about how many games. Each takes a whole win from one seat to another."""
         moved = sum(self._squares(tally, variant)[: self.players])
-        return math.inf if tally.is_adjusted else math.ceil(moved / (2 * WHOLE_WIN**2))
+        return (
+            math.inf if tally.is_adjusted else math.ceil(moved / (2 * whole_win(self.players) ** 2))
+        )
 
     def _most(self, name: str, variant: int) -> float:
         """The largest difference that is possible."""
@@ -258,7 +260,9 @@ class Comparison:
         own_at = (2 * variant + 1) * len(self.words)
         for at, (name, metric, pair) in enumerate(self._figures(tally, variant)):
             is_own = metric in self._own
-            per = WHOLE_WIN if at < self.players else own_metrics.UNIT if is_own else 1
+            per = (
+                whole_win(self.players) if at < self.players else own_metrics.UNIT if is_own else 1
+            )
             base, own, difference = (tally.estimate(row, per) for row in pair[:3])
             lacking = max(tally.sums[pair.base_missing], tally.sums[pair.own_missing])
             is_partial = lacking and at >= self.players and at != unfinished

@@ -210,7 +210,7 @@ class Space:
         if items := [item for own in self._chosen(design, PRICES) for item in own]:
             rules = with_pieces(rules, items)
         for count in self._counts:
-            spec_of(rules).adapt(rules, count, Move)
+            spec_of(rules, count).adapt(rules, count, Move)
         return rules
 
     def _rules_of(self, design: Design) -> Rules | None:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from splendor._core import WHOLE_WIN
+from splendor._core import whole_win
 from splendor.batch.jobs import Contest, Played
 from splendor.bots.base import Bot
 from splendor.engine.records import is_unfinished
@@ -195,7 +195,7 @@ class _Quantities:
 
     def __call__(self, played: Sequence[Played], own: Sequence[Observed] = ()) -> Array:
         results, observed = played[0].results, dict(zip(self.own, own, strict=True))
-        metrics, wins = metrics_for(self.rules, self.table.players), results["twelfths"]
+        metrics, wins = metrics_for(self.rules, self.table.players), results["win_parts"]
         pairs, mine, rows = _pairs(self.table.players), _own_goals(self.own, len(wins.T)), []
         for name in self.names:
             has_value, unit = np.ones(len(results), "i8"), 1
@@ -276,7 +276,13 @@ class Bench:
             total, count, below, above = tally.sums[row : row + _ROWS]
             is_pair, is_own = name in _pairs(table.players), name in mine
             is_wins = is_pair or table.plan or name in SEAT_METRICS
-            per = own_metrics.UNIT if is_own else WHOLE_WIN * table.games_per_deal if is_wins else 1
+            per = (
+                own_metrics.UNIT
+                if is_own
+                else whole_win(table.players) * table.games_per_deal
+                if is_wins
+                else 1
+            )
             estimate = Tally(count, [total], [tally.squares[row]]).estimate(0, per)
             if is_own:  # its unit and its limits are known only from the values that it gave
                 step = math.sqrt(estimate.variance) or 1

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from concurrent.futures import Executor
 from typing import Any
 
-from splendor._core import WHOLE_WIN
+from splendor._core import whole_win
 from splendor._pickles import public
 from splendor.batch.jobs import Contest
 from splendor.bots.seating import BotLike, to_bot
@@ -83,12 +83,18 @@ def _confirm(lab: Lab, base: Contest, offered: Contest, size: Size, margin: floa
         experiment = Experiment([base], SeatWins(), unfinished_rows=[players])
         before = lab.extend(experiment, NOTHING_YET, tally.deals)
     # Two one-sided tests at 5% for every seat. All must pass, so they need no correction.
-    bounds = [tally.estimate(seat, WHOLE_WIN).share_bounds(2 * ALPHA) for seat in range(players)]
+    bounds = [
+        tally.estimate(seat, whole_win(players)).share_bounds(2 * ALPHA) for seat in range(players)
+    ]
     fair = all(abs(bound - 1 / players) <= margin for pair in bounds for bound in pair)
     fair = fair and not wording.could_change(tally.sums[players], tally.deals, min(5 * margin, 0.5))
     return [
         row
-        | {"handicap": "", "fair": fair, "base_win_rate": before.estimate(seat, WHOLE_WIN).value}
+        | {
+            "handicap": "",
+            "fair": fair,
+            "base_win_rate": before.estimate(seat, whole_win(players)).value,
+        }
         | {"low_90": bounds[seat][0], "high_90": bounds[seat][1]}
         for seat, row in enumerate(seat_rows(tally, players, players))
     ]

@@ -24,7 +24,7 @@ from splendor.bots.learned import LearnedBot
 from splendor.bots.seating import resumable
 from splendor.errors import InvalidValueError, UntrainedRulesWarning
 from splendor.games.registry import spec_of
-from splendor.play.moves import adapter_for
+from splendor.play.moves import Move
 from splendor.plots.chart import Chart
 from splendor.rules import files as rule_files
 from splendor.rules.rules import Rules, preset, rules_or_official
@@ -196,7 +196,7 @@ class Lab:
         self.measures = self.spec.measures_for(self.rules)
         self._name = name
         self.entrants = bots
-        game = adapter_for(preset(self.rules.preset), 2)
+        game = self.spec.adapt(preset(self.rules.preset), 2, Move)
         self._bots = {str(bot): bot._version_in(game) for bot in bots}
         self.seed, self._keeps_seed = checks.seed_or_fresh(seed), seed is not None
         self._runner = Runner(workers, executor, progress)

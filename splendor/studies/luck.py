@@ -24,7 +24,7 @@ def luck_judge(adjust_luck: object, bots: Sequence[Bot]) -> LearnedBot | None:
 
 
 def luck_of(judge: LearnedBot, contest: Contest, seed: int, games: range, played: Played) -> Array:
-    """In twelfths of a win, by game and seat. A game's add up to zero."""
+    """In parts of a win, by game and seat. A game's add up to zero."""
     raw = core.measure_luck(
         contest.adapter.ruleset,
         judge._network(contest.adapter).native(contest.adapter),
@@ -33,7 +33,9 @@ def luck_of(judge: LearnedBot, contest: Contest, seed: int, games: range, played
         played.events.tobytes(),
         played.event_ends.tobytes(),
     )
-    exact = np.frombuffer(raw, "i4").reshape(len(games), -1).astype("i8") * core.WHOLE_WIN
+    exact = np.frombuffer(raw, "i4").reshape(len(games), -1).astype("i8") * core.whole_win(
+        contest.players
+    )
     # Rounding down after adding an evenly spread fraction has no bias.
     spread = np.arange(games.start, games.stop, dtype="u8") * _GOLDEN
     fractions = (spread // np.uint64(2**64 // core.CERTAIN)).astype("i8")

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from splendor._core import WHOLE_WIN
+from splendor._core import whole_win
 from splendor.batch.jobs import Contest, Played
 from splendor.bots.base import Bot
 from splendor.engine.records import is_unfinished
@@ -40,7 +40,7 @@ def seating(bot: Bot) -> Change:
 
 @dataclass(frozen=True)
 class _LoneWins:
-    """For each match, the lone seat's twelfths and the unfinished games, summed over the seats."""
+    """For each match, the lone seat's wins and the unfinished games, summed over the seats."""
 
     key = "a lone seat's wins"
 
@@ -49,7 +49,7 @@ class _LoneWins:
         rows = np.zeros((len(played) // players, 2, len(played[0].results)), "i8")
         for number, one in enumerate(played):
             match, seat = divmod(number, players)
-            rows[match] += one.results["twelfths"][:, seat], is_unfinished(one.results)
+            rows[match] += one.results["win_parts"][:, seat], is_unfinished(one.results)
         return rows.reshape(-1, rows.shape[-1])
 
 
@@ -65,7 +65,7 @@ class LoneSeat:
             self._contests.append(contest)
 
     def win_rate(self, tally: Tally, match: int) -> Estimate:
-        return tally.estimate(2 * match, WHOLE_WIN * self._players)
+        return tally.estimate(2 * match, whole_win(self._players) * self._players)
 
     def unfinished(self, tally: Tally, match: int) -> int:
         return tally.sums[2 * match + 1]
@@ -80,7 +80,7 @@ class LoneSeat:
 
 @dataclass(frozen=True)
 class _Contrasts:
-    """For each contrast, the changed seat's twelfths on the first side and on the second, summed
+    """For each contrast, the changed seat's wins on the first side and on the second, summed
     over the seats; their difference; and the unfinished games. Then each group's differences."""
 
     sides: tuple[tuple[tuple[int, ...], tuple[int, ...]], ...]  # set-up numbers, by seat
@@ -96,8 +96,8 @@ class _Contrasts:
             own = rows[4 * number : 4 * number + 4]
             for seat, (first, second) in enumerate(zip(*sides, strict=True)):
                 one, other = played[first].results, played[second].results
-                own[0] += one["twelfths"][:, seat]
-                own[1] += other["twelfths"][:, seat]
+                own[0] += one["win_parts"][:, seat]
+                own[1] += other["win_parts"][:, seat]
                 own[3] += is_unfinished(one) | is_unfinished(other)
             own[2] = own[0] - own[1]
         for row, members in enumerate(self.groups, 4 * len(self.sides)):
@@ -129,7 +129,7 @@ class Trial:
         self._measure = _Contrasts(sides, tuple(map(tuple, groups)))
 
     def _rate(self, tally: Tally, row: int, members: int = 1) -> Estimate:
-        return tally.estimate(row, WHOLE_WIN * self._players * members)
+        return tally.estimate(row, whole_win(self._players) * self._players * members)
 
     def play(self, lab: Lab, size: Size) -> Tally:
         def widest(tally: Tally) -> float:

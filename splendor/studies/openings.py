@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from splendor._core import WHOLE_WIN
+from splendor._core import whole_win
 from splendor._pickles import public
 from splendor.batch.jobs import Contest, Played
 from splendor.bots.seating import BotLike, to_bot
@@ -35,8 +35,8 @@ Rows = list[dict[str, Any]]
 
 @dataclass(frozen=True)
 class _OpeningMeasure:
-    """The first seat's twelfths and the unfinished; for each group, how many of it were dealt, and
-    that number added to the twelfths, which gives their covariance."""
+    """The first seat's wins and the unfinished; for each group, how many of it were dealt, and
+    that number added to the wins, which gives their covariance."""
 
     rules: Rules
     wanted: tuple[Place, ...]
@@ -45,7 +45,7 @@ class _OpeningMeasure:
 
     def __call__(self, played: Sequence[Played]) -> Array:
         dealt = Timeline.of(self.rules, self.wanted, played[0]).dealt
-        wins = played[0].results["twelfths"][:, 0].astype("i8")
+        wins = played[0].results["win_parts"][:, 0].astype("i8")
         counts = [dealt[list(group)].sum(axis=0) for group in self.groups]
         pairs = (row for count in counts for row in (count, count + wins))
         return np.array([wins, is_unfinished(played[0].results), *pairs])
@@ -63,14 +63,14 @@ def _pattern(item: Item) -> str:
     return ", ".join(filter(None, parts))
 
 
-def _slope(tally: Tally, number: int) -> Estimate | None:
+def _slope(tally: Tally, number: int, players: int) -> Estimate | None:
     """Of the first seat's share on how many were dealt; None if every deal had as many."""
     wins, count, both = (tally.estimate(row) for row in (0, 2 + 2 * number, 3 + 2 * number))
     if not count.variance:
         return None
     covariance = (both.variance - wins.variance - count.variance) / 2
-    variance = wins.variance / count.variance / WHOLE_WIN**2
-    return Estimate(covariance / count.variance / WHOLE_WIN, variance, tally.deals)
+    variance = wins.variance / count.variance / whole_win(players) ** 2
+    return Estimate(covariance / count.variance / whole_win(players), variance, tally.deals)
 
 
 def _measure(lab: Lab, contest: Contest, size: Size, tables: int) -> tuple[Rows, Rows, Tally, int]:
@@ -83,7 +83,9 @@ def _measure(lab: Lab, contest: Contest, size: Size, tables: int) -> tuple[Rows,
     wanted = tuple((item.field, indexes[item.key]) for item in items)
 
     def widest(tally: Tally) -> float:
-        slopes = filter(None, (_slope(tally, number) for number in range(len(patterns))))
+        slopes = filter(
+            None, (_slope(tally, number, contest.players) for number in range(len(patterns)))
+        )
         return max((half_width(slope.bounds(ALPHA)) for slope in slopes), default=0)
 
     experiment = Experiment([contest], _OpeningMeasure(contest.rules, wanted, groups), log=True)
@@ -101,7 +103,11 @@ def _measure(lab: Lab, contest: Contest, size: Size, tables: int) -> tuple[Rows,
         label
         | {"players": contest.players, "games": tally.deals}
         | {"dealt": tally.estimate(2 + 2 * number).value}
-        | effect_columns("effect", _slope(tally, number) or Estimate(math.nan, 0, 1), comparisons)
+        | effect_columns(
+            "effect",
+            _slope(tally, number, contest.players) or Estimate(math.nan, 0, 1),
+            comparisons,
+        )
         for number, label in enumerate(labels)
     ]
     return rows[: len(patterns)], rows[len(patterns) :], tally, comparisons
@@ -110,8 +116,10 @@ def _measure(lab: Lab, contest: Contest, size: Size, tables: int) -> tuple[Rows,
 def _verdict(patterns: Rows, items: Rows, tally: Tally, who: str) -> list[str]:
     if endless := wording.endless(who, tally.sums[1], tally.deals):
         return [endless]
-    pooled = [row for row in patterns if row["items"] > 1]
-    lines = [f"With {who} the 1st seat wins {tally.estimate(0, WHOLE_WIN).value:.1%} overall."]
+    pooled, players = [row for row in patterns if row["items"] > 1], items[0]["players"]
+    lines = [
+        f"With {who} the 1st seat wins {tally.estimate(0, whole_win(players)).value:.1%} overall."
+    ]
     for sign, seats in ((1, "the 1st seat"), (-1, "the later seats")):
         clear = [row for row in (*pooled, *items) if wording.direction(row) == sign]
         clear.sort(key=lambda row: -abs(row["effect"]))

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from splendor._core import WHOLE_WIN
+from splendor._core import whole_win
 from splendor._pickles import public
 from splendor.batch.jobs import Contest, Played
 from splendor.batch.tables import logged_columns
@@ -45,11 +45,11 @@ class _ActionCounts:
 
     def __call__(self, played: Sequence[Played]) -> Array:
         results, measures = played[0].results, measures_of(self.rules)
-        rounds, twelfths = results["rounds"][:, 0], results["twelfths"].astype("i8")
+        rounds, win_parts = results["rounds"][:, 0], results["win_parts"].astype("i8")
         unfinished = is_unfinished(results)
         rows = [rounds, unfinished, rounds > LONG_GAME]
         rows += [results[name].sum(axis=1) for name in measures.of_player]
-        rows += [(results[name] * twelfths).sum(axis=1) for name in measures.of_winner]
+        rows += [(results[name] * win_parts).sum(axis=1) for name in measures.of_winner]
         observed: Array = np.array(rows, "i8") * ~unfinished
         observed[_UNFINISHED] = unfinished
         return observed
@@ -61,7 +61,7 @@ def _rows(
     divisors = {
         **dict.fromkeys(_OF_THE_GAME, 1),
         **dict.fromkeys(measures.of_player, players),
-        **{f"winner_{field}": WHOLE_WIN for field in measures.of_winner},
+        **{f"winner_{field}": whole_win(players) for field in measures.of_winner},
     }
     rows = []
     for at, (metric, per) in enumerate(divisors.items()):
@@ -128,7 +128,7 @@ class _Split(Experiment):
         if "round" in self.by:
             totals, counts = self._of_turns(seed, deals, played)
         else:
-            fields = [played.results[name].T for name in ("twelfths", *self.figures()[1:])]
+            fields = [played.results[name].T for name in ("win_parts", *self.figures()[1:])]
             totals = np.stack(fields, axis=1)[None]
             counts = np.ones_like(totals[:, :, :1])
         if "seat" not in self.by:
@@ -147,7 +147,7 @@ class _Split(Experiment):
         for first, (number, seat, metric) in zip(
             itertools.count(len(tally.sums) - 3 * len(cells), 3), cells
         ):
-            ratio = Ratio.of(tally, first, WHOLE_WIN if metric == "win_rate" else 1)
+            ratio = Ratio.of(tally, first, whole_win(players) if metric == "win_rate" else 1)
             least = -math.inf if metric == "lead" else 0
             possible = least, 1 if metric.endswith("_rate") else math.inf
             if ratio.is_known:

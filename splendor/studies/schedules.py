@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from splendor._core import WHOLE_WIN
+from splendor._core import whole_win
 from splendor.batch.jobs import Contest, Played
 from splendor.bots.base import Bot
 from splendor.bots.learned import LearnedBot
@@ -21,6 +21,7 @@ from splendor.util.statistics import Estimate, Tally
 Seating = tuple[int, ...]
 
 _MOST_ON_A_DEAL = 24  # of one bot's games; more would leave a study with too few deals
+_MOST_ROUNDS = 990  # all that there are with up to four players
 _ROUND_STRIDE = 10**15  # between the game numbers of a schedule's rounds
 
 
@@ -28,7 +29,7 @@ _ROUND_STRIDE = 10**15  # between the game numbers of a schedule's rounds
 class Schedule:
     """The bots' numbers at each table, in `rounds` of equal size that the deals take in turn.
 
-    It measures each bot's twelfths, then each bot's unfinished games, then for each pair the half
+    It measures each bot's wins, then each bot's unfinished games, then for each pair the half
     points of the first over the second; with several rounds, less those of an even match.
     """
 
@@ -39,13 +40,15 @@ class Schedule:
     @property
     def half_point(self) -> int:
         """Luck needs a finer unit."""
-        return 1 if self.judge is None else WHOLE_WIN
+        return 1 if self.judge is None else whole_win(len(self.seatings[0]))
 
     @classmethod
     def all_play_all(cls, bots: int, players: int) -> "Schedule":
         """Every seating with as many different bots as fit."""
+        if bots >= players:
+            return cls(tuple(itertools.permutations(range(bots), players)))
         seatings = itertools.product(range(bots), repeat=players)
-        return cls(tuple(one for one in seatings if len(set(one)) == min(bots, players)))
+        return cls(tuple(one for one in seatings if len(set(one)) == bots))
 
     def in_rounds(self) -> "Schedule":
         """An all-play-all schedule spread over several deals, if it is too large for one."""
@@ -55,6 +58,7 @@ class Schedule:
         # fixed shuffle, so that the first few rounds are already a fair sample.
         firsts, bots = [one for one in self.seatings if one[0] == 0], self.bots
         firsts.sort(key=lambda one: hashlib.sha256(bytes(one)).digest())
+        del firsts[_MOST_ROUNDS:]
         turned = [tuple((b + step) % bots for b in one) for one in firsts for step in range(bots)]
         return Schedule(tuple(turned), self.judge, len(firsts))
 
@@ -104,7 +108,7 @@ class Schedule:
         return meetings
 
     def win_rate(self, tally: Tally, bot: int) -> Estimate:
-        return tally.estimate(bot, WHOLE_WIN * self._seats(bot))
+        return tally.estimate(bot, whole_win(len(self.seatings[0])) * self._seats(bot))
 
     def above(self, tally: Tally, pair: int, halves: float) -> Estimate:
         """How often the first of a pair finished above the second."""

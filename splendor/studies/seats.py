@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from splendor._core import WHOLE_WIN
+from splendor._core import whole_win
 from splendor.batch.jobs import Played
 from splendor.engine.records import is_unfinished
 from splendor.util.arrays import Array
@@ -15,7 +15,7 @@ from splendor.util.statistics import ALPHA, Estimate, Tally, half_width, interva
 
 
 class SeatWins:
-    """For each set-up: each seat's twelfths, whether it was unfinished, and if not its rounds."""
+    """For each set-up: each seat's wins, whether it was unfinished, and if not its rounds."""
 
     key = "seat_wins"
 
@@ -37,7 +37,7 @@ def _double_places(results: Array) -> Array:
 @dataclass(frozen=True)
 class SeatResults:
     """Summed over the seatings: the rows of SeatWins, then each seat's doubled place. With several
-    seatings there follow, for each bot and seat, its twelfths and its doubled place."""
+    seatings there follow, for each bot and seat, its wins and its doubled place."""
 
     seatings: tuple[tuple[int, ...], ...]
     key: str = "seat wins and places"
@@ -55,7 +55,7 @@ class SeatResults:
 
 
 def widest_seat(players: int, tally: Tally, seatings: int = 1) -> float:
-    shares = (tally.estimate(seat, WHOLE_WIN * seatings) for seat in range(players))
+    shares = (tally.estimate(seat, whole_win(players) * seatings) for seat in range(players))
     return max(half_width(share.share_bounds()) for share in shares)
 
 
@@ -69,7 +69,7 @@ def seat_rows(
 ) -> list[dict[str, Any]]:
     rows, finished = [], tally.deals * seatings - tally.sums[players]
     for seat in range(players):
-        share = tally.estimate(seat, WHOLE_WIN * seatings)
+        share = tally.estimate(seat, whole_win(players) * seatings)
         pointwise, adjusted = share.share_bounds(), share.share_bounds(ALPHA / comparisons)
         rows.append(
             {"players": players, "seat": seat, "games": tally.deals * seatings}

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from splendor._core import WHOLE_WIN
+from splendor._core import whole_win
 from splendor._pickles import public
 from splendor.batch.jobs import Contest, Played
 from splendor.bots.base import Bot
@@ -43,20 +43,21 @@ Rows = list[dict[str, Any]]
 
 class _LuckMeasure:
     """A Ratio's rows, for the squared surprise of the result without luck and with it; then the
-    twelfths of the luckiest seat, and whether the game was unfinished."""
+    parts of the luckiest seat, and whether the game was unfinished."""
 
     key = "share of luck"
 
     def __call__(self, played: Sequence[Played]) -> Array:
         results, luck = played[0].results, played[0].luck
         assert luck is not None
-        wins, players = results["twelfths"].astype("i8"), results.shape[1]
+        wins, players = results["win_parts"].astype("i8"), results.shape[1]
         left, whole = (
-            np.square(one - WHOLE_WIN // players).sum(axis=1) for one in (wins - luck, wins)
+            np.square(one - whole_win(players) // players).sum(axis=1)
+            for one in (wins - luck, wins)
         )
         luckiest = luck == luck.max(axis=1, keepdims=True)
-        # In twelfths of twelfths, so that equally lucky seats can share.
-        won = (wins * luckiest).sum(axis=1) * (WHOLE_WIN // luckiest.sum(axis=1))
+        # In parts of parts, so that equally lucky seats can share.
+        won = (wins * luckiest).sum(axis=1) * (whole_win(players) // luckiest.sum(axis=1))
         return np.array([*Ratio.rows(left, whole), won, is_unfinished(results)])
 
 
@@ -68,7 +69,7 @@ def _luck_rows(lab: Lab, contest: Contest, size: Size, alpha: float) -> Rows:
     judge = luck_adjustment.luck_judge(True, contest.bots)
     experiment = Experiment([contest], _LuckMeasure(), luck_judge=judge)
     tally = lab.tally(experiment, size, lambda tally: half_width(share(tally, ALPHA)))
-    luckiest = tally.estimate(3, WHOLE_WIN**2)._replace(is_adjusted=False)
+    luckiest = tally.estimate(3, whole_win(contest.players) ** 2)._replace(is_adjusted=False)
     common = {"who": str(contest.bots[0]), "games": tally.deals, "unfinished": tally.sums[4]}
     explained = float(np.clip(1 - Ratio.of(tally, 0).value, 0, 1))
     return [

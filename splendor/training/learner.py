@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from splendor import _core as core
-from splendor.bots.networks import Layers, Network, Shapes, completed, shapes_of, version_1_shapes
+from splendor.bots.networks import Layers, Network, Shapes, completed, shapes_of, stored_shapes
 from splendor.games.registry import spec_named
 from splendor.games.spec import Coverage, GameSpec
 from splendor.util.arrays import Array
@@ -144,7 +144,7 @@ class Learner:
     def restored(cls, game: str, state: Mapping[str, Array]) -> "Learner":
         scales_prices = bool(state.get("scales_prices", False))
         learner = cls(game, np.zeros(_size(game), np.float32), scales_prices=scales_prices)
-        shapes = shapes_of(game) if len(state["weights"]) == _size(game) else version_1_shapes()
+        shapes = stored_shapes(game)[len(state["weights"]) != _size(game)]
         for key, name in _STORED.items():
             getattr(learner, name)[:] = _flat(game, _by_layer(state[key], shapes))
         learner.steps = int(state["steps"])

@@ -16,7 +16,7 @@ from splendor.bots.learned import strong_fields
 from splendor.bots.networks import Network
 from splendor.bots.seating import to_bot
 from splendor.games.registry import spec_of
-from splendor.games.spec import Coverage, GameAdapter
+from splendor.games.spec import Coverage, GameAdapter, GameSpec
 from splendor.play.moves import Move
 from splendor.rules.rules import Rules
 from splendor.training.learner import Batch, Learner, Replay
@@ -50,10 +50,9 @@ class GenerationConfig:
 
 
 @functools.lru_cache(maxsize=128)
-def _shortened(rules: Rules, players: int) -> GameAdapter:
+def _shortened(spec: GameSpec, rules: Rules, players: int) -> GameAdapter:
     """A learner that knows nothing yet would wander for the whole of the usual limit."""
-    spec = spec_of(rules)
-    rounds = min(rules.max_rounds, spec.ample_rounds(rules))
+    rounds = min(rules.max_rounds, rules.end_after_rounds or spec.ample_rounds(rules))
     return spec.adapt(rules.replace(max_rounds=rounds), players, Move)
 
 
@@ -63,7 +62,7 @@ class Generation:
     def __init__(self, learner: Learner, config: GenerationConfig, seed: int) -> None:
         self.coverage: Coverage = {}
         self._learner, self._config = learner, config
-        self._spec = spec_of(config.rules[0])
+        self._spec = spec_of(config.rules[0], config.players)
         self._rng = random.Random(seed)
         self._shuffler = np.random.default_rng(seed)
         self._cancelled = core.Flag()
@@ -99,7 +98,7 @@ class Generation:
         if self._rng.random() < _VARIED:
             rules = self._spec.varied_rules(self._rng, config.players, rules)
         self.coverage = learned.joined(self.coverage, self._spec.coverage(rules, config.players))
-        adapter = _shortened(rules, config.players)
+        adapter = _shortened(self._spec, rules, config.players)
         teacher = strong_fields(network, adapter) | {
             "kind": core.BotKind.EXPERT,
             "budget": _BUDGET,

@@ -1,7 +1,7 @@
 """Training the learned bots from nothing, or fine-tuning them for house rules."""
 
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from splendor._pickles import public
@@ -11,7 +11,6 @@ from splendor.bots.learned import ExpertBot, LearnedBot, StrongBot
 from splendor.bots.networks import Weights, shipped
 from splendor.bots.seating import to_bot
 from splendor.errors import InvalidValueError
-from splendor.games.registry import spec_of
 from splendor.games.spec import GameAdapter
 from splendor.play.defaults import counts_for
 from splendor.play.moves import adapter_for
@@ -23,7 +22,7 @@ from splendor.training.trainer import Trainer
 from splendor.util import checks, files
 from splendor.util.interrupts import Threads
 
-_GENERATIONS = {2: 15, 3: 5, 4: 4}  # from nothing
+_GENERATIONS = {2: 15, 3: 5, 4: 4, 5: 3, 6: 3}  # from nothing
 _TUNING_GENERATIONS = 2
 # The digest of the base game's shipped weights, by the version of the folders of their release.
 _ONCE_SHIPPED = {1: "9db297e8", 2: "5fefb469"}
@@ -42,13 +41,16 @@ def _all_rules(wanted: object) -> list[Rules]:
     rules = [rules_or_official(one) for one in given]
     if not rules:
         raise InvalidValueError("rules is an empty list; give at least one Rules")
-    for other in rules:
-        if spec_of(other) is not spec_of(rules[0]):
-            raise InvalidValueError(
-                f"one network cannot play both {rules[0].preset!r} and {other.preset!r}; "
-                "the base game, Duel, and the expansions with Marvel each need their own"
-            )
     return rules
+
+
+def _require_one_engine(adapters: Sequence[GameAdapter]) -> None:
+    for other in adapters:
+        if other.spec is not adapters[0].spec:
+            raise InvalidValueError(
+                f"one network cannot play both {adapters[0].title} and {other.title}; the base "
+                "game, Duel, and the expansions with Marvel each need their own"
+            )
 
 
 def _start(start: object, adapter: GameAdapter) -> tuple[LearnedBot | None, Weights | None]:
@@ -110,6 +112,7 @@ def train_expert(
     folder, games = checks.file_path("out", out), _all_rules(rules)
     counts = sorted(counts_for(players, *games))
     adapter = [adapter_for(one, count) for one in games for count in counts]
+    _require_one_engine(adapter)
     parent, weights = _start(start, adapter[0])
     schedule = _generations(generations, counts, parent is not None)
     positions = checks.whole_number("positions", positions, 1, 10**10)

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from splendor import _core as core
-from splendor._core import WHOLE_WIN
+from splendor._core import whole_win
 from splendor.bots import learned
 from splendor.bots.base import Bot
 from splendor.bots.learned import LearnedBot, StrongBot, strong_fields
@@ -60,7 +60,7 @@ class Trainer:
 
     @property
     def spec(self) -> GameSpec:
-        return spec_of(self.rules[0])
+        return spec_of(self.rules[0], min(self.generations))
 
     def first_networks(self) -> dict[int, Network]:
         if self.start is None or self.start.game == self.spec.name:
@@ -141,8 +141,8 @@ class Trainer:
             seats[seat] = strong_fields(network, adapter)
             lineup = core.Lineup(spec.engine, seats, core.Flag())
             results = spec.result.array(core.play_games(adapter.ruleset, lineup, seed, 0, deals))
-            shares.append(results["twelfths"][seat::players])
-        return round(float(np.concatenate(shares).mean()) / WHOLE_WIN, 3)
+            shares.append(results["win_parts"][seat::players])
+        return round(float(np.concatenate(shares).mean()) / whole_win(players), 3)
 
     def calibrated(self, network: Network, players: int, pool: Executor) -> Network:
         games = min(_CALIBRATION_GAMES, self.positions // 1000)

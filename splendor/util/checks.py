@@ -14,7 +14,8 @@ from splendor.util.words import listing
 
 MAX_SEED = 2**64 - 1
 MAX_GAMES = 10**15
-PLAYER_COUNTS = (2, 3, 4)
+PLAYER_COUNTS = (2, 3, 4, 5, 6)
+OFFICIAL_COUNTS = (2, 3, 4)
 
 PathLike = str | os.PathLike[str]
 
@@ -107,9 +108,9 @@ def at_least_one(name: str, value: Any, most: int = 1000) -> list[Any]:
 
 def player_count(value: object) -> int:
     try:
-        return whole_number("players", value, 2, 4)
+        return whole_number("players", value, 2, max(PLAYER_COUNTS))
     except InvalidValueError:
-        raise InvalidValueError(f"players must be 2, 3 or 4, not {show(value)}") from None
+        raise InvalidValueError(f"players must be from 2 to 6, not {show(value)}") from None
 
 
 def player_counts(value: object) -> list[int]:

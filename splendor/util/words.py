@@ -4,7 +4,7 @@ import itertools
 import re
 from collections.abc import Iterable
 
-ORDINALS = ("1st", "2nd", "3rd", "4th")
+ORDINALS = ("1st", "2nd", "3rd", "4th", "5th", "6th")
 _UNREAD = re.compile("[\udc80-\udcff]+")
 
 

@@ -34,7 +34,7 @@ def test_without_a_seed_one_is_drawn_and_recorded():
         ({"games": -5}, "not -5"),
         ({"games": 2.5}, "not 2.5"),
         ({"games": "10"}, "not '10'"),
-        ({"players": 5}, "2, 3 or 4, not 5"),
+        ({"players": 7}, "from 2 to 6, not 7"),
         ({"players": 3, "bots": ["greedy", "random"]}, "list of 3, not of 2"),
         ({"seed": -1}, "seed must be"),
         ({"seed": 2**64}, "seed must be"),

@@ -117,7 +117,7 @@ def test_arguments_may_stand_among_the_flags(line, words):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("advantage --players 5", "2, 3 or 4, not 5"),
+        ("advantage --players 7", "from 2 to 6, not 7"),
         ("advantage --players two", "'two' is not a whole number"),
         ("advantage --bot clever", "unknown bot 'clever'"),
         ("advantage --games 0", "not 0"),
@@ -152,7 +152,7 @@ def test_arguments_may_stand_among_the_flags(line, words):
         ("advantage --preset cities --preset orient", "as in cities+orient"),
         ("advantage --progress --no-progress", "given twice"),
         ("sweep token-limit=8,9 token_limit=10,11", "token_limit appears 2 times"),
-        ("advantage --set market_widths=5,4,3", "means nothing in the game 'base'"),
+        ("advantage --set pearls=3", "means nothing in the game 'base'"),
         ("compare --set handicaps.2.points=3", "empty seat"),
         ("compare --variant restrictions.3.tiers=1 --players 2 3", "so the last is 2"),
         ("simulate --bot greedy random --set handicaps.2.points=3", "empty seat"),

@@ -43,6 +43,7 @@ def edges(low, high):
 @st.composite
 def rules_at_their_limits(draw):
     fields = {name: draw(edges(*limits)) for name, limits in LIMITS.items()}
+    del fields[draw(st.sampled_from(["market_width", "market_widths"]))]
     gems = st.fixed_dictionaries(dict.fromkeys(COLOURS, st.sampled_from([0, 0, 1, 3, 50])))
     kinds = st.tuples(edges(0, 50), st.sampled_from(COLOURS), st.integers(1, 3), gems)
     patterns = draw(st.lists(kinds, min_size=1, max_size=4))

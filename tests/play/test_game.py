@@ -77,7 +77,7 @@ def test_an_illegal_move_says_why_and_changes_nothing(move, cause):
 @pytest.mark.parametrize(
     ("call", "cause"),
     [
-        (lambda: sp.Game(5), "2, 3 or 4, not 5"),
+        (lambda: sp.Game(7), "from 2 to 6, not 7"),
         (lambda: sp.Game(True), "not True"),
         (lambda: sp.Game(2, seed=-1), "seed must be a whole number from 0 to .*not -1"),
         (lambda: sp.Game(2, seed=2**64), "18446744073709551616"),

@@ -69,7 +69,8 @@ def test_a_rule_that_does_not_fit_the_game_is_refused_by_name(name, changes, cau
 @pytest.mark.parametrize(
     ("name", "rule", "value"),
     [
-        ("base", "market_widths", (5, 4, 3)),
+        ("duel", "end_after_rounds", 20),
+        ("marvel", "gems", {5: 8}),
         ("base", "pearls", 2),
         ("base", "royals", ()),
         ("cities", "target_points", 15),

@@ -50,7 +50,7 @@ def test_rules_are_frozen_and_keep_no_link_to_a_table():
         ({"short_takes": "no"}, "True or False"),
         ({"tie_break": "fewest"}, "fewest_cards"),
         ({"handicaps": sp.Handicap()}, "must map seats"),
-        ({"handicaps": {4: sp.Handicap()}}, "a seat in handicaps"),
+        ({"handicaps": {6: sp.Handicap()}}, "a seat in handicaps"),
         ({"handicaps": {1: {"point": 1}}}, "did you mean 'points'"),
         ({"handicaps": {1: sp.Handicap(points=15)}}, "below target_points"),
         ({"handicaps": {1: sp.Handicap(tokens={"red": 11})}}, "within token_limit"),

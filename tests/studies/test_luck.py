@@ -36,7 +36,7 @@ def test_luck_averages_zero_whoever_plays(bots, players):
 @pytest.mark.parametrize("seed", range(8))
 def test_any_rules(seed):
     played = played_with_luck("heuristic:noise=0.3", 2 + seed % 3, 5, random_rules(seed))
-    assert (played.wins().sum(axis=1) == core.WHOLE_WIN).all()
+    assert (played.wins().sum(axis=1) == core.whole_win(played.results.shape[1])).all()
 
 
 @pytest.mark.slow
@@ -44,7 +44,7 @@ def test_any_rules(seed):
 def test_intervals_cover(bots):
     """Also where one bot nearly always wins, so that Wilson's interval would not."""
     truth = sp.simulate(200_000, bots=bots, rules=SHORT, seed=2).seats.win[::2].mean()
-    wins = played_with_luck(bots, 2, 9000, SHORT).wins()[:, 0].reshape(300, -1) / core.WHOLE_WIN
+    wins = played_with_luck(bots, 2, 9000, SHORT).wins()[:, 0].reshape(300, -1) / core.whole_win(2)
     bounds = [Estimate(row.mean(), row.var(ddof=1), len(row), True).share_bounds() for row in wins]
     assert np.mean([low <= truth <= high for low, high in bounds]) >= 0.925
 

@@ -40,7 +40,7 @@ def test_a_lineup_plays_every_seating_of_each_deal():
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({"lineup": ["greedy"]}, "2 to 4 players, not 1"),
+        ({"lineup": ["greedy"]}, "2 to 6 players, not 1"),
         ({"lineup": ["greedy"] * 2, "players": 3}, "makes 2 players"),
         ({"lineup": ["greedy"] * 2, "bot": "heuristic"}, "not both"),
     ],

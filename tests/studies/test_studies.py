@@ -308,7 +308,7 @@ def test_every_study_prints_and_plots_with_users_text_as_text(make):
 @pytest.mark.parametrize(
     ("call", "cause"),
     [
-        (lambda: sp.first_player_advantage((2, 5)), "not 5"),
+        (lambda: sp.first_player_advantage((2, 7)), "not 7"),
         (lambda: sp.first_player_advantage([]), "players is empty"),
         (lambda: sp.first_player_advantage(games=0), "games must be"),
         (lambda: sp.first_player_advantage(games=9, precision=0.1), "not both"),

@@ -4,16 +4,41 @@ from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memset
 
 from game cimport (
-    Event, Result, Ruleset, State, choose_lockstep, deal, is_main_action, is_over, observe,
-    play_lockstep, play_logged, round_of, summarise, to_move,
+    MAX_SEATS, Event, Result, Ruleset, State, choose_lockstep, deal, is_main_action, is_over,
+    observe, opens_with_steps, play_lockstep, play_logged, round_of, summarise, to_move,
 )
 
 from splendor.engine.bots cimport Policy, decide, decide_by, policy_of
 from splendor.engine.drivers.playout cimport play_move
-from splendor.engine.interface.enums cimport EXPERT, MAX_SEATS, STRONG
+from splendor.engine.interface.enums cimport EXPERT, STRONG
 from splendor.engine.interface.types cimport LOCKSTEP, Bot, Dealer, Games, Move, of_kind, only_game
 from splendor.engine.support.machine cimport flag_is_set, lowest_bit, pop_lowest, rarely
 from splendor.engine.support.rng cimport game_key
+
+
+# noinline
+cdef inline bint come_to_a_turn(const Ruleset* rules, const Bot* bots, State* state) noexcept nogil:
+    """Finish a turn that is under way. False if the game is then over."""
+    while not is_over(state) and not is_main_action(observe(state)):
+        play_move(rules, state, decide(rules, state, bots))
+    return not is_over(state)
+
+
+# noinline
+cdef inline void open_turns(
+    const Ruleset* rules, const Bot* bot, int seat, State* states, Games live
+) noexcept nogil:
+    """Make the decisions that come before the seat's main action."""
+    cdef Games opening = 0
+    cdef State* state
+    cdef size_t at
+    while live:
+        at = pop_lowest(&live)
+        opening |= <Games>(not is_main_action(observe(&states[at]))) << at
+    while opening:
+        state = &states[pop_lowest(&opening)]
+        while not is_main_action(observe(state)):
+            play_move(rules, state, decide_by(policy_of(bot), bot, rules, state, seat))
 
 
 cdef inline Games play_turns(
@@ -25,6 +50,8 @@ cdef inline Games play_turns(
     cdef Games over = 0
     cdef State* state
     cdef size_t at
+    if opens_with_steps(rules):
+        open_turns(rules, bot, seat, states, live)
     if not choose_lockstep(rules, bot, seat, states, live, moves):
         while games:
             at = pop_lowest(&games)
@@ -59,14 +86,6 @@ cdef inline Games play_seat(
             over |= play_turns(rules, bot, seat, states, own, moves)
         live, bot = live & ~own, bot.then
     return over
-
-
-# noinline
-cdef inline bint come_to_a_turn(const Ruleset* rules, const Bot* bots, State* state) noexcept nogil:
-    """Finish a turn that is under way. False if the game is then over."""
-    while not is_over(state) and not is_main_action(observe(state)):
-        play_move(rules, state, decide(rules, state, bots))
-    return not is_over(state)
 
 
 cdef inline Games places_for(const Ruleset* rules, const Bot* bots) noexcept nogil:
@@ -172,7 +191,7 @@ cdef inline void play_logged_lockstep(
         if is_main_action(observe(&states[at])):
             joining[to_move(&states[at])] |= only_game(at)
             stopped &= ~only_game(at)
-    while ~stopped and not flag_is_set(bots[0].cancelled):
+    while ~stopped and not opens_with_steps(rules) and not flag_is_set(bots[0].cancelled):
         live = (live | joining[seat]) & ~stopped
         if bots[seat].then or not choose_lockstep(rules, &bots[seat], seat, states, live, moves):
             return

@@ -3,9 +3,9 @@ from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from game cimport (
-    GLOBAL_ROWS, MAX_MOVES, MAX_OPENING, PART_TABLES, TABLE_ROWS, Event, Features, HeuristicParams,
-    PurchaseRow, Result, Ruleset, State, TurnRow, code_of, determinize, game_name, gather_unseen,
-    is_over, legal_move, list_moves, log_opening, mark_actions, observe, observe_as,
+    GLOBAL_ROWS, MAX_MOVES, MAX_OPENING, MAX_SEATS, PART_TABLES, TABLE_ROWS, Event, Features,
+    HeuristicParams, PurchaseRow, Result, Ruleset, State, TurnRow, code_of, determinize, game_name,
+    gather_unseen, is_over, legal_move, list_moves, log_opening, mark_actions, observe, observe_as,
     put_observation, reshuffle, rewrite_log, round_of, seed_bots, share, summarise, to_move,
     why_illegal, write_purchases, write_turns,
 )
@@ -16,7 +16,6 @@ from splendor.engine.drivers.luck cimport measure_luck
 from splendor.engine.drivers.playout cimport deal_one, log_move, perft, play_move, play_on
 from splendor.engine.drivers.self_play cimport self_play
 from splendor.engine.drivers.states cimport write_states
-from splendor.engine.interface.enums cimport MAX_SEATS
 from splendor.engine.interface.table cimport (
     GameTable, NetworkTable, RulesIn, Sizes, StateIn, StateOut,
 )
@@ -270,6 +269,7 @@ cdef inline void export_game(GameTable* table) noexcept nogil:
     use_arithmetic(&table.network)
     table.game = game_name()
     table.sizes = Sizes(
+        seats=MAX_SEATS,
         rules=sizeof(Ruleset),
         state=sizeof(State),
         params=sizeof(HeuristicParams),

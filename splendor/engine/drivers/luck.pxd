@@ -8,12 +8,11 @@ from libc.stdint cimport int32_t, uint64_t
 from libc.string cimport memset
 
 from game cimport (
-    MAX_MOVES, Event, Ruleset, State, copy_state, count_outcomes, fix_outcome, is_over,
+    MAX_MOVES, MAX_SEATS, Event, Ruleset, State, copy_state, count_outcomes, fix_outcome, is_over,
     list_candidates, logged_move, observe, replay, to_move,
 )
 
 from splendor.engine.drivers.playout cimport deal_one
-from splendor.engine.interface.enums cimport MAX_SEATS
 from splendor.engine.interface.types cimport (
     CHANNELS, NO_MOVE, PART_UNITS, Move, Perspective, Values,
 )

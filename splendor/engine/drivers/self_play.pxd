@@ -21,11 +21,11 @@ from splendor.engine.interface.types cimport (
 from splendor.engine.nn.gradient cimport CANDIDATES, Decision
 from splendor.engine.nn.network cimport Network, arithmetic
 from splendor.engine.nn.policy_head cimport bring_best_to, logits_from_values, score_moves, spread
+from splendor.engine.search.means cimport Means, means_add, means_of, means_sub, scaled
 from splendor.engine.search.tree cimport (
     Edge, Node, Tree, evaluate_leaf, new_node, simulate, try_next_move,
 )
 from splendor.engine.support.rng cimport Rng, below, branch, next_word
-from splendor.engine.support.simd cimport Means, means_add, means_of, means_sub, scaled
 
 cdef enum:
     FAVOURITES = 6  # of a decision's candidates; the rest are drawn at random

@@ -1,9 +1,8 @@
 cpdef enum:
-    MAX_SEATS = 4
+    MAX_PLAYERS = 6  # in any game; each has its own MAX_SEATS
     MAX_CARDS = 255  # the engine knows a card or a tile by an index of one byte
     MAX_NOBLE_TILES = 255
     NOTHING = 255  # in the place of such an index
-    WHOLE_WIN = 12  # so that a win shared by two, three or four is a whole number
     CERTAIN = 1 << 20  # a chance of one
     RIVAL_MODELS = 8
     MAX_EXPERT_BUDGET = 1_000_000
@@ -14,6 +13,7 @@ cpdef enum:  # limits of the base game and its expansions, which rules are check
     MAX_RESERVES = 6
     MAX_NOBLES = 16  # on the table
     MAX_POSTS = 8
+    MAX_STARTING_CARDS = 20  # of one seat
 
 cpdef enum TieBreak:
     FEWEST_CARDS

@@ -12,6 +12,7 @@ ctypedef const void* StateIn
 ctypedef void* StateOut
 
 cdef struct Sizes:
+    size_t seats
     size_t rules
     size_t state
     size_t params
@@ -60,7 +61,7 @@ cdef struct GameTable:
     Move (*legal_move)(RulesIn, StateIn, uint32_t code, const uint64_t* detail) noexcept nogil
     uint32_t (*code_of)(RulesIn, StateIn, Move) noexcept nogil
     void (*play)(RulesIn, StateOut, Move, const uint64_t* detail, void* event) noexcept nogil
-    void (*shares)(RulesIn, StateIn, uint8_t* twelfths) noexcept nogil
+    void (*shares)(RulesIn, StateIn, uint8_t* win_parts) noexcept nogil
     void (*summarise)(RulesIn, StateIn, void* results) noexcept nogil
 
     # Hidden cards. `sample` makes a whole game from what `gather` left, and `rewrite_log` makes

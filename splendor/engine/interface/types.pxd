@@ -1,7 +1,7 @@
 # The types that games, bots and drivers all use.
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 
-from splendor.engine.interface.enums cimport MAX_SEATS, RIVAL_MODELS, WHOLE_WIN
+from splendor.engine.interface.enums cimport MAX_PLAYERS, RIVAL_MODELS
 from splendor.engine.support.machine cimport count_bits, has_bit, only_if
 from splendor.engine.support.simd cimport equal, every, load, to_bits
 
@@ -22,11 +22,11 @@ cdef struct Header:
     uint16_t rounds
     uint8_t ending
     uint8_t winners  # how many
-    uint8_t twelfths  # this seat's, of the win
+    uint8_t win_parts  # this seat's, out of whole_win
     uint8_t ahead  # seats that finished above it
 
 cdef struct Values:  # each seat's chance of winning, out of CERTAIN
-    int32_t seats[MAX_SEATS]
+    int32_t seats[MAX_PLAYERS]
 
 # Whose knowledge a position is described by.
 cdef struct Perspective:
@@ -154,8 +154,13 @@ cdef inline Games of_kind(const uint8_t* kinds, int kind) noexcept nogil:
     return games
 
 
-cdef inline int twelfths(uint32_t winning_seats, int seat) noexcept nogil:
-    return only_if(has_bit(winning_seats, seat), WHOLE_WIN // count_bits(winning_seats))
+cdef inline int whole_win(int players) noexcept nogil:
+    """Any winners can share so many parts. Stored tallies of two to four players count twelfths."""
+    return 12 if players <= 4 else 60
+
+
+cdef inline int win_parts(int players, uint32_t winning_seats, int seat) noexcept nogil:
+    return only_if(has_bit(winning_seats, seat), whole_win(players) // count_bits(winning_seats))
 
 
 cdef inline int seat_after(int players, int first, int steps) noexcept nogil:

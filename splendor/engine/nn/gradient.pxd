@@ -5,11 +5,11 @@ from libc.stdint cimport uint8_t, uint16_t, uint32_t
 from libc.string cimport memcpy, memset
 
 from game cimport (
-    GLOBAL_ROWS, GROUP_LINKS, GROUPS, ITEM_TABLES, MAX_ITEMS, PART_TABLES, TABLE_ROWS, Features,
-    group_links,
+    GLOBAL_ROWS, GROUP_LINKS, GROUPS, ITEM_TABLES, MAX_ITEMS, MAX_SEATS, PART_TABLES, TABLE_ROWS,
+    Features, group_links,
 )
 
-from splendor.engine.interface.enums cimport MAX_SEATS, NOTHING
+from splendor.engine.interface.enums cimport NOTHING
 from splendor.engine.interface.types cimport (
     CHANNELS, CONTEXT_UNITS, EFFECT_BLOCK, EFFECTS, ITEM_BLOCK, PART_UNITS, POOLED_UNITS,
     SEAT_UNITS, SIBLINGS, TABLE_UNITS, Links, MoveFeatures, Tag, seat_after,

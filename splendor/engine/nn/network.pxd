@@ -4,15 +4,15 @@ from libc.stdint cimport int16_t, int32_t, int64_t, uint32_t
 from libc.string cimport memset
 
 from game cimport (
-    Features, Ruleset, State, advance, copy_state, extract_features, is_over, next_to_act, share,
-    to_move,
+    MAX_SEATS, Features, Ruleset, State, advance, copy_state, extract_features, is_over,
+    next_to_act, share, to_move,
 )
 
-from splendor.engine.interface.enums cimport CERTAIN, MAX_SEATS, NOTHING, WHOLE_WIN
+from splendor.engine.interface.enums cimport CERTAIN, NOTHING
 from splendor.engine.interface.table cimport NetworkTable
 from splendor.engine.interface.types cimport (
     CHANNELS, CONTEXT_UNITS, PART_UNITS, SEAT_UNITS, TABLE_UNITS, UNIT_BITS, WEIGHT_BITS, Move,
-    Perspective, Values, seat_after,
+    Perspective, Values, seat_after, whole_win,
 )
 from splendor.engine.nn.encoder cimport Encoder, apply_layer, encode_seat
 from splendor.engine.support.simd cimport Words, add_words, load_words, rectified, store_words
@@ -104,7 +104,7 @@ cdef inline Values evaluate(
     memset(&values, 0, sizeof(Values))
     if is_over(state):
         for seat in range(rules.players):
-            values.seats[seat] = share(rules, state, seat) * CERTAIN // WHOLE_WIN
+            values.seats[seat] = share(rules, state, seat) * CERTAIN // whole_win(rules.players)
     else:
         arithmetic().values(net, rules, state, view, &values)
     return values

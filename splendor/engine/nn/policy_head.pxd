@@ -7,11 +7,11 @@ from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from game cimport (
-    GROUPS, MAX_ITEMS, EffectBase, Features, Ruleset, State, describe_move, extract_features,
-    item_blocks, next_to_act, prepare_effects, to_move, write_effects,
+    GROUPS, MAX_ITEMS, MAX_SEATS, EffectBase, Features, Ruleset, State, describe_move,
+    extract_features, item_blocks, next_to_act, prepare_effects, to_move, write_effects,
 )
 
-from splendor.engine.interface.enums cimport CERTAIN, MAX_SEATS, NOTHING
+from splendor.engine.interface.enums cimport CERTAIN, NOTHING
 from splendor.engine.interface.types cimport (
     CHANNELS, EFFECT_BLOCK, EFFECTS, ITEM_BLOCK, MOVE_KINDS, PART_UNITS, SEAT_UNITS, UNIT_BITS,
     WEIGHT_BITS, Bot, Move, MoveFeatures, Perspective,

@@ -9,14 +9,14 @@ from game cimport (
     rank_moves, round_of, share, sure_win, to_move,
 )
 
-from splendor.engine.interface.enums cimport RIVAL_MODELS, WHOLE_WIN
-from splendor.engine.interface.types cimport NO_MOVE, Bot, Move
+from splendor.engine.interface.enums cimport RIVAL_MODELS
+from splendor.engine.interface.types cimport NO_MOVE, Bot, Move, whole_win
 from splendor.engine.support.machine cimport flag_is_set
 from splendor.engine.support.rng cimport Rng, branch, next_word
 
 cdef enum:
     HORIZON = 12  # rounds; beyond it a playout adds more noise than knowledge
-    TWELFTH_OF_A_WIN = 5  # in the game's units of progress
+    A_WIN = 60  # in the game's units of progress
     HEAD_START = 200  # for the heuristic's favourite, which a few lucky playouts must not overrule
 
 cdef struct Candidate:
@@ -30,7 +30,7 @@ cdef inline int roll_out(
     cdef int me = to_move(world)
     cdef int last_round = round_of(world) + HORIZON
     cdef int best_rival = 0
-    cdef int won = WHOLE_WIN // rules.players
+    cdef int won = whole_win(rules.players) // rules.players
     cdef int seat
     while True:
         play(rules, world, move)
@@ -45,7 +45,7 @@ cdef inline int roll_out(
             best_rival = max(best_rival, progress(world, seat))
     if is_over(world):
         won = share(rules, world, me)
-    return progress(world, me) - best_rival + TWELFTH_OF_A_WIN * won
+    return progress(world, me) - best_rival + A_WIN // whole_win(rules.players) * won
 
 
 cdef inline void sort_candidates(Candidate* candidates, int count) noexcept nogil:

@@ -11,19 +11,19 @@ from libc.math cimport sqrtf
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 from game cimport (
-    MAX_MOVES, Ruleset, State, advance, copy_state, determinize, has_secrets, is_over,
+    MAX_MOVES, MAX_SEATS, Ruleset, State, advance, copy_state, determinize, has_secrets, is_over,
     list_candidates, observe, reshuffle, to_move,
 )
 
-from splendor.engine.interface.enums cimport CERTAIN, MAX_SEATS
+from splendor.engine.interface.enums cimport CERTAIN
 from splendor.engine.interface.types cimport Bot, Move, Perspective, SearchParams, Values
 from splendor.engine.nn.network cimport Network, evaluate, evaluate_move, halved
 from splendor.engine.nn.policy_head cimport (
     LOGITS_PER_LOG_ODDS, bring_best_to, logits_from_values, score_moves, spread,
 )
+from splendor.engine.search.means cimport Means, means_add, means_div, means_of, means_sub, scaled
 from splendor.engine.support.machine cimport flag_is_set
 from splendor.engine.support.rng cimport branch
-from splendor.engine.support.simd cimport Means, means_add, means_div, means_of, means_sub, scaled
 
 cdef enum:
     MAX_DEPTH = 64
@@ -71,7 +71,7 @@ cdef inline size_t tree_bytes(int budget) noexcept nogil:
 
 cdef inline Means evaluate_leaf(Tree* tree, const State* state, Perspective view) noexcept nogil:
     cdef Values values = evaluate(<const Network*>tree.bot.network, tree.rules, state, view)
-    cdef Means means
+    cdef Means means = means_of(0)
     cdef int seat
     tree.spent += 1
     for seat in range(MAX_SEATS):

@@ -9,7 +9,7 @@ ctypedef uint64_t Rng
 cdef enum:  # a game's streams; number any further ones from 16
     DECK_STREAMS = 0  # one for each tier
     NOBLE_STREAM = 3
-    SEAT_STREAMS = 4  # one for each seat's bot
+    SEAT_STREAMS = 4  # one for the bot of each of the first four seats
     SAMPLE_STREAM = 8  # guesses at hidden cards
     LUCK_STREAM = 9  # deals to compare the real one with
 

@@ -90,18 +90,13 @@ cdef inline Words rectified(Words a) noexcept nogil:
     return larger_words(a, no_words())
 
 
-# Four floats, one for each seat's mean chance of winning.
-
+# Four floats.
 cdef extern from "simd32.h" nogil:
-    ctypedef struct Means:
-        float seats[4]
+    ctypedef struct Quad:
+        pass
 
-    Means means_of(float value)  # for every seat
-    Means means_add(Means a, Means b)
-    Means means_sub(Means a, Means b)
-    Means means_mul(Means a, Means b)
-    Means means_div(Means a, Means b)
-
-
-cdef inline Means scaled(Means a, float factor) noexcept nogil:
-    return means_mul(a, means_of(factor))
+    Quad quad_of(float value)
+    Quad quad_add(Quad a, Quad b)
+    Quad quad_sub(Quad a, Quad b)
+    Quad quad_mul(Quad a, Quad b)
+    Quad quad_div(Quad a, Quad b)

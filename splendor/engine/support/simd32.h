@@ -1,35 +1,35 @@
-/* Four floats at once, one for each seat. Vectors and loops round alike. */
+/* Four floats at once. Vectors and loops round alike. */
 #ifndef SPLENDOR_SIMD32_H
 #define SPLENDOR_SIMD32_H
 #include "machine.h"
 
-typedef struct { float seats[4]; } Means;
+typedef struct { float lanes[4]; } Quad;
 
 #if SPLENDOR_X86
 #define LANEWISE(name, operation, instruction) \
-    FORCE_INLINE Means name(Means a, Means b) { \
-        _mm_storeu_ps(a.seats, instruction(_mm_loadu_ps(a.seats), _mm_loadu_ps(b.seats))); \
+    FORCE_INLINE Quad name(Quad a, Quad b) { \
+        _mm_storeu_ps(a.lanes, instruction(_mm_loadu_ps(a.lanes), _mm_loadu_ps(b.lanes))); \
         return a; \
     }
-FORCE_INLINE Means means_of(float value) {
-    Means a;
-    _mm_storeu_ps(a.seats, _mm_set1_ps(value));
+FORCE_INLINE Quad quad_of(float value) {
+    Quad a;
+    _mm_storeu_ps(a.lanes, _mm_set1_ps(value));
     return a;
 }
 #else
 #define LANEWISE(name, operation, instruction) \
-    static inline Means name(Means a, Means b) { \
-        for (int i = 0; i < 4; i++) a.seats[i] = a.seats[i] operation b.seats[i]; \
+    static inline Quad name(Quad a, Quad b) { \
+        for (int i = 0; i < 4; i++) a.lanes[i] = a.lanes[i] operation b.lanes[i]; \
         return a; \
     }
-static inline Means means_of(float value) {
-    Means a = {{value, value, value, value}};
+static inline Quad quad_of(float value) {
+    Quad a = {{value, value, value, value}};
     return a;
 }
 #endif
-LANEWISE(means_add, +, _mm_add_ps)
-LANEWISE(means_sub, -, _mm_sub_ps)
-LANEWISE(means_mul, *, _mm_mul_ps)
-LANEWISE(means_div, /, _mm_div_ps)
+LANEWISE(quad_add, +, _mm_add_ps)
+LANEWISE(quad_sub, -, _mm_sub_ps)
+LANEWISE(quad_mul, *, _mm_mul_ps)
+LANEWISE(quad_div, /, _mm_div_ps)
 
 #endif

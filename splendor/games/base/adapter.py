@@ -14,7 +14,7 @@ from splendor.games.base import bindings, deals, packing, training
 from splendor.games.base.bindings import TIERS, Ban, MoveKind, Phase, Refusal
 from splendor.games.spec import GameAdapter, GameSpec
 from splendor.games.types import Decision, Parse, Player, code_of
-from splendor.rules.fields import as_number
+from splendor.rules.fields import as_number, widths_of
 from splendor.rules.rules import Rules
 from splendor.rules.seats import Restriction
 from splendor.util.words import listing
@@ -175,13 +175,17 @@ class BaseAdapter(GameAdapter):
             move = self.parse(f"{move} with {spell(unpack(event.gems)) or 'nothing'}")
         return move
 
+    def _stacked_cards(self, cards: Sequence[Any], decks: object, noun: str) -> bytes:
+        owned = {card for one in self.rules.handicaps[: self.players] for card in one.cards}
+        return deals.stacked_cards(self._card_index, cards, decks, noun, owned)
+
     def _stacked_nobles(self, nobles: object, nouns: tuple[str, str]) -> bytes:
         wanted = as_number(self.rules, "noble_count", self.players)
         return deals.stacked_tiles(self.nobles, nobles, nouns, wanted, self.players)
 
     def stacked(self, decks: object, nobles: object, **more: Any) -> core.Position:
         position = core.Position(self.ruleset, 0, 0)
-        cards = deals.stacked_cards(self._card_index, self.cards, decks, "deck")
+        cards = self._stacked_cards(self.cards, decks, "deck")
         bindings.stack(position, cards, self._stacked_nobles(nobles, ("noble", "nobles")))
         return position
 
@@ -209,11 +213,13 @@ class BaseAdapter(GameAdapter):
         return unpack(self._native.bank(position))
 
     def market(self, position: core.Position) -> tuple[tuple[AnyCard | None, ...], ...]:
-        width = self.rules.market_width
-        places = [
+        return tuple(self._rows(position, widths_of(self.rules)))
+
+    def _rows(self, position: core.Position, widths: Sequence[int]) -> list[tuple[Any, ...]]:
+        places = (
             None if at == core.NOTHING else self.cards[at] for at in self._native.market(position)
-        ]
-        return tuple(tuple(places[row * width : (row + 1) * width]) for row in range(TIERS))
+        )
+        return [tuple(itertools.islice(places, width)) for width in widths]
 
     def deck_sizes(self, position: core.Position) -> tuple[int, ...]:
         return tuple(self._native.deck_sizes(position)[:TIERS])

@@ -2,10 +2,10 @@
 from libc.stdint cimport uint8_t
 from libc.string cimport memset
 
-from variant cimport DECKS, EXPANSIONS
+from variant cimport DECKS, EXPANSIONS, MARKS, MAX_SEATS
 
 from splendor.engine.interface.enums cimport (
-    MAX_CARDS, MAX_NOBLE_TILES, MAX_NOBLES, MAX_RESERVES, MAX_SEATS, MAX_WIDTH, NOTHING,
+    MAX_CARDS, MAX_NOBLE_TILES, MAX_NOBLES, MAX_RESERVES, MAX_STARTING_CARDS, MAX_WIDTH, NOTHING,
 )
 from splendor.engine.support.machine cimport bit, has_bit, lowest_bits
 from splendor.games.base.engine.features cimport HOLDING, POINTS
@@ -22,45 +22,56 @@ cdef void fill_rules(
     Ruleset* rules, dict house, supply, list seats, list cards, list nobles
 ) except *:
     cdef Card* card
-    cdef int index
+    cdef int index, mark
     memset(rules, 0, sizeof(Ruleset))
     rules.players, rules.card_count, rules.noble_tiles = len(seats), len(cards), len(nobles)
     rules.options, rules.supply = house, supply
     require(
         2 <= rules.players <= MAX_SEATS and 0 < rules.card_count <= MAX_CARDS
         and 0 <= rules.options.noble_count <= min(MAX_NOBLES, rules.noble_tiles)
-        and rules.noble_tiles <= MAX_NOBLE_TILES and 0 < rules.options.market_width <= MAX_WIDTH
+        and rules.noble_tiles <= MAX_NOBLE_TILES
+        and 0 < min(house["market_widths"]) and max(house["market_widths"]) <= MAX_WIDTH
         and 0 <= rules.options.reserve_limit <= MAX_RESERVES and rules.options.token_limit >= 0
         and rules.options.take_two_stack >= 2,
         "rules beyond its limits",
     )
     for index in range(rules.players):
-        rules.seats[index] = seats[index]
+        rules.seats[index], starting = seats[index], seats[index]["starting_cards"]
+        require(len(starting) <= MAX_STARTING_CARDS, "too many starting cards")
+        for mark in range(len(starting)):
+            rules.starting_cards[index][mark] = checked(rules, starting[mark])
+        rules.starting_counts[index] = len(starting)
+    starting = [at for seat in seats for at in seat["starting_cards"]]
+    require(len(set(starting)) == len(starting), "a starting card twice")
     for index in range(rules.card_count):
         card = &rules.cards[index]
-        rules.card_tier[index], card.cost, card.points, card.colour, card.bans = cards[index]
+        rules.card_tier[index], card.cost, card.points, card.colour, marks = cards[index]
+        for mark in range(MARKS):
+            card.marks[mark] = marks >> 8 * mark & 255
         require(rules.card_tier[index] < DECKS, "a bad card")
         require(card.colour < COLOURS + 2 * EXPANSIONS, "a bad card")
     for index in range(rules.noble_tiles):
         rules.nobles[index] = nobles[index]
 
 
-cdef void check_deal(const Ruleset* rules, bytes cards, bytes nobles) except *:
-    cdef int deck, start, stop
-    for deck in range(DECKS):
-        start, stop = rules.tier_start[deck], rules.tier_start[deck + 1]
-        require(sorted(cards[start:stop]) == list(range(start, stop)), "a wrong deck")
+cdef void stack_decks(const Ruleset* rules, State* state, bytes cards, bytes nobles) except *:
+    """Of a state that is not yet dealt."""
+    cdef uint8_t* pile
+    cdef int deck, size, index
     require(len(nobles) == rules.options.noble_count, "the wrong number of nobles")
     require(max(nobles, default=-1) < rules.noble_tiles, "an unknown noble")
-
-
-cdef void stack_decks(const Ruleset* rules, State* state, bytes cards) except *:
-    cdef int deck, start, stop, index
     state.stacked = True
     for deck in range(DECKS):
-        start, stop = rules.tier_start[deck], rules.tier_start[deck + 1]
-        for index in range(start, stop):
-            state.decks[index] = cards[start + stop - 1 - index]
+        pile, size = &state.decks[rules.tier_start[deck]], state.table.deck_size[deck]
+        require(sorted(cards[:size]) == sorted(<bytes>pile[:size]), "a wrong deck")
+        for index in range(size):
+            pile[index] = cards[size - 1 - index]
+        cards = cards[size:]
+
+
+cdef list starting_cards(const Ruleset* rules, int seat):
+    require(0 <= seat < rules.players, "an unknown seat")
+    return list(<bytes>rules.starting_cards[seat][:rules.starting_counts[seat]])
 
 
 def phase(Position position not None):

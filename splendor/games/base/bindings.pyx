@@ -38,20 +38,19 @@ def stack(Position position not None, bytes cards not None, bytes nobles not Non
     """Deal again from real decks: all the cards, tier by tier, each in the order of drawing."""
     cdef State* state = state_of(position)
     cdef const Ruleset* rules = rules_of(position)
-    check_deal(rules, cards, nobles)
     setup.init_state(rules, state)
-    stack_decks(rules, state, cards)
+    stack_decks(rules, state, cards, nobles)
     setup.lay_out(rules, state, <const uint8_t*><char*>nobles)
     position.begin_log()
 
 
 def belongings(Position position not None, int seat):
     """A seat's cards, its hand (each card, and whether it came blind) and nobles, in order."""
-    cdef list cards = [], visitors = []
+    state_of(position)
+    cdef list cards = starting_cards(rules_of(position), seat), visitors = []
     cdef dict hand = {}
     cdef Event entry
     cdef size_t index
-    state_of(position)
     for index in range(position.log.count):
         entry = (<const Event*>position.log.events)[index]
         if entry.seat != seat or entry.kind == DEALT:
@@ -63,7 +62,7 @@ def belongings(Position position not None, int seat):
             cards.append(entry.card)
         if entry.noble != NOTHING:
             visitors.append(entry.noble)
-    return cards, hand, visitors
+    return list(dict.fromkeys(cards)), hand, visitors
 
 
 def arrange(Position position not None, dict layout not None):
@@ -73,7 +72,7 @@ def arrange(Position position not None, dict layout not None):
     cdef uint8_t tiles[MAX_NOBLES]
     cdef int owner, nobles = list_nobles(rules, layout, tiles)
     require(0 <= layout["phase"] <= OVER, "an unknown phase")
-    setup.init_state(rules, state)
+    setup.clear_table(rules, state)
     setup.lay_out(rules, state, tiles)
     for owner, seat in enumerate(layout["players"]):
         for card in seat["cards"]:

@@ -1,7 +1,7 @@
 """Checking a deal that is given card by card."""
 
 import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from splendor.decks.components import MAX_ID, refuse_repeats
@@ -20,9 +20,14 @@ def _ids(what: str, values: object) -> list[int]:
 
 
 def stacked_cards(
-    index: Mapping[int, int], cards: Sequence[Any], decks: object, noun: str
+    index: Mapping[int, int],
+    cards: Sequence[Any],
+    decks: object,
+    noun: str,
+    owned: Collection[int] = (),
 ) -> bytes:
-    """`noun` is "deck" or the like, and `cards` are those that these decks must hold."""
+    """`noun` is "deck" or the like, and `cards` are those that these decks must hold,
+    but for any that seats start with."""
     tiers = checks.one_or_several(f"{noun}s", decks)
     if len(tiers) != 3:
         raise InvalidValueError(
@@ -31,8 +36,10 @@ def stacked_cards(
     ids = [_ids(f"{noun} {tier}", deck) for tier, deck in enumerate(tiers, 1)]
     order = [card for deck in ids for card in deck]
     refuse_repeats("card", order)
+    if dealt := set(order) & set(owned):
+        raise InvalidValueError(f"a seat starts with card {min(dealt)}, so it is in no {noun}")
     for tier, deck in enumerate(ids, 1):
-        wanted = {card.id for card in cards if card.tier == tier}
+        wanted = {card.id for card in cards if card.tier == tier and card.id not in owned}
         if strangers := set(deck) - wanted:
             whose = "" if noun == "deck" else " in these decks"
             raise InvalidValueError(

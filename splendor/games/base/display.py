@@ -108,6 +108,6 @@ def draw(board: Board, sheet: Any = None) -> str:
         looks={kind: look_of(theme.word(kind), theme.meanings) for kind in GEMS},
         theme=theme,
         sheet=sheet,
-        columns=max(4, len(board.market[0])),
+        columns=max(4, *map(len, board.market)),
         marked=board.outcome.winners if board.outcome else (board.seat,),
     )

@@ -8,7 +8,7 @@ from splendor.games.base import bindings
 from splendor.games.base.bindings import TIERS, MoveKind
 from splendor.games.scheme import named, numbered, one_hot, repeated, table_of
 from splendor.games.spec import GameAdapter, Scheme
-from splendor.rules.fields import as_number
+from splendor.rules.fields import as_number, widths_of
 
 FACE = ["tier", "points", *named("bonus", COLOURS), *named("cost", COLOURS)]
 PRICE = [*named("lacking", COLOURS), "short"]
@@ -17,8 +17,8 @@ _NOBLE = ["present", "points", *named("needs", COLOURS)]
 _PLAYER = [*named("tokens", KINDS), *named("bonuses", COLOURS), "points", "cards", "nobles"]
 
 
-def places(width: int, prefix: str = "") -> list[str]:
-    return [f"{prefix}{tier}.{place}" for tier in TIER_NUMBERS for place in range(width)]
+def places(widths: Sequence[int], prefix: str = "") -> list[str]:
+    return [f"{prefix}{tier}.{at}" for tier, width in enumerate(widths, 1) for at in range(width)]
 
 
 def noble_places(adapter: GameAdapter) -> range:
@@ -66,7 +66,7 @@ def features(adapter: GameAdapter, market: list[str], face: list[str]) -> list[s
 
 
 def scheme(adapter: GameAdapter) -> Scheme:
-    market = places(adapter.rules.market_width)
+    market = places(widths_of(adapter.rules))
     return Scheme(
         numbered(actions(adapter, market, TIER_NUMBERS)),
         features(adapter, market, FACE),

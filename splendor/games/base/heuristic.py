@@ -137,7 +137,8 @@ def make_params(weights: Weights, tweaks: Tweaks = ()) -> core.Buffer:
 
 @functools.cache
 def tuned_weights(players: int) -> Weights:
-    weights: Weights = json.loads((BASE_DATA / "heuristic.json").read_text())[str(players)]
+    """Larger tables play by those of four."""
+    weights: Weights = json.loads((BASE_DATA / "heuristic.json").read_text())[str(min(players, 4))]
     return weights
 
 

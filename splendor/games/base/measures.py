@@ -62,11 +62,17 @@ def of_kind(events: Array, kinds: Sequence[int], field: str) -> Array:
     return np.where(np.isin(events["kind"], kinds), events[field], core.NOTHING)
 
 
+def revealed_cards(events: Array) -> Array:
+    """The expansions' engine has a byte for each of several."""
+    cards: Array = np.ascontiguousarray(events["revealed"])
+    return cards if cards.itemsize == 1 else cards.view("u1").reshape(-1, cards.itemsize)
+
+
 def _card_usage(events: Array) -> Usage:
     reserved, bought = (
         of_kind(events, [kind], "card") for kind in (MoveKind.RESERVE, MoveKind.BUY)
     )
-    return Usage(events["revealed"], reserved, bought)
+    return Usage(revealed_cards(events), reserved, bought)
 
 
 def tile_usage(field: str, events: Array) -> Usage:
@@ -145,6 +151,15 @@ MEASURES = Measures(
     handicap_limits=(math.inf, math.inf, math.inf, 1),
     handicap=_handicap,
 )
+
+
+@functools.cache
+def measures_with(*, has_other_cards: bool) -> Measures:
+    """Where cards also come or go otherwise, those owned are not the purchases."""
+    if not has_other_cards:
+        return MEASURES
+    of_player, actions = (*MEASURES.of_player, *_TIERS), {**MEASURES.actions, "buys": _TIERS}
+    return MEASURES._replace(of_player=of_player, actions=actions)
 
 
 ACTIONS = (*names_of(MoveKind)[: MoveKind.PASS + 1], "take_two", "reserve_deck")

@@ -1,7 +1,7 @@
 """Rules and moves in the engine's terms."""
 
 import functools
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from splendor.decks.components import AnyCard, Location, Noble
@@ -9,7 +9,7 @@ from splendor.decks.gems import KINDS, pack, spell, unpack
 from splendor.games.base import bindings
 from splendor.games.base.bindings import TIERS, Ban, MoveKind
 from splendor.games.types import Decision, Parse, code_of
-from splendor.rules.fields import FIELDS, SCARCE, as_number
+from splendor.rules.fields import FIELDS, SCARCE, as_number, widths_of
 from splendor.rules.rules import Rules, supply
 from splendor.rules.seats import Handicap, Restriction
 
@@ -42,8 +42,11 @@ def move_table(card_ids: tuple[int, ...], noble_ids: tuple[int, ...], parse: Par
     return table_of(move_texts(card_ids, noble_ids), parse)
 
 
-def _seat_fields(handicap: Handicap, restriction: Restriction) -> dict[str, int]:
+def _seat_fields(
+    handicap: Handicap, restriction: Restriction, ids: Sequence[int]
+) -> dict[str, Any]:
     return {
+        "starting_cards": [ids.index(card) for card in handicap.cards],
         "starting_tokens": pack(handicap.tokens),
         "starting_points": handicap.points,
         "wins_ties": handicap.wins_ties,
@@ -59,7 +62,7 @@ def card_bans(card: AnyCard, restrictions: Sequence[Restriction]) -> int:
         named = card.id in restriction.cards
         unbuyable = named or card.tier in restriction.tiers or card.bonus in restriction.colours
         unbuyable |= getattr(card, "kind", None) in restriction.orient_kinds
-        bans |= unbuyable << Ban.MAY_NOT_BUY + seat | named << Ban.MAY_NOT_RESERVE + seat
+        bans |= (unbuyable << Ban.MAY_NOT_BUY | named << Ban.MAY_NOT_RESERVE) << 2 * seat
     return bans
 
 
@@ -75,16 +78,18 @@ def _noble_fields(noble: Noble | Location, restrictions: Sequence[Restriction]) 
 def arguments(
     rules: Rules,
     players: int,
-    cards: Iterable[tuple[Any, int, int]],
+    cards: Sequence[tuple[Any, int, int]],
     nobles: Sequence[Noble | Location],
 ) -> tuple[Any, ...]:
     """For `pack_rules`. Each card comes with its deck and its colour, as the engine counts them."""
     restrictions = [one._lasting for one in rules.restrictions[:players]]
-    options = {name: as_number(rules, name, players) for name in bindings.OPTIONS if name in FIELDS}
+    numbers = (FIELDS.keys() & bindings.OPTIONS) - {"market_widths"}
+    options = {name: as_number(rules, name, players) for name in numbers}
+    ids = [card.id for card, _, _ in cards]
     return (
-        options | {"scarce_takes": rules.short_takes == SCARCE},
+        options | {"scarce_takes": rules.short_takes == SCARCE, "market_widths": widths_of(rules)},
         pack(supply(rules, players)),
-        list(map(_seat_fields, rules.handicaps, restrictions)),
+        [_seat_fields(*own, ids) for own in zip(rules.handicaps, restrictions, strict=False)],
         [
             (deck, pack(card.cost), card.points, colour, card_bans(card, restrictions))
             for card, deck, colour in cards

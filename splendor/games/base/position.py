@@ -10,20 +10,29 @@ from splendor.decks.gems import KINDS, Gems, pack
 from splendor.engine.records import ENDINGS
 from splendor.games.base import bindings
 from splendor.games.base.adapter import PHASES
-from splendor.games.base.bindings import TIERS
 from splendor.games.positions import writing
 from splendor.games.positions.entries import Entry
 from splendor.games.positions.parser import PositionParser, decks_by_tier
 from splendor.games.positions.pieces import Inventory, price_of
 from splendor.games.positions.seats import Seat
 from splendor.games.spec import GameAdapter
-from splendor.rules.fields import as_number
+from splendor.rules.fields import as_number, widths_of
 from splendor.rules.rules import supply
 from splendor.util.words import counted
 
 _PHASES = {name: phase for phase, name in PHASES.items()}
 _WITHIN_THE_LIMIT = ("action", "noble", "post", "city", "over")
 _LARGEST_GAIN = 6  # tokens in one turn, with every trading post
+
+
+def add_starting_cards(
+    parser: PositionParser, seats: Sequence[Seat], discarded: Sequence[Any] = ()
+) -> None:
+    """A seat has them whether they are listed or not."""
+    for seat, handicap in zip(seats, parser.adapter.rules.handicaps, strict=False):
+        listed, entry = {card.id for card in (*seat.cards, *discarded)}, seat.entry["cards"]
+        unlisted = [entry.holding(card) for card in handicap.cards if card not in listed]
+        seat.cards[:0] = map(parser.cards.take, unlisted)
 
 
 def visitors(
@@ -133,13 +142,14 @@ def layout_of(
 def read(parser: PositionParser) -> core.Position:
     adapter, top, rules = parser.adapter, parser.top, parser.adapter.rules
     parser.allow_only(("nobles", "passes", "ending"), ("nobles",))
-    parser.begin(KINDS, decks_by_tier(adapter.cards, [rules.market_width] * TIERS))
+    parser.begin(KINDS, decks_by_tier(adapter.cards, widths_of(rules)))
     box, phase = Inventory("noble", adapter.nobles, parser.words), top["phase"].word(_PHASES)
     waiting = box.take_all(top["nobles"])
     seats = [
         parser.holdings(at, parser.cards.take_all(entry["cards"]), rules.reserve_limit)
         for at, entry in enumerate(parser.players)
     ]
+    add_starting_cards(parser, seats)
     nobles = visitors(parser, box, seats, "nobles")
     check_nobles(parser, box, top["nobles"], [*waiting, *itertools.chain(*nobles)])
     for seat, own, handicap in zip(seats, nobles, rules.handicaps, strict=False):

@@ -27,7 +27,7 @@ class Base(GameSpec):
         return measures.TABLES
 
     def measures_for(self, rules: Rules) -> Measures:
-        return measures.MEASURES
+        return measures.measures_with(has_other_cards=any(one.cards for one in rules.handicaps))
 
     def adapt(self, rules: Rules, players: int, parse: Parse) -> GameAdapter:
         return BaseAdapter(self, rules, players, parse)

@@ -11,7 +11,7 @@ from splendor.decks.gems import COLOURS, KINDS, Gems
 from splendor.errors import InvalidValueError
 from splendor.games.spec import FAR_LIMIT, Coverage
 from splendor.rules.domains import Scalar
-from splendor.rules.fields import FIELDS, as_number, fields_for
+from splendor.rules.fields import FIELDS, as_number, fields_for, widths_of
 from splendor.rules.rules import Rules, supply
 from splendor.rules.seats import Handicap, Restriction
 
@@ -92,6 +92,7 @@ def _handicap(rng: random.Random, players: int, base: Rules) -> dict[str, Any]:
         tokens=" ".join(rng.sample(KINDS, rng.randint(0, 5))),
         points=rng.choice((0, 0, 1, 2, 3, 4)),
         wins_ties=rng.random() < 0.3,
+        cards=rng.sample([card.id for card in base.cards], rng.choice((0, 0, 1, 2))),
     )
     return {"handicaps": {rng.randrange(players): handicap}}
 
@@ -181,5 +182,6 @@ def coverage_of(rules: Rules, players: int) -> Coverage:
         ],
         "a noble's needs": [sum(tile.needs) for tile in rules.noble_tiles],
     }
+    measures["market_width"] = list(widths_of(rules))
     measures |= _deck_measures(rules) | _seat_measures(rules, players)
     return {name: (min(values), max(values)) for name, values in measures.items() if values}

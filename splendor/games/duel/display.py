@@ -9,6 +9,7 @@ from splendor.display.palette import DUEL_GEMS
 from splendor.games.board import Board
 from splendor.games.duel.adapter import DECISIONS
 from splendor.rules.domains import theme_of
+from splendor.rules.fields import widths_of
 from splendor.rules.presets import variant_of
 from splendor.util.words import ORDINALS, counted, listing, printable
 
@@ -135,6 +136,6 @@ def draw(board: Board) -> str:
         ability_of=ability_of,
         theme=theme_of(board.rules),
         looks={kind: DUEL_GEMS[kind] for kind in kinds_of(board)},
-        columns=max(5, *board.rules.market_widths),
+        columns=max(5, *widths_of(board.rules)),
         marked=board.outcome.winners if board.outcome else (board.seat,),
     )

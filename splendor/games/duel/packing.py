@@ -12,7 +12,7 @@ from splendor.games.duel import bindings
 from splendor.games.duel.bindings import Ability, Ban, MoveKind
 from splendor.games.duel.notation import CELLS, PAID_POWERS, PLACES
 from splendor.games.types import Decision, Parse, code_of, in_theme
-from splendor.rules.fields import as_number
+from splendor.rules.fields import as_number, widths_of
 from splendor.rules.presets import variant_of
 from splendor.rules.rules import Rules
 from splendor.rules.seats import VICTORIES, Restriction
@@ -164,7 +164,7 @@ def packed(rules: Rules, items: Sequence[Item]) -> tuple[bytes, bytes]:
     return bindings.pack_rules(
         {name: as_number(rules, name, bindings.SEATS) for name in bindings.OPTIONS},
         pack(supply(rules)),
-        [*rules.market_widths, row, bindings.ROYAL_WIDTH],
+        [*widths_of(rules), row, bindings.ROYAL_WIDTH],
         seats,
         [_card_fields(item, lasting) for item in items],
     )

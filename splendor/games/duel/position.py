@@ -25,6 +25,7 @@ from splendor.games.positions.entries import Entry
 from splendor.games.positions.parser import PositionParser, decks_by_tier, is_gap
 from splendor.games.positions.pieces import Inventory
 from splendor.games.positions.seats import Seat
+from splendor.rules.fields import widths_of
 from splendor.rules.presets import variant_of
 from splendor.util import checks
 from splendor.util.words import counted
@@ -143,7 +144,7 @@ def read(parser: PositionParser) -> core.Position:
     top, rules, phase = parser.top, adapter.rules, parser.top["phase"].word(midturn.PHASES)
     more = ["counterfeiters"] * variant_of(rules).counterfeiters
     parser.allow_only([*_KEYS, *more, *["under"] * len(more)], [*_SEAT_KEYS, *more])
-    decks = decks_by_tier(adapter.cards, rules.market_widths)
+    decks = decks_by_tier(adapter.cards, widths_of(rules))
     parser.begin(TOKENS, decks)
     royals = Inventory("royal", adapter.nobles, parser.words)
     forgers = Inventory(

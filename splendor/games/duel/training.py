@@ -13,7 +13,7 @@ from splendor.errors import InvalidValueError
 from splendor.games.duel import packing
 from splendor.games.spec import FAR_LIMIT, Coverage
 from splendor.rules.domains import Scalar
-from splendor.rules.fields import FIELDS, as_number, fields_for
+from splendor.rules.fields import FIELDS, as_number, fields_for, widths_of
 from splendor.rules.rules import Rules
 from splendor.rules.seats import VICTORIES, Handicap, Restriction
 
@@ -105,7 +105,7 @@ def coverage_of(rules: Rules) -> Coverage:
         if isinstance(domain := FIELDS[name].domain, Scalar):
             measures = domain.measures(name, as_number(rules, name, 2))
             found |= {measure: [value] for measure, value in measures.items()}
-    for tier, width in enumerate(rules.market_widths, 1):
+    for tier, width in enumerate(widths_of(rules), 1):
         prices = [sum(card.cost) for card in rules.cards if card.tier == tier]
         found[f"the width of tier {tier}"] = [width]
         found[f"the number of tier {tier} cards"] = [len(prices)]

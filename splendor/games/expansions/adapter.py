@@ -20,6 +20,7 @@ from splendor.games.expansions import bindings, packing
 from splendor.games.expansions.bindings import Step, StepKind, StepRefusal
 from splendor.games.spec import GameSpec
 from splendor.games.types import Decision, Parse, code_of
+from splendor.rules.fields import widths_of
 from splendor.rules.presets import variant_of
 from splendor.rules.rules import Rules
 from splendor.rules.seats import Restriction
@@ -169,13 +170,13 @@ class ExpansionsAdapter(BaseAdapter):
         return self._move_of(code_of(kind, index), event)
 
     def stacked(self, decks: object, nobles: object, **more: Any) -> core.Position:
-        rules, index = self.rules, self._card_index
+        rules = self.rules
         for key in set(self.deal_keys) - more.keys():
             raise InvalidValueError(f"a deal of {rules.preset!r} also needs {key!r}")
-        cards, cities = deals.stacked_cards(index, rules.cards, decks, "deck"), b""
+        cards, cities = self._stacked_cards(rules.cards, decks, "deck"), b""
         if self.variant.orient:
             given = more["orient_decks"]
-            cards += deals.stacked_cards(index, rules.orient_cards, given, "Orient deck")
+            cards += self._stacked_cards(rules.orient_cards, given, "Orient deck")
         if self.variant.cities:
             cities = deals.stacked_tiles(
                 self.cities, more["cities"], ("city", "cities"), rules.city_count, self.players
@@ -210,11 +211,9 @@ class ExpansionsAdapter(BaseAdapter):
         return {key: more[key] for key in self.deal_keys}
 
     def market(self, position: core.Position) -> tuple[tuple[AnyCard | None, ...], ...]:
-        lanes = bindings.market(position)[TIERS * self.rules.market_width :]
-        orient = [None if at == core.NOTHING else self.cards[at] for at in lanes]
-        width = len(orient) // TIERS
-        rows = enumerate(super().market(position))
-        return tuple((*row, *orient[tier * width : (tier + 1) * width]) for tier, row in rows)
+        orient = self.rules.orient_width * bool(self.variant.orient)
+        rows = self._rows(position, [*widths_of(self.rules), *[orient] * TIERS])
+        return tuple(rows[tier] + rows[TIERS + tier] for tier in range(TIERS))
 
     def _seat_extras(self, position: core.Position, seat: int) -> SeatExtras:
         own = bindings.seat_extras(position, seat)

@@ -54,7 +54,7 @@ def pack_rules(dict house, supply, list seats, list cards, list nobles, dict mor
     own.conquerors = more["conquerors"]
     rules.orient_width, own.post_count = more["orient_width"], len(more["posts"])
     require(
-        0 <= rules.orient_width <= MAX_ROW - rules.options.market_width
+        0 <= rules.orient_width <= MAX_ROW - max(house["market_widths"])
         and (rules.orient_width > 0 or rules.card_tier[rules.card_count - 1] < TIERS)
         and own.post_count <= MAX_POSTS and len(more["cities"]) <= MAX_NOBLE_TILES
         and 0 <= own.options.city_count <= MAX_CITIES,
@@ -82,11 +82,10 @@ def stack(
     cdef State* state = state_of(position)
     cdef const Ruleset* rules = rules_of(position)
     cdef const Tiles* tiles = &rules.more.city_tiles
-    check_deal(rules, cards, nobles)
     require(len(cities) == rules.more.options.city_count, "the wrong number of cities")
     require(max(cities, default=-1) < tiles.first_face[tiles.count], "an unknown city")
     setup.init_state(rules, state)
-    stack_decks(rules, state, cards)
+    stack_decks(rules, state, cards, nobles)
     setup.lay_out(rules, state, <const uint8_t*><char*>nobles, <const uint8_t*><char*>cities)
     position.begin_log()
 
@@ -110,10 +109,11 @@ def belongings(Position position not None, int index):
     cdef const State* state = state_of(position)
     cdef const Ruleset* rules = rules_of(position)
     cdef const Seat* seat = &state.table.seats[index]
-    cdef dict times = {}, visits = {}
+    cdef dict visits = {}
     cdef Event entry
     cdef size_t at
     cdef int card, lane
+    times = {one: place - 99 for place, one in enumerate(starting_cards(rules, index))}
     for at in range(position.log.count):
         entry = (<const Event*>position.log.events)[at]
         if entry.kind == RESERVE or entry.kind == KEEP or entry.kind == BUY or entry.kind == FREE:
@@ -281,7 +281,7 @@ def arrange(Position position not None, dict layout not None):
     cdef int owner, nobles = list_nobles(rules, layout, tiles)
     require(0 <= layout["phase"] <= CHOOSING_CITY, "an unknown phase")
     list_cities(rules, layout["cities"], cities)
-    setup.init_state(rules, state)
+    setup.clear_table(rules, state)
     setup.lay_out(rules, state, tiles, cities)
     for owner, seat in enumerate(layout["players"]):
         give_cards(rules, table, owner, seat)

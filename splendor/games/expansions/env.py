@@ -10,6 +10,7 @@ from splendor.games.expansions.adapter import ExpansionsAdapter
 from splendor.games.expansions.bindings import DOUBLED, Step, StepKind
 from splendor.games.scheme import named, numbered, one_hot, repeated, table_of
 from splendor.games.spec import Scheme
+from splendor.rules.fields import widths_of
 from splendor.rules.presets import variant_of
 
 _STEPS = [ExpansionsAdapter._phases[step] for step in Step]
@@ -72,8 +73,8 @@ def _features(adapter: Any, market: list[str], card: list[str]) -> list[str]:
 
 def scheme(adapter: Any) -> Scheme:
     rules, has_orient = adapter.rules, bool(variant_of(adapter.rules).orient)
-    market = base.places(rules.market_width) + base.places(
-        rules.orient_width * has_orient, "orient_"
+    market = base.places(widths_of(rules)) + base.places(
+        [rules.orient_width * has_orient] * 3, "orient_"
     )
     decks = [*base.TIER_NUMBERS, *(f"orient_{tier}" for tier in base.TIER_NUMBERS if has_orient)]
     face = base.FACE + (_ORIENT_FACE if has_orient else ["tags"])

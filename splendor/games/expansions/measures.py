@@ -42,9 +42,8 @@ def reserved_cards(events: Array) -> Array:
 
 
 def _card_usage(events: Array) -> Usage:
-    seen = np.ascontiguousarray(events["revealed"]).view("u1").reshape(-1, 8)
     gained = base.of_kind(events, [MoveKind.BUY, StepKind.FREE], "card")
-    return Usage(seen, reserved_cards(events), gained)
+    return Usage(base.revealed_cards(events), reserved_cards(events), gained)
 
 
 def _post_usage(events: Array) -> Usage:
@@ -78,7 +77,7 @@ def _count(field: str, subject: str) -> dict[str, Metric]:
 
 
 def _outscored(results: Array) -> Array:
-    best = np.where(results["twelfths"] > 0, results["points"], 0).max(axis=1)
+    best = np.where(results["win_parts"] > 0, results["points"], 0).max(axis=1)
     is_outscored: Array = results["points"].max(axis=1) > best
     return is_outscored
 
@@ -134,23 +133,21 @@ def _restrictions(rules: Rules) -> dict[str, Restriction]:
 
 @functools.lru_cache(maxsize=64)
 def measures_for(rules: Rules) -> Measures:
-    variant, of_base, added = variant_of(rules), base.MEASURES, seat_fields(rules)
+    variant, added = variant_of(rules), seat_fields(rules)
+    has_other_cards = "free_cards" in added or any(one.cards for one in rules.handicaps)
+    of_base = base.measures_with(has_other_cards=has_other_cards)
     nobles = base.NOBLES._replace(noun="location") if variant.marvel else base.NOBLES
     components = [_CARDS, _CITIES if variant.cities else nobles]
     components += [_ORIENT_CARDS] * bool(variant.orient) + [_POSTS] * bool(variant.trading_posts)
     absent = {"nobles", "has_noble", "no nobles"} if variant.cities else set()
-    tiers = [f"tier_{tier}" for tier in (1, 2, 3)]
 
     def present(items: dict[str, Any]) -> dict[str, Any]:
         return {name: item for name, item in items.items() if name not in absent}
 
-    # Free cards and discards make the cards owned differ from the purchases.
-    own = [*of_base.of_player, *tiers * bool(variant.orient), *added]
     return of_base._replace(
         metrics=present(_metrics(rules)),
-        of_player=[name for name in own if name not in absent],
+        of_player=[name for name in (*of_base.of_player, *added) if name not in absent],
         of_winner=[name for name in (*of_base.of_winner, *added) if name not in absent],
-        actions={**of_base.actions, "buys": tiers if variant.orient else ["cards"]},
         traits=present({**of_base.traits, **{name: itemgetter(name) for name in added}}),
         restrictions=present(_restrictions(rules)),
         advice={},

@@ -17,6 +17,7 @@ from splendor.games.positions import writing
 from splendor.games.positions.parser import PositionParser, decks_by_tier
 from splendor.games.positions.pieces import Inventory
 from splendor.games.positions.seats import MOST_POINTS, Held, Seat
+from splendor.rules.fields import widths_of
 from splendor.rules.presets import Variant, variant_of
 from splendor.util.words import counted
 
@@ -130,7 +131,7 @@ def _under(parser: PositionParser) -> list[tuple[Held, int]]:
     """Each card under a deck, and the seat that remembers it or -1."""
     cards = []
     for entry in parser.top["under"].items():
-        found = re.fullmatch(r"(.*) seen by ([0-3])", str(entry.value)[:100])
+        found = re.fullmatch(r"(.*) seen by ([0-5])", str(entry.value)[:100])
         witness = entry.holding(found[2]).number(0, len(parser.players) - 1) if found else -1
         held = parser.held(entry.holding(found[1]) if found else entry, None)
         cards.append(
@@ -144,7 +145,7 @@ def read(parser: PositionParser) -> core.Position:
     top, rules, variant = parser.top, adapter.rules, variant_of(adapter.rules)
     position, phase = core.Position(adapter.ruleset, 0, 0), top["phase"].word(midturn.PHASES)
     plain = [card for card in adapter.cards if not isinstance(card, OrientCard)]
-    decks = decks_by_tier(plain, [rules.market_width] * TIERS)
+    decks = decks_by_tier(plain, widths_of(rules))
     if variant.orient:
         decks += decks_by_tier(adapter.cards[len(plain) :], [rules.orient_width] * TIERS, "orient ")
     parser.allow_only(*_keys(variant))
@@ -153,6 +154,7 @@ def read(parser: PositionParser) -> core.Position:
     box = Inventory(key[:-1], adapter.nobles, parser.words)
     waiting, discarded = box.take_all(top[key]), parser.cards.take_all(top["discarded"])
     seats, copies = zip(*(_seat(parser, at, phase) for at in range(adapter.players)), strict=True)
+    base.add_starting_cards(parser, seats, discarded)
     set_aside = [box.take_all(seat.entry["reserved_nobles"]) for seat in seats]
     waiting += itertools.chain(*set_aside)
     nobles, under = base.visitors(parser, box, seats, key), _under(parser)

@@ -1,6 +1,7 @@
 """The expansions and Splendor Marvel, as the rest of the package knows them."""
 
 import random
+from types import MappingProxyType
 
 from splendor.engine.records import Layout
 from splendor.games.expansions import bindings, display, env, measures, notation, position, training
@@ -25,6 +26,7 @@ class Expansions(GameSpec):
     sparring_bots = ("search:budget=1",)  # which is the policy of the playouts alone
     seeded_rows = bindings.SEEDED_ROWS
     base_rows = bindings.BASE_ROWS
+    first_rows = MappingProxyType({"table_layer": 256, "scores": 4})
 
     def tables_for(self, rules: Rules) -> TableSpec:
         return measures.tables_for(rules)

@@ -15,6 +15,7 @@ from splendor.games.positions.pieces import Inventory, Words
 from splendor.games.positions.seats import Held, Seat, Unknown, guess_all
 from splendor.games.spec import GameAdapter
 from splendor.rules.domains import theme_of
+from splendor.rules.seats import MAX_ROUNDS
 from splendor.util import checks
 from splendor.util.words import counted, listing
 
@@ -68,7 +69,8 @@ class PositionParser:
             top.refuse("say whose move it is, as in seat = 0; seats count from 0")
         self.seat = top["seat"].number(0, adapter.players - 1)
         self.viewer = None if deal else top["viewer"].number(0, adapter.players - 1, self.seat)
-        self.round = top["round"].number(1, adapter.rules.max_rounds, 1)
+        last = min(adapter.rules.max_rounds, adapter.rules.end_after_rounds or MAX_ROUNDS)
+        self.round = top["round"].number(1, last, 1)
         self.open_gaps = 0  # how many places may be waiting for the refill, in the middle of a turn
         self.guessed: dict[int, tuple[int, dict[str, Any]]] = {}  # by seat: how many, and totals
 

@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from helpers import random_rules
+from helpers import random_rules, with_a_random_table
 from referee import COLOURS, KINDS, Referee
 
 import splendor as sp
@@ -59,15 +59,20 @@ def play_both(rules, players, seed):
     assert [str(move) for move in game.history] == played
 
 
-@pytest.mark.parametrize("players", [2, 3, 4])
+@pytest.mark.parametrize("players", [2, 3, 4, 5, 6])
 def test_official_rules(players):
-    for seed in range(10):
+    for seed in range(10 if players < 5 else 2):
         play_both(sp.Rules(), players, seed)
 
 
 @pytest.mark.parametrize("seed", range(90))
 def test_house_rules_drawn_at_random(seed):
     play_both(random_rules(seed), 2 + seed % 3, seed)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_tables_drawn_at_random(seed):
+    play_both(with_a_random_table(random_rules(seed), seed), 2 + seed % 5, seed)
 
 
 @pytest.mark.parametrize("seed", range(4))

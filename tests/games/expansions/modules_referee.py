@@ -15,8 +15,8 @@ def kind_of(card):
 
 class ModuleSeat(Seat):
     def __init__(self, rules, number):
-        super().__init__(rules.handicaps[number], rules.restrictions[number])
-        self.rules, self.head_start = rules, self.points
+        super().__init__(rules, number)
+        self.rules, self.head_start = rules, rules.handicaps[number].points
         self.pairs, self.posts, self.cities, self.set_aside = {}, [], [], []
         self.strongholds = Counter()
         self.has_time = self.has_avengers = False
@@ -323,7 +323,7 @@ class ModulesReferee(Referee):
         if self.uses("cities"):
             return bool(self.cities_of(seat))
         has_stones = "marvel" not in self.parts or (seat.has_time and all(map(seat.bonus, COLOURS)))
-        return has_stones and seat.score() >= self.rules.target_points
+        return has_stones and seat.score() >= self.target
 
     def rank(self, number):
         seat = self.seats[number]

@@ -4,6 +4,7 @@ import pickle
 import random
 
 import pytest
+from helpers import with_a_random_table
 from module_helpers import EVERY_PRESET, random_module_rules
 from modules_referee import COLOURS, KINDS, ModulesReferee
 
@@ -80,3 +81,9 @@ def test_official_rules(number, preset):
 def test_house_rules_drawn_at_random(seed):
     preset = EVERY_PRESET[seed // 3]
     play_both(random_module_rules(preset, seed), 2 + seed % 3, seed)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_five_and_six_players(seed):
+    rules = random_module_rules(EVERY_PRESET[3 * seed], seed)
+    play_both(with_a_random_table(rules, seed), 5 + seed % 2, seed)

@@ -1,13 +1,13 @@
 # When a game ends, and who wins it.
 from libc.stdint cimport uint32_t
 
-from variant cimport EXPANSIONS
+from variant cimport EXPANSIONS, MAX_SEATS
 
 from splendor.engine.interface.enums cimport (
-    FEWEST_CARDS, LATER_SEAT, MAX_CARDS, MAX_SEATS, MOST_CARDS, MOST_TOKENS, ROUND_LIMIT, STALEMATE,
-    TARGET, Ending,
+    FEWEST_CARDS, LATER_SEAT, MAX_CARDS, MOST_CARDS, MOST_TOKENS, ROUND_LIMIT, STALEMATE, TARGET,
+    Ending,
 )
-from splendor.engine.interface.types cimport twelfths
+from splendor.engine.interface.types cimport win_parts
 from splendor.engine.support.machine cimport bit, only_if, rarely
 from splendor.games.base.engine.enums cimport ACTING, AVENGERS_TILE, OVER
 from splendor.games.base.engine.gems cimport total
@@ -17,6 +17,11 @@ from splendor.games.base.engine.state cimport Seat, State, Table, has_power, poi
 
 cdef inline bint target_reached(const Ruleset* rules, const Table* table) noexcept nogil:
     return table.top_points >= rules.options.target_points
+
+
+cdef inline bint is_fixed_end(const Ruleset* rules, const Table* table) noexcept nogil:
+    """Whether the game ends with this round, though nobody may have the target."""
+    return table.round == rules.options.end_after_rounds
 
 
 cdef inline int last_to_move(const Ruleset* rules, int finisher) noexcept nogil:
@@ -47,10 +52,11 @@ cdef inline void end_turn(const Ruleset* rules, Table* table, int mover) noexcep
             table.seat = mover + 1
     elif rarely(target_reached(rules, table)):
         finish(table, TARGET)
-    elif rarely(table.passes == rules.players):
-        finish(table, STALEMATE)
-    elif rarely(table.round == rules.options.max_rounds):
-        finish(table, ROUND_LIMIT)
+    elif rarely(table.passes == rules.players) or rarely(table.round == rules.last_round):
+        if is_fixed_end(rules, table):
+            finish(table, TARGET)
+        else:
+            finish(table, STALEMATE if table.passes == rules.players else ROUND_LIMIT)
     else:
         if rarely(table.top_points >= table.milestone):
             note_halfway_leaders(rules, table)
@@ -116,5 +122,5 @@ cdef inline uint32_t winners(const Ruleset* rules, const Table* table) noexcept 
 
 # noinline
 cdef inline int share(const Ruleset* rules, const State* state, int seat) noexcept nogil:
-    """The seat's twelfths of the win, as the game stands."""
-    return twelfths(winners(rules, &state.table), seat)
+    """The seat's parts of the win, as the game stands."""
+    return win_parts(rules.players, winners(rules, &state.table), seat)

@@ -18,9 +18,9 @@ cpdef enum MoveKind:  # with what a move's index is
     RESERVE_DECK  # only in codes
     DEALT  # only in events: a card or noble of the opening layout
 
-cpdef enum Ban:  # first bits of Card.bans; the seat is added
-    MAY_NOT_BUY = 0
-    MAY_NOT_RESERVE = 4
+cpdef enum Ban:  # a seat's bits in Card.marks, after two for each earlier seat
+    MAY_NOT_BUY
+    MAY_NOT_RESERVE
 
 cpdef enum Power:  # bits of Seat.powers: what trading posts give, then what Marvel does
     GEM_AFTER_PURCHASE

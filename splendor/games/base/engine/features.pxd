@@ -6,9 +6,11 @@
 # falls on the rows that the official game has trained.
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 
-from variant cimport EXPANSIONS, MORE_GLOBALS, MORE_GROUP_TABLES, MORE_ITEM_TABLES, MoreFeatures
+from variant cimport (
+    EXPANSIONS, MAX_SEATS, MORE_GLOBALS, MORE_GROUP_TABLES, MORE_ITEM_TABLES, MoreFeatures,
+)
 
-from splendor.engine.interface.enums cimport MAX_NOBLES, MAX_RESERVES, MAX_SEATS, MAX_WIDTH, NOTHING
+from splendor.engine.interface.enums cimport MAX_NOBLES, MAX_RESERVES, MAX_WIDTH, NOTHING
 from splendor.engine.interface.types cimport FULL_SCALE, Links, Perspective, seat_after
 from splendor.engine.support.machine cimport count_bits, lowest_bit, rarely, without_lowest
 from splendor.engine.support.simd cimport (
@@ -16,9 +18,7 @@ from splendor.engine.support.simd cimport (
     from_word, is_zero, larger, load, merge, pick, product, quarter, repeat, smaller, store, sub,
     times, to_word, unless, where,
 )
-from splendor.games.base.engine.ending cimport (
-    last_to_move, points_of, standing_now, target_reached, tie_break_of,
-)
+from splendor.games.base.engine.ending cimport last_to_move, points_of, standing_now, tie_break_of
 from splendor.games.base.engine.enums cimport GOLD_COUNTS_DOUBLE, OVER, RETURNING
 from splendor.games.base.engine.gems cimport COLOURS, GOLD, Gems, count_of, total
 from splendor.games.base.engine.hidden cimport unknown_lanes
@@ -119,6 +119,20 @@ cdef inline int next_to_act(const Ruleset* rules, const State* state) noexcept n
     return seat if seat < rules.players else 0
 
 
+cdef inline int place_in_line(int seats_before) noexcept nogil:
+    """The rows tell four apart."""
+    return min(seats_before, 3) if MAX_SEATS > 4 else seats_before
+
+
+cdef inline int haste(const Ruleset* rules, const Table* table) noexcept nogil:
+    """A fixed end reads as a target that is so much nearer: where the leader will be by then."""
+    cdef int left = rules.options.end_after_rounds - table.round
+    if not rarely(rules.options.end_after_rounds != 0):
+        return 0
+    cdef int to_come = min(3 * left, 2 + left * 5 // 4, 9 + left // 4)
+    return max(0, rules.options.target_points - table.top_points - to_come)
+
+
 cdef inline Lanes shrunk(Lanes counts, int scale) noexcept nogil:
     """To the nearest whole number, but never to zero, which means that nothing is lacking."""
     if scale == FULL_SCALE:
@@ -208,7 +222,8 @@ cdef inline Lanes describe_nobles(
 ) noexcept nogil:
     """Gives, by colour, how near the nearest noble that wants it is: from 0, or none, to 6."""
     cdef uint32_t places = nobles_open_to(table, &table.seats[seat])
-    cdef int need = clipped(points_short(rules, &table.seats[seat]), 0, 14) // 3
+    cdef int short = points_short(rules, &table.seats[seat]) - haste(rules, table)
+    cdef int need = clipped(short, 0, 14) // 3
     cdef Lanes bonuses = from_word(summary.counts if EXPANSIONS else table.seats[seat].bonuses)
     cdef Lanes distance = summary.distance
     cdef Lanes closeness = sub(every(7), distance)
@@ -239,7 +254,7 @@ cdef inline Lanes describe_nobles(
 
 
 cdef inline void rate_cards(
-    const Ruleset* rules, const Seat* seat, int order, int block, int scale,
+    const Ruleset* rules, const Table* table, const Seat* seat, int order, int block, int scale,
     const SeatSummary* summary, Lanes rival, Lanes nearest_noble, Features* features,
 ) noexcept nogil:
     """`rival` is the first arrival of any other seat at each card."""
@@ -248,7 +263,7 @@ cdef inline void rate_cards(
     cdef Lanes pull = larger(nearest_noble, summary.goal_pull) if EXPANSIONS else nearest_noble
     cdef Lanes use = add(digit(pull, 6, 30), digit(summary.demand, 5, 5))
     cdef Lanes visit = where(every(rules.best_noble_points), equal(nearest_noble, every(6)))
-    cdef Lanes need = every(clipped(points_short(rules, seat) + 2, 0, 255))
+    cdef Lanes need = every(clipped(points_short(rules, seat) - haste(rules, table) + 2, 0, 255))
     cdef Lanes rival_turns = smaller(quarter(rival), every(FAR + 1))
     cdef Lanes is_first = where(every(1), at_most(where(rival, every(3)), every(order)))
     cdef Lanes worth = add(add(exceeds(points, 0), exceeds(points, 2)), exceeds(points, 3))
@@ -295,19 +310,20 @@ cdef inline void describe_seat(
     int rival_standing, uint32_t unknown, uint32_t new_card, Features* features,
 ) noexcept nogil:
     cdef const Seat* seat = &table.seats[index]
-    cdef int need = points_short(rules, seat)
+    cdef int need = points_short(rules, seat) - haste(rules, table)
+    cdef int least_need = rules.options.target_points - table.top_points - haste(rules, table)
     cdef int lead = clipped(points_of(standing) - points_of(rival_standing), -12, 12)
     cdef int tie = clipped(tie_break_of(standing) - tie_break_of(rival_standing), -1, 1)
     cdef int room = shrunk_count(rules.options.token_limit - tokens_held(seat), scale)
     cdef int places = count_bits(rules.hand_lanes & ~seat.held) * rules.seats[index].may_reserve
     cdef int last = last_to_move(rules, index)
-    cdef int behind = last - index if rules.options.finish_round else MAX_SEATS
-    cdef int urgency = clipped((rules.options.target_points - table.top_points + 2) // 3, 0, 5)
+    cdef int behind = place_in_line(last - index) if rules.options.finish_round else 4
+    cdef int urgency = clipped((least_need + 2) // 3, 0, 5)
     cdef int gold = count_of(seat.tokens + seat.bonuses if EXPANSIONS else seat.tokens, GOLD)
     cdef int cards = total(seat.bonuses & 0xffffffffffULL) if EXPANSIONS else seat.cards
     cards, gold = shrunk_count(cards, scale), shrunk_count(gold, scale)
     add_global(features, NEED + clipped(need, -4, 31) * 4 + order)
-    add_global(features, LEAD + (lead * 3 + tie) * 2 + target_reached(rules, table))
+    add_global(features, LEAD + (lead * 3 + tie) * 2 + (least_need <= 0))
     add_global(features, TOKENS + clipped(room, -3, 12) * 6 + min(gold, 5))
     places = min(places, 3) * 6 + count_bits(colours_in_bank(table))
     add_global(features, HAND_ROOM + places * 3 + min(count_of(table.bank, GOLD), 2))
@@ -316,7 +332,7 @@ cdef inline void describe_seat(
     places = clipped(rules.options.token_limit, 7, 14)
     add_global(features, LIMITS + places * 2 + rules.seats[index].may_take_two)
     places = rules.options.gold_per_reserve * 2 + rules.options.short_takes
-    add_global(features, HOUSE + places * MAX_WIDTH + rules.options.market_width - 1)
+    add_global(features, HOUSE + places * MAX_WIDTH + rules.mean_width - 1)
     places = min((table.deck_size[0] + 2) // 3, 7) * 4 + min((table.deck_size[1] + 5) // 6, 3)
     add_global(features, DECKS + places * 4 + min(cards // 4, 3))
     while unknown:
@@ -357,7 +373,9 @@ cdef inline void describe_in_blocks(
             noble_distance(table, seat), from_bits(~nobles_open_to(table, &table.seats[seat]))
         )
         for block in range(blocks):
-            price_cards(state, seat, order, block, scale, features, &summaries[order])
+            price_cards(
+                state, seat, place_in_line(order), block, scale, features, &summaries[order]
+            )
     for order in range(rules.players):
         seat, features = seat_after(rules.players, first, order), &by_seat[order]
         if only != NOTHING and seat != only:
@@ -374,13 +392,13 @@ cdef inline void describe_in_blocks(
         nearest = describe_nobles(rules, table, seat, &summaries[order], distance, features)
         for block in range(blocks):
             rate_cards(
-                rules, &table.seats[seat], order, block, scale, &summaries[order], arrivals[block],
-                nearest, features,
+                rules, table, &table.seats[seat], place_in_line(order), block, scale,
+                &summaries[order], arrivals[block], nearest, features,
             )
         describe_colours(rules, table, seat, scale, means, features)
         describe_seat(
-            rules, table, seat, order, scale, summaries[order].standing, standing, unknown[order],
-            new_card, features,
+            rules, table, seat, place_in_line(order), scale, summaries[order].standing, standing,
+            unknown[order], new_card, features,
         )
 
 

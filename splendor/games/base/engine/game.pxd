@@ -6,7 +6,7 @@ from splendor.engine.interface.types cimport Move
 from splendor.games.base.engine.ruleset cimport Ruleset
 from splendor.games.base.engine.state cimport Observation, State, card_at, observe
 from splendor.games.base.engine.setup cimport deal, seed_bots
-from variant cimport MAX_MOVES
+from variant cimport MAX_MOVES, MAX_SEATS
 from splendor.games.base.engine.moves cimport list_moves
 from splendor.games.base.engine.turn cimport play
 from splendor.games.base.engine.refusals cimport code_of, legal_move, why_illegal
@@ -57,3 +57,13 @@ cdef inline const char* game_name() noexcept nogil:
 cdef inline int list_candidates(const Ruleset* rules, Observation seen, Move* moves) noexcept nogil:
     """The legal moves that are worth a bot's time: here, all."""
     return list_moves(rules, seen, moves)
+
+
+cdef inline bint is_checked(const Ruleset* rules, Observation seen) noexcept nogil:
+    """Whether `sure_win` and `drop_blunders` can judge this decision."""
+    return is_main_action(seen)
+
+
+cdef inline bint opens_with_steps(const Ruleset* rules) noexcept nogil:
+    """Whether a turn may begin with another decision than a main action."""
+    return False

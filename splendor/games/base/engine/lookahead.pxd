@@ -19,7 +19,7 @@ from splendor.games.base.engine.nobles cimport (
     distance_with, noble_distance, nobles_met, visitors_among,
 )
 from splendor.games.base.engine.payment cimport can_spare, least_gold_payment
-from splendor.games.base.engine.ruleset cimport BLOCK, Card, Ruleset
+from splendor.games.base.engine.ruleset cimport BLOCK, Card, Ruleset, is_banned
 from splendor.games.base.engine.state cimport CardLanes, Seat, Table, card_at, card_in, points_in
 from splendor.games.base.engine.turn cimport gain_card
 from splendor.games.base.engine.windows cimport window_of
@@ -98,7 +98,7 @@ cdef inline bint could_buy(
     cdef const Card* card = &rules.cards[index]
     cdef const Seat* buyer = &table.seats[seat]
     cdef const Window* window = window_of(rules, table, seat)
-    if card.bans & bit(MAY_NOT_BUY + seat) or window and window.bans[index] & NO_GAIN:
+    if is_banned(card, seat, MAY_NOT_BUY) or window and window.bans[index] & NO_GAIN:
         return False
     return can_spare(buyer, least_gold_payment(buyer, card.cost))
 

@@ -6,9 +6,7 @@ from variant cimport EXPANSIONS
 from splendor.engine.interface.enums cimport NO_GAIN
 from splendor.engine.interface.types cimport Move
 from splendor.engine.support.machine cimport count_bits, lowest_bit, only_if, rarely, without_lowest
-from splendor.engine.support.simd cimport (
-    Lanes, equal, every, from_bits, load, merge, pick, to_bits, where,
-)
+from splendor.engine.support.simd cimport Lanes, equal, every, from_bits, pick, to_bits, where
 from splendor.games.base.engine.enums cimport (
     ACTING, BUY, CHOOSING_NOBLE, MAY_NOT_BUY, MAY_NOT_RESERVE, NOBLE, PASS, RESERVE, RETURN,
     RETURNING, TAKE,
@@ -17,7 +15,9 @@ from splendor.games.base.engine.gems cimport ALL_COLOURS, GOLD, count_of, kinds_
 from splendor.games.base.engine.nobles cimport waiting_nobles
 from splendor.games.base.engine.payment cimport affordable
 from splendor.games.base.engine.ruleset cimport BLOCK, FIRST_PAIR, Ruleset
-from splendor.games.base.engine.state cimport CardLanes, Observation, Seat, Table, traits_in
+from splendor.games.base.engine.state cimport (
+    CardLanes, Observation, Seat, Table, marks_in, traits_in,
+)
 from splendor.games.base.engine.windows cimport withheld_cards, withheld_reserves, withheld_takes
 
 cdef struct Actions:
@@ -90,13 +90,13 @@ cdef inline bint has_bans(const Ruleset* rules) noexcept nogil:
 
 
 cdef inline uint32_t banned_lanes(
-    const Ruleset* rules, const Table* table, const CardLanes* hand, int ban
+    const Ruleset* rules, const Table* table, const CardLanes* hand, int seat, int ban
 ) noexcept nogil:
     cdef uint32_t lanes = 0
-    cdef Lanes bans, flag = every(1 << ban)
+    cdef Lanes bans, flag = every(1 << seat % 4 * 2 + ban)
     cdef int block
     for block in range(rules.blocks):
-        bans = merge(load(table.market.blocks[block].bans), load(hand.blocks[block].bans))
+        bans = marks_in(&table.market.blocks[block], &hand.blocks[block], seat // 4)
         lanes |= to_bits(equal(where(bans, flag), flag)) << BLOCK * block
     return lanes
 
@@ -105,7 +105,7 @@ cdef inline uint32_t banned_lanes(
 cdef inline uint32_t banned_reserves(
     const Ruleset* rules, const Table* table, int seat
 ) noexcept nogil:
-    cdef uint32_t lanes = banned_lanes(rules, table, &table.market, MAY_NOT_RESERVE + seat)
+    cdef uint32_t lanes = banned_lanes(rules, table, &table.market, seat, MAY_NOT_RESERVE)
     lanes &= table.shown
     return lanes | withheld_reserves(rules, table, seat) if rules.has_windows else lanes
 
@@ -114,7 +114,7 @@ cdef inline uint32_t banned_reserves(
 cdef inline uint32_t banned_cards(
     const Ruleset* rules, const Table* table, const CardLanes* hand, int seat
 ) noexcept nogil:
-    cdef uint32_t lanes = banned_lanes(rules, table, hand, MAY_NOT_BUY + seat)
+    cdef uint32_t lanes = banned_lanes(rules, table, hand, seat, MAY_NOT_BUY)
     return lanes | withheld_cards(rules, table, hand, seat, NO_GAIN) if rules.has_windows else lanes
 
 

@@ -3,10 +3,10 @@ from libc.stdint cimport uint32_t
 
 from splendor.engine.support.machine cimport rarely
 from splendor.engine.support.simd cimport (
-    Lanes, equal, every, every_largest, from_bits, is_zero, load, smaller, sub, to_bits, to_word,
-    where,
+    Lanes, add, equal, every, every_largest, from_bits, is_zero, load, repeat, smaller, store, sub,
+    to_bits, to_word, where,
 )
-from splendor.games.base.engine.gems cimport count_of
+from splendor.games.base.engine.gems cimport COLOURS, count_of
 from splendor.games.base.engine.ruleset cimport Ruleset
 from splendor.games.base.engine.state cimport Seat, Table
 from splendor.games.base.engine.windows cimport withheld_nobles
@@ -30,6 +30,15 @@ cdef inline uint32_t nobles_open_to(const Table* table, const Seat* seat) noexce
 cdef inline uint32_t nobles_met(const Seat* seat, Lanes distance) noexcept nogil:
     """Places whose noble has gone may be among these; the caller masks them."""
     return to_bits(is_zero(distance)) & ~seat.barred
+
+
+cdef inline void measure_nobles(Table* table, int seat, Lanes counts) noexcept nogil:
+    cdef Lanes distance = every(0)
+    cdef int colour
+    for colour in range(COLOURS):
+        distance = add(distance, sub(load(table.noble_needs[colour]), repeat(counts, colour)))
+    store(table.noble_distance[seat], distance)
+    table.seats[seat].claims = nobles_met(&table.seats[seat], distance)
 
 
 cdef inline uint32_t visitors_among(

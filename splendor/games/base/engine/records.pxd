@@ -2,8 +2,10 @@
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
 
-from splendor.engine.interface.enums cimport MAX_NOBLES, MAX_SEATS, MAX_WIDTH, NOTHING
-from splendor.engine.interface.types cimport NO_MOVE, Header, Move, twelfths
+from variant cimport MAX_SEATS
+
+from splendor.engine.interface.enums cimport MAX_NOBLES, MAX_WIDTH, NOTHING
+from splendor.engine.interface.types cimport NO_MOVE, Header, Move, win_parts
 from splendor.engine.support.machine cimport (
     count_bits, has_bit, lowest_bit, only_if, without_lowest,
 )
@@ -57,7 +59,7 @@ cdef inline void summarise(const Ruleset* rules, const State* state, Result* row
                 rounds=table.round,
                 ending=table.ending,
                 winners=count_bits(winning_seats),
-                twelfths=twelfths(winning_seats, index),
+                win_parts=win_parts(rules.players, winning_seats, index),
                 ahead=ahead,
             ),
             takes=seat.counts.takes[0],

@@ -1,9 +1,9 @@
 # The rules of one game, for one number of players. They never change during play.
 from libc.stdint cimport uint8_t, uint32_t
 
-from variant cimport DECKS, EXPANSIONS, MoreRules
+from variant cimport DECKS, EXPANSIONS, MARKS, MAX_SEATS, MoreRules
 
-from splendor.engine.interface.enums cimport MAX_CARDS, MAX_NOBLE_TILES, MAX_SEATS
+from splendor.engine.interface.enums cimport MAX_CARDS, MAX_NOBLE_TILES, MAX_STARTING_CARDS
 from splendor.engine.interface.types cimport Window
 from splendor.games.base.engine.enums cimport TIERS
 from splendor.games.base.engine.gems cimport COLOURS, Gems
@@ -20,7 +20,7 @@ cdef struct Card:
     uint8_t cost_by_colour[COLOURS]
     uint8_t points
     uint8_t colour  # of its bonus
-    uint8_t bans
+    uint8_t marks[MARKS]
 
 cdef struct Noble:
     Gems needs
@@ -41,9 +41,10 @@ cdef struct Options:
     int token_limit
     int reserve_limit
     int take_two_stack
-    int market_width
+    int market_widths[TIERS]
     int noble_count  # dealt
     int max_rounds
+    int end_after_rounds  # or 0
     int gold_per_reserve
     bint short_takes
     bint scarce_takes  # short_takes="scarce"
@@ -64,6 +65,8 @@ cdef struct Ruleset:
     # Derived from the above by setup.prepare. A lane is a place for a card: the market row by
     # row, then the hand. In a reservation the lanes after the market stand for the decks.
     int market_lanes
+    int mean_width
+    int last_round
     int blocks  # vectors needed to cover the lanes
     uint32_t hand_lanes
     bint has_card_bans
@@ -82,6 +85,10 @@ cdef struct Ruleset:
     uint32_t seat_takes[MAX_SEATS]  # the takes that a seat's restriction leaves
     uint32_t seat_reserves[MAX_SEATS]  # likewise, as lanes
 
+    bint has_starting_cards
+    uint8_t starting_counts[MAX_SEATS]
+    uint8_t starting_cards[MAX_SEATS][MAX_STARTING_CARDS]
+
     # Only with EXPANSIONS.
     int orient_width  # places for each Orient deck, after the base game's rows; or 0
     uint8_t card_trait[MAX_CARDS]  # a Trait
@@ -92,3 +99,7 @@ cdef struct Ruleset:
 
 cdef inline int tier_of(int deck) noexcept nogil:
     return deck - TIERS if EXPANSIONS and deck >= TIERS else deck
+
+
+cdef inline bint is_banned(const Card* card, int seat, int ban) noexcept nogil:
+    return card.marks[seat // 4] >> seat % 4 * 2 + ban & 1

@@ -11,17 +11,20 @@ from splendor.engine.support.machine cimport (
 from splendor.engine.support.rng cimport (
     DECK_STREAMS, NOBLE_STREAM, SEAT_STREAMS, Rng, below, branch,
 )
-from splendor.engine.support.simd cimport Lanes, add, every, load, store
-from splendor.games.base.engine.enums cimport TIERS
+from splendor.engine.support.simd cimport Lanes, add, every, from_word, load, store
+from splendor.games.base.engine.enums cimport MAY_NOT_BUY, TIERS
 from splendor.games.base.engine.gems cimport COLOURS, GOLD, count_of, kinds_with, one
 from splendor.games.base.engine.moves cimport may_take_different
-from splendor.games.base.engine.nobles cimport nobles_met
-from splendor.games.base.engine.ruleset cimport BLOCK, FIRST_PAIR, TAKES, TRIPLES, Noble, Ruleset
-from splendor.games.base.engine.state cimport State, Table, deck_lane, refill
-from splendor.games.base.engine.turn cimport receive, score
+from splendor.games.base.engine.nobles cimport measure_nobles, nobles_met
+from splendor.games.base.engine.ruleset cimport (
+    BLOCK, FIRST_PAIR, TAKES, TRIPLES, Noble, Ruleset, is_banned,
+)
+from splendor.games.base.engine.state cimport State, Table, deck_lane, mark_card, refill, take_out
+from splendor.games.base.engine.turn cimport gain_card, note_points, receive, score
 
 cdef enum:
-    ORIENT_STREAMS = 16  # one for each Orient deck
+    ORIENT_STREAMS = 16  # one for each Orient deck; 19 is for the cities
+    LATE_SEAT_STREAMS = 20  # for the bots of the fifth and sixth seats
 
 
 cdef inline void prepare_takes(Ruleset* rules) noexcept nogil:
@@ -56,26 +59,28 @@ cdef inline void prepare_handfuls(Ruleset* rules) noexcept nogil:
 
 cdef inline void prepare(Ruleset* rules) noexcept nogil:
     """Fill in the derived fields, which start as zeros."""
-    cdef int base_lanes = TIERS * rules.options.market_width
     cdef int decks = DECKS if rules.orient_width else <int>TIERS
-    cdef int index, tier, colour
-    rules.market_lanes = base_lanes + TIERS * rules.orient_width
+    cdef int index, tier, colour, width, seat
+    for tier in range(decks):
+        width = rules.options.market_widths[tier] if tier < TIERS else rules.orient_width
+        memset(&rules.lane_tier[rules.market_lanes], tier, width)
+        rules.market_lanes += width
+    rules.mean_width = (rules.market_lanes + 1) // TIERS - rules.orient_width
+    rules.last_round = min(rules.options.max_rounds, rules.options.end_after_rounds or 1 << 30)
     rules.hand_lanes = lowest_bits(rules.options.reserve_limit) << rules.market_lanes
     rules.blocks = 1 if rules.market_lanes + max(rules.options.reserve_limit, decks) <= BLOCK else 2
-    for index in range(base_lanes):
-        rules.lane_tier[index] = index // rules.options.market_width
-    for index in range(base_lanes, rules.market_lanes):
-        rules.lane_tier[index] = TIERS + (index - base_lanes) // rules.orient_width
     for index in range(rules.card_count):
         for colour in range(COLOURS):
             rules.cards[index].cost_by_colour[colour] = count_of(rules.cards[index].cost, colour)
-        rules.has_card_bans |= rules.cards[index].bans != 0
+        for seat in range(rules.players):
+            rules.has_card_bans |= is_banned(&rules.cards[index], seat, MAY_NOT_BUY)
         rules.best_card_points = max(rules.best_card_points, rules.cards[index].points)
         for tier in range(rules.card_tier[index], DECKS):
             rules.tier_start[tier + 1] += 1
     for index in range(rules.noble_tiles):
         rules.best_noble_points = max(rules.best_noble_points, rules.nobles[index].points)
     for index in range(rules.players):
+        rules.has_starting_cards |= rules.starting_counts[index] > 0
         rules.seat_takes[index] = lowest_bits(
             TAKES if rules.seats[index].may_take_two else FIRST_PAIR
         )
@@ -87,8 +92,8 @@ cdef inline void prepare(Ruleset* rules) noexcept nogil:
     prepare_handfuls(rules)
 
 
-cdef inline void init_state(const Ruleset* rules, State* state) noexcept nogil:
-    """The part of setting up that every deal shares, so that a batch does it once."""
+cdef inline void clear_table(const Ruleset* rules, State* state) noexcept nogil:
+    """With every card in its deck."""
     cdef Table* table = &state.table
     cdef int index, tier
     memset(state, 0, sizeof(State))
@@ -106,6 +111,25 @@ cdef inline void init_state(const Ruleset* rules, State* state) noexcept nogil:
         table.deck_size[tier] = rules.tier_start[tier + 1] - rules.tier_start[tier]
         if table.deck_size[tier]:
             table.stocked |= deck_lane(rules, tier)
+
+
+cdef inline void withdraw(const Ruleset* rules, State* state, int card) noexcept nogil:
+    """A card that a seat starts with."""
+    take_out(rules, state, card)
+    mark_card(state.table.sold, card)
+    if not state.table.deck_size[rules.card_tier[card]]:
+        state.table.stocked &= ~deck_lane(rules, rules.card_tier[card])
+
+
+cdef inline void init_state(const Ruleset* rules, State* state) noexcept nogil:
+    """The part of setting up that every deal shares, so that a batch does it once."""
+    cdef int seat, at
+    clear_table(rules, state)
+    for seat in range(rules.players):
+        for at in range(rules.starting_counts[seat]):
+            withdraw(rules, state, rules.starting_cards[seat][at])
+            gain_card(&state.table.seats[seat], &rules.cards[rules.starting_cards[seat][at]], 0)
+        note_points(&state.table, &state.table.seats[seat])
 
 
 cdef inline void lay_out(const Ruleset* rules, State* state, const uint8_t* tiles) noexcept nogil:
@@ -130,6 +154,8 @@ cdef inline void lay_out(const Ruleset* rules, State* state, const uint8_t* tile
     for index in range(rules.players):
         store(table.noble_distance[index], distance)
         table.seats[index].claims = nobles_met(&table.seats[index], distance)
+    for index in range(rules.players if rarely(rules.has_starting_cards) else 0):
+        measure_nobles(table, index, from_word(table.seats[index].bonuses))
 
 
 cdef inline void seed_decks(State* state, uint64_t key) noexcept nogil:
@@ -141,9 +167,10 @@ cdef inline void seed_decks(State* state, uint64_t key) noexcept nogil:
 
 
 cdef inline void seed_bots(const Ruleset* rules, State* state, uint64_t key) noexcept nogil:
-    cdef int seat
+    cdef int seat, number
     for seat in range(rules.players):
-        state.bot_streams[seat] = branch(key, SEAT_STREAMS + seat)
+        number = SEAT_STREAMS + seat if seat < 4 else LATE_SEAT_STREAMS + seat - 4
+        state.bot_streams[seat] = branch(key, number)
 
 
 cdef inline void draw_nobles(const Ruleset* rules, uint64_t key, uint8_t* tiles) noexcept nogil:

@@ -2,9 +2,11 @@
 from libc.stdint cimport int16_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
-from variant cimport DECKS, EXPANSIONS, SECRETS, STATE_PADDING, DeckSize, MoreTable
+from variant cimport (
+    DECKS, EXPANSIONS, MARKS, MAX_SEATS, SECRETS, STATE_PADDING, DeckSize, MoreTable,
+)
 
-from splendor.engine.interface.enums cimport MAX_CARDS, MAX_NOBLES, MAX_RESERVES, MAX_SEATS
+from splendor.engine.interface.enums cimport MAX_CARDS, MAX_NOBLES, MAX_RESERVES
 from splendor.engine.support.machine cimport bit, has_bit, rarely
 from splendor.engine.support.rng cimport Rng, below
 from splendor.engine.support.simd cimport Lanes, every, load, merge, quarter, where
@@ -17,7 +19,7 @@ cdef struct Block:
     uint8_t cost[COLOURS][BLOCK]
     uint8_t points[BLOCK]
     uint8_t colour[BLOCK]  # with EXPANSIONS, plus 16 times the card's Trait
-    uint8_t bans[BLOCK]
+    uint8_t marks[MARKS][BLOCK]
 
 # The market or a hand. Each leaves the other's lanes zero, so the two merge with an "or".
 cdef struct CardLanes:
@@ -100,14 +102,15 @@ cdef inline void put_card(
 ) noexcept nogil:
     cdef Block* block = &lanes.blocks[lane // BLOCK]
     cdef const Card* card = &rules.cards[index]
-    cdef int colour
+    cdef int colour, mark
     lanes.card[lane] = index
     lane %= BLOCK
     for colour in range(COLOURS):
         block.cost[colour][lane] = card.cost_by_colour[colour]
     block.points[lane] = card.points
     block.colour[lane] = card.colour | (rules.card_trait[index] << 4 if EXPANSIONS else 0)
-    block.bans[lane] = card.bans
+    for mark in range(MARKS):
+        block.marks[mark][lane] = card.marks[mark]
 
 
 cdef inline int card_in(const CardLanes* lanes, size_t lane) noexcept nogil:
@@ -125,6 +128,10 @@ cdef inline Lanes points_in(const Table* table, const CardLanes* hand, int block
 cdef inline Lanes colours_in(const Block* market, const Block* hand) noexcept nogil:
     cdef Lanes colours = merge(load(market.colour), load(hand.colour))
     return where(colours, every(15)) if EXPANSIONS else colours
+
+
+cdef inline Lanes marks_in(const Block* market, const Block* hand, int mark) noexcept nogil:
+    return merge(load(market.marks[mark]), load(hand.marks[mark]))
 
 
 cdef inline Lanes traits_in(const Block* market, const Block* hand) noexcept nogil:
@@ -206,6 +213,17 @@ cdef inline int draw(const Ruleset* rules, State* state, int tier) noexcept nogi
     if rarely(top == 0):
         state.table.stocked &= ~deck_lane(rules, tier)
     return card
+
+
+cdef inline void take_out(const Ruleset* rules, State* state, int card) noexcept nogil:
+    """Of a deck that lies in no order."""
+    cdef int deck = rules.card_tier[card]
+    cdef uint8_t* cards = &state.decks[rules.tier_start[deck]]
+    cdef int place = 0
+    while cards[place] != card:
+        place += 1
+    state.table.deck_size[deck] -= 1
+    cards[place] = cards[state.table.deck_size[deck]]
 
 
 cdef inline bint draw_for(const Ruleset* rules, State* state, int lane, int* card) noexcept nogil:

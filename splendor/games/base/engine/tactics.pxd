@@ -11,7 +11,8 @@ from splendor.engine.support.machine cimport (
 from splendor.engine.support.rng cimport Rng
 from splendor.engine.support.simd cimport Lanes, equal, to_bits
 from splendor.games.base.engine.ending cimport (
-    final_standing, last_to_move, standing_now, target_reached, target_standing, winners,
+    final_standing, is_fixed_end, last_to_move, standing_now, target_reached, target_standing,
+    winners,
 )
 from splendor.games.base.engine.enums cimport (
     BUY, CHOOSING_NOBLE, OVER, PASS, RESERVE, RETURN, RETURNING, TAKE, TIERS,
@@ -144,6 +145,23 @@ cdef inline bint is_blunder(const Ruleset* rules, const State* unseen, Move move
 
 
 # noinline
+cdef inline int keep_highest(
+    const Ruleset* rules, const State* unseen, Move* moves, int count
+) noexcept nogil:
+    """The actions after which the mover stands highest. Gives their number."""
+    cdef State after
+    cdef int index, reached, best = 0, kept = 0
+    for index in range(count):
+        play_turn(rules, unseen, moves[index], &after)
+        reached = standing_now(rules, &after.table, unseen.table.seat)
+        if reached > best:
+            best, kept = reached, 0
+        moves[kept] = moves[index]
+        kept += reached == best
+    return kept
+
+
+# noinline
 cdef inline int drop_blunders(
     const Ruleset* rules, const State* unseen, Move* moves, int count
 ) noexcept nogil:
@@ -151,6 +169,8 @@ cdef inline int drop_blunders(
     cdef bint threatened = target_reached(rules, &unseen.table)
     cdef int kept = 0
     cdef int index
+    if is_fixed_end(rules, &unseen.table):
+        return keep_highest(rules, unseen, moves, count)
     for index in range(rules.players):
         if index != unseen.table.seat:
             threatened |= rival_finish(
@@ -185,7 +205,7 @@ cdef inline bint is_late(const Ruleset* rules, const State* state) noexcept nogi
 
 
 cdef inline bint is_last_round(const Ruleset* rules, const State* state) noexcept nogil:
-    return target_reached(rules, &state.table)
+    return target_reached(rules, &state.table) or is_fixed_end(rules, &state.table)
 
 
 cdef inline int progress(const State* state, int index) noexcept nogil:

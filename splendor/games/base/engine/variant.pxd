@@ -7,6 +7,8 @@ cdef extern from *:
     const bint EXPANSIONS "0"
 
 cdef enum:
+    MAX_SEATS = 4
+    MARKS = 1  # bytes of a card's bans
     DECKS = 3
     MAX_MOVES = 80  # 30 takes, 21 reservations and 24 purchases at the most
     SECRETS = 0  # bytes that a hand has beyond its lanes

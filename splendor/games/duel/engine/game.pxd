@@ -2,8 +2,8 @@
 from libc.stdint cimport uint8_t, uint16_t
 
 from splendor.games.duel.engine.ending cimport winners
-from splendor.games.duel.engine.enums cimport ACTING, OVER
-from splendor.engine.interface.types cimport twelfths
+from splendor.games.duel.engine.enums cimport ACTING, OVER, SEATS
+from splendor.engine.interface.types cimport win_parts
 
 from splendor.games.duel.engine.ruleset cimport Ruleset
 from splendor.games.duel.engine.state cimport Observation, State, card_at, observe
@@ -40,6 +40,9 @@ from splendor.games.duel.engine.move_features cimport (
     EffectBase, describe_move, item_blocks, prepare_effects, write_effects,
 )
 
+cdef enum:
+    MAX_SEATS = 4  # that the layers of its stored networks have room for
+
 
 cdef inline const char* game_name() noexcept nogil:
     return "duel"
@@ -72,7 +75,7 @@ cdef inline Observation observe_as(const State* state, int seat) noexcept nogil:
 
 # noinline
 cdef inline int share(const Ruleset* rules, const State* state, int seat) noexcept nogil:
-    return twelfths(winners(rules, &state.table), seat)
+    return win_parts(SEATS, winners(rules, &state.table), seat)
 
 
 cdef inline void copy_state(const Ruleset* rules, const State* state, State* copy) noexcept nogil:
@@ -83,4 +86,12 @@ cdef inline bint mark_actions(
     const Ruleset* rules, Observation seen, const uint16_t* numbers, uint8_t* mask
 ) noexcept nogil:
     """Duel has no quicker way than listing the moves."""
+    return False
+
+
+cdef inline bint is_checked(const Ruleset* rules, Observation seen) noexcept nogil:
+    return is_main_action(seen)
+
+
+cdef inline bint opens_with_steps(const Ruleset* rules) noexcept nogil:
     return False

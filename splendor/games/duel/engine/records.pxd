@@ -3,7 +3,7 @@ from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from splendor.engine.interface.enums cimport NOTHING
-from splendor.engine.interface.types cimport NO_MOVE, Header, Move, twelfths
+from splendor.engine.interface.types cimport NO_MOVE, Header, Move, win_parts
 from splendor.engine.support.machine cimport count_bits, has_bit, lowest_bit
 from splendor.engine.support.rows cimport Chunk, Offers, StateRow, signed_bytes
 from splendor.games.duel.engine.ending cimport best_colour_points, winners
@@ -71,7 +71,8 @@ cdef inline void summarise(const Ruleset* rules, const State* state, Result* row
     for seat in range(SEATS):
         row = &rows[seat]
         row.header = Header(
-            table.round, table.ending, count_bits(won), twelfths(won, seat), not has_bit(won, seat)
+            table.round, table.ending, count_bits(won), win_parts(SEATS, won, seat),
+            not has_bit(won, seat),
         )
         describe_play(&table.seats[seat], row)
         row.margin, row.comeback = max(lead, -lead), table.halfway_leader & ~won != 0

@@ -3,9 +3,11 @@
 # Changing a row's meaning needs a new format of weights.
 from libc.stdint cimport uint8_t, uint32_t
 
-from variant cimport CITY_LANES, COPY_COLOUR, FIRST_CITY, GOALS, POST_LANES, Editions, MoreSeat
+from variant cimport (
+    CITY_LANES, COPY_COLOUR, FIRST_CITY, GOALS, MAX_SEATS, POST_LANES, Editions, MoreSeat,
+)
 
-from splendor.engine.interface.enums cimport MAX_SEATS, NOTHING
+from splendor.engine.interface.enums cimport NOTHING
 from splendor.engine.interface.types cimport Links, Move, MoveFeatures, Perspective, seat_after
 from splendor.engine.support.machine cimport (
     bit, count_bits, has_bit, lowest_bit, only_if, without_lowest,
@@ -18,6 +20,7 @@ from splendor.games.base.engine.enums cimport AVENGERS_TILE, BUY, RESERVE, TIERS
 from splendor.games.base.engine.features cimport (
     CARD_NEED, GLOBAL_ROWS as BASE_GLOBAL_ROWS, ITEM_TABLES, NOBLE_NEED, OFFER, USE, Features,
     SeatSummary, add_global, describe_in_blocks, group_links as base_group_links, next_to_act,
+    place_in_line,
 )
 from splendor.games.base.engine.gems cimport COLOURS, GOLD, Gems, beyond, count_of, kinds_with, one
 from splendor.games.base.engine.move_features cimport (
@@ -348,7 +351,7 @@ cdef inline void describe_modules(
     if editions.strongholds:
         row = (own.stacks[0] != 0) + (own.stacks[1] != 0) + (own.stacks[2] != 0)
         row = strongholds_left(table, seat) * 4 + row
-        add_global(features, SIEGE + row * 4 + order)
+        add_global(features, SIEGE + row * 4 + place_in_line(order))
         if not has_bit(rules.more.conquerors, seat):
             note_module(features, 4, 1, stage)
     if editions.marvel:

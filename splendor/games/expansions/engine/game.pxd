@@ -5,7 +5,7 @@ from splendor.games.base.engine.state cimport (
 from splendor.games.base.engine.ending cimport share
 
 # The rules.
-from variant cimport MAX_MOVES
+from variant cimport MAX_MOVES, MAX_SEATS
 from splendor.games.base.engine.ruleset cimport Ruleset
 from splendor.games.base.engine.state cimport Observation, State, card_at, observe
 from splendor.games.base.engine.setup cimport seed_bots
@@ -57,3 +57,11 @@ from splendor.games.expansions.engine.features cimport (
 
 cdef inline const char* game_name() noexcept nogil:
     return "modules"
+
+
+cdef inline bint is_checked(const Ruleset* rules, Observation seen) noexcept nogil:
+    return is_main_action(seen)
+
+
+cdef inline bint opens_with_steps(const Ruleset* rules) noexcept nogil:
+    return False

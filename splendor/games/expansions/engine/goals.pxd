@@ -11,7 +11,6 @@ from splendor.engine.support.simd cimport (
     to_bits, where,
 )
 from splendor.games.base.engine.gems cimport COLOURS, Gems, count_of
-from splendor.games.base.engine.nobles cimport nobles_met
 from splendor.games.base.engine.ruleset cimport Ruleset
 from splendor.games.base.engine.state cimport Table
 from splendor.games.base.engine.windows cimport window_of
@@ -43,15 +42,6 @@ cdef inline Lanes goal_lacking(
     cdef Lanes owned = repeat(counts, colour)
     cdef Lanes is_other = where(is_zero(needs), equal(owned, unnamed))
     return sub(merge(needs, where(load(table.more.goal_other_colour), is_other)), owned)
-
-
-cdef inline void measure_nobles(Table* table, int seat, Lanes counts) noexcept nogil:
-    cdef Lanes distance = every(0)
-    cdef int colour
-    for colour in range(COLOURS):
-        distance = add(distance, sub(load(table.noble_needs[colour]), repeat(counts, colour)))
-    store(table.noble_distance[seat], distance)
-    table.seats[seat].claims = nobles_met(&table.seats[seat], distance)
 
 
 cdef inline void measure_goals(Table* table, int seat, Lanes counts) noexcept nogil:

@@ -13,7 +13,7 @@ from splendor.games.base.engine.hidden cimport (
     determinize as base_determinize, gather_unseen as base_gather_unseen,
 )
 from splendor.games.base.engine.ruleset cimport Ruleset
-from splendor.games.base.engine.state cimport CardLanes, Observation, State, Table, draw
+from splendor.games.base.engine.state cimport CardLanes, Observation, State, Table, draw, take_out
 from splendor.games.expansions.engine.enums cimport KEEPING
 from splendor.games.expansions.engine.trading_posts cimport (
     BURIAL_NUMBERS, BURIED_CARDS, REMEMBERED, SECOND_CARD, put_under,
@@ -33,16 +33,6 @@ cdef inline int remembered_depth(
     cdef int number = hand.card[BURIAL_NUMBERS + slot]
     cdef int depth = table.more.burials[deck] - number
     return depth if number and depth < table.more.to_bury[deck] else <int>NOTHING
-
-
-cdef inline void take_out(const Ruleset* rules, State* unseen, int card) noexcept nogil:
-    cdef int deck = rules.card_tier[card]
-    cdef uint8_t* cards = &unseen.decks[rules.tier_start[deck]]
-    cdef int place = 0
-    while cards[place] != card:
-        place += 1
-    unseen.table.deck_size[deck] -= 1
-    cards[place] = cards[unseen.table.deck_size[deck]]
 
 
 # noinline

@@ -3,10 +3,9 @@
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 from variant cimport (
-    COLOUR_BITS, GIVES_TWO, GOLD_COLOUR, IS_COPY, MAX_MOVES, OWNED, OWNER_SHIFT, MoreSeat,
+    COLOUR_BITS, GIVES_TWO, GOLD_COLOUR, IS_COPY, MAX_MOVES, MAX_SEATS, OWNER_SHIFT, MoreSeat,
 )
 
-from splendor.engine.interface.enums cimport MAX_SEATS
 from splendor.engine.interface.types cimport Move
 from splendor.engine.support.machine cimport bit, has_bit, only_if, pop_lowest
 from splendor.engine.support.simd cimport Lanes, equal, every, load, to_bits, where
@@ -28,7 +27,7 @@ cdef enum:
 
 
 cdef inline int owned_by(int seat) noexcept nogil:
-    return OWNED | seat << OWNER_SHIFT
+    return seat + 1 << OWNER_SHIFT
 
 
 cdef inline Gems sacrifice_worth(const Ruleset* rules, const Table* table, int seat) noexcept nogil:

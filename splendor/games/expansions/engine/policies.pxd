@@ -14,7 +14,7 @@ from splendor.games.base.engine.enums cimport BUY, CHOOSING_NOBLE, RETURNING
 from splendor.games.base.engine.gems cimport Gems, beyond, total
 from splendor.games.base.engine.heuristic cimport (
     CardScores, HeuristicParams, among, best_action, best_lane, best_noble, best_return,
-    is_stuck as base_is_stuck, score_cards, weights_now,
+    heuristic_move as base_heuristic_move, is_stuck as base_is_stuck, score_cards, weights_now,
 )
 from splendor.games.base.engine.lookahead cimport worth_at_least
 from splendor.games.base.engine.moves cimport Actions, index_of, move_of, open_actions
@@ -211,6 +211,8 @@ cdef inline Move heuristic_move(
     cdef int need = 1 if target_reached(rules, table) else table.seats[table.seat].need
     cdef Actions actions
     cdef uint32_t finishing
+    if rules.more.is_base_game:
+        return base_heuristic_move(bot, rules, seen, rng)
     if is_step(table.phase):
         return heuristic_step(params, rules, seen, rng)
     if table.phase == RETURNING:

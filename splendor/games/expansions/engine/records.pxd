@@ -2,9 +2,9 @@
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
 
-from variant cimport DECKS, FIRST_CITY, POST_LANES, MoreSeat, StepCounts
+from variant cimport DECKS, FIRST_CITY, MAX_SEATS, POST_LANES, MoreSeat, StepCounts
 
-from splendor.engine.interface.enums cimport MAX_NOBLES, MAX_ROW, MAX_SEATS, NOTHING
+from splendor.engine.interface.enums cimport MAX_NOBLES, MAX_ROW, NOTHING
 from splendor.engine.interface.types cimport NO_MOVE, Move
 from splendor.engine.support.machine cimport bit, count_bits, has_bit, lowest_bit, without_lowest
 from splendor.engine.support.rows cimport Chunk, signed_bytes

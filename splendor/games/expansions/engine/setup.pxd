@@ -2,20 +2,20 @@
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memcpy
 
-from variant cimport FIRST_CITY, MoreRules, Tiles
+from variant cimport FIRST_CITY, Editions, MoreRules, Tiles
 
-from splendor.engine.interface.enums cimport MAX_NOBLE_TILES, MAX_NOBLES, MAX_SEATS
+from splendor.engine.interface.enums cimport MAX_NOBLE_TILES, MAX_NOBLES
 from splendor.engine.support.machine cimport bit
 from splendor.engine.support.rng cimport NOBLE_STREAM, Rng, below, branch
 from splendor.games.base.engine.ruleset cimport Ruleset, tier_of
 from splendor.games.base.engine.setup cimport (
-    draw_nobles, init_state as base_init_state, lay_out as base_lay_out, prepare as base_prepare,
-    seed_bots, seed_decks,
+    clear_table as base_clear_table, draw_nobles, lay_out as base_lay_out, prepare as base_prepare,
+    seed_bots, seed_decks, withdraw,
 )
 from splendor.games.base.engine.state cimport State
 from splendor.games.expansions.engine.enums cimport MAX_CITIES
 from splendor.games.expansions.engine.goals cimport put_goal
-from splendor.games.expansions.engine.turn cimport recount
+from splendor.games.expansions.engine.turn cimport acquire, recount
 
 cdef enum:
     CITY_STREAM = 19  # after those of the Orient decks
@@ -23,22 +23,36 @@ cdef enum:
 
 cdef inline void prepare(Ruleset* rules) noexcept nogil:
     """Fill in the derived fields, which start as zeros."""
+    cdef const Editions* editions = &rules.more.editions
     cdef int lane
     base_prepare(rules)
     for lane in range(rules.market_lanes):
         rules.more.tier_lanes[tier_of(rules.lane_tier[lane])] |= bit(lane)
+    rules.more.is_base_game = not (
+        editions.cities | editions.trading_posts | editions.orient | editions.strongholds
+        | editions.marvel
+    )
     for lane in range(rules.more.post_count):
         rules.more.posts_with[rules.more.posts[lane].power] |= bit(lane)
 
 
-cdef inline void init_state(const Ruleset* rules, State* state) noexcept nogil:
-    """The part of setting up that every deal shares."""
-    cdef int lane, seat
-    base_init_state(rules, state)
-    for seat in range(rules.players, MAX_SEATS):
-        state.table.seats[seat].need = 0x7fff  # an empty seat never leads
+cdef inline void clear_table(const Ruleset* rules, State* state) noexcept nogil:
+    """With every card in its deck."""
+    cdef int lane
+    base_clear_table(rules, state)
     for lane in range(rules.more.post_count):
         put_goal(rules, &state.table, lane, &rules.more.posts[lane])
+
+
+cdef inline void init_state(const Ruleset* rules, State* state) noexcept nogil:
+    """The part of setting up that every deal shares."""
+    cdef int seat, at
+    clear_table(rules, state)
+    for seat in range(rules.players):
+        for at in range(rules.starting_counts[seat]):
+            withdraw(rules, state, rules.starting_cards[seat][at])
+            acquire(rules, &state.table, seat, rules.starting_cards[seat][at], False)
+    state.table.more.pending = 0
 
 
 cdef inline void lay_out(

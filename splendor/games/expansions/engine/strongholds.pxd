@@ -2,7 +2,8 @@
 # buyer places one, moves one or removes a rival's. Three on one card allow a conquest.
 from libc.stdint cimport uint32_t
 
-from splendor.engine.interface.enums cimport MAX_SEATS
+from variant cimport MAX_SEATS
+
 from splendor.engine.support.machine cimport bit, count_bits, has_bit, only_if, without_lowest
 from splendor.games.base.engine.moves cimport open_buys
 from splendor.games.base.engine.ruleset cimport Ruleset

@@ -8,7 +8,6 @@
 # A move leaves the steps that it calls for in MoreTable.pending, and they are taken lowest first.
 from libc.stdint cimport uint32_t
 
-from splendor.engine.interface.enums cimport MAX_SEATS
 from splendor.engine.interface.types cimport Move, Window
 from splendor.engine.support.machine cimport (
     bit, has_bit, invariant, lowest_bit, rarely, without_lowest,
@@ -20,7 +19,7 @@ from splendor.games.base.engine.enums cimport (
 )
 from splendor.games.base.engine.gems cimport Gems, one
 from splendor.games.base.engine.moves cimport index_of, kind_of
-from splendor.games.base.engine.nobles cimport waiting_nobles
+from splendor.games.base.engine.nobles cimport measure_nobles, waiting_nobles
 from splendor.games.base.engine.ruleset cimport Ruleset, tier_of
 from splendor.games.base.engine.state cimport (
     Seat, State, Table, card_at, card_in, mark_card, refill,
@@ -37,7 +36,7 @@ from splendor.games.expansions.engine.enums cimport (
     FIRST_EDITION, FORTIFYING, FREE, GEM, KEEP, LIFT, PLACE, POST, REMOVE, RESERVE_NOBLE,
 )
 from splendor.games.expansions.engine.goals cimport (
-    counted_cards, goals_met, goals_open_to, measure_goals, measure_nobles, withheld_goals,
+    counted_cards, goals_met, goals_open_to, measure_goals, withheld_goals,
 )
 from splendor.games.expansions.engine.marvel cimport recruit, short_of_the_gauntlet
 from splendor.games.expansions.engine.moves cimport Choices, choices_in, is_skipped
@@ -70,7 +69,7 @@ cdef inline void note_need(const Ruleset* rules, Table* table, int seat) noexcep
     else:
         player.need = rules.options.target_points - player.points
     least = player.need
-    for other in range(MAX_SEATS):
+    for other in range(rules.players):
         least = min(least, <int>table.seats[other].need)
     table.top_points = rules.options.target_points - least
 

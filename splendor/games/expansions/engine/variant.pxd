@@ -1,7 +1,7 @@
 # What the expansions add to the structs of base/engine/, whose files cimport from `variant`.
 from libc.stdint cimport int16_t, uint8_t, uint16_t, uint32_t
 
-from splendor.engine.interface.enums cimport MAX_CARDS, MAX_NOBLE_TILES, MAX_POSTS, MAX_SEATS
+from splendor.engine.interface.enums cimport MAX_CARDS, MAX_NOBLE_TILES, MAX_POSTS
 from splendor.games.base.engine.enums cimport TIERS
 from splendor.games.base.engine.gems cimport COLOURS, Gems
 from splendor.games.expansions.engine.enums cimport STRONGHOLDS
@@ -10,6 +10,8 @@ cdef extern from *:
     const bint EXPANSIONS "1"
 
 cdef enum:
+    MAX_SEATS = 6
+    MARKS = 2  # bytes of a card's bans
     DECKS = 6  # the three tiers, then Orient's
     MAX_MOVES = 256  # any card owned might be one to discard
     SECRETS = 32  # bytes that a hand has beyond its lanes; see trading_posts.pxd
@@ -32,8 +34,7 @@ cdef enum:  # the bits of MoreTable.holding
     COLOUR_BITS = 7
     GIVES_TWO = 8
     IS_COPY = 16
-    OWNER_SHIFT = 5  # two bits for the seat
-    OWNED = 128
+    OWNER_SHIFT = 5  # the seat, from 1
 
 ctypedef int16_t DeckSize  # so that six take the room of the base game's three
 
@@ -70,6 +71,7 @@ cdef struct Editions:  # 0 for a module that is not in play
 cdef struct MoreRules:
     Editions editions
     ExpansionOptions options
+    bint is_base_game  # but for its number of players
     uint32_t conquerors  # the seats that may conquer
     uint32_t tier_lanes[TIERS]  # in the market, Orient's included
     uint32_t posts_with[8]  # by Power; derived, as tier_lanes is
