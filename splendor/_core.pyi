@@ -138,12 +138,11 @@ def purchase_rows(engine: Engine, log: Array, games: Array, facts: Array) -> tup
 
 MAX_DECISIONS: int
 SIBLINGS: int
+DECISION_BYTES: int
 FULL_SCALE: int
 UNIT_BITS: int
 WEIGHT_BITS: int
 
-def feature_bytes(engine: Engine) -> int: ...
-def decision_bytes(engine: Engine) -> int: ...
 def layer_shapes(engine: Engine) -> dict[str, tuple[int, int]]: ...
 def self_play(
     rules: Ruleset,
@@ -151,23 +150,18 @@ def self_play(
     rivals: Lineup,
     option_fields: dict[str, float],
     seed: int,
-    features: Array,
-    targets: Array,
-    tags: Array,
+    wanted: int,
     decisions: Array,
-) -> tuple[int, int]: ...
-def value_gradient(
-    engine: Engine,
+) -> int: ...
+def loss(
+    of_policy: bool,
     model: Array,
-    features: Array,
-    targets: Array,
-    tags: Array,
-    chosen: Array,
-    centring: float,
+    transposed: Array,
     gradients: Array,
-) -> float: ...
-def policy_gradient(
-    engine: Engine, model: Array, decisions: Array, chosen: Array, gradients: Array
+    decisions: Array,
+    chosen: list[int],
+    rulesets: list[Ruleset],
+    setting: float,
 ) -> float: ...
 
 ROW_BYTES: int

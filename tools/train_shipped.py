@@ -1,11 +1,10 @@
-"""Make the shipped weights, splendor/games/base/data/expert.npz.
+"""Make the shipped weights of the base game or of Duel.
 
-    python tools/train_shipped.py train FOLDER [--players 2 3 4] [--workers N]
-    python tools/train_shipped.py ship FOLDER
+    python tools/train_shipped.py train FOLDER [--game duel] [--players 2 3 4] [--workers N]
+    python tools/train_shipped.py ship FOLDER [--game duel]
 
-`train` goes on from the weights of release 0.2.0, which this script made there. It resumes after a
-stop. `ship` rounds the newest policy of each count, and writes the file. It keeps the first value
-head, since the expert wins only 46% against it with the one that the dear decks have trained.
+`train` goes on from the weights of release 0.2.0, which this script and tools/train_duel.py made
+there. It resumes after a stop. `ship` rounds the newest networks, and writes the game's expert.npz.
 """
 
 import argparse
@@ -18,58 +17,55 @@ import numpy as np
 
 import splendor as sp
 from splendor.bots import networks as weight_files
-from splendor.games.base.training import scaled_prices
 
 ROOT = Path(__file__).resolve().parents[1]
-FIRST_WEIGHTS = "1a0ecaf:splendor/data/base/expert.npz"
+# In the proportions in which they are played.
+PRESETS = {"base": ["base"], "duel": ["duel"] * 3 + ["duel+counterfeiters"] * 2}
 
 
 class Stage(NamedTuple):
     generations: int
     positions: int
-    prices: tuple[float, ...] = (1,)  # as multiples; each is played equally often
 
 
-# For each number of players. A stage starts from the one before. With four players, Stage(2,
-# 4_000_000) did not beat its start, so those for three and four only gain `scales_prices`.
-STAGES = {2: [Stage(2, 6_000_000), Stage(1, 4_000_000, (1, 1, 1, 2))], 3: [], 4: []}
+# For each number of players. A stage starts from the one before.
+STAGES = {
+    "base": {2: [Stage(1, 12_000_000)], 3: [Stage(1, 12_000_000)], 4: [Stage(1, 12_000_000)]},
+    "duel": {2: [Stage(1, 6_000_000)]},
+}
 
 
-def stage_folder(options, stage, players):
-    return options.folder / f"stage-{stage + 1}-{players}-players"
-
-
-def priced(factor, players):
-    official = sp.Rules()
-    if factor == 1:
-        return official
-    return official.replace(**scaled_prices(official, players, factor, factor))
-
-
-def first_weights():
-    content = subprocess.check_output(["git", "show", FIRST_WEIGHTS], cwd=ROOT)
-    networks = weight_files.parse(content, FIRST_WEIGHTS).networks.items()
+def first_weights(game):
+    name = f"1a0ecaf:splendor/data/{game}/expert.npz"
+    content = subprocess.check_output(["git", "show", name], cwd=ROOT)
     return weight_files.Weights(
-        {count: dataclasses.replace(network, scales_prices=True) for count, network in networks}
+        {
+            players: dataclasses.replace(network, scales_prices=True)
+            for players, network in weight_files.parse(content, name).networks.items()
+        }
     )
 
 
+def stage_folder(options, players, number):
+    return options.folder / f"{options.game}-{players}-players-stage-{number}"
+
+
 def train(options):
-    first = options.folder / "first.npz"
+    first = options.folder / f"{options.game}-first.npz"
     if not first.exists():
         options.folder.mkdir(parents=True, exist_ok=True)
-        weight_files.save(first_weights(), first)
-    for players in options.players:
+        weight_files.save(first_weights(options.game), first)
+    for players in options.players or STAGES[options.game]:
         bot = sp.ExpertBot(weights=first)
-        for number, stage in enumerate(STAGES[players]):
+        for number, stage in enumerate(STAGES[options.game][players], 1):
             bot = sp.train_expert(
-                stage_folder(options, number, players),
+                stage_folder(options, players, number),
                 players=players,
                 start=bot,
-                rules=[priced(factor, players) for factor in stage.prices],
+                rules=[sp.preset(name) for name in PRESETS[options.game]],
                 generations=stage.generations,
                 positions=stage.positions,
-                seed=number + 1,
+                seed=number,
                 workers=options.workers,
             )
 
@@ -81,21 +77,22 @@ def coarser(name, layer):
 
 
 def ship(options):
-    networks = dict(first_weights().networks)
-    for players in filter(STAGES.get, STAGES):
-        newest = stage_folder(options, len(STAGES[players]) - 1, players) / "weights.npz"
-        trained = sp.StrongBot(weights=newest)._loaded().networks[players].layers
-        policy = {name: coarser(name, trained[name]) for name in trained if "policy" in name}
-        layers = networks[players].layers | policy
-        networks[players] = dataclasses.replace(networks[players], layers=layers)
-    weight_files.save(weight_files.Weights(networks), ROOT / "splendor/games/base/data/expert.npz")
+    networks = {}
+    for players, stages in STAGES[options.game].items():
+        newest = stage_folder(options, players, len(stages)) / "weights.npz"
+        network = sp.StrongBot(weights=newest)._loaded().networks[players]
+        layers = {name: coarser(name, layer) for name, layer in network.layers.items()}
+        networks[players] = dataclasses.replace(network, layers=layers)
+    target = ROOT / "splendor/games" / options.game / "data/expert.npz"
+    weight_files.save(weight_files.Weights(networks), target)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("step", choices=("train", "ship"))
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--players", type=int, nargs="+", choices=(2, 3, 4), default=(2, 3, 4))
+    parser.add_argument("--game", choices=STAGES, default="base")
+    parser.add_argument("--players", type=int, nargs="+")
     parser.add_argument("--workers", type=int, default=2)
     options = parser.parse_args()
     {"train": train, "ship": ship}[options.step](options)

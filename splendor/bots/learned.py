@@ -77,6 +77,8 @@ SEARCH_PARAMS = {
     "widening": 9.2,
     "root_exploration": 2.0,
     "caution": 0.095,
+    "prior_caution": 0.0,
+    "root_policy_share": 0.0,
     "afterstate_weight": 8.0,
     "policy_weight": 0.5,
     "beaten_chance": 0.01,
@@ -86,6 +88,8 @@ SEARCH_PARAMS = {
 def strong_fields(network: Network, adapter: GameAdapter) -> dict[str, Any]:
     """The heuristic is for breaking a deadlock."""
     most, margin = adapter.close_moves or _CLOSE_MOVES[adapter.players]
+    if network.sees_rivals:
+        most = 1
     return {
         "kind": core.BotKind.STRONG,
         "network": network.native(adapter),

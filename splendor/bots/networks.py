@@ -9,7 +9,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +33,14 @@ _FORMAT = "splendor-weights"
 MAX_BYTES = 50_000_000
 _FIRST_GAME = "base"  # the only one in version 1
 _DEFAULT_SHARPNESS = 1.1
+# Of the policy. Weights before version 3 lack them.
+NEWER_LAYERS = (
+    "policy_rival_layer",
+    "policy_contest_layer",
+    "policy_to_groups_layer",
+    "policy_to_items_layer",
+    "policy_merit",
+)
 _LEAST_DEARNESS = 1.15  # a deck that is less dear is read as it is
 
 Shapes = Mapping[str, tuple[int, int]]
@@ -43,20 +51,20 @@ def shapes_of(game: str) -> Shapes:
     return core.layer_shapes(engine(game))
 
 
-def version_1_shapes() -> Shapes:
-    """Such a network has no policy, and fewer global features."""
-    shapes = {name: shape for name, shape in shapes_of(_FIRST_GAME).items() if "policy" not in name}
-    return shapes | {"traits": (1146, shapes["traits"][1])}
-
-
-def stored_shapes(game: str) -> list[Shapes]:
-    """Today's, and those of earlier releases."""
-    rows, shapes = spec_named(game).first_rows, shapes_of(game)
-    earlier = {
+def first_shapes(game: str) -> Shapes:
+    """With the rows that each layer had when the game's first weights were released."""
+    rows = spec_named(game).first_rows
+    return {
         name: (rows.get(name.removeprefix("policy_"), shape[0]), shape[1])
-        for name, shape in shapes.items()
+        for name, shape in shapes_of(game).items()
     }
-    return [shapes, version_1_shapes() if game == _FIRST_GAME else earlier]
+
+
+def _marker(name: str) -> str:
+    """A network has a layer if it has this one."""
+    if name in NEWER_LAYERS:
+        return NEWER_LAYERS[0]
+    return "policy_parts" if "policy" in name else "parts"
 
 
 def completed(game: str, layers: Layers) -> Layers:
@@ -78,7 +86,8 @@ def to_native(game: str, layers: Layers, price_scale: int) -> core.Buffer:
         return layer.reshape(-1, 2, layer.shape[1]).transpose(0, 2, 1) if is_paired else layer
 
     pieces = (arranged(*item).astype("=i2").tobytes() for item in completed(game, layers).items())
-    return core.Buffer(b"".join(pieces) + np.int16(price_scale).tobytes())
+    settings = [price_scale, NEWER_LAYERS[0] in layers]
+    return core.Buffer(b"".join(pieces) + np.array(settings, np.int16).tobytes())
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,6 +104,16 @@ class Network:
     @property
     def has_policy(self) -> bool:
         return "policy_parts" in self.layers
+
+    @property
+    def sees_rivals(self) -> bool:
+        """Whether its policy does, and so can choose with little help from the value head."""
+        return NEWER_LAYERS[0] in self.layers
+
+    def with_policy_of(self, other: "Network") -> "Network":
+        layers = {name: layer for name, layer in self.layers.items() if "policy" not in name}
+        layers |= {name: layer for name, layer in other.layers.items() if "policy" in name}
+        return replace(self, layers=layers)
 
     def native(self, adapter: GameAdapter) -> core.Buffer:
         is_scaled = self.scales_prices and adapter.dearness > _LEAST_DEARNESS
@@ -172,14 +191,14 @@ def unpack(
 ) -> dict[int, Network]:
     networks = {}
     for key, stored in coverages.items():
-        shapes, earlier = stored_shapes(game)
-        is_earlier = arrays[f"{prefix}{key}_traits"].shape == earlier["traits"] and (
-            arrays[f"{prefix}{key}_scores"].shape == earlier["scores"]
-        )
-        shapes = earlier if is_earlier else shapes
-        layers = {name: arrays[f"{prefix}{key}_{name}"] for name in shapes}
+        shapes, first = shapes_of(game), first_shapes(game)
+        layers = {
+            name: arrays[f"{prefix}{key}_{name}"]
+            for name in shapes
+            if _marker(name) == "parts" or f"{prefix}{key}_{_marker(name)}" in arrays
+        }
         for name, layer in layers.items():
-            if layer.shape != shapes[name] or layer.dtype != "<i2":
+            if layer.shape not in (shapes[name], first[name]) or layer.dtype != "<i2":
                 raise InvalidValueError(f"its layer {name} has the wrong shape or type")
         coverage = {
             name: [checks.number(name, end, 0, math.inf) for end in (low, high)]

@@ -10,7 +10,7 @@ from game cimport (
 
 from splendor.engine.interface.enums cimport CERTAIN, EXPERT, GREEDY, HEURISTIC, SEARCH, STRONG
 from splendor.engine.interface.types cimport NO_MOVE, UNIT_BITS, Bot, Move, PlanFacts, Values
-from splendor.engine.nn.network cimport Network, evaluate_move
+from splendor.engine.nn.network cimport Network, evaluate_move, halved
 from splendor.engine.nn.policy_head cimport bring_best_to, logits_from_values, score_moves
 from splendor.engine.search.halving cimport search_move
 from splendor.engine.search.tree cimport Edge, Node, Tree, best_edge, search
@@ -93,7 +93,7 @@ cdef inline Values search_values(
 
 cdef struct Choice:
     Move move
-    float chance  # the mover's, or 1 if it is not known
+    float chance  # the mover's, at least while that is small
 
 
 cdef inline Choice quick_choice(
@@ -104,11 +104,11 @@ cdef inline Choice quick_choice(
     cdef bint is_last = is_last_round(rules, unseen)
     cdef int32_t logits[MAX_MOVES]
     cdef int32_t chances[MAX_MOVES]
-    cdef int32_t best
+    cdef int32_t best, outlook
     cdef State world
     cdef int at, close = 1
     determinize(rules, unseen, mover, next_word(rng), &world)
-    score_moves(bot, rules, &world, mover, moves, count, logits)
+    outlook = score_moves(bot, rules, &world, mover, moves, count, logits)
     bring_best_to(0, moves, logits, count)
     while close < min(count, bot.budget):
         bring_best_to(close, moves, logits, count)
@@ -116,7 +116,8 @@ cdef inline Choice quick_choice(
             break
         close += 1
     if close == 1 and not is_last:
-        return Choice(moves[0], 1)
+        best = halved(<int64_t>max(0, -outlook) << 16 - UNIT_BITS)
+        return Choice(moves[0], <float>best / (1 << 30))
     chances[0] = best = evaluate_move(net, rules, &world, mover, moves[0]).seats[mover]
     for at in range(1, close):
         chances[at] = evaluate_move(net, rules, &world, mover, moves[at]).seats[mover]

@@ -1,118 +1,80 @@
 # Part of _core.pyx: self-play, and the gradient of the loss.
 MAX_DECISIONS = types.MAX_DECISIONS
 SIBLINGS = types.SIBLINGS
+DECISION_BYTES = sizeof(types.Decision)
 FULL_SCALE = types.FULL_SCALE
 UNIT_BITS = types.UNIT_BITS
 WEIGHT_BITS = types.WEIGHT_BITS
 
 
-def feature_bytes(Engine engine not None):
-    return engine.table.sizes.features
-
-
-def decision_bytes(Engine engine not None):
-    return engine.table.sizes.decision
-
-
 def layer_shapes(Engine engine not None):
     """The fields of the game's Model, in order, by their names in a file of weights."""
+    cdef Sizes sizes = engine.table.sizes
+    part, seat, table = types.PART_UNITS, types.SEAT_UNITS, types.TABLE_UNITS
     encoder = {
-        "parts": (engine.table.sizes.part_rows, types.PART_UNITS),
-        "traits": (engine.table.sizes.global_rows, types.SEAT_UNITS),
-        "seat_layer": (types.POOLED_UNITS, types.SEAT_UNITS),
+        "parts": (sizes.part_rows, part),
+        "traits": (sizes.global_rows, seat),
+        "seat_layer": (types.POOLED_UNITS, seat),
     }
     return encoder | {
-        "table_layer": (engine.table.sizes.seats * types.SEAT_UNITS, types.TABLE_UNITS),
-        "table_bias": (1, types.TABLE_UNITS),
-        "scores": (engine.table.sizes.seats, types.TABLE_UNITS),
-        "merit": (1, types.SEAT_UNITS),
+        "table_layer": (sizes.seats * seat, table),
+        "table_bias": (1, table),
+        "scores": (sizes.seats, table),
+        "merit": (1, seat),
         **{f"policy_{name}": shape for name, shape in encoder.items()},
-        "policy_context_layer": (types.SEAT_UNITS, types.CONTEXT_UNITS),
-        "policy_item_layer": (types.PART_UNITS, types.CHANNELS),
-        "policy_group_layer": (types.PART_UNITS, types.CHANNELS),
+        "policy_context_layer": (seat, types.CONTEXT_UNITS),
+        "policy_rival_layer": ((sizes.seats - 1) * seat, seat),
+        "policy_contest_layer": (2 * part, part),
+        "policy_to_groups_layer": (2 * part, part),
+        "policy_to_items_layer": (part, 2 * part),
+        "policy_item_layer": (part, types.CHANNELS),
+        "policy_group_layer": (part, types.CHANNELS),
+        "policy_merit": (1, seat),
     }
-
-
-cdef const uint32_t* indexes_of(chosen, size_t samples) except NULL:
-    cdef const uint32_t* indexes = <const uint32_t*>memory_of(chosen, len(chosen) * 4, False)
-    cdef uint32_t last = 0
-    cdef size_t at
-    for at in range(<size_t>len(chosen)):
-        last = max(last, indexes[at])
-    require(len(chosen) and last < samples, "an unknown sample")
-    return indexes
 
 
 def self_play(
     Ruleset rules not None, Lineup learner not None, Lineup rivals not None, dict option_fields,
-    uint64_t seed, features, targets, tags, decisions,
+    uint64_t seed, size_t wanted, decisions,
 ):
-    """Play games while another is sure to fit. Gives the numbers of value and policy samples."""
-    cdef const GameTable* table = rules.engine.table
+    """Play games until they have so many decisions. Gives how many they have."""
     cdef const Bot* bot = learner.native(rules)
     cdef const Bot* others = rivals.seated(rules)
     cdef types.SelfPlayOptions options = option_fields
-    cdef size_t games = 0, values = len(targets), policies = len(decisions)
-    cdef types.Samples samples = types.Samples(
-        features=memory_of(features, values * rules.players * table.sizes.features, True),
-        targets=<float*>memory_of(targets, values * rules.players * sizeof(float), True),
-        tags=<types.Tag*>memory_of(tags, values * sizeof(types.Tag), True),
-        values=0,
-        decisions=memory_of(decisions, policies * table.sizes.decision, True),
-        policies=0,
-    )
+    cdef size_t count = 0, games = 0, size = (wanted + types.MAX_DECISIONS) * sizeof(types.Decision)
+    cdef types.Decision* rows = <types.Decision*>memory_of(decisions, size, True)
     require(bot.kind == EXPERT, "a learner that cannot search")
     with nogil:
-        while (
-            samples.values + types.MAX_DECISIONS * types.SIBLINGS <= values
-            and samples.policies + types.MAX_DECISIONS <= policies
-            and games < values  # a game of one turn gives no sample
-            and not machine.flag_is_set(bot.cancelled)
-        ):
-            table.self_play(
+        while max(count, games) < wanted and not machine.flag_is_set(bot.cancelled):
+            count += rules.engine.table.self_play(
                 rules.rules.data, rules.initial.data, bot, others, options, game_key(seed, games),
-                &samples,
+                rows + count,
             )
             games += 1
-    return samples.values, samples.policies
+    return count
 
 
-def value_gradient(
-    Engine engine not None, model, features, targets, tags, chosen, float centring, gradients
+def loss(
+    bint of_policy, model, transposed, gradients, decisions, list chosen, list rulesets,
+    float setting,
 ):
-    """The total loss of the decisions whose first samples are chosen. Adds its gradient."""
-    cdef const GameTable* table = engine.table
-    cdef size_t samples = len(targets), players = len(targets[0]), count = len(chosen)
+    """One head's total loss on the chosen decisions, each with its rules. Adds its gradient."""
+    cdef const GameTable* table = (<Ruleset?>rulesets[0]).engine.table
     cdef const void* weights = memory_of(model, table.sizes.model, False)
-    cdef const void* inputs = memory_of(features, samples * players * table.sizes.features, False)
-    cdef const float* wanted = <float*>memory_of(targets, samples * players * sizeof(float), False)
-    cdef const uint32_t* indexes = indexes_of(chosen, samples)
+    cdef const void* back = memory_of(transposed, table.sizes.model, False)
     cdef void* out = memory_of(gradients, table.sizes.model, True)
-    cdef const types.Tag* labels = <types.Tag*>memory_of(tags, samples * sizeof(types.Tag), False)
-    cdef size_t at, sample, end
-    cdef double loss
-    require(2 <= players <= table.sizes.seats, "too many players or too few")
+    cdef size_t at, row, count = len(chosen), size = len(decisions) * sizeof(types.Decision)
+    cdef const types.Decision* rows = <types.Decision*>memory_of(decisions, size, False)
+    cdef Buffer memory = blank_buffer(count * sizeof(types.Sample))
+    cdef types.Sample* samples = <types.Sample*>memory.data
+    cdef double total = 0
+    cdef Ruleset rules
     for at in range(count):
-        end = indexes[at] + labels[indexes[at]].siblings
-        require(end <= min(samples, indexes[at] + <size_t>types.SIBLINGS), "too many siblings")
-        for sample in range(indexes[at], end):
-            require(labels[sample].first < players, "an unknown seat")
+        row, rules = chosen[at], rulesets[at]
+        require(row < <size_t>len(decisions) and rows[row].number <= row, "an unknown decision")
+        require(rules.engine.table == table, "another game's rules")
+        samples[at] = types.Sample(rules.rules.data, rules.initial.data, rows + row)
     with nogil:
-        loss = table.network.value_gradient(
-            weights, inputs, players, wanted, labels, indexes, count, centring, out
-        )
-    return loss
-
-
-def policy_gradient(Engine engine not None, model, decisions, chosen, gradients):
-    """Likewise for the policy, whose weights are apart from the value head's."""
-    cdef const GameTable* table = engine.table
-    cdef size_t samples = len(decisions), count = len(chosen)
-    cdef const void* weights = memory_of(model, table.sizes.model, False)
-    cdef const void* inputs = memory_of(decisions, samples * table.sizes.decision, False)
-    cdef const uint32_t* indexes = indexes_of(chosen, samples)
-    cdef void* out = memory_of(gradients, table.sizes.model, True)
-    cdef double loss
-    with nogil:
-        loss = table.network.policy_gradient(weights, inputs, indexes, count, out)
-    return loss
+        for at in range(count):
+            total += table.network.losses[of_policy](weights, back, out, samples[at], setting)
+    return total

@@ -153,8 +153,8 @@ class GameSpec(ABC):
     seeded_rows: ClassVar[Sequence[range]]  # of a new network, those that start at random
     # Where a network of the base game lies among this one's parts, if it can start one.
     base_rows: ClassVar[Sequence[range]] = ()
-    # The rows of each layer in release 0.2.0, where they were fewer, and those of the parts that
-    # have been put in since. The other layers have grown at their ends.
+    # The rows of each layer in its first release, where they were fewer, and those of the parts
+    # that have been put in since. The other layers have grown at their ends.
     first_rows: ClassVar[Mapping[str, int]] = {}
     newer_parts: ClassVar[range] = range(0)
 

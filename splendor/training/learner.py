@@ -8,17 +8,27 @@ from typing import NamedTuple
 import numpy as np
 
 from splendor import _core as core
-from splendor.bots.networks import Layers, Network, Shapes, completed, shapes_of, stored_shapes
+from splendor.bots.networks import (
+    NEWER_LAYERS,
+    Layers,
+    Network,
+    Shapes,
+    completed,
+    first_shapes,
+    shapes_of,
+)
 from splendor.games.registry import spec_named
 from splendor.games.spec import Coverage, GameSpec
 from splendor.util.arrays import Array
 
 BASE_GAME = "base"
 _LAYER_RATE = 0.4  # layers learn more slowly than rows, since every position moves them
-_POLICY_RATE = 4.0  # its targets are less noisy than the value head's
 _ADDED_RATE = 3.0  # of the rows that a game adds to the base game's, which start from nothing
 _ADAM_EPSILON = 1e-5  # large, so that one position cannot fling a rare row far
 _WEIGHT_DECAY = 0.01
+_WARM_UP_STEPS = 200
+# A layer that has a matrix for each seat or kind of part: the rows of one.
+_BLOCK_ROWS = {"table_layer": 64, "policy_rival_layer": 64, "policy_contest_layer": 32}
 # By their names in a checkpoint.
 _STORED = {
     "weights": "weights",
@@ -34,8 +44,18 @@ def _by_layer(flat: Array, shapes: Shapes) -> Layers:
     return {name: part.reshape(shape) for (name, shape), part in parts}
 
 
-def _size(game: str) -> int:
-    return sum(map(math.prod, shapes_of(game).values()))
+def _size(shapes: Shapes) -> int:
+    return sum(map(math.prod, shapes.values()))
+
+
+def _stored_shapes(game: str, size: int) -> Shapes:
+    """A checkpoint holds its weights in one row, whose length tells which layers it has."""
+    older = [
+        {name: shape for name, shape in shapes.items() if name not in NEWER_LAYERS and wanted(name)}
+        for shapes in (shapes_of(game), first_shapes(game))
+        for wanted in (bool, lambda name: "policy" not in name)
+    ]
+    return {_size(shapes): shapes for shapes in (*older, shapes_of(game))}[size]
 
 
 def _aligned_zeros(size: int) -> Array:
@@ -77,7 +97,7 @@ def adopted(spec: GameSpec, network: Network) -> Network:
 
 def _relative_rates(game: str) -> Array:
     rates = {
-        name: np.full(shape, _LAYER_RATE ** _is_layer(name) * _POLICY_RATE ** ("policy" in name))
+        name: np.full(shape, _LAYER_RATE ** _is_layer(name))
         for name, shape in shapes_of(game).items()
     }
     if (spec := spec_named(game)).base_rows:
@@ -89,7 +109,7 @@ def _relative_rates(game: str) -> Array:
 
 def fresh_weights(spec: GameSpec, rng: np.random.Generator) -> Array:
     """Most rows start at zero, so that those that no position uses take no room in a file."""
-    weights = np.zeros(_size(spec.name), np.float32)
+    weights = np.zeros(_size(shapes_of(spec.name)), np.float32)
     layers = _by_layer(weights, shapes_of(spec.name))
     for seeded in spec.seeded_rows:
         rows = layers["parts"][seeded.start : seeded.stop]
@@ -105,20 +125,23 @@ def to_floats(network: Network) -> Array:
     return _flat(network.game, scaled)
 
 
-class Replay(NamedTuple):
-    """The memory that self-play writes its samples to."""
-
-    features: Array
-    targets: Array
-    tags: Array  # the siblings of a decision's first sample, and the seat of the first features
-    decisions: Array
+def transposed(game: str, weights: Array, out: Array) -> Array:
+    """Only the matrices are written, since the gradient reads no more of it."""
+    matrices = _by_layer(out, shapes_of(game))
+    for name, layer in _by_layer(weights, shapes_of(game)).items():
+        if name.endswith("_layer"):
+            rows = _BLOCK_ROWS.get(name, len(layer))
+            blocks = layer.reshape(-1, rows, layer.shape[1]).transpose(0, 2, 1)
+            matrices[name].reshape(blocks.shape)[:] = blocks
+    return out
 
 
 class Batch(NamedTuple):
-    """Rows of a Replay. A row of `values` stands for its siblings too."""
+    """Some rows of the decisions that self-play wrote, each with its rules."""
 
-    values: Array
-    policies: Array
+    decisions: Array
+    rows: list[int]
+    rulesets: list[core.Ruleset]
 
 
 class Learner:
@@ -131,8 +154,13 @@ class Learner:
         self.average = weights.copy()
         self.momentum = np.zeros_like(weights)
         self.second_moment = np.zeros_like(weights)
-        self.steps = 0
+        self.steps = np.zeros(2, np.int64)  # of the value head, then of the policy
         self._gradient, self._scratch = _aligned_zeros(len(weights)), np.zeros_like(weights)
+        self._transposed = [_aligned_zeros(len(weights)) for _ in self.steps]
+        values = _size(
+            {name: shape for name, shape in shapes_of(game).items() if "policy" not in name}
+        )
+        self._heads = slice(values), slice(values, None)
 
     def state(self) -> dict[str, Array]:
         arrays = {key: getattr(self, name) for key, name in _STORED.items()}
@@ -143,11 +171,13 @@ class Learner:
     @classmethod
     def restored(cls, game: str, state: Mapping[str, Array]) -> "Learner":
         scales_prices = bool(state.get("scales_prices", False))
-        learner = cls(game, np.zeros(_size(game), np.float32), scales_prices=scales_prices)
-        shapes = stored_shapes(game)[len(state["weights"]) != _size(game)]
+        learner = cls(
+            game, np.zeros(_size(shapes_of(game)), np.float32), scales_prices=scales_prices
+        )
+        shapes = _stored_shapes(game, len(state["weights"]))
         for key, name in _STORED.items():
             getattr(learner, name)[:] = _flat(game, _by_layer(state[key], shapes))
-        learner.steps = int(state["steps"])
+        learner.steps[:] = state["steps"]
         return learner
 
     def network(self, coverage: Coverage) -> Network:
@@ -169,39 +199,31 @@ class Learner:
         for name in ("policy_context_layer", "policy_item_layer", "policy_group_layer"):
             layers[name][:] = rng.normal(0, 0.03, layers[name].shape)
         self.average[:] = self.weights
-        self.steps = 0  # the rate warms up again, while Adam learns the new gradients' scale
+        self.steps[1] = 0  # the rate warms up again, while Adam learns the new gradients' scale
 
-    def step(
-        self,
-        engine: core.Engine,
-        replay: Replay,
-        batch: Batch,
-        learning_rate: float,
-        centring: float,
-    ) -> None:
-        gradient, scratch = self._gradient, self._scratch
+    def step(self, of_policy: bool, batch: Batch, learning_rate: float, setting: float) -> None:
+        """The heads share no weights, so two threads may each teach one."""
+        head, self.steps[int(of_policy)] = self._heads[of_policy], self.steps[int(of_policy)] + 1
+        steps = int(self.steps[int(of_policy)])
+        weights, gradient, scratch = self.weights[head], self._gradient[head], self._scratch[head]
+        momentum, second_moment = self.momentum[head], self.second_moment[head]
+        back = transposed(self.game, self.weights, self._transposed[of_policy])
         gradient[:] = 0
-        if len(batch.values):
-            samples = replay.features, replay.targets, replay.tags
-            core.value_gradient(engine, self.weights, *samples, batch.values, centring, gradient)
-        if len(batch.policies):
-            core.policy_gradient(engine, self.weights, replay.decisions, batch.policies, gradient)
-        self.steps += 1
-        gradient *= 1 / max(1, len(batch.values))
+        core.loss(of_policy, self.weights, back, self._gradient, *batch, setting)
+        gradient *= 1 / len(batch.rows)
         # The tiny terms keep unused rows clear of subnormal numbers, which are slow.
-        _blend(
-            self.second_moment, np.add(np.square(gradient, out=scratch), 1e-20, out=scratch), 0.002
-        )
-        _blend(self.momentum, np.add(gradient, 1e-15, out=gradient), 0.1)
-        np.sqrt(self.second_moment, out=scratch)
-        scratch += _ADAM_EPSILON
-        np.divide(self.momentum, scratch, out=scratch)
-        scratch *= self._rates
-        scratch *= learning_rate * min(1, self.steps / 500)
-        self.weights *= 1 - learning_rate * _WEIGHT_DECAY
-        self.weights -= scratch
-        scratch[:] = self.weights
-        _blend(self.average, scratch, max(0.01, 1 / self.steps))
+        _blend(second_moment, np.add(np.square(gradient, out=scratch), 1e-20, out=scratch), 0.002)
+        _blend(momentum, np.add(gradient, 1e-15, out=gradient), 0.1)
+        np.sqrt(second_moment, out=scratch)
+        unbiased = math.sqrt(1 - 0.998**steps)
+        scratch += _ADAM_EPSILON * unbiased
+        np.divide(momentum, scratch, out=scratch)
+        scratch *= self._rates[head]
+        scratch *= learning_rate * unbiased * min(1, steps / _WARM_UP_STEPS)
+        weights *= 1 - learning_rate * _WEIGHT_DECAY
+        weights -= scratch
+        scratch[:] = weights
+        _blend(self.average[head], scratch, max(0.01, 1 / steps))
 
 
 def _blend(mean: Array, sample: Array, share: float) -> None:

@@ -4,7 +4,7 @@ import functools
 import math
 import random
 from collections.abc import Callable, Sequence
-from concurrent.futures import Executor
+from concurrent.futures import Executor, Future
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,20 +19,25 @@ from splendor.games.registry import spec_of
 from splendor.games.spec import Coverage, GameAdapter, GameSpec
 from splendor.play.moves import Move
 from splendor.rules.rules import Rules
-from splendor.training.learner import Batch, Learner, Replay
+from splendor.training.learner import Batch, Learner
+from splendor.util.arrays import Array
 from splendor.util.interrupts import result_of
 
 _TABLES = 12  # in a round; each has its own rules and rivals
 _TABLE_POSITIONS = 4096
-_REPLAY_ROUNDS = 8  # the rounds whose positions are kept
-_REUSE = 2  # how often a sample is learnt from, on average
-_BATCH = 2048  # positions
+_BATCH = {True: 512, False: 2048}  # decisions, by whether they were searched
+# The rounds whose games are kept. Searched games cost much, so they are kept long, and gone through
+# again at the end. The others soon show a weaker player than the learner.
+_KEPT_ROUNDS = {True: 250, False: 8}
+_REVIEWS = {False: 1, True: 2}  # by whether it is the policy
+_POLICY_RATE = {True: 7.5, False: 4.0}  # times the value head's, whose targets are noisier
 _VARIED = 0.3  # the share of tables with house rules
 _FROM_POOL, _STYLED = 0.08, 0.06  # the shares with an older generation, and with a heuristic
 _EPSILON = 80  # in a thousand decisions
-_BUDGET = 80  # evaluations in a decision's search
+_BUDGET = 100  # evaluations in a decision's search
 _CENTRING = 0.97  # the share that is ignored of an error that siblings have in common
 _LUCK_KEPT = 0.35
+_OUTLOOK_WEIGHT = 0.3
 
 
 @dataclass(frozen=True)
@@ -46,7 +51,7 @@ class GenerationConfig:
     learning_rate: Callable[[float], float]
     td_lambda: Callable[[float], float]
     trusts_policy: Callable[[float], bool]
-    searches: bool
+    teacher: Network | None  # that searches; or else the learner plays, without search
 
 
 @functools.lru_cache(maxsize=128)
@@ -64,20 +69,17 @@ class Generation:
         self._learner, self._config = learner, config
         self._spec = spec_of(config.rules[0], config.players)
         self._rng = random.Random(seed)
-        self._shuffler = np.random.default_rng(seed)
+        self._shufflers = np.random.default_rng(seed).spawn(2)  # one for each head
         self._cancelled = core.Flag()
+        self._searches = config.teacher is not None
         self._rounds = math.ceil(config.positions / (_TABLES * _TABLE_POSITIONS))
-        each = math.ceil(config.positions / (_TABLES * self._rounds))
-        self._room = each + core.MAX_DECISIONS * core.SIBLINGS
-        self._decision_room = each * 6 // 10 + core.MAX_DECISIONS
-        tables, engine = min(self._rounds, _REPLAY_ROUNDS + 1) * _TABLES, self._spec.engine
-        rows = (tables * self._room, config.players)
-        self._replay = Replay(
-            np.zeros((*rows, core.feature_bytes(engine)), np.uint8),
-            np.zeros(rows, np.float32),
-            np.zeros((rows[0], 2), np.uint8),
-            np.zeros((tables * self._decision_room, core.decision_bytes(engine)), np.uint8),
-        )
+        siblings = core.SIBLINGS if self._searches else 1
+        self._wanted = math.ceil(config.positions / (_TABLES * self._rounds * siblings))
+        self._room = self._wanted + core.MAX_DECISIONS
+        self._kept = _KEPT_ROUNDS[self._searches]
+        slots = min(self._rounds, self._kept + 1) * _TABLES
+        self._decisions = np.zeros((slots * self._room, core.DECISION_BYTES), np.uint8)
+        self._rulesets = np.empty(slots, object)
 
     def _rivals(self, adapter: GameAdapter) -> core.Lineup:
         players, opponent_pool = self._config.players, self._config.opponent_pool
@@ -89,16 +91,15 @@ class Generation:
             seats[seat] = strong_fields(self._rng.choice(opponent_pool), adapter)
         return core.Lineup(self._spec.engine, seats, self._cancelled)
 
-    def _table(self, network: Network, slot: int, done: float) -> Callable[[], Batch]:
+    def _table(self, network: Network, slot: int, done: float) -> Callable[[], Array]:
         """A task that fills one table's slot of the replay memory, and gives the rows."""
-        config, replay = self._config, self._replay
-        values = slice(slot * self._room, (slot + 1) * self._room)
-        policies = slice(slot * self._decision_room, (slot + 1) * self._decision_room)
+        config, first = self._config, slot * self._room
         rules = self._rng.choice(config.rules) if len(config.rules) > 1 else config.rules[0]
         if self._rng.random() < _VARIED:
             rules = self._spec.varied_rules(self._rng, config.players, rules)
         self.coverage = learned.joined(self.coverage, self._spec.coverage(rules, config.players))
         adapter = _shortened(self._spec, rules, config.players)
+        self._rulesets[slot] = adapter.ruleset
         teacher = strong_fields(network, adapter) | {
             "kind": core.BotKind.EXPERT,
             "budget": _BUDGET,
@@ -111,50 +112,69 @@ class Generation:
             {
                 "td_lambda": config.td_lambda(done),
                 "epsilon": _EPSILON,
-                "searches": config.searches,
+                "searches": self._searches,
                 "luck_kept": _LUCK_KEPT,
             },
             self._rng.getrandbits(64),
-            replay.features[values],
-            replay.targets[values],
-            replay.tags[values],
-            replay.decisions[policies],
+            self._wanted,
+            self._decisions[first : first + self._room],
         )
+        return lambda: first + np.arange(core.self_play(*order))
 
-        def play() -> Batch:
-            positions, decisions = core.self_play(*order)
-            firsts = values.start + np.flatnonzero(replay.tags[values][:positions, 0])
-            return Batch(firsts.astype("u4"), policies.start + np.arange(decisions, dtype="u4"))
+    def _learn(self, of_policy: bool, rows: Array, rates: tuple[float, float]) -> None:
+        """From those rows in their order, at a rate that goes from the first to the second."""
+        setting = _OUTLOOK_WEIGHT if of_policy else _CENTRING
+        batches = np.array_split(rows, len(rows) // _BATCH[self._searches or of_policy] + 1)
+        for batch, rate in zip(batches, np.linspace(*rates, len(batches)), strict=True):
+            if len(batch) and not self._cancelled.is_set:
+                rulesets = self._rulesets[batch // self._room].tolist()
+                self._learner.step(
+                    of_policy,
+                    Batch(self._decisions, batch.tolist(), rulesets),
+                    float(rate) * _POLICY_RATE[self._searches] ** of_policy,
+                    setting,
+                )
 
-        return play
+    def _lessons(self, pool: Executor, played: list[Array], done: float) -> list[Future[None]]:
+        """A task for each head, after a round."""
+        rate, newest = self._config.learning_rate(0 if self._searches else done), played[-1]
+        tasks = []
+        for of_policy, shuffler in zip((False, True), self._shufflers, strict=True):
+            if self._searches:
+                rows = shuffler.permutation(newest)
+            else:
+                count = len(newest) // 2 if of_policy else 2 * len(newest)
+                rows = shuffler.permutation(np.concatenate(played))[:count]
+            tasks.append(pool.submit(self._learn, of_policy, rows, (rate, rate)))
+        return tasks
 
-    def _learn(self, rounds: Sequence[Batch], done: float) -> None:
-        values, policies = (
-            self._shuffler.permutation(np.concatenate(kind))[: _REUSE * len(kind[-1])]
-            for kind in zip(*rounds, strict=True)
-        )
-        steps = int(self._replay.tags[values, 0].sum()) // _BATCH + 1
-        rate, centring = self._config.learning_rate(done), _CENTRING * self._config.searches
-        for batch in map(Batch, np.array_split(values, steps), np.array_split(policies, steps)):
-            self._learner.step(self._spec.engine, self._replay, batch, rate, centring)
+    def _reviews(self, pool: Executor, played: list[Array]) -> list[Future[None]]:
+        rows, rates = np.concatenate(played), (self._config.learning_rate(0), 0.0)
+        tasks = []
+        for of_policy, shuffler in zip((False, True), self._shufflers, strict=True):
+            passes = [shuffler.permutation(rows) for _ in range(_REVIEWS[of_policy])]
+            tasks.append(pool.submit(self._learn, of_policy, np.concatenate(passes), rates))
+        return tasks
 
     def run(self, pool: Executor, advance: Callable[[float], object]) -> None:
-        played: list[Batch] = []
+        played: list[Array] = []
         try:
             for number in range(self._rounds):
-                done, network = number / self._rounds, self._learner.network({})
-                tasks = [pool.submit(self._learn, played, done)] if played else []
-                first = number % (_REPLAY_ROUNDS + 1) * _TABLES
+                done = number / self._rounds
+                network = self._config.teacher or self._learner.network({})
+                tasks = self._lessons(pool, played, done) if played else []
+                first = number % (self._kept + 1) * _TABLES
                 tables = [
                     pool.submit(self._table(network, first + table, done))
                     for table in range(_TABLES)
                 ]
-                batches = [result_of(table) for table in tables]
-                rows = Batch(*map(np.concatenate, zip(*batches, strict=True)))
+                rows = np.concatenate([result_of(table) for table in tables])
                 for task in tasks:
                     result_of(task)
-                played = [*played, rows][-_REPLAY_ROUNDS:]
+                played = [*played, rows][-self._kept :]
                 advance(self._config.positions / self._rounds)
-            self._learn(played, 1.0)
+            last = self._reviews(pool, played) if self._searches else self._lessons(pool, played, 1)
+            for task in last:
+                result_of(task)
         finally:
             self._cancelled.set()

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,13 +17,12 @@ import numpy as np
 from splendor import _core as core
 from splendor._core import whole_win
 from splendor.bots import learned
-from splendor.bots.base import Bot
-from splendor.bots.learned import LearnedBot, StrongBot, strong_fields
+from splendor.bots.learned import LearnedBot, StrongBot, expert_fields, strong_fields
 from splendor.bots.networks import Network, Weights
 from splendor.bots.seating import to_bot
 from splendor.errors import UntrainedRulesWarning
 from splendor.games.registry import spec_of
-from splendor.games.spec import GameSpec
+from splendor.games.spec import GameAdapter, GameSpec
 from splendor.play.moves import adapter_for
 from splendor.rules import files as rule_files
 from splendor.rules.rules import Rules
@@ -34,7 +34,8 @@ from splendor.training.self_play import Generation, GenerationConfig
 from splendor.util.interrupts import result_of
 
 _POOL_SIZE = 4
-_MATCH_GAMES = {"against_heuristic": 1000, "against_previous": 8000}
+_HEURISTIC_GAMES, _STRONG_GAMES, _EXPERT_GAMES = 1000, 8000, 2000  # after each generation
+_MATCH_BUDGET = 100
 _FEWEST_MATCH_GAMES = 200  # on which a generation is turned down
 _FIRST_RATE, _TUNING_RATE, _LAST_RATE = 1.5e-3, 4e-4, 2e-5
 _FIRST_TD_LAMBDA, _ROUND_TD_LAMBDA = 0.95, 0.5  # the second is over a round of turns
@@ -43,6 +44,8 @@ _CALIBRATION_GAMES, _CALIBRATION_BUDGET = 1500, 200
 _VERDICT_GAMES = 20_000
 _UNSEARCHED = 0.5  # the share of generations without search, where there is much to learn
 _WARM_UP = 4_000_000  # positions, while a new network's own expectations are worth little
+
+Fields = Callable[[GameAdapter], dict[str, Any]]  # a bot, as the engine takes it
 
 
 def _derived_seed(*parts: object) -> int:
@@ -98,7 +101,8 @@ class Trainer:
             learned.untrained(network.coverage, adapter_for(rules, players)) for rules in self.rules
         )
 
-    def config(self, progress: Progress, players: int, *, is_policy_new: bool) -> GenerationConfig:
+    def config(self, progress: Progress, players: int, parent: Network | None) -> GenerationConfig:
+        """There is no parent to teach while the policy is new."""
         before, total = progress.generations(players), self.generations[players]
         is_new = self.start is None and players == min(self.generations)
         first_rate = _FIRST_RATE if self.start is None else _TUNING_RATE
@@ -116,7 +120,7 @@ class Trainer:
             return usual + (_FIRST_TD_LAMBDA - usual) * warming
 
         def trusts_policy(done: float) -> bool:
-            return not is_policy_new or done * self.positions >= _POLICY_WARM_UP
+            return parent is not None or done * self.positions >= _POLICY_WARM_UP
 
         return GenerationConfig(
             players,
@@ -126,19 +130,16 @@ class Trainer:
             learning_rate,
             td_lambda,
             trusts_policy,
-            searches=searches and not is_policy_new,
+            teacher=parent if searches else None,
         )
 
-    def evaluate(self, network: Network, rival: Network | Bot, players: int, games: int) -> float:
-        """The network's share of wins as `strong`, in every seat at a table of the rival."""
+    def evaluate(self, own: Fields, rival: Fields, players: int, games: int) -> float:
+        """A bot's share of wins, in every seat at a table of the rival."""
         spec, seed, shares = self.spec, _derived_seed(self.seed, "evaluation"), []
         wanted = math.ceil(games / players)
         for (rules, deals), seat in itertools.product(self.share_out(wanted), range(players)):
             adapter = adapter_for(rules, players)
-            seats = [
-                rival._native(adapter) if isinstance(rival, Bot) else strong_fields(rival, adapter)
-            ] * players
-            seats[seat] = strong_fields(network, adapter)
+            seats = [(own if at == seat else rival)(adapter) for at in range(players)]
             lineup = core.Lineup(spec.engine, seats, core.Flag())
             results = spec.result.array(core.play_games(adapter.ruleset, lineup, seed, 0, deals))
             shares.append(results["win_parts"][seat::players])
@@ -190,6 +191,27 @@ class Trainer:
             )
         return lines
 
+    def matches(
+        self, child: Network, parent: Network, players: int, pool: Executor
+    ) -> dict[str, float]:
+        """The child's shares. In the last, the experts differ only in their value heads."""
+        strong, most = partial(strong_fields, child), math.ceil(self.positions / 100)
+        heuristic = to_bot(self.spec.sparring_bots[0])._native
+        experts = [
+            partial(expert_fields, network, _MATCH_BUDGET)
+            for network in (child, parent.with_policy_of(child))
+        ]
+        pairs: dict[str, tuple[Fields, Fields, int]] = {
+            "against_heuristic": (strong, heuristic, _HEURISTIC_GAMES),
+            "against_previous": (strong, partial(strong_fields, parent), _STRONG_GAMES),
+            "as_expert": (experts[0], experts[1], _EXPERT_GAMES),
+        }
+        matches = {
+            name: pool.submit(self.evaluate, own, rival, players, min(games, most))
+            for name, (own, rival, games) in pairs.items()
+        }
+        return {name: result_of(match) for name, match in matches.items()}
+
     def train_generation(
         self, progress: Progress, players: int, pool: Executor, advance: Callable[[float], object]
     ) -> None:
@@ -197,29 +219,24 @@ class Trainer:
         if number == 1 or progress.learner is None:
             progress.learner, progress.opponent_pool = self.first_learner(progress, players), []
         seed = _derived_seed(self.seed, players, number)
+        parent = progress.networks.get(players) or progress.learner.network({})
         if is_policy_new := not progress.learner.has_policy:
             progress.learner.add_policy(np.random.default_rng(seed))
-        parent = progress.networks.get(players) or progress.learner.network({})
-        config = self.config(progress, players, is_policy_new=is_policy_new)
+        config = self.config(progress, players, None if is_policy_new else parent)
         generation = Generation(progress.learner, config, seed)
         generation.run(pool, advance)
         coverage = learned.joined(parent.coverage, generation.coverage)
         child = dataclasses.replace(progress.learner.network(coverage), sharpness=parent.sharpness)
-        rivals: dict[str, Network | Bot] = {
-            "against_heuristic": to_bot(self.spec.sparring_bots[0]),
-            "against_previous": parent,
-        }
-        most = math.ceil(self.positions / 100)
-        matches = {
-            name: pool.submit(self.evaluate, child, rivals[name], players, min(games, most))
-            for name, games in _MATCH_GAMES.items()
-        }
-        shares = {name: result_of(match) for name, match in matches.items()}
+        shares = self.matches(child, parent, players, pool)
         progress.history.append({"players": players, "generation": number} | shares)
-        # A child that does not beat its parent goes on learning, but is not handed out.
-        is_judged = players in progress.networks and most >= _FEWEST_MATCH_GAMES
-        if not is_judged or shares["against_previous"] > 1 / players:
-            progress.networks[players] = child
+        if players in progress.networks and self.positions >= 100 * _FEWEST_MATCH_GAMES:
+            # A head that does not beat its parent's goes on learning, but is not handed out.
+            values = child if shares["as_expert"] > 1 / players else parent
+            policy = child if shares["against_previous"] > 1 / players else parent
+            if child in (values, policy):
+                values = dataclasses.replace(values, coverage=coverage)
+            child = values.with_policy_of(policy)
+        progress.networks[players] = child
         if number == self.generations[players]:
             progress.networks[players] = self.calibrated(progress.networks[players], players, pool)
         if number > 1 or self.start is not None:

@@ -3,7 +3,7 @@ from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from game cimport (
-    GLOBAL_ROWS, MAX_MOVES, MAX_OPENING, MAX_SEATS, PART_TABLES, TABLE_ROWS, Event, Features,
+    GLOBAL_ROWS, MAX_MOVES, MAX_OPENING, MAX_SEATS, PART_TABLES, TABLE_ROWS, Event,
     HeuristicParams, PurchaseRow, Result, Ruleset, State, TurnRow, code_of, determinize, game_name,
     gather_unseen, is_over, legal_move, list_moves, log_opening, mark_actions, observe, observe_as,
     put_observation, reshuffle, rewrite_log, round_of, seed_bots, share, summarise, to_move,
@@ -20,9 +20,10 @@ from splendor.engine.interface.table cimport (
     GameTable, NetworkTable, RulesIn, Sizes, StateIn, StateOut,
 )
 from splendor.engine.interface.types cimport (
-    MOVE_LIMIT, Bot, Dealer, Move, Perspective, Samples, SelfPlayOptions, Tag, Values,
+    MOVE_LIMIT, Bot, Dealer, Decision, Move, Perspective, Sample, SelfPlayOptions, Values,
 )
-from splendor.engine.nn.gradient cimport Decision, Model, policy_gradient, value_gradient
+from splendor.engine.nn.gradient cimport Model, Models
+from splendor.engine.nn.losses cimport policy_loss, value_loss
 from splendor.engine.nn.network cimport Network, evaluate, network_values, use_arithmetic
 from splendor.engine.nn.policy_head cimport policy_logits, score_moves
 from splendor.engine.search.tree cimport tree_bytes
@@ -175,11 +176,11 @@ cdef inline void measure_luck_entry(
     )
 
 
-cdef inline void self_play_entry(
+cdef inline int self_play_entry(
     RulesIn r, StateIn initial, const Bot* learner, const Bot* rivals, SelfPlayOptions options,
-    uint64_t key, Samples* samples,
+    uint64_t key, Decision* decisions,
 ) noexcept nogil:
-    self_play(<R>r, <S>initial, learner, rivals, options, key, samples)
+    return self_play(<R>r, <S>initial, learner, rivals, options, key, decisions)
 
 
 cdef inline void mark_legal_entry(
@@ -230,36 +231,31 @@ cdef inline void values_entry(
     network_values(<const Network*>network, <R>r, <S>s, view, values)
 
 
-cdef inline void logits_entry(
+cdef inline int32_t logits_entry(
     const void* network, RulesIn r, StateIn s, int viewer, const Move* moves, int count,
-    int32_t* logits, void* features,
+    int32_t* logits,
 ) noexcept nogil:
-    policy_logits(
-        <const Network*>network, <R>r, <S>s, viewer, moves, count, logits, <Features*>features
-    )
+    return policy_logits(<const Network*>network, <R>r, <S>s, viewer, moves, count, logits)
 
 
-cdef inline double policy_gradient_entry(
-    const void* model, const void* decisions, const uint32_t* chosen, int count, void* gradients
+cdef inline float value_loss_entry(
+    const void* model, const void* transposed, void* gradients, Sample sample, float setting
 ) noexcept nogil:
-    return policy_gradient(
-        <const Model*>model, <const Decision*>decisions, chosen, count, <Model*>gradients
-    )
+    cdef Models models = Models(<Model*>model, <Model*>transposed, <Model*>gradients)
+    return value_loss(models, sample, setting)
 
 
-cdef inline double value_gradient_entry(
-    const void* model, const void* features, int players, const float* targets, const Tag* tags,
-    const uint32_t* chosen, int count, float centring, void* gradients,
+cdef inline float policy_loss_entry(
+    const void* model, const void* transposed, void* gradients, Sample sample, float setting
 ) noexcept nogil:
-    return value_gradient(
-        <const Model*>model, <const Features*>features, players, targets, tags, chosen, count,
-        centring, <Model*>gradients,
-    )
+    cdef Models models = Models(<Model*>model, <Model*>transposed, <Model*>gradients)
+    return policy_loss(models, sample, setting)
 
 
 cdef inline void export_network(NetworkTable* table) noexcept nogil:
     prepare_bit_table()
-    table[0] = NetworkTable(values_entry, logits_entry, value_gradient_entry, policy_gradient_entry)
+    table.values, table.logits = values_entry, logits_entry
+    table.losses[0], table.losses[1] = value_loss_entry, policy_loss_entry
 
 
 cdef inline void export_game(GameTable* table) noexcept nogil:
@@ -277,8 +273,6 @@ cdef inline void export_game(GameTable* table) noexcept nogil:
         result=sizeof(Result),
         turn=sizeof(TurnRow),
         purchase=sizeof(PurchaseRow),
-        features=sizeof(Features),
-        decision=sizeof(Decision),
         network=sizeof(Network),
         model=sizeof(Model),
         opening_events=MAX_OPENING,

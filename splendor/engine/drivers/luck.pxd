@@ -48,7 +48,7 @@ cdef inline Values value_after_best_move(
     cdef int mover = to_move(state)
     cdef int at, count = list_candidates(rules, observe(state), moves)
     cdef Values best, values
-    arithmetic().logits(net, rules, state, mover, moves, count, logits, NULL)
+    arithmetic().logits(net, rules, state, mover, moves, count, logits)
     for at in range(min(count, <int>MOVES_TRIED)):
         bring_best_to(at, moves, logits, count)
         values = evaluate_move(net, rules, state, viewer, moves[at])

@@ -3,55 +3,49 @@
 # The value head learns the searched value of the position after each, corrected by what later
 # searches of the game found, as in Q(lambda) (Harutyunyan et al., 2016).
 from libc.math cimport exp2f
-from libc.stdint cimport int32_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, uint64_t
+from libc.string cimport memset
 
 from game cimport (
-    MAX_MOVES, EffectBase, Features, Ruleset, State, advance, copy_state, describe_move,
-    determinize, extract_features, gather_unseen, is_over, item_blocks, list_candidates,
-    next_to_act, observe, prepare_effects, to_move, write_effects,
+    MAX_MOVES, Ruleset, State, advance, copy_state, determinize, gather_unseen, is_over,
+    list_candidates, observe, to_move,
 )
 
 from splendor.engine.bots cimport decide
 from splendor.engine.drivers.playout cimport deal_one
-from splendor.engine.interface.enums cimport CERTAIN, EXTERNAL, NOTHING
+from splendor.engine.interface.enums cimport CERTAIN, EXTERNAL
 from splendor.engine.interface.types cimport (
-    MAX_DECISIONS, SIBLINGS, UNIT_BITS, Bot, Move, Perspective, Samples, SelfPlayOptions, Tag,
-    seat_after,
+    CANDIDATES, MAX_DECISIONS, SIBLINGS, UNIT_BITS, Bot, Decision, Move, Perspective,
+    SelfPlayOptions,
 )
-from splendor.engine.nn.gradient cimport CANDIDATES, Decision
-from splendor.engine.nn.network cimport Network, arithmetic
+from splendor.engine.nn.network cimport Network
 from splendor.engine.nn.policy_head cimport bring_best_to, logits_from_values, score_moves, spread
 from splendor.engine.search.means cimport Means, means_add, means_of, means_sub, scaled
 from splendor.engine.search.tree cimport (
     Edge, Node, Tree, evaluate_leaf, new_node, simulate, try_next_move,
 )
+from splendor.engine.support.machine cimport bit
 from splendor.engine.support.rng cimport Rng, below, branch, next_word
 
 cdef enum:
-    FAVOURITES = 6  # of a decision's candidates; the rest are drawn at random
+    FAVOURITES = 8  # of a decision's candidates; the rest are drawn at random
 
 cdef struct Step:  # one decision of the game
     Means best  # the value of its best move
     Means played  # and of the move that was made
     bint is_judged  # whether that move was a sibling, and so has a value
-    size_t first_sample
+    int mover
 
 
-cdef inline Node* evaluate_candidates(
-    Tree* tree, const State* world, int most, Rng* rng, Features* seen
-) noexcept nogil:
+cdef inline Node* evaluate_candidates(Tree* tree, const State* world, Rng* rng) noexcept nogil:
     """The root, with the policy's favourites and some other moves."""
     cdef Move moves[MAX_MOVES]
     cdef int32_t logits[MAX_MOVES]
     cdef int count = list_candidates(tree.rules, observe(world), moves)
-    cdef int at, other, width = min(count, most)
+    cdef int at, other, width = min(count, <int>CANDIDATES)
     cdef State after
     cdef Node* root
-    arithmetic().logits(
-        tree.bot.network, tree.rules, world, tree.viewer, moves, count, logits, seen
-    )
-    if not tree.bot.has_policy:
-        score_moves(tree.bot, tree.rules, world, tree.viewer, moves, count, logits)
+    score_moves(tree.bot, tree.rules, world, tree.viewer, moves, count, logits)
     for at in range(width):
         if at < FAVOURITES:
             bring_best_to(at, moves, logits, count)
@@ -107,97 +101,70 @@ cdef inline void search_siblings(
         root.edges[at].value = means_add(root.edges[at].value, scaled(change, <float>1 / siblings))
 
 
-cdef inline void record_decision(
-    const Tree* tree, const State* state, Decision* decision
-) noexcept nogil:
-    cdef const Node* root = tree.nodes
+cdef inline void record_policy(const Node* root, Decision* decision) noexcept nogil:
     cdef int32_t logits[CANDIDATES]
-    cdef EffectBase base
     cdef float all_odds = 0
-    cdef int at, block
+    cdef int at
     decision.count = root.count
-    for at in range(decision.count):
+    for at in range(root.count):
+        decision.moves[at] = root.edges[at].move
         logits[at] = <int32_t>(root.edges[at].value.seats[root.mover] * CERTAIN)
-    logits_from_values(logits, decision.count, logits)
-    prepare_effects(tree.rules, state, &base)
-    for at in range(decision.count):
-        decision.target[at] = exp2f(max(<float>logits[at] / (1 << UNIT_BITS), <float>-40))
-        all_odds += decision.target[at]
-        decision.moves[at] = describe_move(tree.rules, state, root.edges[at].move)
-        for block in range(item_blocks(tree.rules)):
-            write_effects(&base, decision.moves[at].effect_key, block, decision.effects[at][block])
-    for at in range(decision.count):
-        decision.target[at] /= all_odds
+    logits_from_values(logits, root.count, logits)
+    for at in range(root.count):
+        decision.policy[at] = exp2f(max(<float>logits[at] / (1 << UNIT_BITS), <float>-40))
+        all_odds += decision.policy[at]
+    for at in range(root.count):
+        decision.policy[at] /= all_odds
 
 
-cdef inline void record_position(
-    const Tree* tree, const State* state, uint32_t revealed, Means value, Samples* samples
-) noexcept nogil:
-    cdef int order, players = tree.rules.players, first = next_to_act(tree.rules, state)
-    cdef size_t row = samples.values * players
-    extract_features(
-        tree.rules, state, Perspective(tree.viewer, revealed, tree.viewer),
-        (<const Network*>tree.bot.network).price_scale, <Features*>samples.features + row, NOTHING,
-    )
-    for order in range(players):
-        samples.targets[row + order] = value.seats[seat_after(players, first, order)]
-    samples.tags[samples.values] = Tag(0, first)
-    samples.values += 1
+cdef inline void add_value(Decision* decision, int at, int players, Means value) noexcept nogil:
+    cdef int seat
+    for seat in range(players):
+        decision.values[at][seat] += value.seats[seat]
 
 
 cdef inline void record_siblings(
-    const Tree* tree, const State* world, int siblings, bint face_up, float luck_kept,
-    Samples* samples,
+    const Tree* tree, int siblings, float luck_kept, Decision* decision
 ) noexcept nogil:
     """With the new card face down, a target that is cleared of all luck would never correct the
     network's idea of the average card, against which that luck is measured."""
-    cdef const Edge* edge
     cdef const Node* child
-    cdef State after
-    cdef Means value
-    cdef uint32_t revealed
+    cdef Means luck
     cdef int at
     for at in range(siblings):
-        edge = &tree.nodes[0].edges[at]
-        if edge.nodes:  # or else the game is over
-            child = &tree.nodes[edge.nodes]
-            copy_state(tree.rules, world, &after)
-            revealed, value = advance(tree.rules, &after, edge.move), child.value
-            if not face_up:
-                value = means_sub(value, scaled(child.luck, 1 - luck_kept))
-            record_position(tree, &after, 0 if face_up else revealed, value, samples)
+        if tree.nodes[0].edges[at].nodes:  # or else the game is over
+            child = &tree.nodes[tree.nodes[0].edges[at].nodes]
+            luck = scaled(child.luck, 0 if decision.face_up else 1 - luck_kept)
+            add_value(decision, at, tree.rules.players, means_sub(child.value, luck))
+            decision.siblings |= bit(at)
 
 
 cdef inline void correct_targets(
-    int players, const Step* steps, int count, Means ahead, float td_lambda, Samples* samples
+    int players, const Step* steps, int count, Means ahead, float td_lambda, Decision* decisions
 ) noexcept nogil:
     """Siblings share the correction that the rest of the game gives for the one that was played."""
-    cdef size_t sample, end = samples.values
     cdef const Step* step
     cdef Means change
-    cdef int index, order
+    cdef int index, at
     for index in reversed(range(count)):
         step = &steps[index]
         change = scaled(means_sub(ahead, step.played), step.is_judged)
-        for sample in range(step.first_sample, end):
-            for order in range(players):
-                samples.targets[sample * players + order] += (
-                    change.seats[seat_after(players, samples.tags[sample].first, order)]
-                )
-        if step.first_sample < end:
-            samples.tags[step.first_sample].siblings = end - step.first_sample
-        ahead, end = means_add(step.best, scaled(change, td_lambda)), step.first_sample
+        for at in range(SIBLINGS):
+            add_value(&decisions[index], at, players, change)
+        ahead = means_add(step.best, scaled(change, td_lambda))
+        decisions[index].outlook = min(max(ahead.seats[step.mover], <float>0), <float>1)
         # A lead shrinks a little with each decision, so that a win is not put off.
         ahead = means_add(scaled(ahead, 0.999), means_of(<float>0.001 / players))
 
 
-cdef inline void self_play(
+cdef inline int self_play(
     const Ruleset* rules, const State* initial, const Bot* learner, const Bot* rivals,
-    SelfPlayOptions options, uint64_t key, Samples* samples,
+    SelfPlayOptions options, uint64_t deal, Decision* decisions,
 ) noexcept nogil:
     """The learner judges every position, and moves for the seats whose rival is EXTERNAL.
 
-    Without a search there is nothing to learn of a move that is not played.
+    Without a search there is nothing to learn of a move that is not played. Gives the number of
+    decisions.
     """
     cdef Step steps[MAX_DECISIONS]
     cdef Tree tree = Tree(learner, rules, 0, 0, 0, <Node*>learner.workspace)
@@ -207,28 +174,26 @@ cdef inline void self_play(
     cdef Step* step
     cdef Move move
     cdef Rng* rng
-    cdef uint32_t revealed
-    cdef bint teaches_policy, face_up
+    cdef uint64_t key
     cdef int seat, siblings, at, best, count = 0
-    deal_one(rules, initial, &state, key)
+    deal_one(rules, initial, &state, deal)
     while count < MAX_DECISIONS and not is_over(&state):
-        seat, step, count = to_move(&state), &steps[count], count + 1
+        seat, step, decision = to_move(&state), &steps[count], &decisions[count]
         tree.viewer, tree.node_count, rng = seat, 0, &state.bot_streams[seat]
-        key, decision = next_word(rng), <Decision*>samples.decisions + samples.policies
-        teaches_policy = options.searches or below(rng, 2)
-        face_up = below(rng, 3) == 0  # the search evaluates such positions too
+        key = next_word(rng)
+        memset(decision, 0, sizeof(Decision))
+        decision.deal, decision.number, decision.is_searched = deal, count, options.searches
+        decision.guess = branch(key, 0)  # as `simulate` will take it
+        decision.face_up = below(rng, 3) == 0  # the search evaluates such positions too
+        decision.price_scale = (<const Network*>learner.network).price_scale
         gather_unseen(rules, observe(&state), seat, &unseen)
-        determinize(rules, &unseen, seat, branch(key, 0), &world)  # as `simulate` will
-        root = evaluate_candidates(
-            &tree, &world, CANDIDATES if teaches_policy else FAVOURITES, rng, &decision.features
-        )
-        siblings, step.first_sample = pick_siblings(&tree, rng), samples.values
+        determinize(rules, &unseen, seat, decision.guess, &world)
+        root = evaluate_candidates(&tree, &world, rng)
+        siblings = pick_siblings(&tree, rng)
         if options.searches:
             search_siblings(&tree, &unseen, key, siblings)
-            record_siblings(&tree, &world, siblings, face_up, options.luck_kept, samples)
-        if teaches_policy and root.count > 1:
-            record_decision(&tree, &world, decision)
-            samples.policies += 1
+            record_siblings(&tree, siblings, options.luck_kept, decision)
+        record_policy(root, decision)
         best = 0
         for at in range(siblings):
             if root.edges[at].value.seats[seat] > root.edges[best].value.seats[seat]:
@@ -236,15 +201,17 @@ cdef inline void self_play(
         move = root.edges[below(rng, siblings) if below(rng, 1000) < options.epsilon else best].move
         if rivals[seat].kind != EXTERNAL:
             move = decide(rules, &state, rivals)
-        step.best = step.played = root.edges[best].value
-        step.is_judged = False
+        advance(rules, &state, move)
+        step[0] = Step(root.edges[best].value, root.edges[best].value, False, seat)
+        decision.played, count = move, count + 1
         for at in range(siblings):
             if root.edges[at].move == move:
                 step.played, step.is_judged = root.edges[at].value, True
-        revealed = advance(rules, &state, move)
-        if step.is_judged and not options.searches and not is_over(&state):
-            record_position(&tree, &state, 0 if face_up else revealed, step.played, samples)
+                if not options.searches and not is_over(&state):
+                    add_value(decision, at, rules.players, step.played)
+                    decision.siblings = bit(at)
     correct_targets(
         rules.players, steps, count, evaluate_leaf(&tree, &state, Perspective(tree.viewer, 0, 0)),
-        options.td_lambda, samples,
+        options.td_lambda, decisions,
     )
+    return count

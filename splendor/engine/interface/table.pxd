@@ -1,9 +1,9 @@
 # All that the boundary knows of a game: one table, which each of its kernels fills in.
-# Rules, states, events, results, features and weights are memory of the sizes given here.
+# Rules, states, events, results and weights are memory of the sizes given here.
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 from splendor.engine.interface.types cimport (
-    Bot, Dealer, Move, Perspective, Samples, SelfPlayOptions, Tag, Values,
+    Bot, Dealer, Decision, Move, Perspective, Sample, SelfPlayOptions, Values,
 )
 from splendor.engine.support.rows cimport Chunk, Scribe
 
@@ -20,8 +20,6 @@ cdef struct Sizes:
     size_t result
     size_t turn
     size_t purchase
-    size_t features
-    size_t decision
     size_t network
     size_t model
     size_t opening_events  # at the most
@@ -31,16 +29,13 @@ cdef struct Sizes:
 # The network's arithmetic. It alone gains from AVX-512, so it may come from another kernel.
 cdef struct NetworkTable:
     void (*values)(const void* network, RulesIn, StateIn, Perspective, Values*) noexcept nogil
-    void (*logits)(
+    int32_t (*logits)(
         const void* network, RulesIn, StateIn, int viewer, const Move* moves, int count,
-        int32_t* logits, void* features,
+        int32_t* logits,
     ) noexcept nogil
-    double (*value_gradient)(
-        const void* model, const void* features, int players, const float* targets, const Tag*,
-        const uint32_t* chosen, int count, float centring, void* gradients,
-    ) noexcept nogil
-    double (*policy_gradient)(
-        const void* model, const void* decisions, const uint32_t* chosen, int count, void* gradients
+    # The value head's, with its centring; then the policy's, with the weight of its outlook.
+    float (*losses[2])(
+        const void* model, const void* transposed, void* gradients, Sample, float setting
     ) noexcept nogil
 
 cdef struct GameTable:
@@ -89,9 +84,9 @@ cdef struct GameTable:
         const void* network, RulesIn, StateIn initial, uint64_t key, const void* events,
         size_t count, int32_t* by_seat,
     ) noexcept nogil
-    void (*self_play)(
+    int (*self_play)(
         RulesIn, StateIn initial, const Bot* learner, const Bot* rivals, SelfPlayOptions,
-        uint64_t key, Samples*,
+        uint64_t key, Decision*,
     ) noexcept nogil
 
     # For the environments. `mark_legal` sets mask[actions[move]] for each legal move. `observe`

@@ -14,7 +14,8 @@ cdef enum:
     MOVE_LIMIT = 512  # no game lists more moves at once
     MAX_PERFT_DEPTH = 8
     MAX_DECISIONS = 512  # in one game of self-play; a longer one is cut short
-    SIBLINGS = 4  # the moves of a decision that self-play searches
+    CANDIDATES = 10  # the moves of a decision that self-play evaluates
+    SIBLINGS = 4  # and the first of those, which it searches
     FULL_SCALE = 16  # a network's price_scale where it reads tokens as they are
 
 # The start of every game's Result, of which there is one for each seat.
@@ -76,6 +77,8 @@ cdef struct SearchParams:
     float widening  # the visits before a second outcome of chance; n outcomes need n squared
     float root_exploration  # times `exploration`
     float caution  # against playing a move that was visited little
+    float prior_caution  # and more, for each unit by which its prior trailed
+    float root_policy_share  # in the root's priors; the rest is the value head's
     float afterstate_weight  # in cards turned up, of the network's idea of the average card
     float close_margin  # in logits: `strong` evaluates the moves that trail by less
     float policy_weight  # of the policy's logit, beside that evaluation
@@ -122,18 +125,26 @@ cdef struct SelfPlayOptions:
     bint searches
     float luck_kept  # in the target of a move that draws a card
 
-cdef struct Tag:  # of a value sample
-    uint8_t siblings  # the samples of its decision, if it is the first of them; or else 0
-    uint8_t first  # the seat of its first Features
+# One decision of self-play. Those of a game lie in a row, in order.
+cdef struct Decision:
+    uint64_t deal  # the game's key
+    uint64_t guess  # and the key of the guess at hidden cards, in which it was searched
+    uint16_t number  # in its game, from 0
+    uint16_t played
+    uint8_t count  # of candidates
+    uint8_t siblings  # a bit for each whose afterstate has `values`
+    uint8_t face_up  # whether those count the card that the move turned up
+    uint8_t is_searched
+    int price_scale
+    uint16_t moves[CANDIDATES]
+    float policy[CANDIDATES]  # how the search shared its liking among them
+    float outlook  # the mover's chance
+    float values[SIBLINGS][MAX_PLAYERS]
 
-# Where self-play writes. There must be room for the samples of MAX_DECISIONS more.
-cdef struct Samples:
-    void* features  # of each seat, for each value sample
-    float* targets
-    Tag* tags
-    size_t values
-    void* decisions  # the policy's samples
-    size_t policies
+cdef struct Sample:
+    const void* rules
+    const void* initial
+    const Decision* decision
 
 
 cdef inline const Window* window_in(const Window* window, int round) noexcept nogil:

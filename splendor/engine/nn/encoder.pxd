@@ -126,8 +126,8 @@ cdef inline void apply_layer(
         multiply(weights, inputs, count, units, vectors, False)
 
 
-cdef inline void encode_seat(
-    const Encoder* encoder, const Features* features, int16_t* seat, Words* parts
+cdef inline void sum_seat(
+    const Encoder* encoder, const Features* features, Words* sums, Words* parts
 ) noexcept nogil:
     """`parts` may be null. It gets the items by their places, then the groups."""
     cdef int16_t pooled[POOLED_UNITS]
@@ -141,4 +141,18 @@ cdef inline void encode_seat(
         for at in range(SEAT_VECTORS):
             units[at] = add_words(units[at], load_words(row + WORDS * at))
     for at in range(SEAT_VECTORS):
-        store_words(seat + WORDS * at, rectified(units[at]))
+        sums[at] = units[at]
+
+
+cdef inline void store_seat(int16_t* seat, const Words* sums) noexcept nogil:
+    cdef int at
+    for at in range(SEAT_VECTORS):
+        store_words(seat + WORDS * at, rectified(sums[at]))
+
+
+cdef inline void encode_seat(
+    const Encoder* encoder, const Features* features, int16_t* seat
+) noexcept nogil:
+    cdef Words sums[SEAT_VECTORS]
+    sum_seat(encoder, features, sums, NULL)
+    store_seat(seat, sums)

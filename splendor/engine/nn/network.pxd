@@ -11,10 +11,11 @@ from game cimport (
 from splendor.engine.interface.enums cimport CERTAIN, NOTHING
 from splendor.engine.interface.table cimport NetworkTable
 from splendor.engine.interface.types cimport (
-    CHANNELS, CONTEXT_UNITS, PART_UNITS, SEAT_UNITS, TABLE_UNITS, UNIT_BITS, WEIGHT_BITS, Move,
+    CHANNELS, PART_UNITS, SEAT_UNITS, TABLE_UNITS, UNIT_BITS, WEIGHT_BITS, Move,
     Perspective, Values, seat_after, whole_win,
 )
 from splendor.engine.nn.encoder cimport Encoder, apply_layer, encode_seat
+from splendor.engine.nn.trunk cimport Trunk
 from splendor.engine.support.simd cimport Words, add_words, load_words, rectified, store_words
 
 cdef struct Network:
@@ -23,11 +24,12 @@ cdef struct Network:
     int16_t table_bias[TABLE_UNITS]
     int16_t scores[MAX_SEATS][TABLE_UNITS]
     int16_t merit[SEAT_UNITS]
-    Encoder policy
-    int16_t context_layer[SEAT_UNITS * CONTEXT_UNITS]
+    Trunk policy
     int16_t item_head[PART_UNITS * CHANNELS]
     int16_t group_head[PART_UNITS * CHANNELS]
+    int16_t outlook[SEAT_UNITS]  # gives the mover's log odds of winning
     int16_t price_scale  # out of FULL_SCALE: what a token counts as, so that dear cards look usual
+    int16_t sees_rivals  # older policies have zeros for that, and it saves time to know
 
 cdef extern from *:
     """static void *network_table;"""
@@ -62,7 +64,7 @@ cdef inline void forward(
     cdef uint32_t score
     cdef int order, at
     for order in range(players):
-        encode_seat(&net.value, &by_seat[order], seats + order * SEAT_UNITS, NULL)
+        encode_seat(&net.value, &by_seat[order], seats + order * SEAT_UNITS)
     apply_layer(net.table_layer, seats, players * SEAT_UNITS, &units, 1)
     store_words(table, rectified(add_words(units, load_words(net.table_bias))))
     for order in range(players):

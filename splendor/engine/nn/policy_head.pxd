@@ -1,8 +1,8 @@
-# The policy: a logit for every move from one look at the mover, in integers.
+# The policy: a logit for every move from one close look at the mover, in integers.
 #
-# The mover's encoding gives a context. Each part, seen in that context, gets a score in each
-# channel. A move's logit is the sum of the scores of the things that it touches, plus the
-# context's liking for its kind. Logits are binary logarithms, with UNIT_BITS below the point.
+# Each of the mover's parts gets a score in each channel. A move's logit is the sum of the scores
+# of the things that it touches, plus the context's liking for its kind. Logits are binary
+# logarithms, with UNIT_BITS below the point.
 from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
@@ -16,12 +16,11 @@ from splendor.engine.interface.types cimport (
     CHANNELS, EFFECT_BLOCK, EFFECTS, ITEM_BLOCK, MOVE_KINDS, PART_UNITS, SEAT_UNITS, UNIT_BITS,
     WEIGHT_BITS, Bot, Move, MoveFeatures, Perspective,
 )
-from splendor.engine.nn.encoder cimport MAX_PARTS, apply_layer, encode_seat
+from splendor.engine.nn.encoder cimport MAX_PARTS
 from splendor.engine.nn.network cimport Network, arithmetic, evaluate_move
+from splendor.engine.nn.trunk cimport CloseLook, look_closely
 from splendor.engine.support.machine cimport has_bit, lowest_bit, without_lowest
-from splendor.engine.support.simd cimport (
-    Words, add_words, dot_bytes, project_to_eight, rectified, store_words,
-)
+from splendor.engine.support.simd cimport Words, dot_bytes, project_to_eight, store_words
 
 cdef enum:
     ITEM_BLOCKS = MAX_ITEMS // ITEM_BLOCK
@@ -34,50 +33,51 @@ cdef struct PartScores:
     int16_t kinds[MOVE_KINDS]
 
 
-cdef inline void score_part(
-    Words part, Words context, const int16_t* head, int16_t* channels
-) noexcept nogil:
+cdef inline void score_part(Words part, const int16_t* head, int16_t* channels) noexcept nogil:
     cdef int16_t units[PART_UNITS]
-    store_words(units, rectified(add_words(part, context)))
+    store_words(units, part)
     project_to_eight(units, head, WEIGHT_BITS, channels)
 
 
 cdef inline void score_parts(
-    const Network* net, const Features* features, PartScores* scores
+    const Network* net, const Features* features, const CloseLook* look, PartScores* scores
 ) noexcept nogil:
-    cdef int16_t seat[SEAT_UNITS]
-    cdef Words parts[MAX_PARTS]
-    cdef Words context[2]
     cdef uint32_t places = features.items
     cdef size_t place
     cdef int effect
-    encode_seat(&net.policy, features, seat, parts)
-    apply_layer(net.context_layer, seat, SEAT_UNITS, context, 2)
-    store_words(scores.kinds, context[1])
+    store_words(scores.kinds, look.kinds)
     memset(scores.effects, 0, sizeof(scores.effects))
     while places:
         place, places = lowest_bit(places), without_lowest(places)
-        score_part(parts[place], context[0], net.item_head, scores.channels[place])
+        score_part(look.parts[place], net.item_head, scores.channels[place])
         for effect in range(EFFECTS):
             scores.effects[place // ITEM_BLOCK][effect * ITEM_BLOCK + place % ITEM_BLOCK] = (
                 scores.channels[place][effect]
             )
     for place in range(<size_t>MAX_ITEMS, <size_t>MAX_PARTS):
-        score_part(parts[place], context[0], net.group_head, scores.channels[place])
+        score_part(look.parts[place], net.group_head, scores.channels[place])
 
 
 cdef inline bint has_known_target(const Features* features, MoveFeatures move) noexcept nogil:
     return move.target != NOTHING and has_bit(features.items, move.target)
 
 
-cdef inline void policy_logits(
-    const Network* net, const Ruleset* rules, const State* state, int viewer, const Move* moves,
-    int count, int32_t* logits, Features* seen,
-) noexcept nogil:
-    """`seen`, which may be null, gets the mover's Features."""
-    cdef Features by_seat[MAX_SEATS]
+cdef inline int order_of_mover(const Ruleset* rules, const State* state) noexcept nogil:
+    """Among the Features."""
     cdef int order = to_move(state) - next_to_act(rules, state)
-    cdef const Features* features = &by_seat[order if order >= 0 else order + rules.players]
+    return order if order >= 0 else order + rules.players
+
+
+cdef inline int32_t policy_logits(
+    const Network* net, const Ruleset* rules, const State* state, int viewer, const Move* moves,
+    int count, int32_t* logits,
+) noexcept nogil:
+    """Gives the mover's log odds of winning, which are rough; or 0 if the weights have none."""
+    cdef Features by_seat[MAX_SEATS]
+    cdef int order = order_of_mover(rules, state)
+    cdef const Features* features = &by_seat[order]
+    cdef CloseLook look
+    cdef uint32_t outlook = 0
     cdef uint8_t effects[EFFECT_BLOCK]
     cdef PartScores scores
     cdef EffectBase base
@@ -86,9 +86,14 @@ cdef inline void policy_logits(
     cdef int32_t logit, effect = 0
     cdef int index, block, group
     extract_features(
-        rules, state, Perspective(viewer, 0, 0), net.price_scale, by_seat, to_move(state)
+        rules, state, Perspective(viewer, 0, 0), net.price_scale, by_seat,
+        NOTHING if net.sees_rivals else to_move(state),
     )
-    score_parts(net, features, &scores)
+    if net.sees_rivals:
+        look_closely(&net.policy, by_seat, rules.players, order, &look)
+    else:
+        look_closely(&net.policy, features, 1, 0, &look)
+    score_parts(net, features, &look, &scores)
     prepare_effects(rules, state, &base)
     for index in range(count):
         move = describe_move(rules, state, moves[index])
@@ -103,8 +108,9 @@ cdef inline void policy_logits(
         if has_known_target(features, move):
             logit += scores.channels[move.target][move.target_channel]
         logits[index] = logit
-    if seen:
-        seen[0] = features[0]
+    for index in range(SEAT_UNITS):
+        outlook += <uint32_t>(look.mover[index] * net.outlook[index])
+    return <int32_t>outlook >> WEIGHT_BITS
 
 
 cdef inline float spread(float chance) noexcept nogil:
@@ -127,20 +133,19 @@ cdef inline void logits_from_values(
         logits[index] = <int32_t>((chances[index] - best) * scale)
 
 
-cdef inline int score_moves(
+cdef inline int32_t score_moves(
     const Bot* bot, const Ruleset* rules, const State* state, int viewer, const Move* moves,
     int count, int32_t* logits,
 ) noexcept nogil:
-    """A logit for each move. Gives the evaluations that it took."""
+    """A logit for each move. Gives the mover's log odds, as `policy_logits` does."""
     cdef const Network* net = <const Network*>bot.network
     cdef int index
     if bot.has_policy:
-        arithmetic().logits(net, rules, state, viewer, moves, count, logits, NULL)
-        return 1
+        return arithmetic().logits(net, rules, state, viewer, moves, count, logits)
     for index in range(count):
         logits[index] = evaluate_move(net, rules, state, viewer, moves[index]).seats[to_move(state)]
     logits_from_values(logits, count, logits)
-    return count
+    return 0
 
 
 # noinline

@@ -200,8 +200,8 @@ cdef inline void expand(Tree* tree, Edge* edge, State* world, bint drew) noexcep
     cdef int32_t logits[MAX_MOVES]
     cdef int count = list_candidates(tree.rules, observe(world), moves)
     cdef Node* node
-    tree.spent += EXPANSION_COST
-    tree.spent += score_moves(tree.bot, tree.rules, world, tree.viewer, moves, count, logits)
+    tree.spent += EXPANSION_COST + (1 if tree.bot.has_policy else count)
+    score_moves(tree.bot, tree.rules, world, tree.viewer, moves, count, logits)
     node = new_node(tree, to_move(world), moves, logits, count)
     node.own = edge.afterstate
     if drew:
@@ -255,13 +255,14 @@ cdef inline void simulate(Tree* tree, const State* unseen, uint64_t key, Edge* e
 cdef inline const Edge* best_edge(const Tree* tree) noexcept nogil:
     """The root's move with the best value, less a margin for having been visited little."""
     cdef const Node* root = tree.nodes
-    cdef float caution = tree.bot.search.caution * spread(root.value.seats[root.mover])
-    cdef float best = -3, merit
+    cdef float unit = spread(root.value.seats[root.mover])
+    cdef float best = -1e30, merit, doubt
     cdef const Edge* choice = NULL
     cdef int index
     for index in range(root.count):
         merit = root.edges[index].value.seats[root.mover]
-        merit -= caution / sqrtf(root.edges[index].visits)
+        doubt = tree.bot.search.caution + tree.bot.search.prior_caution * root.edges[index].gap
+        merit -= unit * doubt / sqrtf(root.edges[index].visits)
         if merit > best:
             best = merit
             choice = &root.edges[index]
@@ -285,9 +286,11 @@ cdef inline bint is_settled(const Tree* tree, int budget) noexcept nogil:
 cdef inline void init_root(
     Tree* tree, const State* unseen, uint64_t key, Move* moves, int count
 ) noexcept nogil:
-    """Here every move is evaluated, so the priors come from the values and not from the policy."""
+    """Here every move is evaluated, so the priors come from both heads."""
     cdef const Network* net = <const Network*>tree.bot.network
     cdef int32_t logits[MAX_MOVES]
+    cdef int32_t liking[MAX_MOVES]
+    cdef float trust = tree.bot.search.root_policy_share
     cdef State start, world
     cdef Values values
     cdef Edge* edge
@@ -298,6 +301,10 @@ cdef inline void init_root(
         values = evaluate_move(net, tree.rules, &start, tree.viewer, moves[at])
         logits[at] = values.seats[tree.viewer]
     logits_from_values(logits, count, logits)
+    if trust:
+        score_moves(tree.bot, tree.rules, &start, tree.viewer, moves, count, liking)
+        for at in range(count):
+            logits[at] = <int32_t>((1 - trust) * logits[at] + trust * liking[at])
     root = new_node(tree, tree.viewer, moves, logits, count)
     while root.tried < root.count:
         copy_state(tree.rules, &start, &world)

@@ -83,7 +83,6 @@ cdef extern from "simd16.h" nogil:
     # A layer from thirty-two inputs to eight, with weights laid out as for add_pair.
     void project_to_eight(const int16_t* inputs, const int16_t* weights, int shift, int16_t* eight)
     int32_t dot_bytes(const uint8_t* bytes, const int16_t* words, int count)  # sixteens of each
-    void add_scaled(float* to, const float* source, float scale, int count)
 
 
 cdef inline Words rectified(Words a) noexcept nogil:
@@ -100,3 +99,18 @@ cdef extern from "simd32.h" nogil:
     Quad quad_sub(Quad a, Quad b)
     Quad quad_mul(Quad a, Quad b)
     Quad quad_div(Quad a, Quad b)
+
+
+# The trainer's floats, in multiples of eight. Other CPUs may round these differently.
+cdef extern from "floats.h" nogil:
+    void add_floats(float* to, const float* source, int count)
+    void keep_larger(float* to, const float* source, int count)
+    void rectify(float* to, const float* source, int count)
+    void where_active(float* to, const float* source, const float* units, int count)  # or zero
+    # Of thirty-two, moves those whose unit is the peak. So of two units alike only one gets it.
+    void take_at_peak(float* to, float* source, const float* units, const float* peak)
+    # Adds a times b, where a's entries lie so far apart by row and by column.
+    void add_product(
+        float* to, const float* a, int a_row, int a_step, const float* b, int rows, int inner,
+        int width,
+    )

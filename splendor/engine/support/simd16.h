@@ -151,15 +151,4 @@ FORCE_INLINE int32_t dot_bytes(const uint8_t *bytes, const int16_t *words, int c
 #endif
 }
 
-/* The trainer's one loop, over a multiple of sixteen. Spelt out in vectors, its sums stay in registers. */
-FORCE_INLINE void add_scaled(float *__restrict to, const float *__restrict from, float scale, int count) {
-#if SPLENDOR_X86 && defined(__GNUC__) && defined(__AVX2__)
-    typedef float Floats __attribute__((vector_size(sizeof(Register)), aligned(4), may_alias));
-#pragma GCC unroll 16
-    for (int i = 0; i < count / (PER_REGISTER / 2); i++) ((Floats *)to)[i] += scale * ((const Floats *)from)[i];
-#else
-    for (int i = 0; i < count; i++) to[i] += scale * from[i];
-#endif
-}
-
 #endif

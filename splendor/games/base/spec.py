@@ -1,6 +1,7 @@
 """The base game, as the rest of the package knows it."""
 
 import random
+from types import MappingProxyType
 
 from splendor.engine.records import Layout
 from splendor.games.base import bindings, display, env, measures, notation, position, training
@@ -22,6 +23,7 @@ class Base(GameSpec):
     event = EVENT
     sparring_bots = tuple(f"heuristic:style={style}" for style in STYLES)
     seeded_rows = bindings.SEEDED_ROWS
+    first_rows = MappingProxyType({"traits": 1146})
 
     def tables_for(self, rules: Rules) -> TableSpec:
         return measures.TABLES
