@@ -19,7 +19,7 @@ FIGURES = []
 
 
 def pytest_addoption(parser):
-    parser.addoption("--long", action="store_true", help="also write 110 million games to disk")
+    parser.addoption("--long", action="store_true", help="also what takes an hour or much disk")
     parser.addoption("--released", help="a folder that holds the last release, built")
 
 

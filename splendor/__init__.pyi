@@ -34,6 +34,7 @@ from .decks.components import Noble as Noble
 from .decks.components import OrientCard as OrientCard
 from .decks.components import Post as Post
 from .decks.components import Royal as Royal
+from .decks.components import with_power as with_power
 from .decks.gems import DuelGems as DuelGems
 from .decks.gems import Gems as Gems
 from .engine.loader import kernel as kernel

@@ -114,7 +114,7 @@ def random_rules(seed):
     )
 
 
-def with_a_random_table(rules, seed):
+def with_a_random_table(rules, seed, has_six_seats=True):
     """With widths by tier, a fixed end, starting cards, and rules for the later seats."""
     rng = random.Random(f"table {seed}")
     free = [one.id for one in rules.cards if not one.points]
@@ -126,8 +126,8 @@ def with_a_random_table(rules, seed):
     return rules.replace(
         market_widths=[rng.randint(1, 4) for _ in range(3)],
         end_after_rounds=rng.choice((None, 3, 12)),
-        handicaps=handicaps,
-        restrictions=[*rules.restrictions[:4], *rules.restrictions[1:3]],
+        handicaps=handicaps[: 4 + 2 * has_six_seats],
+        restrictions=[*rules.restrictions[:4], *rules.restrictions[1:3] * has_six_seats],
     )
 
 

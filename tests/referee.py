@@ -39,10 +39,13 @@ class Seat:
         return short <= self.tokens["gold"]
 
     def may_buy(self, card):
-        banned = self.restriction
+        banned, colour = self.restriction, self.colour_on(card)
         return not (
-            card.id in banned.cards or card.tier in banned.tiers or card.bonus in banned.colours
+            card.id in banned.cards or card.tier in banned.tiers or colour in banned.colours
         )
+
+    def colour_on(self, card):
+        return card.bonus
 
     def payments(self, card):
         owed = self.owes(card)
@@ -183,7 +186,7 @@ class Referee:
 
     def end_turn(self):
         round_is_over = self.turn == len(self.seats) - 1
-        reached = any(map(self.qualifies, self.seats))
+        reached = self.is_reached()
         if (reached and (round_is_over or not self.rules.finish_round)) or (
             round_is_over and self.round == self.rules.end_after_rounds
         ):
@@ -197,6 +200,9 @@ class Referee:
         else:
             self.turn += 1
         self.phase = "over" if self.ending else "action"
+
+    def is_reached(self):
+        return any(map(self.qualifies, self.seats))
 
     def qualifies(self, seat):
         return seat.points >= self.target

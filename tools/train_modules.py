@@ -1,56 +1,57 @@
-"""Make the shipped weights of the expansions and Marvel, games/expansions/data/expert.npz.
+"""Make the shipped weights of the expansions' engine, games/expansions/data/expert.npz.
 
-    python tools/train_modules.py train FOLDER [--players 2 3 4] [--workers N]
+    python tools/train_modules.py train FOLDER [--players 2 3 4 5 6] [--scale 1] [--workers N]
     python tools/train_modules.py ship FOLDER
 
-`train` starts from the base game's weights of one commit, and resumes after a stop. `ship` rounds
+`train` goes on from the weights that are shipped now, and resumes after a stop. It plays the
+modules, Marvel, the base game at large tables, and decks with powers drawn at random. `ship` rounds
 the networks, and writes the file.
 """
 
 import argparse
 import dataclasses
-import subprocess
+import random
+import shutil
 from pathlib import Path
 
 import numpy as np
 
 import splendor as sp
 from splendor.bots import networks as weight_files
-from splendor.games.expansions.spec import Expansions
-from splendor.games.expansions.training import PRESETS
-from splendor.rules.presets import MODULES
-from splendor.training.learner import adopted
+from splendor.games.expansions.training import PRESETS, drawn_powers
+from splendor.rules.presets import MODULES, variant_of
+from splendor.util.checks import PLAYER_COUNTS
 
-ROOT = Path(__file__).resolve().parents[1]
-BASE_WEIGHTS = "679b2b1:splendor/data/base/expert.npz"
+SHIPPED = Path(__file__).resolve().parents[1] / "splendor/games/expansions/data/expert.npz"
 # A game that is listed more often is played more often. Marvel shares its rules with no other.
 GAMES = [*PRESETS, *MODULES, "cities", *["+".join(MODULES)] * 2, *["marvel"] * 4]
-GENERATIONS = {2: 8, 3: 4, 4: 4}
-POSITIONS = 1_500_000
+GENERATIONS = {2: 16, 3: 6, 4: 6, 5: 4, 6: 4}
+POSITIONS = 4_000_000  # in a generation, at a scale of 1
+DECKS = 300  # with powers. Three tables in ten draw powers of their own
 
 
-def trained(options, players):
-    file = options.folder / f"{players}-players" / "weights.npz"
-    return sp.StrongBot(weights=file)._loaded().networks[players]
-
-
-def first_network(players):
-    content = subprocess.check_output(["git", "show", BASE_WEIGHTS], cwd=ROOT)
-    return adopted(Expansions(), weight_files.parse(content, BASE_WEIGHTS).networks[players])
+def rules_for(players, decks):
+    """Half have powers, and those are mostly on the base game."""
+    rng = random.Random(players)
+    names = [name for name in GAMES if players in variant_of(sp.preset(name)).players]
+    with_base = [*names, *["base"] * 2 * len(names)]
+    powered = [drawn_powers(rng, sp.preset(rng.choice(with_base))) for _ in range(decks)]
+    plain = with_base if players > 4 else names
+    return [*powered, *(sp.preset(plain[at % len(plain)]) for at in range(max(decks, len(plain))))]
 
 
 def train(options):
     options.folder.mkdir(parents=True, exist_ok=True)
+    if not (start := options.folder / "start.npz").exists():
+        shutil.copyfile(SHIPPED, start)
     for players in options.players:
-        start = options.folder / f"start-{players}.npz"
-        weight_files.save(weight_files.Weights({players: first_network(players)}), start)
         sp.train_expert(
             options.folder / f"{players}-players",
             players=players,
             start=sp.ExpertBot(weights=start),
-            rules=[sp.preset(name) for name in GAMES],
-            generations=GENERATIONS[players],
-            positions=POSITIONS,
+            rules=rules_for(players, options.decks),
+            generations=options.generations or GENERATIONS[players],
+            positions=round(POSITIONS * options.scale),
             seed=1,
             workers=options.workers,
         )
@@ -63,21 +64,25 @@ def coarser(name, layer):
 
 
 def ship(options):
-    networks = {}
+    """The networks of any other numbers of players stay as they are."""
+    networks = dict(weight_files.shipped("expansions").networks)
     for players in options.players:
-        network = trained(options, players)
+        file = options.folder / f"{players}-players" / "weights.npz"
+        network = sp.StrongBot(weights=file)._loaded().networks[players]
         layers = {name: coarser(name, layer) for name, layer in network.layers.items()}
         networks[players] = dataclasses.replace(network, layers=layers)
-    weight_files.save(
-        weight_files.Weights(networks), ROOT / "splendor/games/expansions/data/expert.npz"
-    )
+    weight_files.save(weight_files.Weights(networks), SHIPPED)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("step", choices=("train", "ship"))
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--players", type=int, nargs="+", choices=(2, 3, 4), default=(2, 3, 4))
+    counts = {"choices": PLAYER_COUNTS, "default": PLAYER_COUNTS}
+    parser.add_argument("--players", type=int, nargs="+", **counts)
+    parser.add_argument("--scale", type=float, default=1, help="of the positions in a generation")
+    parser.add_argument("--generations", type=int)
+    parser.add_argument("--decks", type=int, default=DECKS)
     parser.add_argument("--workers", type=int, default=2)
     options = parser.parse_args()
     {"train": train, "ship": ship}[options.step](options)

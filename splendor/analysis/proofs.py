@@ -45,6 +45,7 @@ class _Search:
         self._codes, self._players = view._adapter.codes, view._adapter.players
         self._strong = lineup(view._adapter, [StrongBot()] * self._players, core.Flag())
         self._worlds: list[core.Position] = []
+        self._has_powers = view.rules._has_powers  # by which tokens can be spent in the same turn
 
     def _after(self, worlds: Worlds, move: Move | None) -> Worlds:
         if move is None:
@@ -71,7 +72,9 @@ class _Search:
             for move in world.legal_moves():
                 legal.setdefault(move, []).append(world)
         # In Duel a take can deny a purchase. Only larger tables need the saving.
-        moves = _worth_trying(legal, is_last_turn=is_last_turn and self._players > 2)
+        moves = _worth_trying(
+            legal, is_last_turn=is_last_turn and self._players > 2 and not self._has_powers
+        )
         if not is_last_turn:
             yield from (self._after(legal[move], move) for move in moves)
             return
@@ -113,7 +116,9 @@ class _Search:
             after = self._after(some, move)
             return len(after) == len(some) and self._forces(prover, goal, after, seat, turns)
 
-        moves = _worth_trying(worlds[0].legal_moves(), is_last_turn=turns < self._players)
+        moves = _worth_trying(
+            worlds[0].legal_moves(), is_last_turn=turns < self._players and not self._has_powers
+        )
         # One world refutes most moves.
         return any(
             works(move, worlds[:1]) and (len(worlds) == 1 or works(move, worlds)) for move in moves

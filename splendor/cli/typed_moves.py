@@ -12,7 +12,7 @@ from splendor.errors import InvalidValueError, MalformedMoveError
 from splendor.play.game import View
 from splendor.play.moves import Move
 from splendor.util import checks
-from splendor.util.words import listing
+from splendor.util.words import ORDINALS, listing
 
 _COUNTS = {"1": 1, "2": 2, "3": 3, "4": 4, "one": 1, "two": 2, "three": 3, "four": 4}
 _LETTERS = {"w": "white", "u": "blue", "g": "green", "r": "red", "k": "black"}
@@ -73,8 +73,9 @@ def _named(name: str, near: Sequence[Piece], others: Sequence[Piece]) -> str:
 
 
 def _with_card_named(view: View, verb: str, rest: str) -> str:
-    own = view.me.cards if verb == "discard" else view.me.reserved * (verb == "buy")
-    shown = [card for row in view.market for card in row if card and verb != "discard"]
+    is_own = verb == "discard" and view.phase != "discard_face_up"
+    own = view.me.cards if is_own else view.me.reserved * (verb == "buy")
+    shown = [card for row in view.market for card in row if card and not is_own]
     near, every = [*shown, *own], view._adapter.cards
     rest = re.sub(r"(?i)^(from )?(deck|tier|blind) (?=\d$)", "deck ", rest)
     if (whole := _named(rest, near, every)) != rest or verb != "buy":  # type: ignore[arg-type]
@@ -99,14 +100,30 @@ def _by_cells(view: View, verb: str, kinds: Sequence[str]) -> str | None:
     return found[0] if found else None
 
 
+def _theft(view: View, text: str) -> str:
+    """The rival may be left out where only one has the colour."""
+    tokens, _, rival = text.partition(" from ")
+    start = " ".join(["steal", *_spelt_out(tokens, view._adapter.theme), "from"])
+    if rival:
+        return f"{start} {rival.removeprefix('the ').removesuffix(' player')}"
+    found = [move for move in view.legal_moves() if move._text.startswith(start)]
+    if len(found) > 1:
+        raise InvalidValueError(f"that could be {listing(repr(str(one)) for one in found)}")
+    return found[0]._text if found else f"{start} {ORDINALS[view.seat == 0]}"
+
+
 def _standard(view: View, text: str) -> str:
     lowered = text.lower()
     for verb in _OF_TILES:
         if lowered.startswith(f"{verb} "):
             return f"{verb} {_named(text[len(verb) + 1 :], view.nobles, ())}"
     verb, _, rest = lowered.partition(" ")
+    if view.phase in ("gem", "copy") and verb in ("take", "wild", "colour"):
+        verb = view.phase  # as the power reads
     if verb in _OF_CARDS and rest:
         return _with_card_named(view, verb, text.partition(" ")[2])
+    if verb == "steal" and rest and view.rules._has_powers:
+        return _theft(view, rest)
     if verb in _OF_TOKENS and rest:
         kinds = _spelt_out(rest, view._adapter.theme)
         has_cells = verb in ("take", "privilege") and hasattr(view.extras, "board")

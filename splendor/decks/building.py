@@ -51,7 +51,10 @@ def as_frame(
     rows = [blank | as_row(item) for item in items]
     for row in rows:
         row |= {field: theme.word(row[field]) for field in ("bonus", "discard") if field in row}
-    columns = ["id", *schema.columns, *["name"] * any(row["name"] for row in rows)]
+        if "power" in schema.optional:
+            row["power"] = theme.text(row.get("power", ""))
+    unused = [name for name in ("power", "name") if not any(row.get(name) for row in rows)]
+    columns = [name for name in ("id", *schema.columns, "name") if name not in unused]
     return pd.DataFrame(rows, columns=columns).rename(columns=theme.word)
 
 
@@ -79,9 +82,8 @@ def has_start(values: Mapping[str, Any], field: str) -> bool:
 
 
 def _is_checked(schema: Schema[Item], value: object) -> bool:
-    return (
-        isinstance(value, Checked) and bool(value) and type(value[0]) is type(official(schema)[0])
-    )
+    kind = type(official(schema)[0])
+    return isinstance(value, Checked) and bool(value) and isinstance(value[0], kind)
 
 
 def _spec(field: str, value: Any) -> dict[str, Any]:

@@ -8,16 +8,11 @@ from splendor.decks.components import MAX_COST, MAX_ID, MAX_NAME, MAX_POINTS
 from splendor.decks.gems import COLOURS, DuelGems, Gems, kind_named
 from splendor.errors import InvalidValueError
 from splendor.util import checks
+from splendor.util.words import tidy
 
 NO_ID = -1  # until the whole deck is numbered
 _NUMBER = re.compile(r"'?\+?([0-9]{1,18})(?:[.,](0*))?")
 _SCIENTIFIC = re.compile(r"[0-9]([.,][0-9]{1,15})?[eE]\+?[0-9]{1,2}")
-
-
-def tidy(cell: object) -> str:
-    """As text, without the differences that nobody can see."""
-    plain = unicodedata.normalize("NFKC", "" if cell is None else str(cell))
-    return " ".join(re.sub("[\0\u200b-\u200f\u2060\ufeff\ufe0f]", "", plain).split())
 
 
 def is_blank(cell: object) -> bool:

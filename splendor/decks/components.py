@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any, NamedTuple, Protocol, Self
+from typing import Any, NamedTuple, Protocol, Self, TypeVar, cast
 
 from splendor._pickles import public
 from splendor.decks.gems import MARVEL, AnyGems, DuelGems, Gems
+from splendor.decks.powers import BONUSES, checked_power
 from splendor.errors import InvalidValueError
+from splendor.util import checks
 from splendor.util.words import counted, printable
 
 __all__ = [
@@ -47,6 +49,8 @@ COUNTERFEITER_ABILITIES = (
 )
 WILD = "wild"
 
+Powered = TypeVar("Powered")
+
 
 class Piece(Protocol):
     """Any of the named tuples below that has an id."""
@@ -82,8 +86,14 @@ class Card(NamedTuple):
     cost: Gems
     name: str = ""
 
+    @property
+    def power(self) -> str:
+        """What it does, if anything. See `with_power`."""
+        return ""
+
     def __str__(self) -> str:
-        return f"card {label(self)}: {self.bonus}, {counted(self.points, 'point')}, for {self.cost}"
+        points = counted(self.points, "point")
+        return _described("card", self, self.bonus, points, f"for {self.cost}")
 
 
 @public
@@ -109,6 +119,11 @@ class Noble(NamedTuple):
     needs: Gems
     name: str = ""
 
+    @property
+    def power(self) -> str:
+        """What it does, if anything. See `with_power`."""
+        return ""
+
     def __str__(self) -> str:
         return f"noble {label(self)}: {counted(self.points, 'point')}, for {self.needs}"
 
@@ -130,6 +145,11 @@ class OrientCard(NamedTuple):
     kind: str = "double"
     discard: str | None = None
 
+    @property
+    def power(self) -> str:
+        """What it does, if anything. See `with_power`."""
+        return ""
+
     def __str__(self) -> str:
         price = f"for two {self.discard} cards" if self.discard else f"for {self.cost}"
         return _described("card", self, self.kind, self.bonus, counted(self.points, "point"), price)
@@ -150,10 +170,15 @@ class MarvelCard(NamedTuple):
     name: str = ""
     tags: int = 0
 
+    @property
+    def power(self) -> str:
+        """What it does, if anything. See `with_power`."""
+        return ""
+
     def __str__(self) -> str:
         points, tags = counted(self.points, "point"), self.tags and counted(self.tags, "tag")
         price = f"for {MARVEL.gems(self.cost)}"
-        return _described("card", self, MARVEL.word(self.bonus), points, tags, price)
+        return _described("card", self, MARVEL.word(self.bonus or ""), points, tags, price)
 
 
 @public
@@ -165,6 +190,11 @@ class Location(NamedTuple):
     needs: Gems
     name: str = ""
     tile: int | None = None
+
+    @property
+    def power(self) -> str:
+        """What it does, if anything. See `with_power`."""
+        return ""
 
     def __str__(self) -> str:
         return _described(
@@ -257,6 +287,77 @@ class Counterfeiter(NamedTuple):
 
 AnyCard = Card | OrientCard | MarvelCard | DuelCard
 AnyNoble = Noble | Location | Royal
+
+
+_POWERED = (Card, Noble, OrientCard, MarvelCard, Location)
+_OWN_BONUSES = ("gold", "copy", "copy_free", "double")
+
+
+class _WithPower:
+    """The power is no field, so that such a card unpacks like any other."""
+
+    _plain: Any
+    _power: str
+
+    @property
+    def power(self) -> str:
+        return self._power
+
+    def _asdict(self) -> dict[str, Any]:
+        return {**self._plain._asdict(), "power": self._power}
+
+    def _replace(self, **changes: Any) -> Any:
+        power = changes.pop("power", self._power)
+        return with_power(self._plain._replace(**changes), power)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _WithPower) and self.__reduce__() == other.__reduce__()
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash((self._plain, self._power))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return with_power, (self._plain, self._power)
+
+    def __repr__(self) -> str:
+        return f"with_power({self._plain!r}, {self._power!r})"
+
+    def __str__(self) -> str:
+        return f"{self._plain}; {self._power}"
+
+
+_SISTERS = {
+    kind: type(f"Power{kind.__name__}", (_WithPower, kind), {"__module__": "splendor"})
+    for kind in _POWERED
+}
+
+
+@public
+def with_power(item: Powered, power: str | None) -> Powered:
+    """A card or a noble with that power in the place of its own, as in "take 2 red; -1 point"."""
+    plain: Any = getattr(item, "_plain", item)
+    if type(plain) not in _SISTERS:
+        raise InvalidValueError(f"a card or a noble may have a power, not {checks.show(item)}")
+    text = checked_power(power, {}, on_card=hasattr(plain, "tier"))
+    if getattr(plain, "kind", None) in _OWN_BONUSES and any(one in text for one in BONUSES):
+        raise InvalidValueError(f"a {plain.kind} card has its own kind of bonus")
+    if text:
+        made = _SISTERS[type(plain)](*plain)
+        vars(made).update(_plain=plain, _power=text)
+    return cast(Powered, made if text else plain)
+
+
+def power_of(item: object) -> str:
+    """Of any card or tile. A trading post's is a name, and no such text."""
+    return item.power if isinstance(item, _POWERED) else ""
+
+
+def colour_of(card: Any) -> str | None:
+    """Of its bonus, unless that is yet to be chosen."""
+    return None if "wild bonus" in power_of(card) else card.bonus
 
 
 def gems_of(item: Piece) -> AnyGems:

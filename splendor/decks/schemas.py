@@ -9,10 +9,12 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from splendor import _core as core
 from splendor.decks import components as parts
-from splendor.decks.cells import Cells, key
+from splendor.decks.cells import NO_ID, Cells, key
 from splendor.decks.components import MAX_COST, MAX_ID, Card, Noble, Piece, gems_of
 from splendor.decks.gems import COLOURS
+from splendor.errors import InvalidValueError
 from splendor.util.data import DATA
+from splendor.util.words import printable
 
 Item = TypeVar("Item", bound=Piece)
 
@@ -20,9 +22,30 @@ WILD_WORDS = (parts.WILD, "joker", "copy")
 NOBLE_POINTS = 3
 
 
+def _bonus(row: Cells) -> Any:
+    """A wild card needs no colour."""
+    is_wild = key(row.get("bonus")) in WILD_WORDS or not row.has("bonus")
+    return None if is_wild and "wild" in key(row.get("power")) else row.colour("bonus")
+
+
+def _with_power(build: Callable[[Cells], Item]) -> Callable[[Cells], Item]:
+    def powered(row: Cells) -> Item:
+        item = build(row)
+        if not row.has("power"):
+            return item
+        try:
+            return parts.with_power(item, row.cells["power"])  # type: ignore[arg-type]
+        except InvalidValueError as error:
+            what = "card" if hasattr(item, "tier") else "noble"
+            known = printable(item.name) or (f"{what} {item.id}" if item.id != NO_ID else "")
+            raise row.error("power", f"{known}: {error}" if known else error) from None
+
+    return powered
+
+
 def card_in(row: Cells) -> Card:
     tier, points = row.whole("tier", 1, 3), row.points()
-    return Card(row.id(), tier, row.colour("bonus"), points, row.gems(), row.name())
+    return Card(row.id(), tier, _bonus(row), points, row.gems(), row.name())
 
 
 def noble_in(row: Cells) -> Noble:
@@ -56,11 +79,15 @@ CARDS = Schema(
     ("tier", "bonus", "points", *COLOURS),
     1,
     core.MAX_CARDS,
-    card_in,
+    _with_power(card_in),
     ("base/data/cards.csv",),
+    ("power",),
 )
 NOBLES = Schema(
-    "nobles", ("points", *COLOURS), 0, core.MAX_NOBLE_TILES, noble_in, ("base/data/nobles.csv",)
+    *("nobles", ("points", *COLOURS), 0, core.MAX_NOBLE_TILES),
+    build=_with_power(noble_in),
+    files=("base/data/nobles.csv",),
+    optional=("power",),
 )
 
 
@@ -138,7 +165,7 @@ def _orient_card(row: Cells) -> parts.OrientCard:
         raise row.error("discard", "only a sacrifice card is paid with cards; leave it empty")
     if kind == "sacrifice" and any(row.gems()):
         raise row.error("kind", "a sacrifice card costs no gems; set them to 0")
-    bonus = None if kind in _WITHOUT_BONUS else row.colour("bonus")
+    bonus = None if kind in _WITHOUT_BONUS else _bonus(row)
     discard = row.colour("discard") if kind == "sacrifice" else None
     price = row.points(), row.gems()
     return parts.OrientCard(row.id(), tier, bonus, *price, row.name(), kind, discard)
@@ -202,9 +229,9 @@ EXTRA_NOBLES = replace(NOBLES, files=(*NOBLES.files, "base/data/extra_nobles.csv
 CARDS_BESIDE_ORIENT = replace(CARDS, taken_ids=_ORIENT_IDS)
 ORIENT_CARDS = Schema(
     *("Orient cards", ("tier", "kind", "bonus", "points", *COLOURS), 1, core.MAX_CARDS),
-    build=_orient_card,
+    build=_with_power(_orient_card),
     files=("expansions/data/orient.csv",),
-    optional=("discard",),
+    optional=("discard", "power"),
     shares_tables=False,
     taken_ids=range(1001),  # added cards of the base game get the low ones
 )
@@ -230,17 +257,17 @@ _ANY_CARDS: Schema[Any] = CARDS
 _ANY_NOBLES: Schema[Any] = NOBLES
 MARVEL_CARDS = replace(
     _ANY_CARDS,
-    build=_marvel_card,
+    build=_with_power(_marvel_card),
     files=("expansions/data/marvel_cards.csv",),
-    optional=("tags",),
+    optional=("tags", "power"),
     colour_words=_STONES,
 )
 LOCATIONS = replace(
     _ANY_NOBLES,
     what="locations",
-    build=_location,
+    build=_with_power(_location),
     files=("expansions/data/marvel_locations.csv",),
-    optional=("tile",),
+    optional=("tile", "power"),
     colour_words=_STONES,
 )
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from splendor import _core as core
-from splendor.decks.components import AnyCard, AnyNoble, label
+from splendor.decks.components import AnyCard, AnyNoble, label, power_of
 from splendor.decks.gems import AnyGems
 from splendor.games.spec import GameAdapter
 from splendor.games.types import Outcome, Player
@@ -101,4 +101,5 @@ class Board:
 def card_in_words(view: Board, card: AnyCard) -> str:
     facts = [f"tier {card.tier} {view._adapter.theme.word(card.bonus or '')}".strip()]
     facts += [counted(card.points, "point")] if card.points else []
+    facts += [view._adapter.theme.text(power_of(card))] if power_of(card) else []
     return f"card {label(card)} ({', '.join(facts)})"

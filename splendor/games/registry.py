@@ -15,6 +15,7 @@ def spec_named(name: str) -> GameSpec:
 
 
 def spec_of(rules: Rules, players: int = 2) -> GameSpec:
-    """The base game's own engine is the fastest, and has room for four seats."""
+    """The base game's own engine is the fastest, and has four seats and no powers."""
     game = variant_of(rules).game
-    return spec_named("expansions" if game == "base" and players > 4 else game)
+    is_beyond = game == "base" and (players > 4 or rules._has_powers)
+    return spec_named("expansions" if is_beyond else game)

@@ -78,7 +78,7 @@ class Narrator:
 
     def __init__(self, game: Game) -> None:
         self._board = game._opening()
-        self._is_midturn = False
+        self._is_midturn = self._has_acted = False
         self.turns: list[Turn] = []  # the last may be unfinished
         for move in game.history:
             self.follow(move)
@@ -87,8 +87,12 @@ class Narrator:
     def follow(self, move: Move) -> None:
         board = self._board
         turn = self.turns.pop() if self._is_midturn else Turn(board.round, board.seat, (), "", 0)
+        has_acted = self._is_midturn and self._has_acted
+        is_extra = has_acted and board.phase == "action" and board.rules._has_powers
+        self._has_acted = has_acted or board.phase == "action"
         phrases = [
             turn.words,
+            "plays an extra turn" * is_extra,
             "" if move.kind in ("noble", "royal", "post") else in_words(board, move),
         ]
         waiting, posts = board.nobles, _posts(board, turn.seat)

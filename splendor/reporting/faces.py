@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from splendor.decks.components import WILD, gems_of
+from splendor.decks.components import WILD, colour_of, gems_of, power_of
 from splendor.decks.gems import COLOURS
 from splendor.display.palette import Look, look_of
 from splendor.rules.domains import theme_of
@@ -80,13 +80,14 @@ def _power(rules: Rules, item: Item) -> str:
     def field(name: str) -> Any:
         return getattr(piece, name, None)
 
-    power = field("kind") or field("power") or field("ability") or ""
+    power = field("kind") or field("ability") or ("" if power_of(piece) else field("power"))
     words = (
         _POWERS[power].format(below=(item.tier or 1) - 1, discard=field("discard")) if power else ""
     )
     needs_points = component_of(rules, item.field).points_are_needed
     sentences = [
         words,
+        *(f"{phrase.capitalize()}." for phrase in power_of(piece).split("; ") if phrase),
         "Counts as a colour that you own." * (field("bonus") == WILD),
         *(f"{counted(n, what[:-1])}." for what in ("crowns", "tags") if (n := field(what))),
         f"Needs {counted(piece.points, 'prestige point')}." if needs_points else "",
@@ -106,8 +107,9 @@ def face(rules: Rules, item: Item, before: Item | None = None) -> Face:
     points, old_points = (getattr(one, "points", 0) for one in (piece, old))
     if item.field == "noble_tiles" and rules.noble_points is not None:
         points = old_points = rules.noble_points
-    bonus = getattr(piece, "bonus", None)
-    bonuses = 2 if getattr(piece, "kind", "") == "double" else getattr(piece, "bonus_count", 1)
+    bonus = colour_of(piece) if item.is_card else None
+    is_double = getattr(piece, "kind", "") == "double" or "double" in power_of(piece)
+    bonuses = 2 if is_double else getattr(piece, "bonus_count", 1)
     amounts = zip(gems_of(piece)._asdict().items(), gems_of(old), strict=True)
     return Face(
         f"{item.noun} {piece.id}" + f", tier {item.tier}" * item.is_card,

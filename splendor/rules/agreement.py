@@ -4,8 +4,9 @@ from collections.abc import Mapping
 
 from splendor import _core as core
 from splendor._core import MAX_ROW
-from splendor.decks.components import refuse_repeats
+from splendor.decks.components import colour_of, power_of, refuse_repeats
 from splendor.decks.gems import COLOURS
+from splendor.decks.powers import phrases_of
 from splendor.errors import InvalidValueError
 from splendor.rules.domains import ByPlayers
 from splendor.rules.fields import (
@@ -14,6 +15,7 @@ from splendor.rules.fields import (
     as_number,
     at_each_table,
     fields_of,
+    powers_of,
     tile_count,
     widths_of,
 )
@@ -23,6 +25,7 @@ from splendor.util import checks
 from splendor.util.frozen import changed_fields
 
 _MOST_BONUSES = 255  # of one colour, which the engine counts in a byte
+_MOST_IN_POWERS = 17_000  # so that the engine's sums fit in 16 bits
 _TWOFOLD = ("double", "copy", "copy_free")  # the kinds that can give two bonuses
 # A field of a handicap or a restriction means something in the games that have this rule.
 _GOES_WITH = {
@@ -31,6 +34,7 @@ _GOES_WITH = {
     "no_take_two": "take_two_stack",
     **dict.fromkeys(("no_nobles", "nobles"), "noble_tiles"),
     "posts": "posts",
+    "power": "power",
     "cities": "city_tiles",
     "orient_kinds": "orient_cards",
     "no_conquest": "refill_before_conquest",
@@ -84,11 +88,10 @@ def _check_components(rules: RuleFields) -> None:
         raise InvalidValueError(
             f"id {min(shared)} is both in cards and in orient_cards; give one of them another id"
         )
-    for colour in COLOURS if rules.orient_cards else ():
-        doubles = sum(
-            card.kind in _TWOFOLD and card.bonus in (colour, None) for card in rules.orient_cards
-        )
-        cards = sum(card.bonus in (colour, None) for card in (*rules.cards, *rules.orient_cards))
+    for colour in COLOURS if rules.orient_cards or powers_of(rules) else ():
+        own = [c for c in (*rules.cards, *rules.orient_cards) if colour_of(c) in (colour, None)]
+        cards = len(own)
+        doubles = sum(getattr(c, "kind", "") in _TWOFOLD or "double" in power_of(c) for c in own)
         if cards + doubles > _MOST_BONUSES:
             raise InvalidValueError(
                 f"the cards could give one player {cards + doubles} {colour} bonuses, and the "
@@ -98,6 +101,21 @@ def _check_components(rules: RuleFields) -> None:
         raise InvalidValueError(
             f"cards and orient_cards come to {total}, and the limit is {core.MAX_CARDS}"
         )
+
+
+def _check_powers(rules: RuleFields) -> None:
+    phrases = [phrase for power in powers_of(rules) for phrase in phrases_of(power)]
+    cards = len(rules.cards) + len(rules.orient_cards)
+    total = sum(
+        abs(one.amount) * (cards if one.verb == "points" and one.subject else 1) for one in phrases
+    )
+    for what, count, most in (
+        ("phrases", len(phrases), core.MAX_GAME_PHRASES),
+        ("triggers", sum(bool(one.trigger) for one in phrases), core.MAX_TRIGGERS),
+        ("as the sum of their numbers, with points for each card", total, _MOST_IN_POWERS),
+    ):
+        if count > most:
+            raise InvalidValueError(f"the powers have {count:,} {what}, and the limit is {most:,}")
 
 
 def _check_starting_cards(rules: RuleFields) -> None:
@@ -166,4 +184,5 @@ def check_agreement(rules: RuleFields) -> None:
     _check_components(rules)
     _check_handicaps(rules)
     _check_starting_cards(rules)
+    _check_powers(rules)
     _check_restrictions(rules)

@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from splendor._core import MAX_PLAYERS
+from splendor._core import MAX_PHRASES, MAX_PLAYERS
 from splendor.decks.building import checked_decks, is_deck_spec
 from splendor.decks.gems import Theme, checked_name, checked_theme
+from splendor.decks.powers import checked_power
 from splendor.decks.schemas import Schema
 from splendor.errors import InvalidValueError
 from splendor.rules.presets import checked_preset, variant_of
@@ -252,6 +253,21 @@ class GoldName(Domain):
         return "a word"
 
 
+def _seat_power(name: str, text: object, theme: Theme) -> str:
+    try:
+        return checked_power(text, theme.meanings, on_card=False)
+    except InvalidValueError as error:
+        raise InvalidValueError(f"{name}: {error}") from None
+
+
+class PowerText(Domain):
+    def checked(self, name: str, value: Any, rules: Any) -> Any:
+        return _seat_power(name, value, theme_of(rules))
+
+    def range(self) -> str:
+        return f"up to {MAX_PHRASES} phrases"
+
+
 @dataclass(frozen=True)
 class BySeat(Domain):
     kind: type[Any]  # a dataclass
@@ -271,6 +287,9 @@ class BySeat(Domain):
         for seat, item in pairs:
             at = checks.whole_number(f"a seat in {name}", _as_number(seat), 0, MAX_PLAYERS - 1)
             seats[at] = self._checked_item(name, {} if item is None else item, theme_of(rules))
+            if power := getattr(seats[at], "power", ""):  # only the rules know the theme
+                power = _seat_power(f"seat {at}'s power", power, theme_of(rules))
+                seats[at] = dataclasses.replace(seats[at], power=power)
         return tuple(seats)
 
     def _checked_item(self, name: str, item: object, theme: Theme) -> Any:

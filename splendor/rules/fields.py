@@ -9,7 +9,15 @@ from typing import Any, NamedTuple
 
 from splendor import _core as core
 from splendor.decks import schemas
-from splendor.decks.components import MAX_POINTS, City, Counterfeiter, OrientCard, Post, Royal
+from splendor.decks.components import (
+    MAX_POINTS,
+    City,
+    Counterfeiter,
+    OrientCard,
+    Post,
+    Royal,
+    power_of,
+)
 from splendor.decks.gems import COLOURS, MARVEL
 from splendor.decks.schemas import CARDS, NOBLES, Schema
 from splendor.engine.records import names_of
@@ -25,6 +33,7 @@ from splendor.rules.domains import (
     FlagOr,
     GoldName,
     Override,
+    PowerText,
     Preset,
     Scalar,
     Whole,
@@ -233,7 +242,7 @@ class RuleFields:
         Whole(1, 2),
         "What a double card counts for towards nobles, cities and posts.",
         [1, 2],
-        only=_ORIENT,
+        not_in=_DUEL,
         defaults={"orient-2017": 2},
     )
     copy_of_double: int = _rule(
@@ -312,6 +321,12 @@ class RuleFields:
         None, Components(schemas.COUNTERFEITERS), "Your own counterfeiters.", only=_COUNTERFEITERS
     )
 
+    power: str = _rule(
+        "",
+        PowerText(),
+        "A power that every player has, such as `each turn: take 1 gem`.",
+        not_in=_DUEL,
+    )
     end_after_rounds: int | None = _rule(
         None,
         WholeOrNone(1, MAX_ROUNDS),
@@ -369,6 +384,14 @@ def as_number(rules: RuleFields, name: str, players: int) -> int:
 def widths_of(rules: RuleFields) -> tuple[int, ...]:
     """The face-up cards in each tier, apart from Orient's."""
     return rules.market_widths or (rules.market_width,) * 3
+
+
+def powers_of(rules: RuleFields) -> list[str]:
+    """Of each card and noble, of each seat, and everybody's once for each seat that could play."""
+    pieces = (*rules.cards, *rules.orient_cards, *rules.noble_tiles)
+    everybody = [rules.power] * max(variant_of(rules).players)
+    powers = [*map(power_of, pieces), *(one.power for one in rules.handicaps), *everybody]
+    return list(filter(None, powers))
 
 
 def at_each_table(rules: RuleFields, name: str) -> list[int]:

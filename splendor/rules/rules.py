@@ -20,6 +20,7 @@ from splendor.rules.fields import (
     as_number,
     fields_for,
     fields_of,
+    powers_of,
     rule_named,
     schemas_of,
 )
@@ -34,7 +35,7 @@ if TYPE_CHECKING:
 
 # The checks of later fields look at earlier ones.
 _ORDER = tuple(dict.fromkeys(["gold_name", "colour_names", *fields_of(Components), *FIELDS]))
-_NEWER = ("market_widths", "end_after_rounds")
+_NEWER = ("market_widths", "end_after_rounds", "power")
 _DECLARED = RuleFields.__dataclass_fields__
 # Left as None, these follow from the components.
 _MAY_BE_UNSAID = tuple(
@@ -135,6 +136,10 @@ class Rules(RuleFields):
         return tuple(one.domain.effect(getattr(self, name), self) for name, one in FIELDS.items())
 
     @functools.cached_property
+    def _has_powers(self) -> bool:
+        return bool(powers_of(self))
+
+    @functools.cached_property
     def _hash(self) -> int:
         return hash(self._effects)
 
@@ -150,6 +155,7 @@ class Rules(RuleFields):
             if max(seats_affected(state[name]), default=0) < 4:
                 state[name] = state[name][:4]
         unused = [name for name in _NEWER if name in state and not state[name]]
+        unused += ["double_card_counts"] * (self.double_card_counts == 1 and not self.orient_cards)
         return {name: value for name, value in state.items() if name not in unused}
 
     def __setstate__(self, fields: Mapping[str, object]) -> None:

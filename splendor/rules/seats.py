@@ -9,6 +9,7 @@ from splendor._core import MAX_STARTING_CARDS
 from splendor._pickles import public
 from splendor.decks.components import MAX_ID, ORIENT_KINDS
 from splendor.decks.gems import Gems, kind_named, spell, to_gems
+from splendor.decks.powers import checked_power
 from splendor.errors import InvalidValueError
 from splendor.util import checks
 from splendor.util.frozen import changed_fields, freeze
@@ -32,7 +33,8 @@ class Handicap:
 
     `tokens` come out of the bank, as {"red": 1}, "red gold" or `Gems`. With `wins_ties` the seat
     beats any other on equal points, whatever the tie-break. It owns the `cards`, given by id, which
-    leave the deck. In Duel a seat may instead start with `pearls`, `privileges` and `crowns`.
+    leave the deck, and has the `power`. In Duel a seat may instead start with `pearls`,
+    `privileges` and `crowns`.
     """
 
     tokens: Gems
@@ -43,6 +45,7 @@ class Handicap:
     privileges: int = 0
     crowns: int = 0
     cards: tuple[int, ...] = ()
+    power: str = ""
 
     def __init__(
         self,
@@ -54,6 +57,7 @@ class Handicap:
         privileges: int = 0,
         crowns: int = 0,
         cards: int | Iterable[int] = (),
+        power: str = "",
     ) -> None:
         values = {
             "tokens": to_gems("a handicap's tokens", tokens, MAX_TOKENS),
@@ -65,7 +69,10 @@ class Handicap:
         }
         listed = checks.one_or_several("a handicap's cards", cards, MAX_STARTING_CARDS)
         ids = [getattr(card, "id", card) for card in ([cards] if hasattr(cards, "id") else listed)]
-        newer = {"cards": tuple(checks.whole_number("a starting card", n, 0, MAX_ID) for n in ids)}
+        newer = {
+            "cards": tuple(checks.whole_number("a starting card", n, 0, MAX_ID) for n in ids),
+            "power": checked_power(power, None, on_card=False),
+        }
         # Left unset where unused, since a stored bot's version digests the rules that it carries.
         freeze(self, values | {name: value for name, value in newer.items() if value})
 
@@ -79,6 +86,7 @@ class Handicap:
             *(counted(n, what[:-1]) for what in _COUNTED if (n := getattr(self, what))),
             *(f"card {card}" for card in self.cards),
             "wins ties" if self.wins_ties else "",
+            self.power,
         ]
         return ", ".join(filter(None, parts)) or "none"
 
@@ -231,6 +239,8 @@ def _merged(first: Any, second: Any) -> dict[str, Any]:
     def both(one: Any, other: Any) -> Any:
         if isinstance(one, Gems):
             return Gems._make(map(operator.add, one, other))
+        if isinstance(one, str):
+            return f"{one}; {other}"
         return one or other if isinstance(one, bool) else one + other
 
     names = {field.name for field in fields(first)} - {"rounds", "always"}

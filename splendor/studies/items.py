@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from splendor.decks.building import as_row
-from splendor.decks.components import MAX_ID, label
+from splendor.decks.components import MAX_ID, label, power_of
 from splendor.decks.numbering import originals, same_as
 from splendor.errors import InvalidValueError
 from splendor.games.registry import spec_of
@@ -67,6 +67,8 @@ class Item(NamedTuple):
     def features(self, rules: Rules) -> dict[str, Any]:
         row, theme = as_row(self.piece), theme_of(rules)
         del row["id"]
+        if power := power_of(self.piece):
+            row["power"] = theme.text(power)
         return row | {name: theme.word(row[name]) for name in ("bonus", "discard") if name in row}
 
 

@@ -2,6 +2,7 @@
 
 import itertools
 import re
+import unicodedata
 from collections.abc import Iterable
 
 ORDINALS = ("1st", "2nd", "3rd", "4th", "5th", "6th")
@@ -36,3 +37,9 @@ def decoded(text: str) -> str:
 def printable(text: str) -> str:
     """Users' text, without the control characters that a terminal would obey."""
     return "".join(letter if letter.isprintable() else " " for letter in decoded(text))
+
+
+def tidy(cell: object) -> str:
+    """As text, without the differences that nobody can see."""
+    plain = unicodedata.normalize("NFKC", "" if cell is None else str(cell))
+    return " ".join(re.sub("[\0\u200b-\u200f\u2060\ufeff\ufe0f]", "", plain).split())

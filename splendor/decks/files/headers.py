@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from splendor.decks.cells import is_blank, tidy, whole
+from splendor.decks.cells import is_blank, whole
 from splendor.decks.files.sheets import MAX_COLUMNS, Row
 from splendor.decks.files.words import BLUE_OR_BLACK, FIELDS, IGNORE, Heading, Vocabulary, settle
 from splendor.decks.gems import COLOURS
+from splendor.util.words import tidy
 
 _LOWEST = 100  # the rows in which the first header is looked for
 _SAMPLE = 300  # the rows under a faulty header that are enough to say what is wrong
@@ -18,13 +19,19 @@ class Header:
     """`columns` gives the position of each field, and `marks` that of each colour's bonus mark."""
 
     def __init__(self, cells: Sequence[object], words: Vocabulary) -> None:
-        self.cells, self._special = list(cells), words.special_fields
+        self.cells = list(cells)
+        is_optional = "power" in words.schema.optional
+        self._special = [one for one in words.special_fields if one != "power" or not is_optional]
         self.columns: dict[str, int] = {}
         self.marks: dict[str, int] = {}
         self._clashes = 0
         found = {
             at: one for at, cell in enumerate(cells[:MAX_COLUMNS]) if (one := words.heading(cell))
         }
+        taken = {one.field for at, one in found.items() if not words.may_be_power(cells[at])}
+        for at, one in found.items():
+            if words.may_be_power(cells[at]) and one.field in taken & {"black", "kind"}:
+                found[at] = Heading("power")
         self.set_aside = {at for at, one in found.items() if one.field == IGNORE}
         self.headings = _believed(found)
         has_costs = any(

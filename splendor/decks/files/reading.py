@@ -7,12 +7,12 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from splendor.decks.cells import Cells, is_blank, whole
+from splendor.decks.cells import Cells, is_blank, key, whole
 from splendor.decks.files.headers import Header, sections
 from splendor.decks.files.rows import drafts_in
 from splendor.decks.files.sheets import Row, Worksheet, read_sheets
 from splendor.decks.files.tables import Table, lone_text
-from splendor.decks.files.words import NOBLE, Vocabulary, kind_in_title
+from splendor.decks.files.words import NOBLE, Heading, Vocabulary, kind_in_title
 from splendor.decks.schemas import NOBLE_POINTS, Draft
 from splendor.errors import FileFormatError, InvalidValueError
 from splendor.util import checks
@@ -202,9 +202,12 @@ def draft_of(
     for column, cell in written.items():
         # A colour may be left out here, so a misspelt one must not pass.
         heading = words.heading(column)
+        if heading and key(column) == "power" and whole(cell) is None:  # no count of Marvel's stone
+            heading = Heading("power")
         if heading is None or heading.rank > 0 or heading.field not in (*fields, "gold"):
             name = checks.one_of(f"field of {field}", column, fields)
         elif (name := heading.field) in row.cells:
             raise row.error(name, "it is given twice")
         row.cells[name] = words.meaning(cell) if name in ("bonus", "discard") else cell
+    row.cells["power"] = words.power(row.get("power"))
     return Draft(field, number, schema.build(row), {})

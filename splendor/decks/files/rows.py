@@ -5,7 +5,7 @@ import statistics
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from splendor.decks.cells import NO_ID, Cells, as_number, is_blank, is_nothing, key, tidy, whole
+from splendor.decks.cells import NO_ID, Cells, as_number, is_blank, is_nothing, key, whole
 from splendor.decks.components import WILD
 from splendor.decks.files.sheets import UnsavedFormula
 from splendor.decks.files.tables import Line, Table, is_marked
@@ -15,7 +15,7 @@ from splendor.decks.gems import COLOURS
 from splendor.decks.schemas import NOBLE_POINTS, WILD_WORDS, Draft
 from splendor.errors import InvalidValueError
 from splendor.util import checks
-from splendor.util.words import listing
+from splendor.util.words import listing, tidy
 
 _MARKS = ("1", "x", "true", "yes", "y", "✓", "✔")
 _NOBLE_NEEDS = ([4, 4], [3, 3, 3])  # the official ones, and no official card costs that
@@ -133,6 +133,7 @@ def _item(table: Table, line: Line) -> Any:
             raise row.error("ability", f"a card has one ability, not {listing(effects, 'and')}")
         row.cells[words.effect_field] = next(iter(effects), None)
     row.cells["discard"] = table.colour(line.get("discard")) or line.get("discard")
+    row.cells["power"] = words.power(row.get("power"))
     return table.schema.build(row)
 
 

@@ -6,7 +6,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable
 
-from splendor.decks.cells import Cells, is_blank, is_nothing, is_unstated, key, tidy, whole
+from splendor.decks.cells import Cells, is_blank, is_nothing, is_unstated, key, whole
 from splendor.decks.files.headers import Header
 from splendor.decks.files.sheets import Row
 from splendor.decks.files.words import (
@@ -23,6 +23,7 @@ from splendor.decks.files.words import (
 from splendor.decks.gems import COLOURS
 from splendor.decks.schemas import NOBLE_POINTS
 from splendor.errors import InvalidValueError
+from splendor.util.words import tidy
 
 
 class Line(Cells):
@@ -85,6 +86,10 @@ class Table:
         ids = map(tidy, self.values(self.columns["id"]) if "id" in self.columns else ())
         if not any(re.fullmatch(r"[-+']?[\d.,]+([eE]\+?\d+)?", one) for one in ids):
             self.columns.pop("id", None)  # ids such as A1 are the user's own column
+        if "power" in self.columns and "power" in schema.optional:
+            powers = [tidy(one) for one in self.values(self.columns["power"])]
+            if powers and all(re.fullmatch(r"[\d.,]+", one) for one in powers):
+                del self.columns["power"]  # a figure of the user's own
         if "bonus" in fields:
             self._find_bonus()
         if (field := words.effect_field) and field not in self.columns:
@@ -101,7 +106,9 @@ class Table:
 
     def _take(self, rows: list[Row]) -> None:
         # A card may give only its cost or its ability, and take the rest from the row above.
-        alone = [[self.columns.get(field)] for field in ("cost", self.words.effect_field or "")]
+        alone = [
+            [self.columns.get(field)] for field in ("cost", "power", self.words.effect_field or "")
+        ]
         alone += [[at] for at in self._wordy]
         note = None
         for row in rows:
@@ -221,7 +228,10 @@ class Table:
 
     def blanks(self, field: str) -> list[Line]:
         lines = [line for line in self.own if is_blank(line.cells.get(field, "-"))]
-        return [line for line in lines if field != "bonus" or not self.marked(line)]
+        if field != "bonus":
+            return lines
+        lines = [line for line in lines if "wild" not in key(line.get("power"))]
+        return [line for line in lines if not self.marked(line)]
 
     def states_once(self, field: str) -> bool:
         """Whether the column states each value once, and leaves it blank in the rows below."""

@@ -7,15 +7,16 @@ import shlex
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from splendor.decks.cells import as_number, identifier, is_nothing, is_unstated, key, tidy, whole
+from splendor.decks.cells import as_number, identifier, is_nothing, is_unstated, key, whole
 from splendor.decks.files.sheets import UnsavedFormula
 from splendor.decks.files.tables import Line, Table, lone_text
 from splendor.decks.files.words import BLUE_OR_BLACK, EFFECTS, IGNORE, NOBLE, UNSAID, is_bookkeeping
 from splendor.decks.gems import COLOURS, KINDS
+from splendor.decks.powers import reads_as_power
 from splendor.decks.schemas import FORMULAS, Derived
 from splendor.errors import InvalidValueError
 from splendor.util import checks
-from splendor.util.words import listing
+from splendor.util.words import listing, tidy
 
 _NUMBERING = r"(card_|noble_|row_)?(|n|no|nr|num|number|row)"
 _DERIVING = r"cost|price|total|sum|ratio|per\b|/|gems|tokens|colou?rs|max"
@@ -74,6 +75,8 @@ def _is_no_rule(table: Table, at: int) -> bool:
         said = [(meaning(line.cell(at)), meaning(line.get(field))) for line in lines]
         return (is_titled or not numbers) and all(again and again == first for again, first in said)
 
+    if any(map(reads_as_power, values)):
+        return False
     return (EFFECTS - {"gold"}).isdisjoint(map(identifier, values)) and bool(
         is_bookkeeping(title)
         or (len(numbers) == len(values) and (is_run or re.fullmatch(_NUMBERING, identifier(title))))

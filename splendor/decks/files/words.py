@@ -7,11 +7,13 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from splendor.decks import components as parts
-from splendor.decks.cells import as_number, identifier, is_nothing, is_unstated, key, tidy
+from splendor.decks.cells import as_number, identifier, is_nothing, is_unstated, key
 from splendor.decks.gems import COLOURS, KIND_BY_NAME, KINDS, Theme
+from splendor.decks.powers import reads_as_power
 from splendor.decks.schemas import WILD_WORDS, Schema
 from splendor.errors import InvalidValueError
 from splendor.util import checks
+from splendor.util.words import tidy
 
 BLUE_OR_BLACK = "blue or black"
 IGNORE = "ignore"
@@ -239,11 +241,12 @@ def _checked_names(names: object, colour_words: Collection[str]) -> dict[Any, ob
         if text == UNSAID:
             raise InvalidValueError(f"in names, write what {checks.show(word)} means for the ?")
         is_ours = heading_of(text) or _tier_of(text) or re.fullmatch(_NOBLE, text.lower())
+        is_ours = is_ours or ("point" in text and "-" in text) or reads_as_power(text)
         if not (is_ours or identifier(text) in (*_SPECIAL, *EFFECTS, *colour_words, "none")):
             raise InvalidValueError(
                 f"names says that {checks.show(word)} means {checks.show(ours)}, which is no word "
                 "of ours; yours comes first, and ours is a column, a colour, a tier from 1 to 3, "
-                f"an ability, {NOBLE} or {IGNORE}"
+                f"a power, an ability, {NOBLE} or {IGNORE}"
             )
     return given
 
@@ -269,6 +272,25 @@ class Vocabulary:
 
     def meaning(self, cell: object) -> object:
         return self._meanings.get(key(cell), cell)
+
+    def power(self, cell: object) -> object:
+        """With the standard colours, or as `names` explains it."""
+        if not isinstance(cell, str) or "power" not in self.schema.optional:
+            return cell
+
+        def standard(found: re.Match[str]) -> str:
+            word = found[0].casefold()
+            stems = (word, word.removesuffix("s"), word.removesuffix("es"))
+            meanings = (self._meanings.get(stem) for stem in stems)
+            return next((one for one in meanings if one in KINDS), word)
+
+        phrases = [self._meanings.get(key(one), one) for one in cell.split(";")]
+        text = self._meanings.get(key(cell)) or ";".join(phrases)
+        return re.sub(r"[^\W\d_]+", standard, tidy(text))
+
+    def may_be_power(self, heading: object) -> bool:
+        """Of a heading that may also be Marvel's Power stone, or the kind of an Orient card."""
+        return "power" in self.schema.optional and bool(re.fullmatch(_EFFECT, key(heading)))
 
     def is_colourless(self, bonus: object) -> bool:
         """Of a word that stands for a bonus, in the games that have such cards."""

@@ -14,6 +14,9 @@ cpdef enum:  # limits of the base game and its expansions, which rules are check
     MAX_NOBLES = 16  # on the table
     MAX_POSTS = 8
     MAX_STARTING_CARDS = 20  # of one seat
+    MAX_PHRASES = 8  # in one power
+    MAX_GAME_PHRASES = 1000
+    MAX_TRIGGERS = 250  # among those
 
 cpdef enum TieBreak:
     FEWEST_CARDS

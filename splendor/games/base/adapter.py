@@ -37,7 +37,7 @@ REFUSALS: dict[int, str] = {
     ),
     Refusal.STACK_EMPTY: "the bank has no {colour}",
     Refusal.TOO_FEW_COLOURS: "the bank offers {offered} colours, so take {number} different ones",
-    Refusal.HAND_FULL: "the hand is full: it holds at most {rules.reserve_limit} reserved cards",
+    Refusal.HAND_FULL: "the hand is full: it holds at most {number} reserved cards",
     Refusal.DECK_EMPTY: "{deck} is empty",
     Refusal.NOT_FACE_UP: "card {move.card} is not face up",
     Refusal.NOT_IN_REACH: "card {move.card} is neither face up nor reserved by this player",
@@ -64,8 +64,8 @@ def refusal_in_words(
         deck=move._text.removeprefix("reserve ").replace("orient", "Orient deck"),
         rules=adapter.rules,
         number=number,
-        colour=KINDS[number],
-        stack=adapter.bank(position)[number],
+        colour=KINDS[number % len(KINDS)],
+        stack=adapter.bank(position)[number % len(KINDS)],
         offered=sum(map(bool, adapter.bank(position)[: len(COLOURS)])),
         due=due[adapter.phase(position)],
         price=is_priced and unpack(native.amount_due(position, code % 256)),
@@ -111,6 +111,10 @@ class BaseAdapter(GameAdapter):
     @functools.cached_property
     def dearness(self) -> float:
         return training.dearness(self.rules)
+
+    @property
+    def hand_size(self) -> int:
+        return self.rules.reserve_limit
 
     def _components(self) -> tuple[list[Any], list[Any]]:
         """The cards and the nobles, in the engine's order."""

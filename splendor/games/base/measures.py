@@ -62,9 +62,9 @@ def of_kind(events: Array, kinds: Sequence[int], field: str) -> Array:
     return np.where(np.isin(events["kind"], kinds), events[field], core.NOTHING)
 
 
-def revealed_cards(events: Array) -> Array:
+def revealed_cards(events: Array, field: str = "revealed") -> Array:
     """The expansions' engine has a byte for each of several."""
-    cards: Array = np.ascontiguousarray(events["revealed"])
+    cards: Array = np.ascontiguousarray(events[field])
     return cards if cards.itemsize == 1 else cards.view("u1").reshape(-1, cards.itemsize)
 
 

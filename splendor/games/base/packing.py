@@ -4,7 +4,7 @@ import functools
 from collections.abc import Sequence
 from typing import Any
 
-from splendor.decks.components import AnyCard, Location, Noble
+from splendor.decks.components import AnyCard, Location, Noble, colour_of
 from splendor.decks.gems import KINDS, pack, spell, unpack
 from splendor.games.base import bindings
 from splendor.games.base.bindings import TIERS, Ban, MoveKind
@@ -60,7 +60,8 @@ def card_bans(card: AnyCard, restrictions: Sequence[Restriction]) -> int:
     bans = 0
     for seat, restriction in enumerate(restrictions):
         named = card.id in restriction.cards
-        unbuyable = named or card.tier in restriction.tiers or card.bonus in restriction.colours
+        unbuyable = named or card.tier in restriction.tiers
+        unbuyable |= colour_of(card) in restriction.colours
         unbuyable |= getattr(card, "kind", None) in restriction.orient_kinds
         bans |= (unbuyable << Ban.MAY_NOT_BUY | named << Ban.MAY_NOT_RESERVE) << 2 * seat
     return bans

@@ -18,6 +18,7 @@ from splendor.games.positions.seats import Seat
 from splendor.games.spec import GameAdapter
 from splendor.rules.fields import as_number, widths_of
 from splendor.rules.rules import supply
+from splendor.rules.seats import MAX_TOKENS
 from splendor.util.words import counted
 
 _PHASES = {name: phase for phase, name in PHASES.items()}
@@ -26,13 +27,14 @@ _LARGEST_GAIN = 6  # tokens in one turn, with every trading post
 
 
 def add_starting_cards(
-    parser: PositionParser, seats: Sequence[Seat], discarded: Sequence[Any] = ()
-) -> None:
-    """A seat has them whether they are listed or not."""
-    for seat, handicap in zip(seats, parser.adapter.rules.handicaps, strict=False):
-        listed, entry = {card.id for card in (*seat.cards, *discarded)}, seat.entry["cards"]
-        unlisted = [entry.holding(card) for card in handicap.cards if card not in listed]
-        seat.cards[:0] = map(parser.cards.take, unlisted)
+    parser: PositionParser, at: int, seat: Seat, discarded: Sequence[Any] = ()
+) -> list[Any]:
+    """A seat has them whether they are listed or not. Gives those that were not."""
+    listed, entry = {card.id for card in (*seat.cards, *discarded)}, seat.entry["cards"]
+    own = parser.adapter.rules.handicaps[at].cards
+    added = [parser.cards.take(entry.holding(card)) for card in own if card not in listed]
+    seat.cards[:0] = added
+    return added
 
 
 def visitors(
@@ -83,16 +85,22 @@ def check_met(box: Inventory, seat: Seat, entry: Entry, tiles: Sequence[Any]) ->
 
 
 def check_tokens(
-    parser: PositionParser, seats: Sequence[Seat], held: Sequence[int], phase: str
+    parser: PositionParser,
+    seats: Sequence[Seat],
+    held: Sequence[int],
+    phase: str,
+    limits: Sequence[int] = (),
 ) -> None:
-    """`held` counts all that each seat has towards the limit."""
-    limit, rules = parser.adapter.rules.token_limit, parser.adapter.rules
+    """`held` counts all that each seat has towards the limit. Powers give `limits` of their own."""
+    rules = parser.adapter.rules
+    gain = MAX_TOKENS * len(KINDS) if limits else _LARGEST_GAIN
+    limits = limits or [rules.token_limit] * len(seats)
     parser.check_supply(seats, Counter(supply(rules, len(seats))._asdict()))
-    for at, seat in enumerate(seats):
+    for at, (seat, limit) in enumerate(zip(seats, limits, strict=True)):
         may_exceed = at == parser.seat and phase not in _WITHIN_THE_LIMIT
-        if held[at] > limit + _LARGEST_GAIN * may_exceed:
+        if held[at] > limit + gain * may_exceed:
             seat.entry["tokens"].refuse(f"that is {held[at]} tokens, and the limit is {limit}")
-    if phase == "return" and held[parser.seat] <= limit:
+    if phase == "return" and held[parser.seat] <= limits[parser.seat]:
         parser.top["phase"].refuse(f"seat {parser.seat} is within the limit, so returns nothing")
 
 
@@ -149,7 +157,8 @@ def read(parser: PositionParser) -> core.Position:
         parser.holdings(at, parser.cards.take_all(entry["cards"]), rules.reserve_limit)
         for at, entry in enumerate(parser.players)
     ]
-    add_starting_cards(parser, seats)
+    for at, seat in enumerate(seats):
+        add_starting_cards(parser, at, seat)
     nobles = visitors(parser, box, seats, "nobles")
     check_nobles(parser, box, top["nobles"], [*waiting, *itertools.chain(*nobles)])
     for seat, own, handicap in zip(seats, nobles, rules.handicaps, strict=False):

@@ -119,8 +119,9 @@ def varied_rules(
 ) -> Rules:
     """An official game with one to three things changed. `more` has the odds of further changes."""
     odds: dict[Change, float] = {_cards: 4, _deck: 2, _handicap: 2, _restriction: 4, _nobles: 1}
+    tried = [name for name in fields_for(base) if name != "double_card_counts" or base.orient_cards]
     # A rule with many values comes more often, so that each value is met.
-    odds |= {_any_of(name): len(FIELDS[name].trained) ** 0.5 / 1.5 for name in fields_for(base)}
+    odds |= {_any_of(name): len(FIELDS[name].trained) ** 0.5 / 1.5 for name in tried}
     odds |= more or {}
     while True:
         changes: dict[str, Any] = {}

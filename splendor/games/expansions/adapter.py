@@ -2,7 +2,7 @@
 
 import itertools
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -18,6 +18,7 @@ from splendor.games.base.bindings import TIERS, MoveKind, Power, Refusal
 from splendor.games.base.packing import MoveTable
 from splendor.games.expansions import bindings, packing
 from splendor.games.expansions.bindings import Step, StepKind, StepRefusal
+from splendor.games.expansions.powers import Task, phrase_of
 from splendor.games.spec import GameSpec
 from splendor.games.types import Decision, Parse, code_of
 from splendor.rules.fields import widths_of
@@ -33,7 +34,7 @@ class SeatExtras:
 
     card_counts: Gems  # by colour; in `Player.bonuses` a double card counts twice
     gold_cards: int
-    copies: dict[int, Gems]  # the bonuses of each copy card, by its id
+    copies: dict[int, Gems]  # the bonuses of each copy card or wild card, by its id
     reserved_nobles: tuple[AnyNoble, ...]
     posts: tuple[Post, ...]
     cities: tuple[City, ...]  # those that it meets, or in the first edition has taken
@@ -42,6 +43,9 @@ class SeatExtras:
     has_avengers_tile: bool
     has_time_token: bool
     qualifies: bool  # it has what it takes to win
+    # With defaults, since a pickle of release 0.2.0 lacks them.
+    token_limit: int | None = None  # as its powers leave it
+    reserve_limit: int | None = None
 
 
 @public
@@ -55,20 +59,25 @@ class Extras:
     orient_deck_sizes: tuple[int, ...]
     looking_at: tuple[AnyCard | HiddenCard, ...]  # in the phase "keep": the first and the second
     acquired: AnyCard | None  # the card whose effect is being decided
+    effects: tuple[str, ...] = ()  # with powers: those still to act in this turn, the next first
+    extra_turns: int = 0  # that the seat to move has still to play
 
 
 _STEP_WORDS = {
     "keep": "keep one of the two cards",
     "discard": "discard a card for the sacrifice",
-    "copy": "pair the copy card",
+    "copy": "choose the colour of the card's bonus",
     "reserve_noble": "reserve a noble",
     "free": "take the free card",
-    "gem": "take the trading post's gem",
+    "gem": "take a gem of their choice",
     "place": "place the stronghold that was lifted",
     "stronghold": "place, lift or remove a stronghold",
     "conquest": "buy the card under three strongholds, or decline",
     "post": "choose a trading post",
     "city": "choose a city",
+    "steal": "steal a gem",
+    "reserve": "reserve a card, without gold",
+    "discard_face_up": "discard a face-up card",
 }
 DUE = base.DUE | {phase: f"the player must first {step}" for phase, step in _STEP_WORDS.items()}
 REFUSALS: dict[int, str] = base.REFUSALS | {
@@ -85,7 +94,7 @@ REFUSALS: dict[int, str] = base.REFUSALS | {
     StepRefusal.NO_RIVAL_STRONGHOLD: "no rival has a stronghold on card {move.card}",
     StepRefusal.NOT_ALONE: "only a stronghold that stands alone on its card can be removed",
     StepRefusal.SAME_CARD: "a stronghold must move to another card that no rival occupies",
-    StepRefusal.WRONG_TIER: "the free card comes from the tier below; the choices are {choices}",
+    StepRefusal.WRONG_TIER: "the free card is of another tier; the choices are {choices}",
     StepRefusal.MAY_NOT_DECLINE: "this step cannot be declined: {due}",
 }
 
@@ -102,13 +111,16 @@ _STEPS: dict[int, str] = {
     Step.CONQUERING: "conquest",
     Step.CHOOSING_POST: "post",
     Step.CHOOSING_CITY: "city",
+    Step.STEALING: "steal",
+    Step.RESERVING: "reserve",
+    Step.CLEARING: "discard_face_up",
 }
 _FEWER_CLOSE_MOVES = (3, 0.8)  # for `strong`, where a turn holds the most decisions
 _EFFECTS = ("discard", "copy", "reserve_noble", "free")
 # The field of an event that has the index of its move's code, where that is not its `choice`.
 _SUBJECTS: dict[int, str] = {
     **dict.fromkeys((MoveKind.RESERVE, MoveKind.BUY, StepKind.FREE), "card"),
-    **dict.fromkeys((StepKind.PLACE, StepKind.LIFT, StepKind.REMOVE), "card"),
+    **dict.fromkeys((StepKind.PLACE, StepKind.LIFT, StepKind.REMOVE, StepKind.CLEAR), "card"),
     MoveKind.NOBLE: "noble",
     StepKind.RESERVE_NOBLE: "set_aside",
     StepKind.CITY: "city",
@@ -119,14 +131,23 @@ class ExpansionsAdapter(BaseAdapter):
     _native: ClassVar[Any] = bindings
     _phases: ClassVar[Mapping[int, str]] = PHASES | _STEPS
 
-    def __init__(self, spec: GameSpec, rules: Rules, players: int, parse: Parse) -> None:
-        self.variant = variant_of(rules)
+    def __init__(
+        self, spec: GameSpec, rules: Rules, players: int, parse: Parse, blind: Sequence[int] = ()
+    ) -> None:
+        """The learned bots in the `blind` seats ignore powers, as a measure for benchmarks."""
+        self.variant, self._blind = variant_of(rules), blind
+        # Then effects may come from anywhere, and before the action too.
+        self.has_effects = rules._has_powers or any(one.cards for one in rules.handicaps[:players])
         self.cities = packing.by_tile(rules.city_tiles)
         keys = {"orient_decks": self.variant.orient, "cities": self.variant.cities}
         self.deal_keys = tuple(key for key, is_used in keys.items() if is_used)
         if self.variant.strongholds and (self.variant.orient or self.variant.trading_posts):
             self.close_moves = _FEWER_CLOSE_MOVES
         super().__init__(spec, rules, players, parse)
+
+    @property
+    def hand_size(self) -> int:
+        return packing.hand_size(self.rules)
 
     def _components(self) -> tuple[list[Any], list[Any]]:
         cards, nobles = super()._components()
@@ -147,7 +168,9 @@ class ExpansionsAdapter(BaseAdapter):
             yield at, core.TimedBan.NO_CITY * (city.id in restriction.cities)
 
     def _packed(self) -> tuple[bytes, bytes]:
-        return packing.packed(self.rules, self.players, self.cards, self.nobles, self.cities)
+        return packing.packed(
+            self.rules, self.players, self.cards, self.nobles, self.cities, self._blind
+        )
 
     def _unknown_code(self, move: Decision) -> int:
         kind = StepKind.__members__.get(move.kind.upper())
@@ -156,17 +179,30 @@ class ExpansionsAdapter(BaseAdapter):
     def _refuse_other_game(self, move: Decision) -> str:
         if move.kind == "reserve_orient" and not self.variant.orient:
             return f"the game {self.rules.preset!r} has no Orient decks"
+        if move.kind == "steal" and not move.details:  # as in Duel
+            return "name the rival too, as in 'steal red from 2nd'" * self.rules._has_powers or (
+                f"the game {self.rules.preset!r} has no such move"
+            )
         return super()._refuse_other_game(move)
 
     def why_not(self, position: core.Position, move: Decision) -> str:
-        return self._refuse_other_game(move) or refusal_in_words(
+        reason = self._refuse_other_game(move) or refusal_in_words(
             self, position, move, bindings, REFUSALS, DUE
         )
+        if "is due after bonuses" in reason and move.card is not None:
+            less = bindings.discount(position, self._card_index[move.card])
+            return reason.replace(
+                "bonuses", "bonuses" + f", less a discount of {less}" * (less > 0)
+            )
+        return reason
 
     def _move(self, event: Any) -> Any:
         kind, index = event.kind, getattr(event, _SUBJECTS.get(event.kind, "choice"))
         if kind == MoveKind.RESERVE and event.hidden:
             kind, index = MoveKind.RESERVE_DECK, packing.deck_of(self.cards[index])
+        elif kind == StepKind.STEAL:  # the log counts seats from the thief
+            index = (index + len(COLOURS) * (event.seat + 1)) % (len(COLOURS) * self.players)
+        kind = StepKind.DISCARD if kind == StepKind.CLEAR else kind
         return self._move_of(code_of(kind, index), event)
 
     def stacked(self, decks: object, nobles: object, **more: Any) -> core.Position:
@@ -192,7 +228,8 @@ class ExpansionsAdapter(BaseAdapter):
         for event in events:
             if event.kind == MoveKind.RESERVE and event.hidden:
                 order += [event.card, event.other]
-            order += event.revealed.to_bytes(8, sys.byteorder)
+            for word in (event.revealed, event.revealed_2, event.revealed_3):
+                order += word.to_bytes(8, sys.byteorder)
         drawn = dict.fromkeys(order + bindings.undrawn(position))
         decks: list[list[int]] = [[] for _ in range(2 * TIERS)]
         for card in (self.cards[at] for at in drawn if at != core.NOTHING):
@@ -232,11 +269,14 @@ class ExpansionsAdapter(BaseAdapter):
             has_avengers_tile=bool(own["powers"] >> Power.AVENGERS_TILE & 1),
             has_time_token=bool(own["powers"] >> Power.TIME_TOKEN & 1),
             qualifies=own["qualifies"],
+            token_limit=own["token_limit"],
+            reserve_limit=own["reserve_limit"],
         )
 
     def extras(self, position: core.Position, sees_hand_of: Callable[[int], bool]) -> Extras:
         pair = [self.cards[at] for at in bindings.looking_at(position)]
-        is_effect = self.phase(position) in _EFFECTS
+        is_effect = self.phase(position) in _EFFECTS[: 2 if self.has_effects else None]
+        turn = bindings.turn(position)
         return Extras(
             seats=tuple(self._seat_extras(position, seat) for seat in range(self.players)),
             cities=tuple(self.cities[at] for at in bindings.cities(position)),
@@ -248,14 +288,26 @@ class ExpansionsAdapter(BaseAdapter):
                 card if sees_hand_of(position.seat) else HiddenCard(card.tier) for card in pair
             ),
             acquired=self.cards[bindings.acquired(position)] if is_effect else None,
+            effects=tuple(self._effects(turn["tasks"] * self.has_effects)),
+            extra_turns=turn["extra_turns"],
         )
+
+    def _effects(self, tasks: Iterable[Task]) -> Iterable[str]:
+        for task in tasks:
+            if task[0] == Step.COPYING:
+                yield f"colour for {self.cards[task[2]].id}"
+            elif task[0] == Step.RESERVING_NOBLE:
+                yield "reserve a noble"
+            elif task[0] not in (Step.KEEPING, Step.DISCARDING):
+                yield str(phrase_of(task))
 
     def payments(self, position: core.Position, card_id: int) -> list[Gems]:
         """The tokens of each way to pay. Gold cards make up what they leave, so those come last."""
         due = unpack(bindings.amount_due(position, self._card_index[card_id]))
         tokens, bonuses, _ = bindings.holdings(position, position.seat)
         held, code = unpack(tokens), self.codes[f"buy {card_id}"]
-        spare = 2 * (held.gold + unpack(bonuses).gold)
+        discount = bindings.discount(position, self._card_index[card_id])
+        spare = 2 * (held.gold + unpack(bonuses).gold) + discount
         # Candidates only: the engine says which of them settle the price.
         partial: list[tuple[int, ...]] = [()]
         for colour in range(len(COLOURS)):

@@ -2,23 +2,29 @@
 from libc.stdint cimport uint32_t
 
 from variant cimport (
-    CITY_LANES, COLOUR_BITS, COPY_COLOUR, FIRST_CITY, GIVES_TWO, GOLD_COLOUR, IS_COPY, OWNER_SHIFT,
-    POST_LANES, ExpansionOptions, MoreRules, MoreSeat, MoreTable, Tiles,
+    CITY_LANES, COLOUR_BITS, COPY_COLOUR, FIRST_CITY, GIVES_TWO, GOLD_COLOUR, IS_COPY, MAX_EFFECTS,
+    OWNER_SHIFT, POST_LANES, SEAT_SHIFT, TRIGGER_ROOM, Effect, Effects, ExpansionOptions, MoreRules,
+    MoreSeat, MoreTable, Tiles,
 )
 
-from splendor.engine.interface.enums cimport MAX_POSTS, MAX_ROW
+from splendor.engine.interface.enums cimport MAX_PHRASES, MAX_POSTS, MAX_ROW
 from splendor.games.base.engine.enums cimport BUY, DEALT, DRAW_TWO_KEEP_ONE, NOBLE, RESERVE, TIERS
 from splendor.games.base.engine.features cimport NOBLE_NEED, USE
 from splendor.games.base.engine.state cimport CardLanes, is_marked, mark_card
 from splendor.games.expansions.engine.cities cimport cities_of, take_city
+from splendor.games.expansions.engine.features cimport LINE, POWER_WORTH
 from splendor.games.expansions.engine.marvel cimport take_avengers_tile
+from splendor.games.expansions.engine.moves cimport is_before_refill
 from splendor.games.expansions.engine.orient cimport owned_by, pair_copy, reserve_noble
-from splendor.games.expansions.engine.payment cimport gold_cards_for, thrifty_payment
+from splendor.games.expansions.engine.payment cimport (
+    Bill, bill_for, gold_cards_for, thrifty_payment,
+)
+from splendor.games.expansions.engine.powers cimport lose_power, own_power, push_task
 from splendor.games.expansions.engine.strongholds cimport place_stronghold
 from splendor.games.expansions.engine.trading_posts cimport (
     BURIAL_NUMBERS, BURIED_CARDS, REMEMBERED, SECOND_CARD,
 )
-from splendor.games.expansions.engine.turn cimport acquire, recount
+from splendor.games.expansions.engine.turn cimport recount, start_with
 
 cimport splendor.games.expansions.engine.setup as setup
 cimport splendor.games.expansions.engine.trading_posts as trading_posts
@@ -26,6 +32,14 @@ include "engine/enums.pxd"  # included, so that Python gets them from this modul
 include "../base/bindings.pxi"
 
 OPTIONS = tuple(<object>(<ExpansionOptions*><char*>counting)[0])
+cdef dict SUBJECT_LIMITS = {
+    COPYING: 16, RESERVING_NOBLE: 1, TAKING_FREE: <int>TIERS, TAKING_GEM: 32, STEALING: 1,
+    RESERVING: 1, CLEARING: 1, TAKING_TOKENS: 6, EXTRA_TURN: 1, TOKEN_LIMIT: 1, RESERVE_LIMIT: 1,
+    DISCOUNT: <int>PER_NOBLE, SCORE: <int>SUBJECTS,
+}
+# What the weights of release 0.2.0 lack among the parts, and the global rows that they have.
+NEWER_ROWS = range(POWER_WORTH * TABLE_ROWS, HOLDING * TABLE_ROWS)
+FIRST_GLOBAL_ROWS = <int>LINE
 COLOURLESS = {"gold": <int>GOLD_COLOUR, "copy": <int>COPY_COLOUR}
 # Where the rows of the base game's parts lie among these: its items' tables, then its groups'.
 BASE_ROWS = [
@@ -43,12 +57,41 @@ cdef void fill_tiles(Tiles* tiles, list faces, int total, int dealt) except *:
         tiles.first_face[index + 1] = tiles.first_face[index] + faces[index]
 
 
+cdef void fill_powers(Ruleset* rules, Effects* powers, int count, list given, int* used) except *:
+    """Each is a mapping of an Effects, with the list of its `effects`."""
+    cdef Effect* effect
+    cdef int index
+    require(len(given) == count, "a power for each")
+    for index in range(count):
+        power = given[index]
+        if not power:
+            continue
+        require(
+            len(power["effects"]) <= min(2 * MAX_PHRASES, MAX_EFFECTS - used[0])
+            and power["kind"] < POWER_KINDS and max(power["worth"]) < WORTHS,
+            "a bad power",
+        )
+        powers[index] = power | {
+            "first": used[0], "count": len(power["effects"]), "scores": 0, "leads_on": 0
+        }
+        rules.more.power_count = max(rules.more.power_count, powers[index].number)
+        for fields in power["effects"]:
+            effect, used[0] = &rules.more.effects[used[0]], used[0] + 1
+            effect[0] = fields
+            require(
+                effect.when <= EACH_TURN_IF_LAST and effect.kind < POWER_KINDS
+                and (effect.when == WHILE_OWNED) == (TOKEN_LIMIT <= effect.what <= SCORE)
+                and effect.subject < SUBJECT_LIMITS[effect.what],
+                "a bad effect",
+            )
+
+
 def pack_rules(dict house, supply, list seats, list cards, list nobles, dict more):
     """The Ruleset, and the State that every deal starts from."""
     cdef Ruleset rules
     cdef MoreRules* own = &rules.more
     cdef State initial
-    cdef int index
+    cdef int index, used = 0
     fill_rules(&rules, house, supply, seats, cards, nobles)
     own.editions, own.options = more["editions"], more["options"]
     own.conquerors = more["conquerors"]
@@ -70,6 +113,13 @@ def pack_rules(dict house, supply, list seats, list cards, list nobles, dict mor
         own.cities[index] = city
     fill_tiles(&own.city_tiles, more["city_faces"], len(more["cities"]), own.options.city_count)
     fill_tiles(&own.locations, more["noble_faces"], rules.noble_tiles, rules.options.noble_count)
+    fill_powers(&rules, own.seat_powers, rules.players, more["seat_powers"], &used)
+    fill_powers(&rules, own.card_powers, rules.card_count, more["card_powers"], &used)
+    fill_powers(&rules, own.noble_powers, rules.noble_tiles, more["noble_powers"], &used)
+    fill_powers(&rules, own.post_powers, own.post_count, more["post_powers"], &used)
+    rules.has_powers, rules.blind_seats = more["has_powers"], more["blind_seats"]
+    own.reserve_limit, rules.options.reserve_limit = house["reserve_limit"], more["hand_size"]
+    require(own.reserve_limit <= rules.options.reserve_limit <= MAX_RESERVES, "a bad hand")
     setup.prepare(&rules)
     setup.init_state(&rules, &initial)
     return (<char*>&rules)[:sizeof(Ruleset)], (<char*>&initial)[:sizeof(State)]
@@ -87,6 +137,7 @@ def stack(
     setup.init_state(rules, state)
     stack_decks(rules, state, cards, nobles)
     setup.lay_out(rules, state, <const uint8_t*><char*>nobles, <const uint8_t*><char*>cities)
+    setup.begin_play(rules, state)
     position.begin_log()
 
 
@@ -161,6 +212,8 @@ def seat_extras(Position position not None, int index):
         "tags": seat.tags,
         "powers": table.seats[index].powers,
         "qualifies": table.seats[index].need <= 0,
+        "token_limit": seat.token_limit,
+        "reserve_limit": seat.reserve_limit,
     }
 
 
@@ -184,19 +237,24 @@ def acquired(Position position not None):
     return state_of(position).table.more.acquired
 
 
+cdef Bill bill_of(Position position, int card) except *:
+    cdef const Table* table = &state_of(position).table
+    return bill_for(rules_of(position), table, table.seat, checked(rules_of(position), card))
+
+
+def discount(Position position not None, int card):
+    """Of the seat to move."""
+    return bill_of(position, card).discount
+
+
 def default_payment(Position position not None, int card):
     """Of the seat to move, for a card that it can afford."""
-    cdef const Table* table = &state_of(position).table
-    require(0 <= card < rules_of(position).card_count, "an unknown card")
-    return thrifty_payment(&table.seats[table.seat], rules_of(position).cards[card].cost)
+    return thrifty_payment(bill_of(position, card))
 
 
 def gold_cards_spent(Position position not None, int card, payments):
     """By the seat to move, with each of these payments of tokens."""
-    cdef const Table* table = &state_of(position).table
-    require(0 <= card < rules_of(position).card_count, "an unknown card")
-    cost = rules_of(position).cards[card].cost
-    return [gold_cards_for(&table.seats[table.seat], cost, tokens) for tokens in payments]
+    return [gold_cards_for(bill_of(position, card), tokens) for tokens in payments]
 
 
 # Setting up any position.
@@ -212,12 +270,14 @@ cdef void list_cities(const Ruleset* rules, list given, uint8_t* cities) except 
 
 cdef void give_cards(const Ruleset* rules, Table* table, int owner, dict seat) except *:
     for card in seat["cards"]:
-        acquire(rules, table, owner, checked(rules, card), False)
+        start_with(rules, table, owner, checked(rules, card))
         if card in seat["copies"]:
-            pair_copy(table, owner, seat["copies"][card])
+            pair_copy(table, owner, card, seat["copies"][card])
 
 
 cdef void give_pieces(const Ruleset* rules, Table* table, int owner, dict seat) except *:
+    for tile in seat["nobles"]:
+        own_power(rules, table, owner, &rules.more.noble_powers[<int>tile])
     for post in seat["posts"]:
         require(0 <= post < rules.more.post_count, "an unknown post")
         trading_posts.gain_post(rules, table, owner, post)
@@ -258,9 +318,16 @@ cdef void resume_turn(Position position, dict turn) except *:
     cdef MoreTable* more = &table.more
     cdef int lane
     more.pending, more.acquired = turn["pending"], checked(rules, turn["acquired"])
-    more.owed, more.gem_colours, more.lane = turn["owed"], turn["gem_colours"], turn["lane"]
+    more.lane, more.progress, more.extra_turns = turn["lane"], turn["progress"], turn["extra_turns"]
+    require(len(turn["tasks"]) <= TRIGGER_ROOM + 4 * MAX_PHRASES, "too many tasks")
+    for what, subject, amount in reversed(turn["tasks"]):
+        require(what <= EXTRA_TURN and subject < SUBJECT_LIMITS.get(what, 1), "a bad task")
+        push_task(more, what, subject, amount)
+    if table.phase == DISCARDING:  # the card has no power until it is paid for
+        lose_power(rules, table, table.seat, &rules.more.card_powers[more.acquired])
+        recount(rules, table, table.seat)
     require(more.lane < rules.market_lanes, "an unknown place in the market")
-    for lane in range(rules.market_lanes if KEEPING <= table.phase <= CONQUERING else 0):
+    for lane in range(rules.market_lanes if is_before_refill(table.phase) else 0):
         if table.deck_size[rules.lane_tier[lane]]:
             more.gaps |= bit(lane) & ~table.shown
     if table.phase == KEEPING:
@@ -279,7 +346,7 @@ def arrange(Position position not None, dict layout not None):
     cdef uint8_t tiles[MAX_NOBLES]
     cdef uint8_t cities[MAX_CITIES]
     cdef int owner, nobles = list_nobles(rules, layout, tiles)
-    require(0 <= layout["phase"] <= CHOOSING_CITY, "an unknown phase")
+    require(0 <= layout["phase"] <= CLEARING, "an unknown phase")
     list_cities(rules, layout["cities"], cities)
     setup.clear_table(rules, state)
     setup.lay_out(rules, state, tiles, cities)
@@ -291,6 +358,11 @@ def arrange(Position position not None, dict layout not None):
     lay_cards(rules, state, layout["market"], layout["decks"])
     for owner, seat in enumerate(layout["players"]):
         give_pieces(rules, table, owner, seat)
+    table.more.is_ending = layout["turn"]["is_ending"]
+    if layout["triggers"] is not None:
+        require(sorted(layout["triggers"]) == sorted(triggers(position)), "other triggers")
+        for place, (owner, effect) in enumerate(layout["triggers"]):
+            table.more.triggers[<int>place] = owner << SEAT_SHIFT | effect
     for owner in range(rules.players):
         recount(rules, table, owner)
     begin_log(position, layout, nobles)
@@ -299,21 +371,27 @@ def arrange(Position position not None, dict layout not None):
     resume_turn(position, layout["turn"])
 
 
-def post_points(Position position not None, unsigned int posts):
-    """For owning those with a bit in `posts`."""
-    state_of(position)
-    require(posts < bit(rules_of(position).more.post_count), "an unknown post")
-    return trading_posts.post_points(rules_of(position), posts)
+def triggers(Position position not None):
+    """The seat and the index of each effect, in the order gained."""
+    cdef const MoreTable* more = &state_of(position).table.more
+    cdef int at
+    return [divmod(more.triggers[at], 1 << SEAT_SHIFT) for at in range(more.trigger_count)]
 
 
 def turn(Position position not None):
     cdef const MoreTable* more = &state_of(position).table.more
+    cdef int at
     return {
         "pending": more.pending,
         "acquired": more.acquired,
-        "owed": more.owed,
-        "gem_colours": more.gem_colours,
         "lane": more.lane,
+        "progress": more.progress,
+        "extra_turns": more.extra_turns,
+        "is_ending": more.is_ending,
+        "tasks": [
+            (more.tasks[at].what, more.tasks[at].subject, more.tasks[at].amount)
+            for at in reversed(range(more.task_count))
+        ],
     }
 
 

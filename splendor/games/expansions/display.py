@@ -1,8 +1,12 @@
 """A position with the modules, as plain text and as SVG."""
 
+import functools
+import textwrap
+from collections import Counter
 from typing import Any
 
-from splendor.decks.components import City, OrientCard, Post
+from splendor.decks.components import City, OrientCard, Post, colour_of, power_of
+from splendor.decks.powers import BONUSES, ONCE, phrases_of
 from splendor.games.base import display as base
 from splendor.games.board import Board
 from splendor.games.expansions.adapter import Extras
@@ -10,10 +14,11 @@ from splendor.games.types import Player
 from splendor.rules.presets import variant_of
 from splendor.util.words import ORDINALS, counted
 
+_LINE = 22  # letters across a card
 _DECISIONS = base.DECISIONS | {
     "keep": "to keep one of two cards",
     "discard": "to discard a card",
-    "copy": "to pair a copy card",
+    "copy": "to choose the colour of a bonus",
     "reserve_noble": "to reserve a noble",
     "free": "to take a free card",
     "gem": "to take an extra gem",
@@ -22,6 +27,9 @@ _DECISIONS = base.DECISIONS | {
     "conquest": "to conquer or decline",
     "post": "to choose a trading post",
     "city": "to choose a city",
+    "steal": "to steal a gem",
+    "reserve": "to reserve a card without gold",
+    "discard_face_up": "to discard a face-up card",
 }
 
 
@@ -38,10 +46,44 @@ class Sheet(base.Sheet):
             self.nobles, self.noble = "Locations", "location"
 
     def bonus(self, card: Any) -> str:
-        return "-" if card.bonus is None else super().bonus(card)
+        return "-" if colour_of(card) is None else super().bonus(card)
 
     def ability(self, item: Any) -> str:
         """What a card or tile does or asks, beyond its points and its gems."""
+        return "; ".join(filter(None, (self._of_module(item), self.theme.text(power_of(item)))))
+
+    def ability_lines(self, item: Any) -> list[str]:
+        """For a picture of it."""
+        if not power_of(item):
+            return [self.ability(item)]
+        phrases = self.ability(item).split("; ")
+        return [line for phrase in phrases for line in textwrap.wrap(phrase, _LINE)]
+
+    @functools.cached_property
+    def most_lines(self) -> int:
+        rules = self.board.rules
+        pieces = filter(power_of, (*rules.cards, *rules.orient_cards, *rules.noble_tiles))
+        return max((len(self.ability_lines(one)) for one in pieces), default=1)
+
+    def powers(self, seat: int) -> list[str]:
+        """Those of a seat's phrases that still do something, and its turn so far."""
+        board, player = self.board, self.board.players[seat]
+        own = [board.rules.handicaps[seat].power, board.rules.power]
+        own += map(power_of, (*player.cards, *player.nobles))
+        lasting = Counter(
+            str(phrase)
+            for power in own
+            for phrase in phrases_of(power)
+            if phrase.trigger or phrase.verb not in (*ONCE, *BONUSES)
+        )
+        lines = [text + f" (x{count})" * (count > 1) for text, count in lasting.items()]
+        if seat == board.seat and self.extras.effects:
+            lines.append(f"still to come: {'; '.join(self.extras.effects)}")
+        if seat == board.seat and self.extras.extra_turns:
+            lines.append(f"{counted(self.extras.extra_turns, 'extra turn')} to come")
+        return list(map(self.theme.text, lines))
+
+    def _of_module(self, item: Any) -> str:
         if isinstance(item, City):
             return f"+{item.other_colour} of another colour" if item.other_colour else ""
         if isinstance(item, Post):
@@ -104,6 +146,7 @@ class Sheet(base.Sheet):
             lines.insert(3, self.line("  cards", counts))
         if holdings := self.holdings(seat):
             lines.append(f"  {', '.join(holdings)}")
+        lines += [f"  {line}" for line in self.powers(seat)]
         if seat == self.board.seat:
             looking = zip(("first", "second"), self.extras.looking_at, strict=False)
             lines += [self.card(card, f"{which:<9}") for which, card in looking]

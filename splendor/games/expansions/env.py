@@ -1,25 +1,50 @@
 """What the expansions and Marvel add to the base game's. Their observation.pxd writes it."""
 
+from collections import Counter
 from typing import Any
 
 from splendor._core import MAX_POSTS
-from splendor.decks.components import ORIENT_KINDS, OrientCard
+from splendor.decks.components import ORIENT_KINDS, OrientCard, power_of
 from splendor.decks.gems import COLOURS
+from splendor.decks.powers import TRIGGERS, phrases_of
 from splendor.games.base import env as base
 from splendor.games.expansions.adapter import ExpansionsAdapter
-from splendor.games.expansions.bindings import DOUBLED, Step, StepKind
+from splendor.games.expansions.bindings import Step, StepKind
+from splendor.games.expansions.packing import COPIES, power_numbers
 from splendor.games.scheme import named, numbered, one_hot, repeated, table_of
 from splendor.games.spec import Scheme
 from splendor.rules.fields import widths_of
 from splendor.rules.presets import variant_of
 
-_STEPS = [ExpansionsAdapter._phases[step] for step in Step]
+_STEPS = [ExpansionsAdapter._phases[step] for step in Step if step <= Step.CHOOSING_CITY]
+_TASKS = [*(ExpansionsAdapter._phases[step] for step in Step), "take", "extra_turn"]
+_TASKS_SHOWN = 4
+_POWER_FACE = [
+    *("number", "take", "take_gems", "steal", "extra_turn", "reserve", "free_tier", "discard"),
+    *("double_bonus", "wild_bonus", "token_limit", "less_token_limit", "reserve_limit"),
+    *("less_reserve_limit", "discount", "points", "less_points"),
+    *(trigger.replace(" ", "_") for trigger in TRIGGERS),
+]
 _ORIENT_FACE = ["orient", *named("kind", ORIENT_KINDS), *named("discard", COLOURS)]
 
 
-def _face_of(card: Any) -> list[int]:
-    if not isinstance(card, OrientCard):
+def _power_face(power: str, number: int) -> list[int]:
+    """The sum of the numbers for each kind of phrase. Its own number tells the rest."""
+    sums = Counter({"number": number})
+    for trigger, verb, subject, amount in phrases_of(power):
+        name = {"free": "free tier", "take": "take gems" if subject == "gem" else verb}.get(
+            verb, verb
+        )
+        sums["less " * (amount < 0) + name] += int(subject[-1]) if verb == "free" else abs(amount)
+        sums[trigger] += 1
+    return [min(sums[name.replace("_", " ")], 255) for name in _POWER_FACE]
+
+
+def _face_of(card: Any, has_orient: bool) -> list[int]:
+    if not has_orient:
         return [*base.face_of(card), getattr(card, "tags", 0)]
+    if not isinstance(card, OrientCard):
+        return [*base.face_of(card), *[0] * len(_ORIENT_FACE)]
     return [
         *base.face_of(card),
         1,
@@ -30,13 +55,13 @@ def _face_of(card: Any) -> list[int]:
 
 def _actions(adapter: Any, market: list[str]) -> dict[int, list[str]]:
     rules, variant, added = adapter.rules, variant_of(adapter.rules), dict[int, list[str]]()
+    gems = [f"gem {colour}" for colour in COLOURS]
     if variant.trading_posts:
         added[StepKind.KEEP] = ["keep first", "keep second"]
-        added[StepKind.GEM] = [f"gem {colour}" for colour in COLOURS]
+        added[StepKind.GEM] = gems
         added[StepKind.POST] = [f"post {post.id}" for post in rules.posts]
     if variant.orient:
-        singles = [f"copy {colour}" for colour in COLOURS] + [""] * (DOUBLED - len(COLOURS))
-        added[StepKind.COPY] = singles + [f"copy {colour} {colour}" for colour in COLOURS]
+        added[StepKind.COPY] = COPIES
         added[StepKind.DISCARD] = [f"discard {card.id}" for card in adapter.cards]
         added[StepKind.RESERVE_NOBLE] = named("reserve nobles", base.noble_places(adapter))
         added[StepKind.FREE] = named("free market", market)
@@ -47,7 +72,25 @@ def _actions(adapter: Any, market: list[str]) -> dict[int, list[str]]:
         added[StepKind.DECLINE] = ["decline"]
     if variant.cities:  # among the engine's goals, they follow the posts
         added[StepKind.CITY] = [""] * MAX_POSTS + named("choose cities", range(rules.city_count))
+    if rules._has_powers:
+        rivals = named("from players", range(1, adapter.players))
+        added |= {StepKind.GEM: gems, StepKind.COPY: COPIES}
+        added[StepKind.FREE] = named("free market", market)
+        added[StepKind.STEAL] = [f"steal {c} {rival}" for rival in rivals for c in COLOURS]
+        added[StepKind.CLEAR] = named("discard market", market)
     return added
+
+
+def _power_features(adapter: Any, count: int) -> list[str]:
+    """`count` is that of the different powers."""
+    turn = ("before_action", "no_stalemate", "noble_came", "extra_turns", "last_round")
+    discounts = named("discount", (*COLOURS, *named("tier", base.TIER_NUMBERS)))
+    seat = ["token_limit", "reserve_limit", *discounts, "debt", *named("owns", range(1, count + 1))]
+    return [
+        *named("turn", turn),
+        *repeated("effects", range(_TASKS_SHOWN), [*_TASKS, "subject", "amount"]),
+        *repeated("powers", range(adapter.players), seat),
+    ]
 
 
 def _features(adapter: Any, market: list[str], card: list[str]) -> list[str]:
@@ -81,8 +124,18 @@ def scheme(adapter: Any) -> Scheme:
     cities = (
         [city.points, city.other_colour, *city.needs[: len(COLOURS)]] for city in adapter.cities
     )
+    numbers = power_numbers(rules, adapter.players)
+    power = named("power", _POWER_FACE) * rules._has_powers
+
+    def with_power(row: list[int], item: Any) -> list[int]:
+        return row + _power_face(power_of(item), numbers[power_of(item)]) * rules._has_powers
+
     return Scheme(
         numbered(base.actions(adapter, market, decks) | _actions(adapter, market)),
-        base.features(adapter, market, face) + _features(adapter, market, face + base.PRICE),
-        table_of(map(_face_of, adapter.cards)) + base.noble_rows(adapter) + table_of(cities),
+        base.features(adapter, market, face + power, power)
+        + _power_features(adapter, max(numbers.values())) * rules._has_powers
+        + _features(adapter, market, face + power + base.PRICE),
+        table_of(with_power(_face_of(card, has_orient), card) for card in adapter.cards)
+        + table_of(with_power(base.noble_face(tile), tile) for tile in adapter.nobles)
+        + table_of(cities),
     )

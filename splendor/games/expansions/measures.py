@@ -9,8 +9,9 @@ import numpy as np
 
 from splendor import _core as core
 from splendor._core import MAX_POSTS
-from splendor.decks.components import ORIENT_KINDS
+from splendor.decks.components import ORIENT_KINDS, colour_of
 from splendor.decks.gems import COLOURS, KINDS
+from splendor.decks.powers import phrases_of
 from splendor.engine.records import Rows
 from splendor.games.base import measures as base
 from splendor.games.base.bindings import MoveKind
@@ -28,6 +29,7 @@ from splendor.games.spec import (
     TableSpec,
     Usage,
 )
+from splendor.rules.fields import powers_of
 from splendor.rules.presets import variant_of
 from splendor.rules.rules import Rules
 from splendor.rules.seats import Restriction
@@ -44,6 +46,11 @@ def reserved_cards(events: Array) -> Array:
 def _card_usage(events: Array) -> Usage:
     gained = base.of_kind(events, [MoveKind.BUY, StepKind.FREE], "card")
     return Usage(base.revealed_cards(events), reserved_cards(events), gained)
+
+
+def _card_usage_with_powers(events: Array) -> Usage:
+    seen = [base.revealed_cards(events, f"revealed{more}") for more in ("", "_2", "_3")]
+    return _card_usage(events)._replace(seen=np.hstack(seen))
 
 
 def _post_usage(events: Array) -> Usage:
@@ -85,9 +92,13 @@ def _outscored(results: Array) -> Array:
 def seat_fields(rules: Rules) -> list[str]:
     """Those of a Result that these rules add."""
     variant = variant_of(rules)
+    verbs = {phrase.verb for power in powers_of(rules) for phrase in phrases_of(power)}
     return [
         *("posts",) * bool(variant.trading_posts),
         *("orient_cards", "free_cards", "discards") * bool(variant.orient),
+        *("free_cards",) * ("free" in verbs and not variant.orient),
+        *("extra_turns",) * ("extra turn" in verbs),
+        *("steals",) * ("steal" in verbs),
         *("conquests", "removals") * bool(variant.strongholds),
         *("tags", "avengers", "time_token") * variant.marvel,
     ]
@@ -97,7 +108,12 @@ def _all_points(rules: Rules, players: int) -> int:
     posts = len(rules.posts) * max(5, len(rules.posts))
     tile = rules.avengers_points * variant_of(rules).marvel
     orient = sum(card.points for card in rules.orient_cards)
-    return base.all_points(rules, players) + posts + tile + orient
+    cards = len(rules.cards) + len(rules.orient_cards)
+    scores = [
+        one for power in powers_of(rules) for one in phrases_of(power) if one.verb == "points"
+    ]
+    powers = sum(max(0, one.amount) * (cards if one.subject else 1) for one in scores)
+    return base.all_points(rules, players) + posts + tile + orient + powers
 
 
 def _metrics(rules: Rules) -> dict[str, Metric]:
@@ -139,6 +155,11 @@ def measures_for(rules: Rules) -> Measures:
     nobles = base.NOBLES._replace(noun="location") if variant.marvel else base.NOBLES
     components = [_CARDS, _CITIES if variant.cities else nobles]
     components += [_ORIENT_CARDS] * bool(variant.orient) + [_POSTS] * bool(variant.trading_posts)
+    if rules._has_powers:
+        components = [
+            one._replace(usage=_card_usage_with_powers) if one.usage is _card_usage else one
+            for one in components
+        ]
     absent = {"nobles", "has_noble", "no nobles"} if variant.cities else set()
 
     def present(items: dict[str, Any]) -> dict[str, Any]:
@@ -150,7 +171,7 @@ def measures_for(rules: Rules) -> Measures:
         of_winner=[name for name in (*of_base.of_winner, *added) if name not in absent],
         traits=present({**of_base.traits, **{name: itemgetter(name) for name in added}}),
         restrictions=present(_restrictions(rules)),
-        advice={},
+        advice=of_base.advice if variant.game == "base" else {},
         components=components,
     )
 
@@ -176,7 +197,7 @@ def _purchases(adapter: Any, log: Array, games: Array) -> dict[str, Array]:
     """Free cards are among them. A copy card has the colour that it was paired with."""
     facts = [
         (
-            *(card.id, card.tier, _BONUSES.index(card.bonus or "none"), card.points),
+            *(card.id, card.tier, _BONUSES.index(colour_of(card) or "none"), card.points),
             *(_CARD_KINDS.index(getattr(card, "kind", "plain")), getattr(card, "tags", 0)),
         )
         for card in adapter.cards
@@ -215,6 +236,9 @@ def tables_for(rules: Rules) -> TableSpec:
         turns |= dict.fromkeys(("free_cards", "discards"), Column.WHOLE)
         purchases |= {"kind": Column.NAME, "free": Column.FLAG, "gold_cards": Column.WHOLE}
         categories |= {"action": _ACTIONS, "bonus": _BONUSES, "kind": _CARD_KINDS}
+    if rules._has_powers:
+        turns["free_cards"], purchases["free"] = Column.WHOLE, Column.FLAG
+        categories["bonus"] = _BONUSES
     if variant.strongholds:
         turns |= {"stronghold": Column.NAME, "conquered": Column.OPTIONAL}
         purchases["conquest"] = Column.FLAG

@@ -26,7 +26,15 @@ class Expansions(GameSpec):
     sparring_bots = ("search:budget=1",)  # which is the policy of the playouts alone
     seeded_rows = bindings.SEEDED_ROWS
     base_rows = bindings.BASE_ROWS
-    first_rows = MappingProxyType({"table_layer": 256, "scores": 4})
+    first_rows = MappingProxyType(
+        {
+            "parts": 4096,
+            "traits": bindings.FIRST_GLOBAL_ROWS,
+            "table_layer": 256,
+            "scores": 4,
+        }
+    )
+    newer_parts = bindings.NEWER_ROWS
 
     def tables_for(self, rules: Rules) -> TableSpec:
         return measures.tables_for(rules)

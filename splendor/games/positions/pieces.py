@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any
 
+from splendor.decks.components import power_of
 from splendor.decks.gems import COLOURS, KIND_BY_NAME, Theme
 from splendor.errors import InvalidValueError
 from splendor.games.positions.entries import Entry
@@ -92,7 +93,9 @@ def price_of(item: Any) -> Counter[str]:
 def _traits(item: Any) -> set[str]:
     """The words that may stand before the colon."""
     names = ("bonus", "kind", "ability", "power", "discard")
-    return {str(getattr(item, name)) for name in names if getattr(item, name, None)}
+    return {str(getattr(item, name)) for name in names if getattr(item, name, None)} - {
+        power_of(item)
+    }
 
 
 class Inventory:
@@ -116,6 +119,7 @@ class Inventory:
         facts = [f"tier {item.tier}"] if hasattr(item, "tier") else []
         facts += [item.name] if item.name else []
         facts += [counted(item.points, "point")] if getattr(item, "points", 0) else []
+        facts += [self._words.theme.text(power_of(item))] if power_of(item) else []
         return f'{self.what} {item.id}, "{text}"' + f" ({', '.join(facts)})" * bool(facts)
 
     def _by_id(self, value: object) -> Any:

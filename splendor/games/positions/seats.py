@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, NoReturn
 
+from splendor.decks.components import colour_of
 from splendor.decks.gems import COLOURS
 from splendor.games.positions.entries import Entry
 from splendor.games.positions.pieces import Words
@@ -104,7 +105,7 @@ class Seat:
     def bonuses(self) -> Counter[str]:
         own = Counter(self.other_bonuses)
         for card in self.cards:
-            if card.bonus in COLOURS:
+            if colour_of(card) in COLOURS:
                 own[card.bonus] += getattr(card, "bonus_count", 1)
         return own
 

@@ -3,7 +3,7 @@
 import dataclasses
 import random
 
-from helpers import play, random_rules
+from helpers import play, random_rules, with_a_random_table
 
 import splendor as sp
 from splendor.decks.components import (
@@ -16,7 +16,7 @@ from splendor.decks.components import (
     Post,
 )
 from splendor.decks.gems import COLOURS
-from splendor.games.expansions.training import PRESETS
+from splendor.games.expansions.training import POWER_KINDS, PRESETS, random_power
 from splendor.rules.fields import fields_for, tile_count
 
 ALL = "cities+trading-posts+orient+strongholds"
@@ -128,3 +128,34 @@ def random_module_rules(preset, seed):
     fields["restrictions"] = restrictions
     applying = set(fields_for(sp.preset(preset))) - {"colour_names", "gold_name"}
     return sp.Rules(**{name: value for name, value in fields.items() if name in applying})
+
+
+def random_power_rules(seed):
+    """And a number of players. Any piece or seat may have a power, of up to four phrases."""
+    rng = random.Random(f"powers {seed}")
+    preset = ("base", ALL, "marvel", rng.choice(EVERY_PRESET))[seed % 4]
+    rules = with_a_random_table(random_module_rules(preset, seed), seed, preset != "marvel")
+    others = [kind for kind in POWER_KINDS if "bonus" not in kind]
+
+    def power(kinds, chance):
+        texts = [random_power(rng, kinds) for _ in range(rng.choice((1, 1, 2)))]
+        phrases = dict.fromkeys("; ".join(texts).split("; "))
+        return "; ".join(phrases) if rng.random() < chance else ""
+
+    def powered(items, kinds):
+        return [sp.with_power(one, power(kinds, rng.choice((0.2, 0.7)))) for one in items]
+
+    changes = {
+        "cards": powered(rules.cards, POWER_KINDS),
+        "orient_cards": powered(rules.orient_cards, others),
+        "noble_tiles": powered(rules.noble_tiles, others),
+        "power": power(others, 0.3),
+        "handicaps": [
+            dataclasses.replace(h, power=power(others, 0.2)) for h in rules.handicaps[:4]
+        ],
+        "double_card_counts": rng.randint(1, 2),
+        "max_rounds": min(rules.max_rounds, 25),
+    }
+    changes["cards"][0] = sp.with_power(changes["cards"][0], "extra turn")
+    rules = rules.replace(**{name: value for name, value in changes.items() if value})
+    return rules, rng.randint(2, 4 if preset == "marvel" else 6)

@@ -62,22 +62,35 @@ class ModuleSeat(Seat):
     def usable_gold_cards(self):
         return len(self.gold_cards()[: None if self.rules.several_gold_cards else 1])
 
-    def covers(self, owed, payment):
+    def token_limit(self):
+        return self.rules.token_limit
+
+    def hand_limit(self):
+        return self.rules.reserve_limit
+
+    def discount(self, card):
+        return 0
+
+    def covers(self, owed, payment, discount):
         *gems, gold, cards = payment
         reach = 2 if self.has("gold_counts_double") else 1
         short = [max(0, owed[colour] - paid) for colour, paid in zip(COLOURS, gems, strict=True)]
+        for _ in range(discount):  # each where it saves the most gold
+            at = max(range(5), key=lambda at: (short[at] % reach, short[at]))
+            short[at] = max(0, short[at] - 1)
         return sum(-(-gap // reach) for gap in short) <= gold + 2 * cards
 
     def can_afford(self, card):
         everything = *(self.tokens[kind] for kind in KINDS), self.usable_gold_cards()
-        return self.covers(self.owes(card), everything)
+        return self.covers(self.owes(card), everything, self.discount(card))
 
     def payments(self, card):
         """The gold cards spent with each handful of tokens. Nothing in one could be left out."""
         owed = self.owes(card)
         most = [min(owed[colour], self.tokens[colour]) for colour in COLOURS]
         most += [self.tokens["gold"], self.usable_gold_cards()]
-        enough = {way for way in product(*(range(n + 1) for n in most)) if self.covers(owed, way)}
+        ways, discount = product(*(range(n + 1) for n in most)), self.discount(card)
+        enough = {way for way in ways if self.covers(owed, way, discount)}
         return {
             way[:-1]: way[-1]
             for way in enough
@@ -91,10 +104,16 @@ class ModuleSeat(Seat):
 
 
 class ModulesReferee(Referee):
+    seat_class = ModuleSeat
+
     def __init__(self, rules, players, decks, nobles, orient_decks=(), cities=()):
         super().__init__(rules, players, decks, nobles)
         self.parts = rules.preset.split("+")
-        self.seats = [ModuleSeat(rules, number) for number in range(players)]
+        self.seats = [self.seat_class(rules, number) for number in range(players)]
+        for seat in self.seats:
+            starting, seat.cards = seat.cards, []
+            for card in starting:
+                self.receive(card, seat)
         by_id = {card.id: card for card in rules.orient_cards}
         self.decks += [[by_id[card] for card in deck] for deck in orient_decks]
         for deck in range(3, len(self.decks)):
@@ -146,25 +165,33 @@ class ModulesReferee(Referee):
         while not self.ending:
             yield from self.action()
             yield from self.conquest()
-            self.refill()
-            seat = self.mover
-            while seat.tokens.total() + seat.has_time > self.rules.token_limit:
-                self.to_bank([(yield "return", {f"return {k}": k for k in +seat.tokens})])
+            yield from self.tidy_up()
             yield from self.tiles()
             self.end_turn()
         yield "over", {}
 
-    def action(self):
-        seat, banned = self.mover, self.mover.restriction
-        options = {take: (self.take, take.split()[1:]) for take in self.takes()}
-        if len(seat.hand) < self.rules.reserve_limit and not banned.no_reserve:
+    def tidy_up(self):
+        self.refill()
+        seat = self.mover
+        while seat.tokens.total() + seat.has_time > seat.token_limit():
+            self.to_bank([(yield "return", {f"return {k}": k for k in +seat.tokens})])
+
+    def reservable(self):
+        seat, banned, options = self.mover, self.mover.restriction, {}
+        if len(seat.hand) < seat.hand_limit() and not banned.no_reserve:
             for card in self.unoccupied():
                 if card.id not in banned.cards:
-                    options[f"reserve {card.id}"] = self.reserve, card
+                    options[f"reserve {card.id}"] = card
             for deck, cards in enumerate(self.decks):
                 if cards and not banned.no_blind_reserve:
                     name = f"deck {deck + 1}" if deck < 3 else f"orient {deck - 2}"
-                    options[f"reserve {name}"] = self.reserve, deck
+                    options[f"reserve {name}"] = deck
+        return options
+
+    def action(self):
+        seat = self.mover
+        options = {take: (self.take, take.split()[1:]) for take in self.takes()}
+        options |= {text: (self.reserve, what) for text, what in self.reservable().items()}
         for card in filter(self.can_buy, self.unoccupied() + seat.hand):
             options[f"buy {card.id}"] = self.buy, card
         if chosen := (yield "action", options or {"pass": None}):
@@ -204,14 +231,20 @@ class ModulesReferee(Referee):
             seat.hand.remove(card)
         else:
             self.lift(card)
-        yield from self.acquire(card, is_bought=True)
-        if seat.has("gem_after_purchase"):
-            yield from self.gem(COLOURS)
+        self.receive(card)
+        if kind_of(card) == "sacrifice":
+            yield from self.sacrifice(card)
+        yield from self.after_paying(card)
         if self.uses("strongholds"):
             yield from self.stronghold()
 
-    def acquire(self, card, is_bought):
-        seat, kind = self.mover, kind_of(card)
+    def after_paying(self, card):
+        yield from self.gain(card)
+        if self.mover.has("gem_after_purchase"):
+            yield from self.gem(COLOURS)
+
+    def receive(self, card, seat=None):
+        seat = seat or self.mover
         seat.cards.append(card)
         if "marvel" in self.parts:
             seat.has_time |= card.tier == 3
@@ -219,9 +252,10 @@ class ModulesReferee(Referee):
             if seat.tags() > most and seat.tags() >= self.rules.avengers_tags:
                 for other in self.seats:
                     other.has_avengers = other is seat
-        if kind == "sacrifice" and is_bought:
-            yield from self.sacrifice(card)
-        if kind in ("copy", "copy_free"):
+
+    def gain(self, card):
+        seat, kind = self.mover, kind_of(card)
+        if kind in ("copy", "copy_free") and any(map(seat.of_colour, COLOURS)):
             pairs = {seat.gives(one) for one in seat.cards if seat.gives(one)[0]}
             pairs = {(colour, min(n, self.rules.copy_of_double)) for colour, n in pairs}
             seat.pairs[card.id] = yield "copy", {"copy" + f" {c}" * n: (c, n) for c, n in pairs}
@@ -229,11 +263,15 @@ class ModulesReferee(Referee):
         if kind == "reserve_noble" and unclaimed:
             options = {f"reserve noble {noble.id}": noble for noble in unclaimed}
             seat.set_aside.append((yield "reserve_noble", options))
-        below = [c for c in self.unoccupied() if c.tier == card.tier - 1 and seat.may_buy(c)]
-        if kind in ("free", "copy_free") and below:
-            chosen = yield "free", {f"free {one.id}": one for one in below}
+        if kind in ("free", "copy_free"):
+            yield from self.free_card(card.tier - 1)
+
+    def free_card(self, tier):
+        if row := [c for c in self.unoccupied() if c.tier == tier and self.mover.may_buy(c)]:
+            chosen = yield "free", {f"free {one.id}": one for one in row}
             self.lift(chosen)
-            yield from self.acquire(chosen, is_bought=False)
+            self.receive(chosen)
+            yield from self.gain(chosen)
 
     def sacrifice(self, card):
         seat, owed = self.mover, 2
@@ -298,10 +336,17 @@ class ModulesReferee(Referee):
             return tiles
         return [(yield verb, {f"{verb} {tile.id}": tile for tile in tiles})]
 
+    def welcome(self, noble):
+        self.visit(noble)
+        yield from ()
+
+    def gain_posts(self, posts):
+        self.mover.posts += posts
+
     def tiles(self):
         seat = self.mover
         for noble in (yield from self.one_of("noble", self.suitors())):
-            self.visit(noble)
+            yield from self.welcome(noble)
         posts = [
             post
             for post in self.rules.posts
@@ -310,7 +355,7 @@ class ModulesReferee(Referee):
         ]
         if "trading-posts-2017" not in self.parts:
             posts = yield from self.one_of("post", posts)
-        seat.posts += posts
+        self.gain_posts(posts)
         if "cities-2017" in self.parts:
             for city in (yield from self.one_of("city", self.cities_met(seat))):
                 self.cities.remove(city)

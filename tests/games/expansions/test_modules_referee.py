@@ -1,12 +1,14 @@
 """The modules' engine against a plain second implementation, move by move."""
 
+import os
 import pickle
 import random
 
 import pytest
 from helpers import with_a_random_table
-from module_helpers import EVERY_PRESET, random_module_rules
+from module_helpers import EVERY_PRESET, random_module_rules, random_power_rules
 from modules_referee import COLOURS, KINDS, ModulesReferee
+from powers_referee import PowersReferee
 
 import splendor as sp
 from splendor.decks.gems import spell
@@ -34,6 +36,14 @@ def assert_agree(game, referee):
         assert ids(own.cities) == ids(referee.cities_of(seat))
 
 
+def assert_survives_typing(view):
+    typed = sp.position(view.to_toml())
+    assert (typed.to_toml(), typed.extras) == (view.to_toml(), view.extras)
+    assert (typed.players, set(typed.legal_moves())) == (view.players, set(view.legal_moves()))
+    if typed.nobles == view.nobles and not any(player.nobles for player in view.players):
+        assert typed.key == view.key  # which tells the nobles' places apart
+
+
 def choose(game, rng):
     """Often stacking strongholds, so that conquests come up."""
     if game.phase == "stronghold" and rng.random() < 0.7:
@@ -44,13 +54,17 @@ def choose(game, rng):
 def play_both(rules, players, seed):
     rng, played = random.Random(seed), []
     game = sp.Game(players, seed=seed, rules=rules)
-    referee = ModulesReferee(rules, players, **game._deal())
+    referee = (PowersReferee if rules._has_powers else ModulesReferee)(
+        rules, players, **game._deal()
+    )
     every_move, at_start = sorted(game._adapter.codes), game._deal()
     while game.outcome is None:
         assert game.phase == referee.phase
         assert sorted(move._text for move in game.legal_moves()) == sorted(referee.legal())
         if len(played) % 7 == seed % 7:
             assert_agree(game, referee)
+            if rules._has_powers:
+                assert_survives_typing(game.view(game.seat))
             for text in set(rng.sample(every_move, 3)) - referee.legal():
                 with pytest.raises(sp.IllegalMoveError, match=r"cannot [\w ]+: \S+"):
                     game.play(text)
@@ -87,3 +101,9 @@ def test_house_rules_drawn_at_random(seed):
 def test_five_and_six_players(seed):
     rules = random_module_rules(EVERY_PRESET[3 * seed], seed)
     play_both(with_a_random_table(rules, seed), 5 + seed % 2, seed)
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SPLENDOR_POWER_GAMES", 16))))
+def test_powers_drawn_at_random(seed):
+    rules, players = random_power_rules(seed)
+    play_both(rules, players, seed)

@@ -8,6 +8,7 @@ from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 
 from variant cimport (
     EXPANSIONS, MAX_SEATS, MORE_GLOBALS, MORE_GROUP_TABLES, MORE_ITEM_TABLES, MoreFeatures,
+    has_action_to_come,
 )
 
 from splendor.engine.interface.enums cimport MAX_NOBLES, MAX_RESERVES, MAX_WIDTH, NOTHING
@@ -24,10 +25,11 @@ from splendor.games.base.engine.gems cimport COLOURS, GOLD, Gems, count_of, tota
 from splendor.games.base.engine.hidden cimport unknown_lanes
 from splendor.games.base.engine.moves cimport cards_in_reach, colours_in_bank, pairs_in_bank
 from splendor.games.base.engine.nobles cimport noble_distance, nobles_open_to
-from splendor.games.base.engine.payment cimport covered_by, gold_of
+from splendor.games.base.engine.payment cimport covered_by, discounts_in, gold_of
 from splendor.games.base.engine.ruleset cimport BLOCK, MAX_BLOCKS, Ruleset, tier_of
 from splendor.games.base.engine.state cimport (
-    Block, Seat, State, Table, colours_in, has_power, points_short, tokens_held, traits_in,
+    Block, Seat, State, Table, colours_in, has_power, points_short, reserve_limit_of,
+    token_limit_of, tokens_held, traits_in,
 )
 
 cdef enum:  # the tables of parts. The first six describe a card, the rest a colour.
@@ -100,6 +102,8 @@ cdef struct SeatSummary:
     int standing
 
     # With EXPANSIONS, the caller gives these.
+    Lanes gains[MAX_BLOCKS]  # the points that each card would bring
+    Lanes discounts[MAX_BLOCKS]
     Gems counts  # by colour, as nobles count them
     bint has_goal  # more than points is needed to win, and the next two say what
     Lanes short_after[MAX_BLOCKS]  # points_short after buying each card, plus two
@@ -115,7 +119,8 @@ cdef inline void add_global(Features* features, int row) noexcept nogil:
 cdef inline int next_to_act(const Ruleset* rules, const State* state) noexcept nogil:
     """A turn with only returns or a module's steps left counts as over; features show them."""
     cdef int phase = state.table.phase
-    cdef int seat = state.table.seat + (phase == RETURNING or (EXPANSIONS and phase > OVER))
+    cdef bint is_done = phase == RETURNING or (EXPANSIONS and phase > OVER)
+    cdef int seat = state.table.seat + (is_done and not has_action_to_come(&state.table.more))
     return seat if seat < rules.players else 0
 
 
@@ -153,6 +158,19 @@ cdef inline Lanes turns_to_afford(Lanes short, Lanes bottleneck, Lanes scarce) n
     return smaller(add(larger(turns, bottleneck), exceeds(scarce, 0)), every(FAR))
 
 
+cdef inline bint sees_powers(const Ruleset* rules, int viewer) noexcept nogil:
+    return rules.has_powers and not rules.blind_seats >> viewer & 1
+
+
+cdef inline Lanes discounts_seen(
+    const Ruleset* rules, const State* state, int viewer, int seat, int block
+) noexcept nogil:
+    cdef const Table* table = &state.table
+    if not sees_powers(rules, viewer):
+        return every(0)
+    return discounts_in(table, seat, &table.market.blocks[block], &state.hands[seat].blocks[block])
+
+
 cdef inline void price_cards(
     const State* state, int seat, int order, int block, int scale, Features* features,
     SeatSummary* summary,
@@ -186,6 +204,9 @@ cdef inline void price_cards(
         short, bottleneck = add(short, lacking[colour]), larger(bottleneck, lacking[colour])
         scarce = add(scarce, sub(lacking[colour], repeat(bank, colour)))
     gold = covered_by(gold, lacking, has_power(&state.table.seats[seat], GOLD_COUNTS_DOUBLE))
+    if EXPANSIONS:
+        points, gold = summary.gains[block], add(gold, summary.discounts[block])
+        all_due = sub(all_due, summary.discounts[block])
     short, scarce = sub(short, gold), sub(scarce, gold)
     if EXPANSIONS:
         short = add(short, pick(summary.hindrance, traits_in(market, hand)))
@@ -314,8 +335,8 @@ cdef inline void describe_seat(
     cdef int least_need = rules.options.target_points - table.top_points - haste(rules, table)
     cdef int lead = clipped(points_of(standing) - points_of(rival_standing), -12, 12)
     cdef int tie = clipped(tie_break_of(standing) - tie_break_of(rival_standing), -1, 1)
-    cdef int room = shrunk_count(rules.options.token_limit - tokens_held(seat), scale)
-    cdef int places = count_bits(rules.hand_lanes & ~seat.held) * rules.seats[index].may_reserve
+    cdef int room = shrunk_count(token_limit_of(rules, table, index) - tokens_held(seat), scale)
+    cdef int places = max(0, reserve_limit_of(rules, table, index) - count_bits(seat.held))
     cdef int last = last_to_move(rules, index)
     cdef int behind = place_in_line(last - index) if rules.options.finish_round else 4
     cdef int urgency = clipped((least_need + 2) // 3, 0, 5)
@@ -325,11 +346,12 @@ cdef inline void describe_seat(
     add_global(features, NEED + clipped(need, -4, 31) * 4 + order)
     add_global(features, LEAD + (lead * 3 + tie) * 2 + (least_need <= 0))
     add_global(features, TOKENS + clipped(room, -3, 12) * 6 + min(gold, 5))
-    places = min(places, 3) * 6 + count_bits(colours_in_bank(table))
+    places = min(places, 3) * rules.seats[index].may_reserve
+    places = places * 6 + count_bits(colours_in_bank(table))
     add_global(features, HAND_ROOM + places * 3 + min(count_of(table.bank, GOLD), 2))
     add_global(features, TURN + (behind * 4 + order) * 6 + urgency)
     add_global(features, CARDS_OWNED + min(cards, 19) * 8 + clipped(need, 0, 23) // 3)
-    places = clipped(rules.options.token_limit, 7, 14)
+    places = clipped(token_limit_of(rules, table, index), 7, 14)
     add_global(features, LIMITS + places * 2 + rules.seats[index].may_take_two)
     places = rules.options.gold_per_reserve * 2 + rules.options.short_takes
     add_global(features, HOUSE + places * MAX_WIDTH + rules.mean_width - 1)

@@ -31,7 +31,8 @@ from splendor.games.base.engine.payment cimport affordable, amount_due, gold_of
 from splendor.games.base.engine.ruleset cimport BLOCK, FIRST_PAIR, MAX_BLOCKS, TRIPLES, Ruleset
 from splendor.games.base.engine.simple cimport any_action, greedy_actions
 from splendor.games.base.engine.state cimport (
-    Block, CardLanes, Observation, Seat, Table, card_at, colours_in, points_short, tokens_held,
+    Block, CardLanes, Observation, Seat, Table, card_at, colours_in, points_short, token_limit_of,
+    tokens_held,
 )
 
 # What the heuristic likes at one stage of the game; ../heuristic.py makes these.
@@ -360,11 +361,9 @@ cdef inline Move weigh_actions(
     cdef const EvalWeights* weights = weights_now(params, rules, table)
     cdef const Seat* seat = &table.seats[table.seat]
     cdef int next_seat = only_if(table.seat + 1 < rules.players, table.seat + 1)
-    cdef uint32_t contested = table.shown & affordable(
-        rules, table, &table.market, &table.seats[next_seat]
-    )
+    cdef uint32_t contested = table.shown & affordable(rules, table, &table.market, next_seat)
     cdef uint32_t reservable = actions.reserves & table.shown
-    cdef int room = rules.options.token_limit - tokens_held(seat)
+    cdef int room = token_limit_of(rules, table, table.seat) - tokens_held(seat)
     cdef int gold = gold_for_reserving(rules, table)
     cdef CardScores cards[MAX_BLOCKS]
     cdef Lanes waiting[MAX_BLOCKS]
@@ -493,7 +492,7 @@ cdef inline bint is_stuck(const Ruleset* rules, Observation seen) noexcept nogil
     cdef const Seat* seat = &table.seats[table.seat]
     return (
         table.round - seat.last_purchase > STUCK_ROUNDS
-        and tokens_held(seat) >= rules.options.token_limit
+        and tokens_held(seat) >= token_limit_of(rules, table, table.seat)
     )
 
 

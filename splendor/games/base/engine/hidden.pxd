@@ -16,8 +16,8 @@ from splendor.games.base.engine.moves cimport index_of, kind_of
 from splendor.games.base.engine.ruleset cimport Ruleset
 from splendor.games.base.engine.setup cimport seed_bots, seed_decks
 from splendor.games.base.engine.state cimport (
-    CardLanes, Observation, Seat, State, Table, card_at, copy_state, draw, is_marked, mark_card,
-    put_card,
+    CardLanes, Observation, Seat, State, Table, card_at, copy_state, copy_table, draw, is_marked,
+    mark_card, put_card,
 )
 from splendor.games.base.engine.turn cimport leaves_gap
 
@@ -57,7 +57,7 @@ cdef inline void gather_unseen(
     cdef uint32_t lanes = table.shown | table.seats[viewer].held
     cdef int rival, slot, card, tier
     memset(hidden, 0, <char*>(unseen.hands + rules.players) - hidden)
-    memcpy(&unseen.table, table, sizeof(Table))
+    copy_table(table, &unseen.table)
     memcpy(&unseen.hands[viewer], hand, sizeof(CardLanes))
     memcpy(seen, table.sold, sizeof(seen))
     while lanes:

@@ -11,12 +11,14 @@ from splendor.engine.support.simd cimport (
     sub, to_word, unless, where,
 )
 from splendor.games.base.engine.enums cimport BUY, GOLD_COUNTS_DOUBLE, RESERVE, RETURN, TAKE, TIERS
-from splendor.games.base.engine.features cimport turns_to_afford
+from splendor.games.base.engine.features cimport discounts_seen, turns_to_afford
 from splendor.games.base.engine.gems cimport COLOURS, GOLD, Gems, count_of, one, total
 from splendor.games.base.engine.moves cimport gold_for_reserving, index_of, kind_of
 from splendor.games.base.engine.payment cimport covered_by
 from splendor.games.base.engine.ruleset cimport BLOCK, FIRST_PAIR, MAX_BLOCKS, Ruleset
-from splendor.games.base.engine.state cimport Seat, State, card_at, has_power, tokens_held
+from splendor.games.base.engine.state cimport (
+    Seat, State, card_at, has_power, token_limit_of, tokens_held,
+)
 from splendor.games.base.engine.turn cimport default_payment, leaves_gap
 
 cdef enum:  # the first of each run of kinds
@@ -43,6 +45,7 @@ cdef struct Distances:  # from each card of a block
 cdef struct EffectBase:
     Lanes cost[MAX_BLOCKS][COLOURS]
     Distances before[MAX_BLOCKS]
+    Lanes discounts[MAX_BLOCKS]  # only with EXPANSIONS
     bint doubles_gold
 
 
@@ -66,7 +69,7 @@ cdef inline MoveFeatures describe_move(
     cdef int mover = state.table.seat
     cdef const Seat* seat = &state.table.seats[mover]
     cdef Gems means = to_word(add(from_word(seat.tokens), from_word(seat.bonuses)))
-    cdef int room = rules.options.token_limit - tokens_held(seat)
+    cdef int room = max(0, token_limit_of(rules, &state.table, mover) - tokens_held(seat))
     cdef int index = index_of(move)
     cdef int kind, gold
     cdef Gems gems
@@ -100,6 +103,8 @@ cdef inline Distances distances(const EffectBase* base, int block, Lanes means) 
         lacking[colour] = sub(base.cost[block][colour], repeat(means, colour))
         short, bottleneck = add(short, lacking[colour]), larger(bottleneck, lacking[colour])
     cdef Lanes gold = covered_by(repeat(means, GOLD), lacking, EXPANSIONS and base.doubles_gold)
+    if EXPANSIONS:
+        gold = add(gold, base.discounts[block])
     short = sub(short, gold)
     away.short, away.turns = short, turns_to_afford(short, sub(bottleneck, gold), every(0))
     return away
@@ -114,7 +119,7 @@ cdef inline void prepare_effects(
 ) noexcept nogil:
     cdef const Seat* seat = &state.table.seats[state.table.seat]
     cdef Lanes means = add(from_word(seat.tokens), from_word(seat.bonuses))
-    cdef int block, colour
+    cdef int block, colour, mover = state.table.seat
     base.doubles_gold = has_power(seat, GOLD_COUNTS_DOUBLE)
     for block in range(rules.blocks):
         for colour in range(COLOURS):
@@ -122,6 +127,8 @@ cdef inline void prepare_effects(
                 load(state.table.market.blocks[block].cost[colour]),
                 load(state.hands[state.table.seat].blocks[block].cost[colour]),
             )
+        if EXPANSIONS:
+            base.discounts[block] = discounts_seen(rules, state, mover, mover, block)
         base.before[block] = distances(base, block, means)
 
 

@@ -16,7 +16,7 @@ from splendor.games.base.engine.nobles cimport waiting_nobles
 from splendor.games.base.engine.payment cimport affordable
 from splendor.games.base.engine.ruleset cimport BLOCK, FIRST_PAIR, Ruleset
 from splendor.games.base.engine.state cimport (
-    CardLanes, Observation, Seat, Table, marks_in, traits_in,
+    CardLanes, Observation, Table, marks_in, reserve_limit_of, traits_in,
 )
 from splendor.games.base.engine.windows cimport withheld_cards, withheld_reserves, withheld_takes
 
@@ -76,6 +76,8 @@ cdef inline uint32_t open_takes(const Ruleset* rules, const Table* table, int mo
 
 
 cdef inline bint hand_has_room(const Ruleset* rules, const Table* table, int seat) noexcept nogil:
+    if EXPANSIONS:
+        return count_bits(table.seats[seat].held) < reserve_limit_of(rules, table, seat)
     return table.seats[seat].held != rules.hand_lanes
 
 
@@ -161,8 +163,7 @@ cdef inline uint32_t cards_for_sale(
 cdef inline uint32_t open_buys(
     const Ruleset* rules, const Table* table, const CardLanes* hand, int seat
 ) noexcept nogil:
-    cdef const Seat* buyer = &table.seats[seat]
-    return affordable(rules, table, hand, buyer) & cards_for_sale(rules, table, hand, seat)
+    return affordable(rules, table, hand, seat) & cards_for_sale(rules, table, hand, seat)
 
 
 cdef inline Actions each_action(

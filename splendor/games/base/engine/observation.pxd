@@ -20,14 +20,19 @@ from splendor.games.base.engine.state cimport Observation, Seat, Table, card_in,
 cdef enum:
     CARD_FACE = 12  # tier, points, bonus and cost
     ORIENT_FACE = 13  # that it is of Orient, its kind, and the colour that it discards
+    POWER_FACE = 21
     PRICE = COLOURS + 1  # what a seat lacks for it: by colour, and after its gold
 
 
+cdef inline int power_width(const Ruleset* rules) noexcept nogil:
+    return POWER_FACE if EXPANSIONS and rules.has_powers else 0
+
+
 cdef inline int face_width(const Ruleset* rules) noexcept nogil:
-    """With the expansions, a card has what Orient adds, or else its tags."""
+    """With the expansions, a card has what Orient adds, or else its tags; then any power."""
     if not EXPANSIONS:
         return CARD_FACE
-    return CARD_FACE + (ORIENT_FACE if rules.orient_width else 1)
+    return CARD_FACE + (ORIENT_FACE if rules.orient_width else 1) + power_width(rules)
 
 
 cdef inline uint8_t* put_card(
@@ -70,7 +75,7 @@ cdef inline uint8_t* put_nobles(
     cdef int place, tile
     for place in range(rules.options.noble_count):
         tile = table.noble_tile[place] if has_bit(table.nobles, place) else <int>NOTHING
-        out = put_row(out, rows, tile, 2 + COLOURS)
+        out = put_row(out, rows, tile, 2 + COLOURS + power_width(rules))
     return out
 
 

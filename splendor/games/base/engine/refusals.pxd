@@ -21,7 +21,7 @@ from splendor.games.base.engine.moves cimport (
 from splendor.games.base.engine.payment cimport settles
 from splendor.games.base.engine.ruleset cimport FIRST_PAIR, TAKES, Ruleset
 from splendor.games.base.engine.state cimport (
-    Observation, Seat, State, Table, card_at, deck_lane, observe,
+    Observation, Seat, State, Table, card_at, deck_lane, observe, reserve_limit_of,
 )
 
 
@@ -94,7 +94,7 @@ cdef inline int refuse_reserve(
     const Ruleset* rules, Observation seen, uint32_t code
 ) noexcept nogil:
     if not hand_has_room(rules, seen.table, seen.table.seat):
-        return HAND_FULL
+        return about(HAND_FULL, reserve_limit_of(rules, seen.table, seen.table.seat))
     if kind_of(code) == RESERVE:
         return RESTRICTED if lane_of(seen, seen.table.shown, index_of(code)) else NOT_FACE_UP
     if index_of(code) < DECKS and seen.table.stocked & deck_lane(rules, index_of(code)):

@@ -90,6 +90,8 @@ cdef struct Ruleset:
     uint8_t starting_cards[MAX_SEATS][MAX_STARTING_CARDS]
 
     # Only with EXPANSIONS.
+    bint has_powers  # beyond those of the modules
+    uint32_t blind_seats  # whose learned bots ignore those, to measure what seeing them is worth
     int orient_width  # places for each Orient deck, after the base game's rows; or 0
     uint8_t card_trait[MAX_CARDS]  # a Trait
     MoreRules more

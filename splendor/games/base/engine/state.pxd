@@ -3,7 +3,8 @@ from libc.stdint cimport int16_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
 from variant cimport (
-    DECKS, EXPANSIONS, MARKS, MAX_SEATS, SECRETS, STATE_PADDING, DeckSize, MoreTable,
+    DECKS, EXPANSIONS, LIST_BYTES, MARKS, MAX_SEATS, SECRETS, STATE_PADDING, DeckSize, MoreTable,
+    copy_lists, reserve_limit_in, token_limit_in,
 )
 
 from splendor.engine.interface.enums cimport MAX_CARDS, MAX_NOBLES, MAX_RESERVES
@@ -147,6 +148,14 @@ cdef inline int tokens_held(const Seat* seat) noexcept nogil:
     return total(seat.tokens) + has_power(seat, TIME_TOKEN)
 
 
+cdef inline int token_limit_of(const Ruleset* rules, const Table* table, int seat) noexcept nogil:
+    return token_limit_in(&table.more, seat) if EXPANSIONS else rules.options.token_limit
+
+
+cdef inline int reserve_limit_of(const Ruleset* rules, const Table* table, int seat) noexcept nogil:
+    return reserve_limit_in(&table.more, seat) if EXPANSIONS else rules.options.reserve_limit
+
+
 cdef inline int points_short(const Ruleset* rules, const Seat* seat) noexcept nogil:
     """Zero or less once the seat could win. What a city or Marvel asks counts as points too."""
     return seat.need if EXPANSIONS else rules.options.target_points - seat.points
@@ -191,9 +200,17 @@ cdef inline Observation observe_as(const State* state, int seat) noexcept nogil:
     return Observation(&state.table, &state.hands[seat])
 
 
+cdef inline void copy_table(const Table* table, Table* copy) noexcept nogil:
+    memcpy(copy, table, sizeof(Table) - LIST_BYTES)
+    copy_lists(&table.more, &copy.more)
+
+
 cdef inline void copy_state(const Ruleset* rules, const State* state, State* copy) noexcept nogil:
     """In two parts, since glibc copies over 2 KB by an instruction that is slow to start."""
-    memcpy(copy, state, sizeof(State) - sizeof(state.hands))
+    cdef size_t start = sizeof(Table) if EXPANSIONS else 0
+    if EXPANSIONS:
+        copy_table(&state.table, &copy.table)
+    memcpy(<char*>copy + start, <char*>state + start, sizeof(State) - sizeof(state.hands) - start)
     memcpy(copy.hands, state.hands, rules.players * sizeof(CardLanes))
 
 

@@ -30,7 +30,9 @@ from splendor.games.base.engine.nobles cimport (
     distance_with, nearest_among, noble_distance, nobles_open_to,
 )
 from splendor.games.base.engine.ruleset cimport Ruleset, tier_of
-from splendor.games.base.engine.state cimport Observation, Seat, State, Table, card_at, tokens_held
+from splendor.games.base.engine.state cimport (
+    Observation, Seat, State, Table, card_at, token_limit_of, tokens_held,
+)
 from splendor.games.base.engine.turn cimport leaves_gap, play
 
 
@@ -280,7 +282,7 @@ cdef inline PlanFacts plan_facts(const Ruleset* rules, Observation seen, Move mo
         buys=kind_of(move) == BUY, reserves=kind_of(move) == RESERVE, tier=0, points=0,
         is_new_colour=has_bit(ALL_COLOURS & ~owned, colour), helps_tile=nobles == 0,
         has_tile=seat.nobles != 0, cards=seat.cards, colours=count_bits(owned),
-        room=rules.options.token_limit - tokens_held(seat),
+        room=token_limit_of(rules, table, table.seat) - tokens_held(seat),
     )
     cdef int card
     if facts.reserves and <int>index_of(move) >= rules.market_lanes:

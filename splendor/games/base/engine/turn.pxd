@@ -17,7 +17,8 @@ from splendor.games.base.engine.nobles cimport distance_with, nobles_met, waitin
 from splendor.games.base.engine.payment cimport least_gold_payment
 from splendor.games.base.engine.ruleset cimport FIRST_PAIR, Card, Ruleset
 from splendor.games.base.engine.state cimport (
-    Seat, State, Table, card_at, card_in, draw, mark_card, put_card, refill, tokens_held,
+    Seat, State, Table, card_at, card_in, draw, mark_card, put_card, refill, token_limit_of,
+    tokens_held,
 )
 
 
@@ -43,7 +44,9 @@ cdef inline void take(
     seat.counts.takes[which >= FIRST_PAIR] += 1
 
 
-cdef inline void reserve(const Ruleset* rules, State* state, size_t mover, int lane) noexcept nogil:
+cdef inline void put_in_hand(
+    const Ruleset* rules, State* state, size_t mover, int lane
+) noexcept nogil:
     cdef Table* table = &state.table
     cdef Seat* seat = &table.seats[mover]
     cdef int free_lane = lowest_bit(rules.hand_lanes & ~seat.held)
@@ -59,8 +62,13 @@ cdef inline void reserve(const Ruleset* rules, State* state, size_t mover, int l
     put_card(rules, &state.hands[mover], free_lane, card)
     seat.known_tier[slot] = rules.card_tier[card]
     seat.held |= bit(free_lane)
-    seat.counts.reserves[blind] += 1
-    receive(table, seat, gold_for_reserving(rules, table) * one(GOLD))
+
+
+cdef inline void reserve(const Ruleset* rules, State* state, size_t mover, int lane) noexcept nogil:
+    cdef Seat* seat = &state.table.seats[mover]
+    put_in_hand(rules, state, mover, lane)
+    seat.counts.reserves[lane >= rules.market_lanes] += 1
+    receive(&state.table, seat, gold_for_reserving(rules, &state.table) * one(GOLD))
 
 
 cdef inline Gems default_payment(
@@ -107,7 +115,7 @@ cdef inline void pass_turn(Table* table) noexcept nogil:
 
 
 cdef inline bint must_return(const Ruleset* rules, const Table* table, size_t mover) noexcept nogil:
-    return tokens_held(&table.seats[mover]) > rules.options.token_limit
+    return tokens_held(&table.seats[mover]) > token_limit_of(rules, table, mover)
 
 
 cdef inline void begin_returns(Table* table) noexcept nogil:

@@ -3,8 +3,12 @@ cpdef enum:
     STRONGHOLDS = 3  # each seat's
     FIRST_EDITION = 2  # of a module; 1 is the current one, and 0 is for none
     DOUBLED = 8  # in the index of a COPY: it gives two
+    ANY_COLOUR = 1  # in the subject of a COPYING, with DOUBLED: it is a wild bonus
+    STAGES_LEFT = 5  # a seat's stage is its points_short, in so many steps
+    POWER_KINDS = 51  # that the network tells apart
+    WORTHS = 25  # likewise
 
-cpdef enum Step:  # further phases, in the order in which a turn comes to them
+cpdef enum Step:  # further phases
     KEEPING = 4
     DISCARDING
     COPYING
@@ -16,6 +20,39 @@ cpdef enum Step:  # further phases, in the order in which a turn comes to them
     CONQUERING
     CHOOSING_POST
     CHOOSING_CITY
+    STEALING
+    RESERVING  # by a power
+    CLEARING  # a face-up card out of the game
+
+cpdef enum Deed:  # what an effect does, if it is no Step
+    TAKING_TOKENS = 18
+    EXTRA_TURN
+    TOKEN_LIMIT
+    RESERVE_LIMIT
+    DISCOUNT
+    SCORE
+
+cpdef enum When:
+    ONCE
+    WHILE_OWNED
+    AFTER_PURCHASE
+    AFTER_RESERVATION
+    AFTER_PAIR  # a take of two alike
+    EACH_TURN
+    EACH_TURN_IF_LAST
+
+cpdef enum Subject:  # of a DISCOUNT or a SCORE, after the five colours
+    FIRST_TIER = 5
+    PER_NOBLE = 8
+    PER_SET
+    PER_POST
+    FLAT
+    SUBJECTS
+
+cpdef enum Progress:  # flags of the turn in progress
+    BEFORE_ACTION = 1
+    STIRRED = 2  # it is an extra turn or began with an effect, so a pass is no sign of stalemate
+    VISITED = 4  # by a noble
 
 cpdef enum StepKind:  # further kinds of move, with what the index is
     KEEP = 8  # 0 for the first card seen, 1 for the second
@@ -30,6 +67,8 @@ cpdef enum StepKind:  # further kinds of move, with what the index is
     DECLINE
     POST  # a goal lane
     CITY  # likewise
+    STEAL  # a colour, plus five for each seat between the thief and the rival
+    CLEAR  # a market lane
 
 cpdef enum Trait:  # of a card
     PLAIN

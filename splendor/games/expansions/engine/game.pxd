@@ -11,7 +11,7 @@ from splendor.games.base.engine.state cimport Observation, State, card_at, obser
 from splendor.games.base.engine.setup cimport seed_bots
 from splendor.games.expansions.engine.setup cimport deal
 from splendor.games.expansions.engine.moves cimport list_moves
-from splendor.games.expansions.engine.turn cimport play
+from splendor.games.expansions.engine.turn cimport has_openings, play
 from splendor.games.expansions.engine.refusals cimport code_of, legal_move, why_illegal
 
 # What is written down.
@@ -40,7 +40,7 @@ from splendor.games.expansions.engine.policies cimport (
     greedy_move, heuristic_move, is_stuck, random_move,
 )
 from splendor.games.expansions.engine.tactics cimport (
-    advance, drop_blunders, list_candidates, plan_facts, progress, sure_win,
+    advance, drop_blunders, is_checked, list_candidates, plan_facts, progress, sure_win,
 )
 
 # The network's inputs.
@@ -59,9 +59,5 @@ cdef inline const char* game_name() noexcept nogil:
     return "modules"
 
 
-cdef inline bint is_checked(const Ruleset* rules, Observation seen) noexcept nogil:
-    return is_main_action(seen)
-
-
 cdef inline bint opens_with_steps(const Ruleset* rules) noexcept nogil:
-    return False
+    return has_openings(rules)

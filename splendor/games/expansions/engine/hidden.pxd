@@ -13,7 +13,9 @@ from splendor.games.base.engine.hidden cimport (
     determinize as base_determinize, gather_unseen as base_gather_unseen,
 )
 from splendor.games.base.engine.ruleset cimport Ruleset
-from splendor.games.base.engine.state cimport CardLanes, Observation, State, Table, draw, take_out
+from splendor.games.base.engine.state cimport (
+    CardLanes, Observation, State, Table, copy_state, draw, take_out,
+)
 from splendor.games.expansions.engine.enums cimport KEEPING
 from splendor.games.expansions.engine.trading_posts cimport (
     BURIAL_NUMBERS, BURIED_CARDS, REMEMBERED, SECOND_CARD, put_under,
@@ -91,8 +93,9 @@ cdef inline void determinize(
 
 cdef inline int deck_drawn(const Ruleset* rules, const State* state, Move move) noexcept nogil:
     """The last of the decks that a move turns a card from by chance, or DECKS if there is none."""
-    cdef State after = state[0]
+    cdef State after
     cdef int deck
+    copy_state(rules, state, &after)
     play(rules, &after, move)
     for deck in range(DECKS - 1, -1, -1):
         if state.table.buried[deck] < state.table.deck_size[deck] > after.table.deck_size[deck]:

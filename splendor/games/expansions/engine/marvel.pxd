@@ -12,6 +12,7 @@ from splendor.games.base.engine.ruleset cimport Ruleset
 from splendor.games.base.engine.state cimport Seat, Table, has_power
 from splendor.games.expansions.engine.enums cimport ONE_TAG
 from splendor.games.expansions.engine.goals cimport as_points
+from splendor.games.expansions.engine.powers cimport rescore
 
 cdef enum:
     TIME_TIER = 2  # from 0
@@ -40,6 +41,7 @@ cdef inline void take_avengers_tile(const Ruleset* rules, Table* table, int seat
         if has_power(&table.seats[rival], AVENGERS_TILE):
             table.seats[rival].powers &= ~bit(AVENGERS_TILE)
             table.seats[rival].points -= rules.more.options.avengers_points
+            rescore(table, rival)
             table.seats[rival].need = short_of_the_gauntlet(rules, &table.seats[rival])
     table.seats[seat].powers |= bit(AVENGERS_TILE)
     table.seats[seat].points += rules.more.options.avengers_points

@@ -3,19 +3,22 @@ from libc.stdint cimport uint32_t
 
 from splendor.engine.interface.types cimport Move
 from splendor.engine.support.machine cimport bit, invariant
-from splendor.games.base.engine.enums cimport BUY
-from splendor.games.base.engine.moves cimport append_moves, list_moves as base_list_moves
+from splendor.games.base.engine.enums cimport BUY, RESERVE
+from splendor.games.base.engine.moves cimport (
+    append_moves, list_moves as base_list_moves, open_reserves,
+)
 from splendor.games.base.engine.ruleset cimport Ruleset
 from splendor.games.base.engine.state cimport Observation, Table
 from splendor.games.expansions.engine.cities cimport cities_to_take
 from splendor.games.expansions.engine.enums cimport (
-    CHOOSING_CITY, CHOOSING_POST, CITY, CONQUERING, COPY, COPYING, DECLINE, DISCARDING,
-    FIRST_EDITION, FORTIFYING, FREE, GEM, KEEP, KEEPING, PLACE, PLACING, POST, RESERVE_NOBLE,
-    RESERVING_NOBLE, TAKING_FREE, TAKING_GEM,
+    CHOOSING_CITY, CHOOSING_POST, CITY, CLEAR, CLEARING, CONQUERING, COPY, COPYING, DECLINE,
+    DISCARDING, FIRST_EDITION, FORTIFYING, FREE, GEM, KEEP, KEEPING, PLACE, PLACING, POST,
+    RESERVE_NOBLE, RESERVING, RESERVING_NOBLE, STEAL, STEALING, TAKING_FREE, TAKING_GEM,
 )
 from splendor.games.expansions.engine.orient cimport (
     list_discards, nobles_to_reserve, open_copies, open_free_cards,
 )
+from splendor.games.expansions.engine.powers cimport open_thefts
 from splendor.games.expansions.engine.strongholds cimport (
     open_conquest, open_lifts, open_places, open_removals, open_sites,
 )
@@ -55,6 +58,12 @@ cdef inline Choices choices_in(
         choices = choices_of(COPY, open_copies(rules, table, seat))
     elif step == TAKING_FREE:
         choices = choices_of(FREE, open_free_cards(rules, table, seat))
+    elif step == STEALING:
+        choices = choices_of(STEAL, open_thefts(rules, table, seat))
+    elif step == RESERVING:
+        choices = choices_of(RESERVE, open_reserves(rules, table, seat))
+    elif step == CLEARING:
+        choices = choices_of(CLEAR, open_sites(table, seat))
     elif step == KEEPING:
         choices = choices_of(KEEP, 3)
     elif step == RESERVING_NOBLE:
@@ -73,6 +82,10 @@ cdef inline bint is_skipped(Choices choices) noexcept nogil:
 
 cdef inline bint is_step(int phase) noexcept nogil:
     return phase >= KEEPING
+
+
+cdef inline bint is_before_refill(int phase) noexcept nogil:
+    return is_step(phase) and phase != CHOOSING_POST and phase != CHOOSING_CITY
 
 
 cdef inline int list_moves(const Ruleset* rules, Observation seen, Move* moves) noexcept nogil:

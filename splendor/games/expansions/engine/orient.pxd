@@ -1,13 +1,15 @@
-# Orient. A card's effect happens when it is acquired, and may call for further decisions.
+# Orient, and the steps that other powers share with it. Python writes its kinds of card as
+# effects, but for the sacrifice and the gold card, which are ways to pay.
 # Spending gold cards is in payment.pxd.
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 from variant cimport (
-    COLOUR_BITS, GIVES_TWO, GOLD_COLOUR, IS_COPY, MAX_MOVES, MAX_SEATS, OWNER_SHIFT, MoreSeat,
+    COLOUR_BITS, COPY_COLOUR, GIVES_TWO, GOLD_COLOUR, IS_COPY, MAX_MOVES, MAX_SEATS, OWNER_SHIFT,
+    MoreSeat, Task,
 )
 
 from splendor.engine.interface.types cimport Move
-from splendor.engine.support.machine cimport bit, has_bit, only_if, pop_lowest
+from splendor.engine.support.machine cimport bit, only_if, pop_lowest
 from splendor.engine.support.simd cimport Lanes, equal, every, load, to_bits, where
 from splendor.games.base.engine.gems cimport (
     ALL_COLOURS, COLOURS, GOLD, Gems, count_of, kinds_with, one,
@@ -16,9 +18,9 @@ from splendor.games.base.engine.moves cimport cards_in_reach, index_of, move_of,
 from splendor.games.base.engine.ruleset cimport BLOCK, Ruleset, tier_of
 from splendor.games.base.engine.state cimport Table
 from splendor.games.expansions.engine.enums cimport (
-    COPY_FREE_CARD, COPYING, DISCARD, DISCARDING, DOUBLE_CARD, DOUBLED, FIRST_EDITION, FREE_CARD,
-    GOLD_CARD, RESERVE_NOBLE_CARD, RESERVING_NOBLE, SACRIFICE_CARD, TAKING_FREE,
+    ANY_COLOUR, DISCARD, DOUBLED, FIRST_EDITION, SACRIFICE_CARD,
 )
+from splendor.games.expansions.engine.powers cimport lose_power, task_due
 
 cdef enum:
     SACRIFICED = 2  # cards, or in the first edition bonuses
@@ -59,45 +61,35 @@ cdef inline void give_colour(Table* table, int seat, int card, int gift) noexcep
     table.seats[seat].bonuses += single << (gift & GIVES_TWO != 0)
 
 
-cdef inline void begin_effect(
-    const Ruleset* rules, Table* table, int seat, int card, bint is_bought
-) noexcept nogil:
-    cdef int trait = rules.card_trait[card]
-    table.more.seats[seat].counts.orient_cards += 1
-    table.more.seats[seat].gold_cards += trait == GOLD_CARD
-    give_colour(table, seat, card, rules.cards[card].colour | GIVES_TWO * (trait == DOUBLE_CARD))
-    table.more.owed = SACRIFICED
-    table.more.pending |= (
-        (has_bit(SACRIFICE_TRAITS, trait) & is_bought) << DISCARDING
-        | has_bit(COPY_TRAITS, trait) << COPYING
-        | (trait == RESERVE_NOBLE_CARD) << RESERVING_NOBLE
-        | ((trait == COPY_FREE_CARD) | (trait == FREE_CARD)) << TAKING_FREE
-    )
-
-
 cdef inline uint32_t open_copies(const Ruleset* rules, const Table* table, int seat) noexcept nogil:
     """What the card can become: a copy gives what the card that it is paired with gives."""
+    cdef const Task* task = task_due(table)
     cdef Gems pile = table.more.seats[seat].pile
     cdef Gems doubles = (table.seats[seat].bonuses & one(GOLD) - 1) - pile
+    if table.more.holding[task.amount] != owned_by(seat) | COPY_COLOUR:  # as a position was typed
+        return 0
+    if task.subject & ANY_COLOUR:
+        return ALL_COLOURS << (task.subject & DOUBLED)
     if rules.more.options.copy_of_double == 1:
         return kinds_with(pile, 1)
     return kinds_with(pile - doubles, 1) | kinds_with(doubles, 1) << DOUBLED
 
 
-cdef inline void pair_copy(Table* table, int seat, int choice) noexcept nogil:
-    give_colour(table, seat, table.more.acquired, choice | IS_COPY)
+cdef inline void pair_copy(Table* table, int seat, int card, int choice) noexcept nogil:
+    give_colour(table, seat, card, choice | IS_COPY)
 
 
-cdef inline uint32_t free_row(const Ruleset* rules, const Table* table) noexcept nogil:
-    """The face-up cards of the tier below, Orient's included."""
-    return table.shown & rules.more.tier_lanes[tier_of(rules.card_tier[table.more.acquired]) - 1]
+cdef inline uint32_t free_row(const Ruleset* rules, const Table* table, int tier) noexcept nogil:
+    """The face-up cards of a tier, Orient's included."""
+    return table.shown & rules.more.tier_lanes[tier]
 
 
 cdef inline uint32_t open_free_cards(
     const Ruleset* rules, const Table* table, int seat
 ) noexcept nogil:
-    cdef uint32_t lanes = free_row(rules, table) & ~table.locked[seat]
-    lanes &= with_traits(rules, table, &table.market, table.traits[seat] | SACRIFICE_TRAITS)
+    cdef uint32_t lanes = free_row(rules, table, task_due(table).subject) & ~table.locked[seat]
+    if rules.orient_width:
+        lanes &= with_traits(rules, table, &table.market, table.traits[seat] | SACRIFICE_TRAITS)
     return lanes & cards_in_reach(rules, table, &table.market, seat)
 
 
@@ -147,17 +139,19 @@ cdef inline void lose_card(const Ruleset* rules, Table* table, int seat, int car
     table.more.seats[seat].counts.discards += 1
     table.seats[seat].cards -= 1
     table.seats[seat].points -= rules.cards[card].points
+    if rules.has_powers:
+        table.more.powers[seat].tiers[tier_of(rules.card_tier[card])] -= 1
+        lose_power(rules, table, seat, &rules.more.card_powers[card])
 
 
-cdef inline void discard(const Ruleset* rules, Table* table, int seat, int card) noexcept nogil:
+cdef inline int discard(const Ruleset* rules, Table* table, int seat, int card) noexcept nogil:
+    """Gives what it pays towards the sacrifice."""
     cdef int colour = table.more.holding[card] & COLOUR_BITS
     cdef int before = count_of(sacrifice_worth(rules, table, seat), colour)
     table.seats[seat].bonuses -= one(colour) << (table.more.holding[card] & GIVES_TWO != 0)
     table.more.seats[seat].pile -= one(colour)
     lose_card(rules, table, seat, card)
-    cdef int paid = before - count_of(sacrifice_worth(rules, table, seat), colour)
-    table.more.owed = max(0, table.more.owed - paid)
-    table.more.pending |= (table.more.owed > 0) << DISCARDING
+    return before - count_of(sacrifice_worth(rules, table, seat), colour)
 
 
 cdef inline void spend_gold_card(const Ruleset* rules, Table* table, int seat) noexcept nogil:

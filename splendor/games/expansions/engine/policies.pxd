@@ -10,8 +10,8 @@ from splendor.engine.support.simd cimport (
     Lanes, add, from_bits, from_word, lane_sum, load, repeat, sub, where,
 )
 from splendor.games.base.engine.ending cimport target_reached
-from splendor.games.base.engine.enums cimport BUY, CHOOSING_NOBLE, RETURNING
-from splendor.games.base.engine.gems cimport Gems, beyond, total
+from splendor.games.base.engine.enums cimport BUY, CHOOSING_NOBLE, RESERVE, RETURNING
+from splendor.games.base.engine.gems cimport ALL_COLOURS, COLOURS, Gems, beyond, total
 from splendor.games.base.engine.heuristic cimport (
     CardScores, HeuristicParams, among, best_action, best_lane, best_noble, best_return,
     heuristic_move as base_heuristic_move, is_stuck as base_is_stuck, score_cards, weights_now,
@@ -28,10 +28,11 @@ from splendor.games.base.engine.simple cimport (
 from splendor.games.base.engine.state cimport Observation, Seat, Table, card_in
 from splendor.games.expansions.engine.enums cimport (
     CONQUERING, COPY, DECLINE, DISCARD, DISCARDING, DOUBLED, FIRST_EDITION, FORTIFYING, GEM, KEEP,
-    LIFT, PLACE, REMOVE, RESERVE_NOBLE, TAKING_FREE,
+    LIFT, PLACE, REMOVE, RESERVE_NOBLE, STEAL, TAKING_FREE,
 )
 from splendor.games.expansions.engine.moves cimport Choices, choices_in, choices_of, is_step
 from splendor.games.expansions.engine.orient cimport list_discards
+from splendor.games.expansions.engine.powers cimport task_due, victim_of
 from splendor.games.expansions.engine.trading_posts cimport SECOND_CARD
 
 # `random` and `greedy`. Their actions are chosen as in the base game.
@@ -138,7 +139,8 @@ cdef inline int card_merit(const Ruleset* rules, const Seat* seat, int card) noe
 cdef inline Move cheapest_discard(const Ruleset* rules, const Table* table) noexcept nogil:
     """A second bonus is taken to be worth a point and a half, unless it pays for a second card."""
     cdef Move moves[MAX_MOVES]
-    cdef bint pays_alone = rules.more.editions.orient == FIRST_EDITION and table.more.owed > 1
+    cdef int owed = task_due(table).amount
+    cdef bint pays_alone = rules.more.editions.orient == FIRST_EDITION and owed > 1
     cdef int least = 1000, choice = 0
     cdef int at, card, loss
     for at in range(list_discards(rules, table, table.seat, moves)):
@@ -166,6 +168,19 @@ cdef inline Move stronghold_move(
     return move_of(LIFT, lowest_bit(choices.sets[1] & ~stacks[1] or choices.sets[1]))
 
 
+cdef inline Move theft_move(
+    const Ruleset* rules, const Table* table, uint32_t thefts
+) noexcept nogil:
+    """From the rival with the most points, the colour that the market asks most of."""
+    cdef int between, first, points, most = -1, choice = 0
+    for between in range(rules.players - 1):
+        first = COLOURS * between
+        points = table.seats[victim_of(rules, table.seat, first)].points
+        if thefts >> first & ALL_COLOURS and points > most:
+            most, choice = points, first
+    return move_of(STEAL, choice + scarcest_colour(rules, table, thefts >> choice & ALL_COLOURS))
+
+
 cdef inline Move heuristic_step(
     const HeuristicParams* params, const Ruleset* rules, Observation seen, Rng* rng
 ) noexcept nogil:
@@ -181,6 +196,10 @@ cdef inline Move heuristic_step(
         return move_of(COPY, DOUBLED + scarcest_colour(rules, table, indexes >> DOUBLED))
     if choices.kind == COPY or choices.kind == GEM:
         return move_of(choices.kind, scarcest_colour(rules, table, indexes))
+    if choices.kind == STEAL:
+        return theft_move(rules, table, indexes)
+    if choices.kind == RESERVE and indexes & table.shown:
+        return move_of(RESERVE, dearest_lane(params, rules, seen, indexes & table.shown))
     if choices.kind == KEEP:
         return move_of(
             KEEP,

@@ -11,29 +11,33 @@ from splendor.engine.support.rows cimport Chunk, signed_bytes
 from splendor.games.base.engine.enums cimport (
     ACTING, AVENGERS_TILE, BUY, DEALT, OVER, PASS, RESERVE, RETURN, TAKE, TIERS, TIME_TOKEN,
 )
-from splendor.games.base.engine.gems cimport Gems, one
-from splendor.games.base.engine.moves cimport index_of, kind_of, move_of
+from splendor.games.base.engine.gems cimport COLOURS, GOLD, Gems, one
+from splendor.games.base.engine.moves cimport gold_for_reserving, index_of, kind_of, move_of
 from splendor.games.base.engine.records cimport Result, summarise as base_summarise
-from splendor.games.base.engine.ruleset cimport BLOCK, MAX_BLOCKS, Ruleset
+from splendor.games.base.engine.ruleset cimport Ruleset
 from splendor.games.base.engine.state cimport (
     CardLanes, Seat, State, Table, card_at, card_in, has_power, is_marked, mark_card,
 )
 from splendor.games.base.engine.turn cimport leaves_gap
 from splendor.games.expansions.engine.cities cimport cities_of
 from splendor.games.expansions.engine.enums cimport (
-    CONQUERING, COPY, DISCARD, DOUBLED, FREE, GEM, KEEP, KEEPING, MAX_CITIES, PLACE, REMOVE,
-    RESERVE_NOBLE,
+    BEFORE_ACTION, CONQUERING, COPY, DISCARD, DOUBLED, FREE, GEM, KEEP, KEEPING, MAX_CITIES, PLACE,
+    REMOVE, RESERVE_NOBLE, STEAL,
 )
 from splendor.games.expansions.engine.hidden cimport any_remembered
-from splendor.games.expansions.engine.payment cimport gold_cards_for
+from splendor.games.expansions.engine.payment cimport bill_for, gold_cards_for
 from splendor.games.expansions.engine.refusals cimport names_market_lane
 from splendor.games.expansions.engine.trading_posts cimport SECOND_CARD
-from splendor.games.expansions.engine.turn cimport default_payment, known_after, play_paying
+from splendor.games.expansions.engine.turn cimport (
+    default_payment, has_openings, known_after, play_paying,
+)
 
 # One for each seat. Python reads it as a NumPy record with the innermost names.
 cdef struct ExpansionResult:
     Result base
     StepCounts counts
+    uint16_t extra_turns
+    uint16_t steals
     uint16_t tags
     uint8_t posts
     uint8_t qualified  # it has the target, a city, or all that Marvel asks
@@ -56,6 +60,8 @@ cdef inline void summarise(
         more = &state.table.more.seats[index]
         rows[index].base = base[index]
         rows[index].counts = more.counts
+        rows[index].extra_turns = state.table.more.powers[index].extra_turns
+        rows[index].steals = state.table.more.powers[index].steals
         rows[index].tags = more.tags
         rows[index].posts = count_bits(more.goals & POST_LANES)
         rows[index].qualified = seat.need <= 0
@@ -70,8 +76,11 @@ cdef enum:
 
 # Python reads it with these names.
 cdef struct Event:
-    Gems gems  # moved between the seat and the bank
-    uint64_t revealed  # a byte for each card turned face up, from the lowest; then NOTHING
+    Gems gems  # that the move itself gave the seat or cost it
+    Gems windfall  # that effects then gave without a move; for an action, all before it too
+    uint64_t revealed  # a byte for each card turned face up, in the order of memory; then NOTHING
+    uint64_t revealed_2  # only powers can turn up more than eight
+    uint64_t revealed_3
     uint16_t round
     uint16_t points  # the seat's, afterwards
     uint8_t seat
@@ -87,21 +96,25 @@ cdef struct Event:
     uint8_t extra_gold  # whether a purchase was paid otherwise than by default
     uint8_t gold_cards  # spent
     uint8_t conquest  # whether a purchase was one
+    uint8_t is_step
+    uint8_t is_opening  # whether it came before the action
 
 
 cdef inline void begin_event(const Table* table, int kind, Event* event) noexcept nogil:
     memset(event, 0, sizeof(Event))
     event.round, event.seat, event.kind = table.round, table.seat, kind
-    event.revealed = ~<uint64_t>0
+    event.revealed = event.revealed_2 = event.revealed_3 = ~<uint64_t>0
     event.card = event.other = event.noble = event.city = event.set_aside = NOTHING
 
 
 cdef inline void note_revealed(const Table* table, uint32_t lanes, Event* event) noexcept nogil:
-    """Two chains of three cards are the most that a turn takes."""
-    cdef int lane
-    for lane in range(BLOCK * MAX_BLOCKS - 1, -1, -1):
-        if has_bit(lanes, lane):
-            event.revealed = event.revealed << 8 | card_in(&table.market, lane)
+    cdef uint64_t words[TIERS]
+    cdef uint8_t* cards = <uint8_t*>words
+    memset(words, NOTHING, sizeof(words))
+    while lanes:
+        cards[0] = card_in(&table.market, lowest_bit(lanes))
+        cards, lanes = cards + 1, without_lowest(lanes)
+    event.revealed, event.revealed_2, event.revealed_3 = words[0], words[1], words[2]
 
 
 cdef inline int log_opening(const Ruleset* rules, const State* state, Event* events) noexcept nogil:
@@ -138,7 +151,7 @@ cdef inline void note_subject(
         if payment:
             event.extra_gold, event.gems = payment[0] != event.gems, payment[0]
         event.gold_cards = gold_cards_for(
-            &table.seats[table.seat], rules.cards[event.card].cost, event.gems
+            bill_for(rules, table, table.seat, event.card), event.gems
         )
         event.conquest = table.phase == CONQUERING
     elif kind == KEEP:
@@ -151,9 +164,19 @@ cdef inline void note_subject(
         event.card = index if kind == DISCARD else table.more.acquired
     elif kind == RESERVE_NOBLE:
         event.set_aside = table.noble_tile[index]
-    elif kind == RETURN or kind == GEM:
-        event.gems = one(index)
+    elif kind == RETURN or kind == GEM or kind == STEAL:
+        event.gems = one(index % COLOURS if kind == STEAL else index)
+    elif kind == TAKE:
+        event.gems = rules.take_gems[index]
+    elif kind == RESERVE and table.phase == ACTING:
+        event.gems = gold_for_reserving(rules, table) * one(GOLD)
+    event.is_step, event.is_opening = table.phase != ACTING, table.more.progress & BEFORE_ACTION
     event.hidden = (kind == RESERVE or kind == BUY) and not leaves_gap(rules, index)
+
+
+cdef inline uint64_t signed_gems(const Event* event) noexcept nogil:
+    cdef uint64_t spends = -<uint64_t>((event.kind == BUY) | (event.kind == RETURN))
+    return (event.gems ^ spends) - spends
 
 
 cdef inline void play_logged(
@@ -166,6 +189,7 @@ cdef inline void play_logged(
     cdef Seat before = seat[0]
     cdef uint32_t goals = table.more.seats[mover].goals
     cdef uint32_t known = known_after(table, move)
+    cdef Gems opening = table.more.opening_gems if table.phase == ACTING else 0
     cdef uint32_t cities
     begin_event(table, kind_of(move), event)
     event.choice = index_of(move)
@@ -175,8 +199,11 @@ cdef inline void play_logged(
     event.posts = table.more.seats[mover].goals & ~goals & POST_LANES
     if table.shown & ~known:
         note_revealed(table, table.shown & ~known, event)
-    if event.kind == TAKE or event.kind == RESERVE:
-        event.gems = seat.tokens - before.tokens
+    cdef bint is_new_turn = table.phase == ACTING or table.more.progress & BEFORE_ACTION
+    if has_openings(rules) and not event.is_opening:
+        event.windfall = seat.tokens - before.tokens + opening - signed_gems(event)
+        if is_new_turn and table.seat == mover:
+            event.windfall -= table.more.opening_gems
     if event.kind == RESERVE:
         event.card = card_in(&state.hands[mover], lowest_bit(seat.held ^ before.held))
         if table.phase == KEEPING:
@@ -184,7 +211,7 @@ cdef inline void play_logged(
     if seat.nobles != before.nobles:
         event.noble = table.noble_tile[lowest_bit(seat.nobles ^ before.nobles)]
     cities = cities_of(rules, table, mover)
-    if cities and (table.phase == ACTING or table.phase == OVER):
+    if cities and (is_new_turn or table.phase == OVER):
         event.city = table.more.city[lowest_bit(cities) - FIRST_CITY]
 
 
@@ -324,19 +351,23 @@ cdef inline size_t write_turns(Chunk chunk, void* out) noexcept nogil:
     cdef TurnRow* first = <TurnRow*>out - 1
     cdef TurnRow* row = first
     cdef const Event* event
-    cdef uint64_t change = 0, spends
+    cdef uint64_t change = 0
+    cdef int early_cards = 0  # taken free before the action
     cdef size_t index
     for index in range(chunk.size):
         event = <const Event*>chunk.events + index
-        if event.kind <= PASS and not event.conquest:
+        if event.is_opening:
+            early_cards += event.kind == FREE
+            continue
+        if event.kind <= PASS and not event.is_step:
             row, change = row + 1, 0
             begin_turn(row, event, &chunk)
+            row.free_cards, early_cards = early_cards, 0
         elif row != first and row.game == <uint64_t>chunk.games[index]:
             add_step(row, event, &chunk)
         else:  # the deal, or the rest of a turn that was begun earlier
             continue
-        spends = -<uint64_t>((event.kind > RESERVE) & (event.kind != GEM))
-        change += (event.gems ^ spends) - spends
+        change += signed_gems(event) + event.windfall
         row.game, row.gems, row.points = chunk.games[index], signed_bytes(change), event.points
         row.city = chunk.facts[<int>CITY_IDS][event.city]
         row.discards += event.gold_cards
@@ -351,11 +382,14 @@ cdef inline size_t write_purchases(Chunk chunk, void* out) noexcept nogil:
     """The facts are the cards' ids, tiers, bonuses, points, kinds and tags."""
     cdef PurchaseRow* rows = <PurchaseRow*>out
     cdef const Event* event
-    cdef size_t index, count = 0
+    cdef size_t index, at, count = 0
     for index in range(chunk.size):
         event = <const Event*>chunk.events + index
-        if event.kind == COPY and count and rows[count - 1].game == <uint64_t>chunk.games[index]:
-            rows[count - 1].bonus = event.choice % DOUBLED
+        at = count if event.kind == COPY else 0
+        while at and rows[at - 1].game == <uint64_t>chunk.games[index]:
+            at -= 1
+            if rows[at].card == <uint32_t>chunk.facts[0][event.card]:
+                rows[at].bonus = event.choice % DOUBLED
         rows[count] = PurchaseRow(
             game=chunk.games[index],
             gems=event.gems,

@@ -19,29 +19,34 @@ from splendor.games.base.engine.refusals cimport (
     about, code_of as base_code_of, lane_of, phase_of, refuse_purchase, refuse_reserve, refuse_take,
 )
 from splendor.games.base.engine.ruleset cimport Ruleset
-from splendor.games.base.engine.state cimport Observation, Seat, State, Table, card_in, observe
+from splendor.games.base.engine.state cimport Observation, State, Table, card_in, observe
 from splendor.games.expansions.engine.enums cimport (
-    CHOOSING_POST, CITY, CONQUERING, COPIES_FIRST, DECLINE, DISCARD, FORTIFYING, FREE, GEM, KEEP,
-    KEEPING, LIFT, MAY_NOT_DECLINE, NO_OWN_STRONGHOLD, NO_RIVAL_STRONGHOLD, NO_STRONGHOLD_LEFT,
-    NOT_ALONE, NOT_THE_CONQUEST, NOTHING_TO_COPY, OCCUPIED, PLACE, PLACING, POST, REMOVE,
-    RESERVE_NOBLE, SACRIFICE_CARD, SAME_CARD, TOO_FEW_TO_DISCARD, WRONG_TIER,
+    CHOOSING_POST, CITY, CLEAR, CLEARING, CONQUERING, COPIES_FIRST, DECLINE, DISCARD, FORTIFYING,
+    FREE, GEM, KEEP, KEEPING, LIFT, MAY_NOT_DECLINE, NO_OWN_STRONGHOLD, NO_RIVAL_STRONGHOLD,
+    NO_STRONGHOLD_LEFT, NOT_ALONE, NOT_THE_CONQUEST, NOTHING_TO_COPY, OCCUPIED, PLACE, PLACING,
+    POST, REMOVE, RESERVE_NOBLE, RESERVING, SACRIFICE_CARD, SAME_CARD, STEAL, STEALING,
+    TOO_FEW_TO_DISCARD, WRONG_TIER,
 )
 from splendor.games.expansions.engine.moves cimport is_step, list_moves
 from splendor.games.expansions.engine.orient cimport (
     COPY_TRAITS, colour_to_discard, free_row, owned_by,
 )
-from splendor.games.expansions.engine.payment cimport is_a_payment
+from splendor.games.expansions.engine.payment cimport bill_for, is_a_payment
+from splendor.games.expansions.engine.powers cimport task_due, victim_of
 from splendor.games.expansions.engine.strongholds cimport besieged
 
 
 cdef inline bint names_market_lane(int kind) noexcept nogil:
-    return kind == FREE or kind == PLACE or kind == LIFT or kind == REMOVE
+    return kind == FREE or kind == PLACE or kind == LIFT or kind == REMOVE or kind == CLEAR
 
 
 cdef inline uint32_t code_of(const Ruleset* rules, const State* state, Move move) noexcept nogil:
     cdef int kind = kind_of(move)
+    cdef int index = index_of(move)
     if names_market_lane(kind):
-        return move_of(kind, card_in(&state.table.market, index_of(move)))
+        return move_of(<int>DISCARD if kind == CLEAR else kind, card_in(&state.table.market, index))
+    if kind == STEAL:
+        return move_of(kind, COLOURS * victim_of(rules, state.table.seat, index) + index % COLOURS)
     if kind == RESERVE_NOBLE:
         return move_of(kind, state.table.noble_tile[index_of(move)])
     if kind == CITY:
@@ -55,13 +60,13 @@ cdef inline Move legal_move(
 ) noexcept nogil:
     """The move of that code, or NO_MOVE if it or its payment, which may be null, is illegal."""
     cdef Move moves[MAX_MOVES]
-    cdef const Seat* seat = &state.table.seats[state.table.seat]
+    cdef const Table* table = &state.table
     cdef int index
     for index in range(list_moves(rules, observe(state), moves)):
         if code_of(rules, state, moves[index]) != code:
             continue
         if kind_of(code) == BUY and payment:
-            if not is_a_payment(seat, rules.cards[index_of(code)].cost, payment[0]):
+            if not is_a_payment(bill_for(rules, table, table.seat, index_of(code)), payment[0]):
                 return NO_MOVE
         return moves[index]
     return NO_MOVE
@@ -72,6 +77,12 @@ cdef inline Move legal_move(
 cdef inline bint belongs_to(int phase, int kind) noexcept nogil:
     if kind == BUY:
         return phase == ACTING or phase == CONQUERING
+    if kind == RESERVE or kind == RESERVE_DECK:
+        return phase == ACTING or phase == RESERVING
+    if kind == STEAL:
+        return phase == STEALING
+    if kind == CLEAR:
+        return phase == CLEARING
     if kind == DECLINE:
         return is_step(phase)
     if kind == PLACE:
@@ -121,6 +132,8 @@ cdef inline int why_illegal(
     cdef uint32_t lane = 0
     if legal_move(rules, state, code, gems) != NO_MOVE:
         return ALLOWED
+    if kind == DISCARD and table.phase == CLEARING:
+        kind = CLEAR
     if not belongs_to(table.phase, kind):
         return WRONG_PHASE
     if kind == BUY or kind == RESERVE or names_market_lane(kind):
@@ -140,7 +153,8 @@ cdef inline int why_illegal(
     if names_market_lane(kind) and not lane:
         return NOT_FACE_UP
     if kind == FREE:
-        return RESTRICTED if lane & free_row(rules, table) else <int>WRONG_TIER
+        lane &= free_row(rules, table, task_due(table).subject)
+        return RESTRICTED if lane else <int>WRONG_TIER
     if names_market_lane(kind):
         return refuse_stronghold(table, kind, lane)
     if kind == DISCARD:

@@ -2,8 +2,6 @@
 # buyer places one, moves one or removes a rival's. Three on one card allow a conquest.
 from libc.stdint cimport uint32_t
 
-from variant cimport MAX_SEATS
-
 from splendor.engine.support.machine cimport bit, count_bits, has_bit, only_if, without_lowest
 from splendor.games.base.engine.moves cimport open_buys
 from splendor.games.base.engine.ruleset cimport Ruleset
@@ -36,7 +34,7 @@ cdef inline uint32_t open_removals(
     """Only one that stands alone on its card; in the first edition, any."""
     cdef uint32_t stacked = 0
     cdef int rival
-    for rival in range(MAX_SEATS):
+    for rival in range(table.more.seat_count):
         stacked |= table.more.seats[rival].stacks[1]
     return table.locked[seat] & ~only_if(rules.more.editions.strongholds != FIRST_EDITION, stacked)
 
@@ -47,7 +45,7 @@ cdef inline void place_stronghold(Table* table, int seat, int lane) noexcept nog
     stacks[2] |= stacks[1] & bit(lane)
     stacks[1] |= stacks[0] & bit(lane)
     stacks[0] |= bit(lane)
-    for rival in range(MAX_SEATS):
+    for rival in range(table.more.seat_count):
         table.locked[rival] |= only_if(rival != seat, bit(lane))
 
 
@@ -55,7 +53,7 @@ cdef inline int occupier(const Table* table, int lane) noexcept nogil:
     """Of a card with strongholds on it: the one seat that is not locked out."""
     cdef int owner = 0
     cdef int seat
-    for seat in range(1, MAX_SEATS):
+    for seat in range(1, table.more.seat_count):
         owner += only_if(not has_bit(table.locked[seat], lane), seat)
     return owner
 
@@ -67,7 +65,7 @@ cdef inline void take_off_stronghold(Table* table, int owner, int lane) noexcept
     stacks[0] &= ~freed
     stacks[1] &= stacks[2] | ~bit(lane)
     stacks[2] &= ~bit(lane)
-    for seat in range(MAX_SEATS):
+    for seat in range(table.more.seat_count):
         table.locked[seat] &= ~freed
 
 
@@ -82,7 +80,7 @@ cdef inline void send_strongholds_home(Table* table, int seat, int lane) noexcep
     cdef int height, rival
     for height in range(STRONGHOLDS):
         table.more.seats[seat].stacks[height] &= ~bit(lane)
-    for rival in range(MAX_SEATS):
+    for rival in range(table.more.seat_count):
         table.locked[rival] &= ~bit(lane)
 
 

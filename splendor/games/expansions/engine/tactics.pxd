@@ -9,7 +9,10 @@ from splendor.engine.support.machine cimport bit, has_bit, is_single, lowest_bit
 from splendor.engine.support.rng cimport Rng
 from splendor.engine.support.simd cimport Lanes, at_most, from_word, is_zero, load, repeat, to_bits
 from splendor.games.base.engine.ending cimport last_to_move, target_reached, winners
-from splendor.games.base.engine.enums cimport BUY, CHOOSING_NOBLE, OVER, RESERVE, RETURN, RETURNING
+from splendor.games.base.engine.enums cimport (
+    ACTING, BUY, CHOOSING_NOBLE, OVER, RESERVE, RETURN, RETURNING,
+)
+from splendor.games.base.engine.features cimport sees_powers
 from splendor.games.base.engine.gems cimport COLOURS, GOLD, count_of, total
 from splendor.games.base.engine.heuristic cimport best_noble
 from splendor.games.base.engine.lookahead cimport within_reach
@@ -23,7 +26,8 @@ from splendor.games.base.engine.tactics cimport (
     CARD, POINT, TOKEN, colour_of_move, plan_facts as base_plan_facts,
 )
 from splendor.games.base.engine.turn cimport leaves_gap
-from splendor.games.expansions.engine.enums cimport DISCARDING, FORTIFYING, LIFT
+from splendor.games.expansions.engine.endgame cimport drop_searched_blunders, searched_win
+from splendor.games.expansions.engine.enums cimport DISCARDING, FORTIFYING, LIFT, RESERVING
 from splendor.games.expansions.engine.goals cimport (
     counted_cards, goal_lacking, goals_open_to, most_unnamed,
 )
@@ -57,13 +61,13 @@ cdef inline Move routine_move(const Ruleset* rules, const State* state) noexcept
     """The next move if it needs no search, or else NO_MOVE."""
     cdef const Table* table = &state.table
     cdef Choices choices
-    if table.phase == CHOOSING_NOBLE:
+    if table.phase == CHOOSING_NOBLE and not rules.more.has_noble_powers:
         return best_noble(rules, table)
-    if table.phase == RETURNING and target_reached(rules, table):
+    if table.phase == RETURNING and target_reached(rules, table) and not table.more.extra_turns:
         return move_of(RETURN, lowest_bit(open_returns(table, table.seat)))
     if table.phase == DISCARDING:
         return cheapest_discard(rules, table)
-    if not is_step(table.phase):
+    if not is_step(table.phase) or table.phase == RESERVING:
         return NO_MOVE
     choices = choices_in(rules, table, table.seat, table.phase)
     if is_single(choices.sets[0]) and not choices.sets[1] | choices.sets[2] | choices.may_decline:
@@ -83,6 +87,18 @@ cdef inline uint32_t advance(const Ruleset* rules, State* state, Move move) noex
         play(rules, state, move)
         move = routine_move(rules, state)
     return table.shown & ~known | only_if(is_blind, free & -free)
+
+
+cdef inline bint is_searched(const Ruleset* rules) noexcept nogil:
+    """Whether endgame.pxd checks the end. The official games do with the quicker checks below."""
+    return rules.has_powers or rules.players > 4 or rules.options.end_after_rounds
+
+
+cdef inline bint is_checked(const Ruleset* rules, Observation seen) noexcept nogil:
+    cdef int phase = seen.table.phase
+    if sees_powers(rules, seen.table.seat):
+        return phase != RETURNING or seen.table.more.extra_turns
+    return phase == ACTING and not rules.has_powers
 
 
 cdef inline bint is_last_turn(const Ruleset* rules, const Table* table) noexcept nogil:
@@ -111,6 +127,8 @@ cdef inline Move sure_win(
     """A purchase that ends the game and wins it outright, or NO_MOVE."""
     cdef const Table* table = &unseen.table
     cdef int index
+    if is_searched(rules):
+        return searched_win(rules, unseen, moves, count)
     if not is_last_turn(rules, table):
         return NO_MOVE
     if not within_reach(rules, rules.options.target_points - table.seats[table.seat].need):
@@ -130,6 +148,8 @@ cdef inline int drop_blunders(
     cdef const Table* table = &unseen.table
     cdef uint32_t seats
     cdef int index, kept = 0
+    if is_searched(rules):
+        return drop_searched_blunders(rules, unseen, moves, count)
     if not (rules.more.editions.marvel and target_reached(rules, table)):
         return count
     for index in range(count if is_last_turn(rules, table) else 0):

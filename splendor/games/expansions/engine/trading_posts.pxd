@@ -1,22 +1,20 @@
 # Trading Posts. Each player may gain each post once, at the end of a turn, and keeps its power.
-# Doubled gold is in payment.pxd.
+# Python writes four of them as effects. Doubled gold is in payment.pxd, and the sixth is here.
 from libc.stdint cimport uint8_t, uint32_t
 from libc.string cimport memmove
 
-from variant cimport POST_LANES, MoreTable
+from variant cimport POST_LANES, Effects, MoreTable
 
-from splendor.engine.support.machine cimport bit, count_bits
-from splendor.games.base.engine.enums cimport (
-    DRAW_TWO_KEEP_ONE, FIVE_POINTS, GEM_AFTER_PURCHASE, POINT_PER_POST, THIRD_GEM_AFTER_PAIR,
-)
-from splendor.games.base.engine.gems cimport ALL_COLOURS
+from splendor.engine.support.machine cimport bit, has_bit
+from splendor.games.base.engine.enums cimport DRAW_TWO_KEEP_ONE
 from splendor.games.base.engine.moves cimport colours_in_bank
 from splendor.games.base.engine.ruleset cimport BLOCK, FIRST_PAIR, MAX_BLOCKS, Ruleset
 from splendor.games.base.engine.state cimport (
     CardLanes, State, Table, card_in, deck_lane, draw, has_power, put_card,
 )
-from splendor.games.expansions.engine.enums cimport KEEPING, TAKING_GEM
+from splendor.games.expansions.engine.enums cimport AFTER_PAIR, KEEPING
 from splendor.games.expansions.engine.goals cimport goals_open_to
+from splendor.games.expansions.engine.powers cimport own_power, push_task, queue_triggers, task_due
 
 cdef enum:  # a hand's secrets, as places in CardLanes.card
     SECOND_CARD = BLOCK * MAX_BLOCKS  # of the two that it is looking at
@@ -29,37 +27,25 @@ cdef inline uint32_t posts_to_gain(const Table* table, int seat) noexcept nogil:
     return table.more.seats[seat].met & goals_open_to(table, seat) & POST_LANES
 
 
-cdef inline int post_points(const Ruleset* rules, uint32_t posts) noexcept nogil:
-    return (
-        5 * count_bits(posts & rules.more.posts_with[<int>FIVE_POINTS])
-        + count_bits(posts) * count_bits(posts & rules.more.posts_with[<int>POINT_PER_POST])
-    )
-
-
 cdef inline void gain_post(const Ruleset* rules, Table* table, int seat, int lane) noexcept nogil:
-    cdef uint32_t before = table.more.seats[seat].goals & POST_LANES
+    """A second post of one kind adds its points, but no second gem."""
+    cdef const Effects* power = &rules.more.post_powers[lane]
+    if power.scores or not has_power(&table.seats[seat], rules.more.posts[lane].power):
+        own_power(rules, table, seat, power)
     table.more.seats[seat].goals |= bit(lane)
     table.seats[seat].powers |= bit(rules.more.posts[lane].power)
-    table.seats[seat].points += post_points(rules, before | bit(lane)) - post_points(rules, before)
 
 
-cdef inline void offer_gem(Table* table, bint is_earned, uint32_t colours) noexcept nogil:
-    table.more.pending |= is_earned << TAKING_GEM
-    table.more.gem_colours = colours
-
-
-cdef inline void gem_after_purchase(Table* table, int seat) noexcept nogil:
-    offer_gem(table, has_power(&table.seats[seat], GEM_AFTER_PURCHASE), ALL_COLOURS)
-
-
-cdef inline void gem_after_take(Table* table, int seat, int which) noexcept nogil:
+cdef inline void gem_after_take(
+    const Ruleset* rules, Table* table, int seat, int which
+) noexcept nogil:
     """Two alike earn one of another colour."""
-    cdef bint has_post = has_power(&table.seats[seat], THIRD_GEM_AFTER_PAIR)
-    offer_gem(table, has_post & (which >= FIRST_PAIR), ~(bit(which) >> FIRST_PAIR))
+    if has_bit(table.more.seats[seat].whens, AFTER_PAIR) & (which >= FIRST_PAIR):
+        queue_triggers(rules, &table.more, seat, bit(AFTER_PAIR), ~bit(which - FIRST_PAIR))
 
 
 cdef inline uint32_t open_gems(const Table* table) noexcept nogil:
-    return colours_in_bank(table) & table.more.gem_colours
+    return colours_in_bank(table) & task_due(table).subject
 
 
 cdef inline void look_at_second(
@@ -69,7 +55,7 @@ cdef inline void look_at_second(
     if has_power(&state.table.seats[seat], DRAW_TWO_KEEP_ONE) and state.table.deck_size[deck]:
         state.hands[seat].card[SECOND_CARD] = draw(rules, state, deck)
         state.table.more.lane = lane
-        state.table.more.pending |= bit(KEEPING)
+        push_task(&state.table.more, KEEPING, 0, 1)
 
 
 cdef inline void put_under(const Ruleset* rules, State* state, int card) noexcept nogil:
