@@ -20,6 +20,7 @@ nav:
       - Splendor Duel: duel.md
       - Presets and house rules: house-rules.md
       - Your own cards and tiles: card-files.md
+      - Cards with powers: powers.md
   - Reference:
       - Studies and their statistics: studies.md
       - The command line: command-line.md

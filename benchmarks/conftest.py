@@ -20,6 +20,7 @@ FIGURES = []
 
 def pytest_addoption(parser):
     parser.addoption("--long", action="store_true", help="also what takes an hour or much disk")
+    parser.addoption("--check-games", type=int, help="for check_cards, in the place of its default")
     parser.addoption("--released", help="a folder that holds the last release, built")
 
 

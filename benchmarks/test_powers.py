@@ -93,3 +93,37 @@ def test_an_hour_of_fine_tuning_gains_little(report, request, tmp_path):
     gain = study.table.win_rate.iloc[0] - 0.5
     report(f"the gain of {spent / 60:.0f} minutes of fine-tuning", f"{100 * gain:.1f} points")
     assert gain < 0.1
+
+
+def trial(seed):
+    """Ten cards with a small power at a fair price, one far too cheap, and one far too dear."""
+    rng, official = random.Random(seed), sp.Rules().cards
+    fair = {"take 1 gem": 1, "steal 1": 1, "token limit +1": 0, "reserve 1": 0, "discard 1": 0}
+    great = ("extra turn; take 3 gems", "each turn: take 1 gold", "3 points per red card; 2 points")
+    great += ("free tier 2", "after each purchase: take 2 gems", "double bonus; extra turn")
+    small = ("take 1 red", "discard 1", "reserve limit +1", "token limit +1", "steal 1")
+    powers = [
+        *rng.choices(list(fair.items()), k=10),
+        (rng.choice(great), 0),
+        (rng.choice(small), 6),
+    ]
+    models = [*rng.sample(official, 10), rng.choice(official[:40]), rng.choice(official[:70])]
+    cards = []
+    for number, (card, (power, gems)) in enumerate(zip(models, powers, strict=True), 100):
+        cost = list(card.cost)
+        for _ in range(gems):
+            cost[rng.choice([at for at in range(5) if cost[at]])] += 1
+        cards.append(sp.with_power(card._replace(id=number, cost=sp.Gems(*cost)), power))
+    return sp.Rules(cards={"add": cards})
+
+
+def test_check_cards_finds_mispriced_powers(report, request):
+    games, found, wrong = request.config.getoption("--check-games"), 0, 0
+    for seed in range(20):
+        table = sp.check_cards(rules=trial(seed), games=games, seed=seed, **OPTIONS).table
+        verdicts = dict(zip(table.card, table.verdict, strict=True))
+        found += (verdicts.pop(110), verdicts.pop(111)) == ("too strong", "too weak")
+        wrong += sum(verdict.startswith("too") for verdict in verdicts.values())
+    report("check_cards finds both mispriced powers", f"in {found} of 20 trials")
+    report("check_cards faults a card that was meant to be fair", f"{wrong} of 200")
+    assert found >= 18

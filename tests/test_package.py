@@ -60,6 +60,12 @@ def test_the_manual_pairs_each_command_with_functions_that_exist():
     assert all(callable(operator.attrgetter(name)(sp)) for name in names)
 
 
+def write_files(text):
+    """A block that starts with a file's name is that file."""
+    for source, name in re.findall(r"```\w+\n(# (\w+\.\w+)\n.*?)```", text, re.DOTALL):
+        Path(name).write_text(source)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if "```python\n" in p.read_text()], ids=lambda p: p.name
@@ -67,6 +73,7 @@ def test_the_manual_pairs_each_command_with_functions_that_exist():
 def test_the_examples_run(page, tmp_path, monkeypatch):
     """Blocks marked `python` run, with fewer games. Those marked `py` need hours or a cluster."""
     monkeypatch.chdir(tmp_path)
+    write_files(page.read_text())
     code = "\n".join(re.findall(r"```python\n(.*?)```", page.read_text(), re.DOTALL))
     code = re.sub(r"(games=|simulate\()[\d_]{4,}", r"\g<1>60", code)
     code = re.sub(r"positions=[\d_]+", "positions=3000", code)
@@ -81,13 +88,12 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
     "page", [p for p in PAGES if "```console\n" in p.read_text()], ids=lambda p: p.name
 )
 def test_the_commands_run(page, tmp_path, monkeypatch, capsys):
-    """Those after a `$`, with fewer games. A block that starts with a file's name is that file."""
+    """Those after a `$`, with fewer games."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("sys.stdin", io.StringIO("1\nquit\n"))
     shutil.copy(ROOT / "docs" / "expansion.csv", ".")
     text = page.read_text()
-    for source, name in re.findall(r"```\w+\n(# (\w+\.\w+)\n.*?)```", text, re.DOTALL):
-        Path(name).write_text(source)
+    write_files(text)
     for line in re.findall(r"^\$ splendor (.*)", text, re.MULTILINE):
         words = shlex.split(re.sub(r"--(games|precision) \S+", "", line), comments=True)
         size = ["--games", "20"] * (words[0] not in UNSIZED)

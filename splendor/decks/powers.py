@@ -77,7 +77,7 @@ def _subject(verb: str, word: str, colours: Mapping[str, str] | None) -> str:
 def _nearest(text: str) -> str:
     """With the number and the colour that the text has, where they fit."""
     trigger, colon, rest = text.rpartition(":")
-    examples = EXAMPLES
+    examples: tuple[str, ...] = EXAMPLES
     if colon or text.startswith(("after", "each")):
         (trigger,) = difflib.get_close_matches(trigger or text, TRIGGERS, 1, 0)
         examples = tuple(f"{trigger}: {one}" for one in EXAMPLES[:8] if one != "extra turn")

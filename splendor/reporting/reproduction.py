@@ -78,8 +78,9 @@ def differences(rules: Rules) -> list[str]:
     for name, value in effective_changes(rules).items():
         if name not in ("preset", *rule_files.COMPONENTS, "handicaps", "restrictions"):
             usual = getattr(preset(rules.preset), name)
-            was = "" if usual is None else f" (officially {_spoken(usual)})"
-            lines.append(f"{name.replace('_', ' ')}: {_spoken(value)}{was}")
+            was = "" if usual in (None, "") else f" (officially {_spoken(usual)})"
+            said = theme.text(str(value)) if name == "power" else _spoken(value)
+            lines.append(f"{name.replace('_', ' ')}: {said}{was}")
     for seat, handicap in seats_affected(rules.handicaps).items():
         given = with_prestige(theme.text(str(handicap)))
         lines.append(f"a head start for the {ORDINALS[seat]} seat: {given}")

@@ -102,15 +102,22 @@ class Reading(NamedTuple):
         return max(excesses) if max(excesses) >= 1 else max(excesses, key=abs)
 
 
+def on_engine_of(own: Rules, other: Rules) -> Rules:
+    """So that one network plays both, a game without powers gets one that does nothing."""
+    is_moved = own._has_powers and not other._has_powers
+    return other.replace(power="token limit +1; token limit -1") if is_moved else other
+
+
 def _with_official_items(rules: Rules) -> Rules:
     official = preset(rules.preset)
     fields = {one.field: getattr(official, one.field) for one in measures_of(official).components}
-    for further in ({}, {"restrictions": ()}):  # which may name cards that are not official
+    # These may name cards that are not official.
+    for further in ({}, {"restrictions": ()}, {"restrictions": (), "handicaps": ()}):
         try:
-            return rules.replace(**fields | further)
+            return on_engine_of(rules, rules.replace(**fields | further))
         except InvalidValueError:
             continue
-    return official
+    return on_engine_of(rules, official)
 
 
 Readings = dict[Key, Reading]
@@ -162,7 +169,7 @@ class CardJudge:
     @functools.cached_property
     def box_demands(self) -> Demands:
         """In the official game itself, without the other house rules."""
-        box = preset(self.base.rules.preset)
+        box = on_engine_of(self.base.rules, preset(self.base.rules.preset))
         return self._official_demands if box == self._official.rules else self.demands(box)
 
     @functools.cached_property

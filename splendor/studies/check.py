@@ -10,8 +10,10 @@ import pandas as pd
 
 from splendor._pickles import public
 from splendor.bots.seating import BotLike, to_bot
+from splendor.decks.components import power_of
 from splendor.errors import InvalidValueError
 from splendor.plots.chart import Chart
+from splendor.rules.domains import theme_of
 from splendor.rules.rules import Rules, rules_or_official
 from splendor.studies import deck_faults, wording
 from splendor.studies.card_ranges import (
@@ -37,7 +39,7 @@ from splendor.studies.items import (
 from splendor.studies.lab import Lab, bot_or_default, study_size
 from splendor.studies.repricing import Mended, is_new_deck, mend, movable_sets, suggestion
 from splendor.studies.study import Study
-from splendor.studies.worth import Worth, nearest, worths
+from splendor.studies.worth import Worth, nearest, power_worths, worths
 from splendor.util import checks
 from splendor.util.statistics import ALPHA, interval_columns
 from splendor.util.words import counted, listing
@@ -46,6 +48,7 @@ DEFAULT_GAMES = 8000
 TOLERANCE, MARGIN = 1.5, 0.05
 KNOCK_ON = "In the mended deck,"  # how a warning of what is still wrong begins
 _PRINTED = ("kind", "card", "name", "players", "demand", "effect", "worth", "nearest", "verdict")
+_POWER_WORTH = ("power_worth", "power_worth_low", "power_worth_high")
 
 Row = dict[str, Any]
 
@@ -132,6 +135,18 @@ def _findings(
     ]
 
 
+def _powers_in_gems(pairs: Sequence[tuple[Reading, Row]]) -> list[str]:
+    lines = [
+        f"- {wording.capital(one.item.title)}, {row['power']}: {row['power_worth']:.1f} "
+        f"({row['power_worth_low']:.1f} to {row['power_worth_high']:.1f})."
+        for one, row in pairs
+        if not math.isnan(row.get("power_worth", math.nan))
+    ]
+    return ["What each power adds to the price that its card can bear, in gems:", *lines] * bool(
+        lines
+    )
+
+
 def _off_in(readings: Sequence[Readings], alpha: float) -> dict[Key, Item]:
     pairs = (pair for own in readings for pair in own.items())
     return {key: one.item for key, one in pairs if one.verdict(alpha) in OFF}
@@ -197,7 +212,8 @@ def check_cards(
     8,000, and what is still unclear gets four times as many.
 
     A card's `worth` is how many gems more it could cost and be as wanted as the middle official
-    card of its tier. `nearest` names the official cards that are most like it.
+    card of its tier. `nearest` names the official cards that are most like it. Where cards have
+    powers, `power_worth` is the part of the worth that the power adds. No suggestion changes one.
 
     `found[players]` is the rules with the suggestions, which passed a fresh check together at every
     number of players; `save_deck` writes their cards as a spreadsheet. The cards in `keep` stay as
@@ -237,6 +253,7 @@ def check_cards(
             first[judge] = judge.settled(base, readings, keys)
         ending = [judge for judge in first if judge not in endless]
         worth = {judge: worths(judge, readings, items) for judge, readings in first.items()}
+        of_powers = {judge: power_worths(judge, own) for judge, own in worth.items()}
         neglected = [row for judge in ending for row in deck_faults.neglected(judge)]
         before = [first[judge] for judge in ending]
         others = [one.key for one in items_of(base) if one.is_card and one.key in in_play]
@@ -254,10 +271,14 @@ def check_cards(
             for key in keys
             for one in [readings[key]]
         ]
+        for one, row in pairs if any(power_of(item.piece) for item in items) else ():
+            row["power"] = theme_of(base).text(power_of(one.item.piece))
+            row |= zip(_POWER_WORTH, of_powers[judge].get(one.item.key, Worth()), strict=True)
         rows += [row for _, row in pairs]
         if judge in ending:
             _, played, unfinished = judge.base_demands
             verdict += _findings(f"{judge.base.players} {player} players", pairs, judge.alpha, held)
+            verdict += _powers_in_gems(pairs)
             verdict.append(wording.unfinished_note(unfinished, played, 0.05))
             told = (one.item.key for one, row in pairs if row["verdict"] in OFF)
             held |= {key: "change it as above" for key in told if key in mended.changes}

@@ -6,8 +6,10 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from splendor.decks.components import MAX_COST
-from splendor.studies.card_ranges import CardJudge, Readings
+from splendor.decks.components import MAX_COST, power_of, with_power
+from splendor.decks.gems import COLOURS
+from splendor.rules.rules import Rules
+from splendor.studies.card_ranges import CardJudge, Readings, on_engine_of
 from splendor.studies.card_sets import alone, gems_asked
 from splendor.studies.card_trials import Demand, batches
 from splendor.studies.items import Item, Key, items_of, with_pieces
@@ -43,6 +45,14 @@ class _Level(NamedTuple):
         return cls(math.log(rate), reach / _ERRORS / rate)
 
 
+def _blank(card: Item) -> Item:
+    """Without its power. A wild card that has no colour printed gets one."""
+    piece = card.piece
+    if piece.bonus is None and "wild" in power_of(piece):
+        piece = piece._replace(bonus=COLOURS[0])
+    return card._replace(piece=with_power(piece, None)) if power_of(piece) else card
+
+
 def _prices(item: Item, sign: int, officials: Iterable[Item], asked: Counter[str]) -> list[Item]:
     """The card at ever higher prices, or lower, a gem at a time.
 
@@ -54,7 +64,7 @@ def _prices(item: Item, sign: int, officials: Iterable[Item], asked: Counter[str
         return [sign * (b - a) for a, b in zip(card.piece.cost, other.piece.cost, strict=True)]
 
     def traits(card: Item) -> Any:
-        return card.piece._replace(id=0, name="", cost=None)
+        return _blank(card).piece._replace(id=0, name="", cost=None)
 
     alike = [one for one in officials if traits(one) == traits(item) and min(gaps(item, one)) >= 0]
     model = min(alike, key=lambda one: (sum(gaps(item, one)), one.key != item.key), default=item)
@@ -119,14 +129,12 @@ class _Curve:
         return Worth(*(max(-self._price, one) for one in (gems, gems - reach, gems + reach)))
 
 
-def worths(judge: CardJudge, readings: Readings, items: Sequence[Item]) -> Mapping[Key, Worth]:
-    """How many gems more each card could cost, and be as wanted as the middle official card."""
-    rules, curves = judge.base.rules, dict[Item, _Curve]()
+def _worths(judge: CardJudge, rules: Rules, demands: Mapping[Item, Demand]) -> dict[Key, Worth]:
+    curves = dict[Item, _Curve]()
     asked = gems_asked([one for one in items_of(rules) if one.is_card])
-    for item in items:
-        reading = readings[item.key]
-        if item.is_card and reading.range and reading.demand.rate.is_known:
-            curve = _Curve(item, reading.demand, judge.officials(item), asked)
+    for item, demand in demands.items():
+        if demand.rate.is_known:
+            curve = _Curve(item, demand, judge.officials(item), asked)
             curves |= {item: curve} if curve.cards else {}
     for batch in batches(rules, list(curves), _PARTS, max(1, len(curves))):
         for _ in range(_MOST_PRICES):
@@ -141,6 +149,30 @@ def worths(judge: CardJudge, readings: Readings, items: Sequence[Item]) -> Mappi
                 curves[item].levels[prices[item]] = _Level.of(rates[item.key])
             batch = known
     return {item.key: curve.worth() for item, curve in curves.items()}
+
+
+def worths(judge: CardJudge, readings: Readings, items: Sequence[Item]) -> dict[Key, Worth]:
+    """How many gems more each card could cost, and be as wanted as the middle official card."""
+    cards = [item for item in items if item.is_card and readings[item.key].range]
+    return _worths(judge, judge.base.rules, {card: readings[card.key].demand for card in cards})
+
+
+def power_worths(judge: CardJudge, known: Mapping[Key, Worth]) -> dict[Key, Worth]:
+    """Of the cards with a power: their `known` worth, less what it is without the power."""
+    own = judge.base.rules
+    blanks = [_blank(one) for one in items_of(own) if one.key in known and power_of(one.piece)]
+    if not blanks:
+        return {}
+    rules, found = on_engine_of(own, with_pieces(own, blanks)), {}
+    with only_trying():
+        demands = judge.demands(rules, _SHARE).by_item
+    for key, blank in _worths(judge, rules, {one: demands[one.key] for one in blanks}).items():
+        whole = known[key]
+        gems = whole.gems - blank.gems
+        below = math.hypot(whole.gems - whole.low, blank.high - blank.gems)
+        above = math.hypot(whole.high - whole.gems, blank.gems - blank.low)
+        found[key] = Worth(gems, gems - below, gems + above)
+    return found
 
 
 def nearest(judge: CardJudge, item: Item, demand: Demand) -> list[Item]:

@@ -128,7 +128,8 @@ def scheme(adapter: Any) -> Scheme:
     power = named("power", _POWER_FACE) * rules._has_powers
 
     def with_power(row: list[int], item: Any) -> list[int]:
-        return row + _power_face(power_of(item), numbers[power_of(item)]) * rules._has_powers
+        text = power_of(item)
+        return row + (_power_face(text, numbers[text]) if rules._has_powers else [])
 
     return Scheme(
         numbered(base.actions(adapter, market, decks) | _actions(adapter, market)),

@@ -26,7 +26,7 @@ def forms(rules: Rules) -> dict[str, object]:
         "discard 35": "sacrifice" in kinds or "discard" in verbs,
         "copy red": kinds & {"copy", "copy_free"} or "wild bonus" in verbs,
         "copy red red, for a double card": ("double" in kinds and rules.copy_of_double == 2)
-        or verbs >= set(BONUSES),
+        or any(all(one in power for one in BONUSES) for power in powers_of(rules)),
         "free 51": kinds & {"free", "copy_free"} or "free" in verbs,
         "keep first": "draw_two_keep_one" in powers,
         "keep second": "draw_two_keep_one" in powers,

@@ -66,7 +66,8 @@ cdef inline void own_power(
         elif effect.when != ONCE:
             table.more.triggers[table.more.trigger_count] = seat << SEAT_SHIFT | index
             table.more.trigger_count += 1
-            table.more.seats[seat].whens |= bit(effect.when) | HAS_FREE * (effect.what == TAKING_FREE)
+            table.more.seats[seat].whens |= (
+                bit(effect.when) | HAS_FREE * (effect.what == TAKING_FREE))
 
 
 # noinline
