@@ -99,6 +99,8 @@ def _unknown_columns(table: Table) -> Iterator[_Unknown]:
             "side, give each a row of its own; if one set is the bonus, write 'bonus' above it"
         )
     optional = [*table.words.special_fields, *table.words.traits, "points", "name", "copies"]
+    if "power" in table.schema.optional:
+        optional.sort(key="power".__eq__)  # the least likely meaning comes last
     free = [*missing, *["cost"] * (set(COLOURS) <= set(missing))]
     free += [one for one in optional if one not in (*table.columns, *missing)]
     for at in suspects:

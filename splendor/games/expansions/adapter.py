@@ -43,8 +43,7 @@ class SeatExtras:
     has_avengers_tile: bool
     has_time_token: bool
     qualifies: bool  # it has what it takes to win
-    # With defaults, since a pickle of release 0.2.0 lacks them.
-    token_limit: int | None = None  # as its powers leave it
+    token_limit: int | None = None  # in a game with powers, as they leave it
     reserve_limit: int | None = None
 
 
@@ -269,8 +268,8 @@ class ExpansionsAdapter(BaseAdapter):
             has_avengers_tile=bool(own["powers"] >> Power.AVENGERS_TILE & 1),
             has_time_token=bool(own["powers"] >> Power.TIME_TOKEN & 1),
             qualifies=own["qualifies"],
-            token_limit=own["token_limit"],
-            reserve_limit=own["reserve_limit"],
+            token_limit=own["token_limit"] if self.rules._has_powers else None,
+            reserve_limit=own["reserve_limit"] if self.rules._has_powers else None,
         )
 
     def extras(self, position: core.Position, sees_hand_of: Callable[[int], bool]) -> Extras:

@@ -108,7 +108,7 @@ def test_a_learned_bot_stops_a_win_of_several_moves(bot):
 def test_analysis_proves_a_win_that_needs_the_right_tokens():
     view = position([(0, "extra turn; take 2 gems"), (15, "")], [{}, {"tokens": "2 white"}], seat=1)
     advice = sp.analyse(view, playouts=20, bot="random", seed=1, progress=False)
-    assert advice.set_index(advice.move.map(str)).loc["buy 100", "win_chance"] == 1
+    assert advice.set_index(advice.move.map(str)).loc["buy 100", "win_rate"] == 1
 
 
 def test_a_thief_types_the_rival_only_where_it_matters():
