@@ -156,6 +156,7 @@ def coverage_of(rules: Rules, players: int) -> Coverage:
     }
     for phrase in (one for power in powers_of(rules) for one in phrases_of(power)):
         name = f"{phrase.trigger}: " * bool(phrase.trigger) + phrase.verb
-        measures.setdefault(f"the number in '{name}'", []).append(phrase.amount)
+        sign = "negative " * (phrase.amount < 0)  # a file of weights holds no negative measure
+        measures.setdefault(f"the {sign}number in '{name}'", []).append(abs(phrase.amount))
     ranges = {name: (min(values), max(values)) for name, values in measures.items() if values}
     return {**base_training.coverage_of(rules, players), **ranges}

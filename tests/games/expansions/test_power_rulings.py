@@ -10,6 +10,7 @@ from module_helpers import random_power_rules
 import splendor as sp
 from splendor import envs
 from splendor.cli.typed_moves import typed_move
+from splendor.games.expansions.training import coverage_of
 from splendor.play.story import turns
 
 MARKET = [1, 2, 40, 41, 42, 43, 70, 71, 72, 73]
@@ -168,3 +169,9 @@ def test_check_cards_prices_a_power_and_leaves_it_alone():
     assert (row.verdict, row.power_worth_low > 0) == ("too strong", True)
     assert study.found[2].cards[-1].power == cheap.power
     assert sum(study.found[2].cards[-1].cost) > sum(cheap.cost)
+
+
+def test_weights_trained_on_negative_powers_can_be_stored():
+    measures = coverage_of(sp.Rules(power="token limit -3; -2 points"), 2)
+    assert measures["the negative number in 'token limit'"] == (3, 3)
+    assert min(low for low, _ in measures.values()) >= 0
