@@ -115,7 +115,7 @@ def test_a_users_bot_a_record_and_the_board(preset, tmp_path):
     assert str(sp.Game.load(tmp_path / "game.json")) == str(game)
     words = " ".join(ET.fromstring(game._repr_svg_()).itertext())
     expected = {ALL: "strongholds left", "orient-2017": "Orient", "marvel": "the Time token"}
-    assert expected[preset] in words
+    assert expected[preset] in words.replace("stronghold left", "strongholds left")
     assert expected[preset] in str(game).replace("stronghold left", "strongholds left")
 
 
