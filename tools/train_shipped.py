@@ -31,7 +31,7 @@ class Stage(NamedTuple):
 # For each number of players. A stage starts from the one before.
 STAGES = {
     "base": {2: [Stage(1, 12_000_000)], 3: [Stage(1, 12_000_000)], 4: [Stage(1, 12_000_000)]},
-    "duel": {2: [Stage(1, 6_000_000)]},
+    "duel": {2: [Stage(1, 9_000_000)]},
 }
 
 

@@ -63,40 +63,49 @@ def warn_of(causes: Sequence[str], players: int, bot: str) -> None:
         )
 
 
-# By the number of players, the most moves that `strong` evaluates, and how far they may trail in
-# the policy's logits. They trade its strength for its speed.
-_CLOSE_MOVES = {2: (4, 0.9), 3: (4, 1.5), 4: (4, 1.2), 5: (4, 1.2), 6: (4, 1.2)}
-# The first nine come from tools/tune_search.py, at budgets of 400 and then 2,000.
+# All but the last two come from tools/tune_search.py, at budgets of 300 to 2,000.
 SEARCH_PARAMS = {
-    "prior_sharpness": 6.2,
-    "exploration": 0.65,
-    "gap_weight": 0.18,
+    "prior_sharpness": 12.0,
+    "exploration": 0.58,
+    "gap_weight": 0.36,
     "first_play_reduction": 0.03,
-    "own_weight": 1.3,
-    "backup_sharpness": 4.4,
+    "own_weight": 1.2,
+    "backup_sharpness": 3.0,
     "widening": 9.2,
     "root_exploration": 2.0,
     "caution": 0.095,
-    "prior_caution": 0.0,
-    "root_policy_share": 0.0,
+    "prior_caution": 0.5,
+    "root_policy_share": 0.54,
     "afterstate_weight": 8.0,
     "policy_weight": 0.5,
     "beaten_chance": 0.01,
 }
+# A policy that does not see the rivals is far weaker, so both bots lean more on the value head.
+_WARY_PARAMS = SEARCH_PARAMS | {
+    "prior_sharpness": 6.2,
+    "exploration": 0.65,
+    "gap_weight": 0.18,
+    "own_weight": 1.3,
+    "backup_sharpness": 4.4,
+    "prior_caution": 0.0,
+    "root_policy_share": 0.0,
+}
+# By the number of players, the most moves that `strong` then evaluates, and how far they may trail
+# in the policy's logits. They trade its strength for its speed.
+_CLOSE_MOVES = {2: (4, 0.9), 3: (4, 1.5), 4: (4, 1.2), 5: (4, 1.2), 6: (4, 1.2)}
 
 
 def strong_fields(network: Network, adapter: GameAdapter) -> dict[str, Any]:
     """The heuristic is for breaking a deadlock."""
     most, margin = adapter.close_moves or _CLOSE_MOVES[adapter.players]
-    if network.sees_rivals:
-        most = 1
+    search = SEARCH_PARAMS if network.sees_rivals else _WARY_PARAMS
     return {
         "kind": core.BotKind.STRONG,
         "network": network.native(adapter),
         "has_policy": network.has_policy,
-        "budget": most,
+        "budget": 1 if network.sees_rivals else most,
         "params": policy_params(adapter),
-        "search": SEARCH_PARAMS | {"close_margin": margin},
+        "search": search | {"close_margin": margin},
     }
 
 

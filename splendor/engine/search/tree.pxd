@@ -199,8 +199,9 @@ cdef inline void expand(Tree* tree, Edge* edge, State* world, bint drew) noexcep
     cdef Move moves[MAX_MOVES]
     cdef int32_t logits[MAX_MOVES]
     cdef int count = list_candidates(tree.rules, observe(world), moves)
+    cdef const Network* net = <const Network*>tree.bot.network
     cdef Node* node
-    tree.spent += EXPANSION_COST + (1 if tree.bot.has_policy else count)
+    tree.spent += EXPANSION_COST + (1 + net.sees_rivals if tree.bot.has_policy else count)
     score_moves(tree.bot, tree.rules, world, tree.viewer, moves, count, logits)
     node = new_node(tree, to_move(world), moves, logits, count)
     node.own = edge.afterstate
