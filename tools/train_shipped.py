@@ -72,7 +72,7 @@ def train(options):
 
 def coarser(name, layer):
     """The last bits of an embedding do nothing for play, and take much room in a file."""
-    step = 1 if not name.endswith(("parts", "traits")) else 16 if "policy" in name else 4
+    step = 1 if not name.endswith(("parts", "traits")) else 8 if "policy" in name else 4
     return (np.rint(layer / step) * step).astype(np.int16)
 
 

@@ -77,9 +77,12 @@ SEARCH_PARAMS = {
     "prior_caution": 0.5,
     "root_policy_share": 0.54,
     "afterstate_weight": 8.0,
-    "policy_weight": 0.5,
+    "policy_weight": 1.0,
     "beaten_chance": 0.01,
 }
+# By the number of players, the most moves that `strong` evaluates, and how far they may trail in
+# the policy's logits. They trade its strength for its speed.
+_CLOSE_MOVES = {2: (3, 0.25), 3: (3, 0.4), 4: (4, 0.35), 5: (4, 0.35), 6: (4, 0.35)}
 # A policy that does not see the rivals is far weaker, so both bots lean more on the value head.
 _WARY_PARAMS = SEARCH_PARAMS | {
     "prior_sharpness": 6.2,
@@ -89,21 +92,22 @@ _WARY_PARAMS = SEARCH_PARAMS | {
     "backup_sharpness": 4.4,
     "prior_caution": 0.0,
     "root_policy_share": 0.0,
+    "policy_weight": 0.5,
 }
-# By the number of players, the most moves that `strong` then evaluates, and how far they may trail
-# in the policy's logits. They trade its strength for its speed.
-_CLOSE_MOVES = {2: (4, 0.9), 3: (4, 1.5), 4: (4, 1.2), 5: (4, 1.2), 6: (4, 1.2)}
+_WARY_MOVES = {2: (4, 0.9), 3: (4, 1.5), 4: (4, 1.2), 5: (4, 1.2), 6: (4, 1.2)}
 
 
 def strong_fields(network: Network, adapter: GameAdapter) -> dict[str, Any]:
     """The heuristic is for breaking a deadlock."""
-    most, margin = adapter.close_moves or _CLOSE_MOVES[adapter.players]
-    search = SEARCH_PARAMS if network.sees_rivals else _WARY_PARAMS
+    if network.sees_rivals:
+        search, (most, margin) = SEARCH_PARAMS, _CLOSE_MOVES[adapter.players]
+    else:
+        search, (most, margin) = _WARY_PARAMS, adapter.close_moves or _WARY_MOVES[adapter.players]
     return {
         "kind": core.BotKind.STRONG,
         "network": network.native(adapter),
         "has_policy": network.has_policy,
-        "budget": 1 if network.sees_rivals else most,
+        "budget": most,
         "params": policy_params(adapter),
         "search": search | {"close_margin": margin},
     }

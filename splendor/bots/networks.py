@@ -107,7 +107,7 @@ class Network:
 
     @property
     def sees_rivals(self) -> bool:
-        """Whether its policy does, and so can choose with little help from the value head."""
+        """Whether its policy does, and so needs little help from the value head."""
         return NEWER_LAYERS[0] in self.layers
 
     def with_policy_of(self, other: "Network") -> "Network":
