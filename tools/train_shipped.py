@@ -72,7 +72,7 @@ def train(options):
 
 def coarser(name, layer):
     """The last bits of an embedding do nothing for play, and take much room in a file."""
-    step = 1 if not name.endswith(("parts", "traits")) else 8 if "policy" in name else 4
+    step = 1 if not name.endswith(("parts", "traits")) else 16 if "policy" in name else 6
     return (np.rint(layer / step) * step).astype(np.int16)
 
 
@@ -82,7 +82,9 @@ def ship(options):
         newest = stage_folder(options, players, len(stages)) / "weights.npz"
         network = sp.StrongBot(weights=newest)._loaded().networks[players]
         layers = {name: coarser(name, layer) for name, layer in network.layers.items()}
-        networks[players] = dataclasses.replace(network, layers=layers)
+        # The value head stays poor on the dear decks that it has met, so the range is not widened.
+        coverage = {**network.coverage, **first_weights(options.game).networks[players].coverage}
+        networks[players] = dataclasses.replace(network, layers=layers, coverage=coverage)
     target = ROOT / "splendor/games" / options.game / "data/expert.npz"
     weight_files.save(weight_files.Weights(networks), target)
 

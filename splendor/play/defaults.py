@@ -9,8 +9,10 @@ from splendor import _core as core
 from splendor.bots.base import Bot
 from splendor.bots.builtin import GreedyBot, HeuristicBot, SearchBot
 from splendor.bots.learned import ExpertBot, StrongBot
+from splendor.bots.networks import Network
 from splendor.bots.seating import lineup
 from splendor.errors import InvalidValueError
+from splendor.games.spec import GameAdapter
 from splendor.play.moves import adapter_for
 from splendor.rules import files as rule_files
 from splendor.rules.presets import BASE, variant_of
@@ -23,6 +25,14 @@ _MATCH_SEED = 0x5EED_0F_DEFA017
 _DEALS_IN_A_STEP, _MOST_DEALS = 16, 256
 _CLEAR = 3.0  # standard errors
 _MOST_CAUSES = 2
+
+
+class _ValueHead(ExpertBot):
+    """With a budget of one, it plays by its evaluations alone."""
+
+    def _fields(self, network: Network, adapter: GameAdapter) -> dict[str, Any]:
+        fields = super()._fields(network, adapter)
+        return fields | {"search": fields["search"] | {"root_policy_share": 0.0}}
 
 
 class _Match(NamedTuple):
@@ -131,7 +141,7 @@ def require_network(sides: Sequence[Rules | None], counts: Sequence[int], what: 
         )
     # The policy can carry `strong` through rules in which the value head, and so `expert`, is lost.
     if match is not None:
-        judge = _match(match.rules, match.players, ExpertBot(budget=1), match.rival)
+        judge = _match(match.rules, match.players, _ValueHead(budget=1), match.rival)
         if judge.lead < -_CLEAR:
             raise InvalidValueError(
                 f"{what} needs a network that judges these rules well, but by its evaluations "

@@ -151,7 +151,8 @@ def threatened():
     dear = [card(at, 0, "black", black=9) for at in range(1, 4)]
     cards = [*dear, card(71, 15, tier=3, red=1), card(72, 0, tier=3, black=9)]
     rules = {"gems": 0, "gold": 5, "max_rounds": 9}
-    ban = {0: sp.Restriction(cards=71, rounds=(2, 9))}
+    only_71 = sp.Restriction(cards=[1, 2, 3, 72], no_blind_reserve=True)
+    ban = {0: sp.Restriction(cards=71, rounds=(2, 9)), 1: only_71}
     return staged(cards, restrictions=ban, **rules)
 
 

@@ -63,10 +63,10 @@ def test_one_side_that_strong_cannot_play_decides_for_all(lopsided):
 
 
 def test_advice_is_refused_where_only_the_policy_copes():
-    rules = sp.Rules(**scaled_prices(sp.Rules(), 2, 2, 2))
-    assert sp.simulate(1, rules=rules).bots == ("strong", "strong")
+    rules = sp.Rules(**scaled_prices(sp.Rules(), 3, 2, 2))
+    assert sp.simulate(1, players=3, rules=rules).bots == ("strong",) * 3
     with pytest.raises(sp.InvalidValueError, match=r"(?s)by its evaluations alone.*splendor train"):
-        sp.analyse(sp.Game(2, seed=1, rules=rules))
+        sp.analyse(sp.Game(3, seed=1, rules=rules))
 
 
 def test_strong_can_earn_its_place_outside_its_training():
