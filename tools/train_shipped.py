@@ -33,6 +33,9 @@ STAGES = {
     "base": {2: [Stage(1, 12_000_000)], 3: [Stage(1, 12_000_000)], 4: [Stage(1, 12_000_000)]},
     "duel": {2: [Stage(1, 9_000_000)]},
 }
+# These keep their first network. With three players the trained `strong` is stronger, but gives the
+# last seat two percentage points more than the expert does, and agreement comes first.
+HELD_BACK = {("base", 3)}
 
 
 def first_weights(game):
@@ -77,13 +80,15 @@ def coarser(name, layer):
 
 
 def ship(options):
-    networks = {}
+    networks = dict(first_weights(options.game).networks)
     for players, stages in STAGES[options.game].items():
+        if (options.game, players) in HELD_BACK:
+            continue
         newest = stage_folder(options, players, len(stages)) / "weights.npz"
         network = sp.StrongBot(weights=newest)._loaded().networks[players]
         layers = {name: coarser(name, layer) for name, layer in network.layers.items()}
         # The value head stays poor on the dear decks that it has met, so the range is not widened.
-        coverage = {**network.coverage, **first_weights(options.game).networks[players].coverage}
+        coverage = {**network.coverage, **networks[players].coverage}
         networks[players] = dataclasses.replace(network, layers=layers, coverage=coverage)
     target = ROOT / "splendor/games" / options.game / "data/expert.npz"
     weight_files.save(weight_files.Weights(networks), target)
