@@ -185,8 +185,8 @@ def replay(flags: Flags, source: str | None = None) -> None:
     bots("One for all your rivals, or one for each"),
     several(
         "--seat",
-        "SEAT",
-        "Yours, 1st to 6th, or one for each person. [default: 1st; in a file, the one to move]",
+        "1st|2nd|3rd|4th|5th|6th",
+        "Yours, or one for each person at the table. [default: 1st; in a file, the one to move]",
         r"(?i)^[0-9](st|nd|rd|th)?(,|$)",
     ),
     *(*RULES, SEED),

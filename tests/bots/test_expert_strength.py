@@ -17,11 +17,12 @@ def test_even_without_search_it_beats_the_heuristic(bot, players, least):
     assert table.set_index("bot").low[bot] > least
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::splendor.UntrainedRulesWarning")
 @pytest.mark.parametrize("factor", [0.5, 1.4, 2])
 def test_strong_beats_the_heuristic_at_other_prices(factor):
     rules = sp.Rules(**scaled_prices(sp.Rules(), 2, factor, factor))
-    table = sp.tournament(["strong", "heuristic"], games=400, rules=rules, seed=1).table
+    table = sp.tournament(["strong", "heuristic"], games=4000, rules=rules, seed=1).table
     assert table.set_index("bot").win_rate["strong"] > 0.7
 
 
@@ -65,7 +66,7 @@ def test_noise_weakens_it(bot):
 
 def test_strong_keeps_to_a_restriction_and_still_plays_well():
     rules = sp.Rules(restrictions={0: sp.Restriction(no_reserve=True, colours="red")})
-    run = sp.simulate(300, bots=["strong", "random"], rules=rules, seed=1, tables="purchases")
+    run = sp.simulate(1200, bots=["strong", "random"], rules=rules, seed=1, tables="purchases")
     bought = run.purchases.query("seat == 0")
     assert not (bought.reserved | (bought.bonus == "red")).any()
     assert run.seats.win[::2].mean() > 0.9
