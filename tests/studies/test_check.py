@@ -18,7 +18,7 @@ PLANTED = sp.Rules(cards={"add": [STRONG, WEAK, USUAL]})
 
 @pytest.fixture(scope="module")
 def study():
-    return sp.check_cards(rules=PLANTED, games=1200, seed=1)
+    return sp.check_cards(rules=PLANTED, games=2400, seed=1)
 
 
 @pytest.mark.slow

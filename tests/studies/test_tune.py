@@ -150,7 +150,7 @@ def test_a_metric_may_go_by_seat_or_have_gaps():
     want = {"cards": (1, 99), "second_seat_cards": (1, 99), "long": (1, 99)}
     table = sp.tune({"gold": [5]}, want, metrics=metrics, **QUICK | {"games": 2000}).table
     run = sp.simulate(4000, bots="heuristic", seed=2)
-    truths = run.seats.cards.mean(), run.seats.cards[1::2].mean(), metrics["long"](run).mean()
+    truths = [run.seats.cards.mean(), run.seats.cards[1::2].mean(), metrics["long"](run).mean()]
     assert list((table.low < truths) & (truths < table.high)) == [True] * 3
 
 

@@ -162,7 +162,7 @@ def test_a_later_folder_opens_and_resumes(tmp_path, version, digest):
 
 @pytest.mark.slow
 def test_a_generation_that_loses_to_its_parent_is_not_handed_out(tmp_path, monkeypatch):
-    monkeypatch.setattr("splendor.training.trainer._LAST_RATE", 10.0)  # which ruins it
+    monkeypatch.setattr("splendor.training.trainer._TUNING_RATE", 10.0)  # which ruins it
     options = {"players": 2, "generations": 1, "positions": 20_000, "seed": 1, "progress": False}
     assert sp.train_expert(tmp_path, start="expert", **options).version == sp.ExpertBot().version
     assert float((tmp_path / "history.csv").read_text().split(",")[-1]) < 0.4

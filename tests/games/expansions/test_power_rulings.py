@@ -87,6 +87,7 @@ def test_the_end_is_tested_after_the_extra_turns():
         [(0, "free tier 1; 7 points"), (0, "4 points per red card")],
     ],
 )
+@pytest.mark.filterwarnings("ignore::splendor.UntrainedRulesWarning")
 def test_a_learned_bot_finds_a_win_of_several_moves(bot, seat, powers):
     players = [{"tokens": "2 white"}, {}][:: 1 - 2 * seat]
     cards = position(powers, players, seat=seat).rules.cards
@@ -101,6 +102,7 @@ def test_a_learned_bot_finds_a_win_of_several_moves(bot, seat, powers):
 
 
 @pytest.mark.parametrize("bot", ["strong", "expert:budget=20"])
+@pytest.mark.filterwarnings("ignore::splendor.UntrainedRulesWarning")
 def test_a_learned_bot_stops_a_win_of_several_moves(bot):
     view = position([(0, "extra turn; 7 points"), (8, "")], [{}, {"tokens": "4 white"}])
     assert str(view.suggest(bot)) in ("reserve 100", "reserve 101")
