@@ -80,14 +80,13 @@ def completed(game: str, layers: Layers) -> Layers:
     return whole
 
 
-def to_native(game: str, layers: Layers, price_scale: int) -> core.Buffer:
+def to_native(game: str, layers: Layers, price_scale: int, sees_rivals: bool) -> core.Buffer:
     def arranged(name: str, layer: NDArray[Any]) -> NDArray[Any]:
         is_paired = name.endswith("_layer")
         return layer.reshape(-1, 2, layer.shape[1]).transpose(0, 2, 1) if is_paired else layer
 
     pieces = (arranged(*item).astype("=i2").tobytes() for item in completed(game, layers).items())
-    settings = [price_scale, NEWER_LAYERS[0] in layers]
-    return core.Buffer(b"".join(pieces) + np.array(settings, np.int16).tobytes())
+    return core.Buffer(b"".join(pieces) + np.array([price_scale, sees_rivals], np.int16).tobytes())
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,7 +118,7 @@ class Network:
         is_scaled = self.scales_prices and adapter.dearness > _LEAST_DEARNESS
         scale = round(core.FULL_SCALE / adapter.dearness) if is_scaled else core.FULL_SCALE
         if scale not in self._natives:
-            self._natives[scale] = to_native(self.game, self.layers, scale)
+            self._natives[scale] = to_native(self.game, self.layers, scale, self.sees_rivals)
         return self._natives[scale]
 
 
@@ -189,9 +188,8 @@ def pack(networks: Mapping[Any, Network], prefix: str = "") -> tuple[dict[str, A
 def unpack(
     game: str, coverages: Any, arrays: Mapping[str, Any], prefix: str = ""
 ) -> dict[int, Network]:
-    networks = {}
+    networks, shapes, first = {}, shapes_of(game), first_shapes(game)
     for key, stored in coverages.items():
-        shapes, first = shapes_of(game), first_shapes(game)
         layers = {
             name: arrays[f"{prefix}{key}_{name}"]
             for name in shapes

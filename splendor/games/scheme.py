@@ -26,3 +26,7 @@ def table_of(rows: Iterable[Sequence[int]]) -> bytes:
     """A row for each of the engine's indexes. That of NOTHING is all zeros."""
     content = b"".join(bytes(row).ljust(core.ROW_BYTES, b"\0") for row in rows)
     return content.ljust((core.NOTHING + 1) * core.ROW_BYTES, b"\0")
+
+
+def places(widths: Sequence[int], prefix: str = "") -> list[str]:
+    return [f"{prefix}{tier}.{at}" for tier, width in enumerate(widths, 1) for at in range(width)]

@@ -203,11 +203,12 @@ class Learner:
 
     def step(self, of_policy: bool, batch: Batch, learning_rate: float, setting: float) -> None:
         """The heads share no weights, so two threads may each teach one."""
-        head, self.steps[int(of_policy)] = self._heads[of_policy], self.steps[int(of_policy)] + 1
-        steps = int(self.steps[int(of_policy)])
+        which = int(of_policy)
+        self.steps[which] += 1
+        head, steps = self._heads[which], int(self.steps[which])
         weights, gradient, scratch = self.weights[head], self._gradient[head], self._scratch[head]
         momentum, second_moment = self.momentum[head], self.second_moment[head]
-        back = transposed(self.game, self.weights, self._transposed[of_policy])
+        back = transposed(self.game, self.weights, self._transposed[which])
         gradient[:] = 0
         core.loss(of_policy, self.weights, back, self._gradient, *batch, setting)
         gradient *= 1 / len(batch.rows)

@@ -7,7 +7,7 @@ from splendor.decks.components import colour_of
 from splendor.decks.gems import COLOURS, KINDS, spell, unpack
 from splendor.games.base import bindings
 from splendor.games.base.bindings import TIERS, MoveKind
-from splendor.games.scheme import named, numbered, one_hot, repeated, table_of
+from splendor.games.scheme import named, numbered, one_hot, places, repeated, table_of
 from splendor.games.spec import Scheme
 from splendor.rules.fields import as_number, widths_of
 
@@ -16,10 +16,6 @@ PRICE = [*named("lacking", COLOURS), "short"]
 TIER_NUMBERS = range(1, TIERS + 1)
 _NOBLE = ["present", "points", *named("needs", COLOURS)]
 _PLAYER = [*named("tokens", KINDS), *named("bonuses", COLOURS), "points", "cards", "nobles"]
-
-
-def places(widths: Sequence[int], prefix: str = "") -> list[str]:
-    return [f"{prefix}{tier}.{at}" for tier, width in enumerate(widths, 1) for at in range(width)]
 
 
 def noble_places(adapter: Any) -> range:

@@ -23,7 +23,7 @@ from splendor.games.duel.bindings import (
 )
 from splendor.games.duel.notation import CELLS, PAID_POWERS, PLACES
 from splendor.games.duel.packing import LINES, TOKENS
-from splendor.games.scheme import named, numbered, one_hot, repeated, table_of
+from splendor.games.scheme import named, numbered, one_hot, places, repeated, table_of
 from splendor.games.spec import Scheme
 from splendor.rules.fields import widths_of
 from splendor.rules.presets import variant_of
@@ -104,9 +104,7 @@ def _actions(market: list[str], counterfeiters: range, slots: range) -> dict[int
 
 def scheme(adapter: Any) -> Scheme:
     rules, seats = adapter.rules, range(SEATS)
-    market = [
-        f"{tier}.{at}" for tier, width in enumerate(widths_of(rules), 1) for at in range(width)
-    ]
+    market = places(widths_of(rules))
     counterfeiters = range(COUNTERFEITER_WIDTH * variant_of(rules).counterfeiters)
     can_grow = any(item.ability == "reserve_5_and_2" for item in adapter.items)
     slots = range(rules.reserve_limit + 2 * can_grow)

@@ -11,7 +11,7 @@ from splendor.games.base import env as base
 from splendor.games.expansions.adapter import ExpansionsAdapter
 from splendor.games.expansions.bindings import Step, StepKind
 from splendor.games.expansions.packing import COPIES, power_numbers
-from splendor.games.scheme import named, numbered, one_hot, repeated, table_of
+from splendor.games.scheme import named, numbered, one_hot, places, repeated, table_of
 from splendor.games.spec import Scheme
 from splendor.rules.fields import widths_of
 from splendor.rules.presets import variant_of
@@ -116,9 +116,7 @@ def _features(adapter: Any, market: list[str], card: list[str]) -> list[str]:
 
 def scheme(adapter: Any) -> Scheme:
     rules, has_orient = adapter.rules, bool(variant_of(adapter.rules).orient)
-    market = base.places(widths_of(rules)) + base.places(
-        [rules.orient_width * has_orient] * 3, "orient_"
-    )
+    market = places(widths_of(rules)) + places([rules.orient_width * has_orient] * 3, "orient_")
     decks = [*base.TIER_NUMBERS, *(f"orient_{tier}" for tier in base.TIER_NUMBERS if has_orient)]
     face = base.FACE + (_ORIENT_FACE if has_orient else ["tags"])
     cities = (
