@@ -1,6 +1,7 @@
 """The learned bots beside those of the last release, with more time, and on dear decks."""
 
 import json
+import statistics
 
 import numpy as np
 import pytest
@@ -9,28 +10,34 @@ import splendor as sp
 from splendor import _core as core
 from splendor.games.base.training import scaled_prices
 from splendor.play.moves import adapter_for
+from splendor.rules.presets import FIRST_EDITIONS, MODULES
 from splendor.util.statistics import Estimate
 
 SEED = 101
+ALL = "+".join(MODULES)
 EXPERT = "expert:budget=400"
 # The release's constants. With them and its weights, today's engine makes the same seats win.
 CLOSE_MARGINS = {2: 1.2, 3: 1.5, 4: 1.2}
 FORMER = {"afterstate_weight": 1e30, "beaten_chance": 0, "policy_weight": 0.5}
 WINS = """
-import sys
+import sys, time
 import splendor as sp
 for line in sys.stdin:
-    bot, players, games, seed = line.split()
-    run = sp.simulate(int(games), players=int(players), bots=bot, seed=int(seed), workers=1)
-    print(run.seats.win.tolist(), flush=True)
+    name, bot, players, games, seed = line.split()
+    options = {"players": int(players), "rules": sp.preset(name), "seed": int(seed), "workers": 1}
+    started = time.process_time()
+    run = sp.simulate(int(games), bots=bot, **options)
+    print([time.process_time() - started, run.seats.win.tolist()], flush=True)
 """
 
 
 def former(kind, adapter, released):
-    weights = released / "splendor/data/base/expert.npz"
+    folder = adapter.spec.name.replace("expansions", "modules")
+    weights = released / "splendor/data" / folder / "expert.npz"
     fields = kind(weights=weights)._native(adapter)
-    search = fields["search"] | FORMER | {"close_margin": CLOSE_MARGINS[adapter.players]}
-    return fields | {"search": search} | ({"budget": 4} if kind is sp.StrongBot else {})
+    most, margin = (3, 0.8) if adapter.rules.preset == ALL else (4, CLOSE_MARGINS[adapter.players])
+    search = fields["search"] | FORMER | {"close_margin": margin}
+    return fields | {"search": search} | ({"budget": most} if kind is sp.StrongBot else {})
 
 
 def wins(adapter, seats, games):
@@ -49,24 +56,28 @@ def alone(adapter, bot, field, games):
     return f"{shares.mean():.1%} ({low:.1%} to {high:.1%}) of {games:,} games"
 
 
-@pytest.mark.parametrize("players", [2, 3, 4])
-@pytest.mark.parametrize(
-    ("kind", "games", "checked"),
-    [(sp.StrongBot, 18_000, 300), (sp.ExpertBot, 480, 4)],
-    ids=["strong", "expert"],
-)
-def test_among_the_releases(
-    report, benchmark, rate_of, serve, released, kind, games, checked, players
-):
-    adapter = adapter_for(sp.Rules(), players)
+OTHER_GAMES = [*MODULES, ALL, *FIRST_EDITIONS, "marvel", "duel", "duel+counterfeiters"]
+MATCHES = [
+    *((sp.StrongBot, "base", players, 18_000, 300) for players in (2, 3, 4)),
+    *((sp.ExpertBot, "base", players, 600, 1) for players in (2, 3, 4)),
+    *((sp.StrongBot, name, 2, 6000, 200) for name in OTHER_GAMES),
+    *((sp.StrongBot, name, players, 3000, 100) for name in (*MODULES, ALL) for players in (3, 4)),
+]
+
+
+@pytest.mark.parametrize(("kind", "name", "players", "games", "timed"), MATCHES)
+def test_among_the_releases(report, benchmark, serve, released, kind, name, players, games, timed):
+    # The release played Marvel without its rule for scarce gems.
+    rules = sp.Rules(preset=name, short_takes=False) if name == "marvel" else sp.preset(name)
+    adapter, sides = adapter_for(rules, players), (serve(WINS, released), serve(WINS))
     new, old = kind()._native(adapter), former(kind, adapter, released)
-    real = json.loads(serve(WINS, released)(f"{kind()} {players} {checked} {SEED}"))
-    assert wins(adapter, [old], checked).ravel() == pytest.approx(real)
-    rates = [rate_of(lambda bot=bot: len(wins(adapter, [bot], 4 * checked))) for bot in (new, old)]
+    orders = [f"{name} {kind()} {players} {timed} {SEED + at}" for at in range(9)]
+    rounds = [[json.loads(ask(order)) for ask in sides] for order in orders]
+    assert wins(adapter, [old], timed).ravel() == pytest.approx(rounds[0][0][1])
+    speed = statistics.median(then[0] / now[0] for then, now in rounds[1:])
     report(
-        f"{kind()} at a table of the release's, {players} players",
-        benchmark.pedantic(alone, (adapter, new, old, games))
-        + f", in about {rates[1] / rates[0]:.1f} of the time",
+        f"{kind()} among the release's, {name[:20]}, {players} players",
+        f"{benchmark.pedantic(alone, (adapter, new, old, games))}, at {speed:.2f} of its speed",
     )
 
 
@@ -119,7 +130,7 @@ def test_the_last_seat_scores(report, benchmark, bot, games, players):
     )
 
 
-@pytest.mark.parametrize(("players", "games"), [(2, 4000), (3, 4000), (4, 6000)])
+@pytest.mark.parametrize(("players", "games"), [(2, 12_000), (3, 12_000), (4, 12_000)])
 def test_seats_beside_the_experts(report, benchmark, players, games):
     def shares(bot, games):
         table = sp.first_player_advantage(
@@ -128,9 +139,12 @@ def test_seats_beside_the_experts(report, benchmark, players, games):
         cells = ", ".join(f"{100 * share:.1f}" for share in table.win_rate)
         return f"{cells} ± {50 * (table.high - table.low).max():.1f}"
 
-    report(f"each seat's wins, strong, {players} players", shares("strong", 50_000))
+    report(f"each seat's wins, strong, {players} players", shares("strong", 100_000))
     found = benchmark.pedantic(shares, (EXPERT, games))
     report(f"each seat's wins, {EXPERT}, {players} players", found)
+    openings = (sp.Game(players, seed=SEED, number=number) for number in range(1000))
+    chances = np.mean([sp.win_chances(game, bot=EXPERT, seed=SEED) for game in openings], axis=0)
+    report(f"each seat's chance in an opening, {players} players", str((100 * chances).round(1)))
 
 
 @pytest.mark.speed

@@ -1,13 +1,8 @@
-"""Beside the last release, which runs in a process of its own: each bot's speed, and the expert."""
+"""Beside the last release, which runs in a process of its own: each bot's speed."""
 
 import statistics
-import time
 
-import numpy as np
 import pytest
-
-import splendor as sp
-from splendor.util.statistics import Estimate
 
 ALL_EXPANSIONS = "cities+trading-posts+orient+strongholds"
 TABLES = [("base", 2), ("base", 3), ("base", 4), (ALL_EXPANSIONS, 2), ("marvel", 3)]
@@ -45,55 +40,3 @@ def test_speed(report, benchmark, one_core, serve, released, name, players):
                 )
 
     benchmark.pedantic(measure)
-
-
-# A line is a new game or nothing, then the moves made since. The answer is its move and its time.
-PLAYING = """
-import sys, time
-import splendor as sp
-for line in sys.stdin:
-    start, *moves = line.strip().split("|")
-    if start:
-        players, seed, number = map(int, start.split())
-        game = sp.Game(players, seed=seed, number=number)
-    for move in moves:
-        game.play(move)
-    started = time.process_time()
-    move = game.suggest("expert", seed=1000 * number + game.round)
-    print(move, time.process_time() - started, sep="|", flush=True)
-    game.play(move)
-"""
-
-
-def game_among_old_experts(ask, players, number, seat, seconds):
-    """The new expert's share. Each side's time is added to `seconds`."""
-    game, message = sp.Game(players, seed=101, number=number), [f"{players} 101 {number}"]
-    while game.outcome is None:
-        if game.seat == seat:
-            started = time.process_time()
-            move = game.suggest("expert", seed=1000 * number + game.round)
-            seconds["new"] += time.process_time() - started
-            message.append(str(move))
-        else:
-            move, taken = ask("|".join(message)).split("|")
-            seconds["old"] += float(taken) / (players - 1)
-            message = [""]
-        game.play(move)
-    return (seat in game.outcome.winners) / len(game.outcome.winners)
-
-
-@pytest.mark.parametrize("players", [2, 3, 4])
-def test_the_expert_among_old_experts(report, benchmark, serve, released, players):
-    ask, seconds, games = serve(PLAYING, released), {"new": 0, "old": 0}, 600
-
-    def deal(number):
-        seats = range(players)
-        return np.mean([game_among_old_experts(ask, players, number, s, seconds) for s in seats])
-
-    shares = np.array(benchmark.pedantic(lambda: list(map(deal, range(games // players)))))
-    low, high = Estimate(shares.mean(), shares.var(ddof=1), len(shares)).share_bounds()
-    report(
-        f"expert at a table of the release's, {players} players, {games} games",
-        f"{shares.mean():.1%} ({low:.1%} to {high:.1%}), "
-        f"in {seconds['new'] / seconds['old']:.2f} of the time a turn",
-    )

@@ -12,7 +12,6 @@ import time
 from pathlib import Path
 
 import findings_pictures as pictures
-import numpy as np
 import pandas as pd
 
 import splendor as sp
@@ -23,9 +22,30 @@ MAIN_GAMES = ["base", *MODULES, "marvel", "duel", "duel+counterfeiters"]
 GAMES = MAIN_GAMES + [name for name in sp.presets() if name not in MAIN_GAMES]
 EXPERT = "expert:budget=400"
 QUICK_EXPERT = "expert:budget=100"  # for the many smaller checks
-# The smallest handicap moves about twice this, so it cannot mend a smaller edge.
-UNEVEN = 0.02
-MARGIN = 0.015  # seats that are shown to be this near their share are fair
+MARGIN = 0.01  # seats that are shown to be this near their share are fair
+ALL_TABLES = (2, 3, 4, 5, 6)
+# Each takes away one thing that might favour a seat.
+CAUSES = {
+    "nobody reserves for two rounds": sp.Rules(
+        restrictions=dict.fromkeys(range(4), sp.Restriction(no_reserve=True, rounds=(1, 2)))
+    ),
+    "six cards in each tier": sp.Rules(market_width=6),
+    "ten gold": sp.Rules(gold=10),
+    "ten gems of each colour": sp.Rules(gems=10),
+    "no nobles": sp.Rules(noble_count=0),
+    "no last round": sp.Rules(finish_round=False),
+    "ties are shared": sp.Rules(tie_break="shared"),
+}
+# Each power is tried on a card of tier 1 at this price, which must be near enough to its worth
+# for the card to be bought sometimes, and sometimes left.
+TRIAL_PRICES = {
+    **{"take 1 gem": 5, "take 2 gems": 6, "take 1 gold": 5, "steal 1": 6, "extra turn": 6},
+    **{"reserve 1": 4, "free tier 1": 7, "discard 1": 4, "double bonus": 7, "wild bonus": 5},
+    **{"token limit +2": 4, "reserve limit +1": 4, "tier 3 costs 1 less": 4},
+    **{"red cards cost 1 less": 5, "1 point per red card": 7, "1 point per noble": 5},
+    **{"after each purchase: take 1 gem": 7, "after each reservation: take 1 gem": 5},
+    **{"each turn: take 1 gem": 9, "each turn if last: take 1 gem": 6},
+}
 
 
 class Findings:
@@ -47,39 +67,62 @@ class Findings:
             for bot, size in sizes.items()
         )
 
-    def base_seats(self, bot, precision, name=None, **options):
+    def base_seats(self, bot, precision, players, name=None, **options):
         name = name or bot
         return self.study(
             f"seats base {name}",
             sp.first_player_advantage,
+            players,
             bot=bot,
             games=None,
             precision=precision / self.scale**0.5,
             **options,
         ).table.assign(bot=name)
 
-    def second_network(self):
-        """`strong` with weights that were trained from nothing, apart from the shipped ones."""
-        positions = round(3_000_000 * min(self.scale, 1))
-        folder = self.folder / "second-network"
-        trained = sp.train_expert(folder, positions=positions, seed=2, workers=self.workers)
-        bot = sp.StrongBot(weights=trained.weights)
-        for players in (2, 3, 4):
-            name, options = f"second network {players}", {"field": "strong", "players": players}
-            print(self.study(name, sp.tournament, [bot], games=12_000, **options))
-        return self.base_seats(bot, 0.001, "strong, second network")
-
     def ladder(self):
         """Each seat's share in the base game, from random play to the expert."""
-        quick = [self.base_seats(bot, 0.001) for bot in ("random", "greedy", "heuristic", "strong")]
+        bots = ("random", "greedy", "heuristic", "strong")
+        quick = [self.base_seats(bot, 0.001, ALL_TABLES) for bot in bots]
         slow = [
-            self.base_seats(bot, precision, adjust_luck=True)
-            for bot, precision in ((EXPERT, 0.004), ("expert", 0.008))
+            self.base_seats(bot, precision, (2, 3, 4), adjust_luck=True)
+            for bot, precision in ((EXPERT, 0.003), ("expert", 0.008))
         ]
-        return pd.concat([*quick, self.second_network(), *slow])
+        return pd.concat([*quick, *slow])
+
+    def causes(self):
+        options = {"players": (2, 3, 4), "bot": "strong", "games": 100_000}
+        table = self.study("causes", sp.compare, CAUSES, **options).table
+        return table[table.metric == "first_seat_win_rate"]
+
+    def large_tables(self):
+        """The least change that gives five or six players even seats."""
+        vary = {"gold": range(5, 11), "market_width": range(4, 7), "target_points": range(10, 16)}
+        return pd.concat(
+            self.study(
+                f"large tables {players}",
+                sp.tune,
+                vary | {"gems": range(players + 3, 11)},
+                {"seat_gap": (0, 2 * MARGIN)},
+                players=players,
+                bot="strong",
+                games=32_000,
+            ).table
+            for players in (5, 6)
+        )
+
+    def powers(self):
+        models, cards = sp.Rules().cards[:40:8], []  # one of each colour
+        for at, (power, price) in enumerate(TRIAL_PRICES.items()):
+            cost = [(price + part) // 3 for part in range(3)] + [0, 0]
+            turned = sp.Gems(*(cost[(colour - at - 1) % 5] for colour in range(5)))
+            cards.append(sp.with_power(models[at % 5]._replace(id=100 + at, cost=turned), power))
+        options = {"rules": sp.Rules(cards={"add": cards}), "keep": [card.id for card in cards]}
+        return self.study("powers", sp.check_cards, bot="strong", games=16_000, **options).table
 
     def seats(self):
-        tables = [self.base_seats("strong", 0.001).assign(game="base")]
+        tables = [
+            self.base_seats("strong", 0.001, ALL_TABLES).query("players < 5").assign(game="base")
+        ]
         for game in GAMES[1:]:
             for bot, games in {"strong": 12_000, QUICK_EXPERT: 600}.items():
                 study = self.study(
@@ -94,13 +137,13 @@ class Findings:
 
     def handicap(self, game, players):
         """The expert plays the handicaps that were shown to be fair."""
-        name, games = f"handicap {game} {players}", 8000 if players == 2 else 6000
+        name = f"handicap {game} {players}"
         study = self.study(
             name,
             sp.fair_handicap,
             players,
             bot="strong",
-            games=games,
+            games=30_000,
             margin=MARGIN,
             rules=sp.preset(game),
         )
@@ -119,8 +162,8 @@ class Findings:
 
     def handicaps(self):
         seats = self.seats().query("bot == 'strong'")
-        gaps = np.maximum(seats.low - 1 / seats.players, 1 / seats.players - seats.high)
-        uneven = seats[gaps.to_numpy() > UNEVEN][["game", "players"]].drop_duplicates()
+        gaps = (seats.win_rate - 1 / seats.players).abs()
+        uneven = seats[gaps.to_numpy() > MARGIN][["game", "players"]].drop_duplicates()
         return pd.concat(self.handicap(*case) for case in uneven.itertuples(index=False))
 
     def modules(self):
@@ -232,14 +275,14 @@ class Findings:
     def habits(self):
         sizes = {"heuristic": 20_000, "strong": 10_000, EXPERT: 600}
         return pd.concat(
-            self.study(f"habits {bot}", sp.play_profile, bot, games=games).table
+            self.study(f"habits {bot}", sp.play_profile, bot, players=(2, 3, 4), games=games).table
             for bot, games in sizes.items()
         )
 
 
 PARTS = [
-    *("ladder", "seats", "handicaps", "modules", "cards", "tiles", "victories"),
-    *("plans", "advice", "tempo", "rulings", "habits"),
+    *("ladder", "causes", "seats", "handicaps", "large_tables", "modules", "cards", "tiles"),
+    *("powers", "victories", "plans", "advice", "tempo", "rulings", "habits"),
 ]
 
 
@@ -249,8 +292,8 @@ def main(folder, only, scale, workers, images):
     for part in only:
         began = time.process_time()
         getattr(findings, part)().to_csv(folder / f"{part}.csv", index=False)
-        table = pd.read_csv(folder / f"{part}.csv")
-        getattr(pictures, part)(table).savefig(images / f"{part}.png", dpi=110)
+        if draw := getattr(pictures, part, None):
+            draw(pd.read_csv(folder / f"{part}.csv")).savefig(images / f"{part}.png", dpi=110)
         print(f"{part}: {time.process_time() - began:.0f} s of CPU time", flush=True)
 
 

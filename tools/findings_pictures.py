@@ -31,7 +31,7 @@ def dots(ax, table, label, value, *, series="bot", order=None, factor=100, zero=
             centre,
             rows[label].map(order.index) + 0.6 * (at + 0.5) / len(names) - 0.3,
             xerr=[centre - low, high - centre],
-            fmt="os^Dv"[at],
+            fmt="os^DvP"[at],
             color=SERIES[at],
             markersize=4.5,
             elinewidth=1.2,
@@ -64,7 +64,8 @@ def short(names):
 
 def _seat_panels(title, table, label):
     order = list(dict.fromkeys(table[label]))
-    figure, axes = panels(title, 3, 1.25 * len(order), width=10)
+    tables = table.players.nunique()
+    figure, axes = panels(title, tables, tables / 2.4 * len(order), width=4 + 2 * tables)
     for players, ax in enumerate(axes, 2):
         rows = table[table.players == players]
         dots(ax, rows, label, "win_rate", series="seat", order=order, offset=1 / players)
@@ -74,6 +75,20 @@ def _seat_panels(title, table, label):
 
 def ladder(table):
     return _seat_panels("What each seat is worth in the base game, by who plays", table, "bot")
+
+
+def causes(table):
+    rows = table.assign(table=table.players.astype(str) + " players")
+    meaning = f"Change in its win rate, in {POINTS}"
+    title = "What the first seat gains if..."
+    return single(title, rows, "variant", "difference", meaning, series="table")
+
+
+def powers(table):
+    ends = {"low": table.power_worth_low, "high": table.power_worth_high}
+    rows = table.assign(bot="strong", **ends).sort_values("power_worth", ascending=False)
+    title = "What a power is worth on a card of tier 1"
+    return single(title, rows, "power", "power_worth", "Gems", factor=1)
 
 
 def seats(table):
@@ -168,6 +183,7 @@ def rulings(table):
 
 
 def habits(table):
+    table = table[table.players == 2]
     rounds = table[table.metric == "rounds"].set_index("bot").value
     rows = table.assign(action=table.metric.map(ACTIONS)).groupby(["bot", "action"], sort=False)
     shares = rows[["value", "low", "high"]].sum().div(rounds, axis=0, level="bot").reset_index()

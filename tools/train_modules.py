@@ -25,8 +25,7 @@ from splendor.util.checks import PLAYER_COUNTS
 SHIPPED = Path(__file__).resolve().parents[1] / "splendor/games/expansions/data/expert.npz"
 # A game that is listed more often is played more often. Marvel shares its rules with no other.
 GAMES = [*PRESETS, *MODULES, "cities", *["+".join(MODULES)] * 2, *["marvel"] * 4]
-GENERATIONS = {2: 16, 3: 6, 4: 6, 5: 4, 6: 4}
-POSITIONS = 4_000_000  # in a generation, at a scale of 1
+POSITIONS = {2: 10_000_000, 3: 5_000_000, 4: 6_000_000, 5: 4_000_000, 6: 4_000_000}
 DECKS = 300  # with powers. Three tables in ten draw powers of their own
 
 
@@ -44,14 +43,15 @@ def train(options):
     options.folder.mkdir(parents=True, exist_ok=True)
     if not (start := options.folder / "start.npz").exists():
         shutil.copyfile(SHIPPED, start)
+    bot = sp.ExpertBot(weights=start)
     for players in options.players:
-        sp.train_expert(
+        bot = sp.train_expert(
             options.folder / f"{players}-players",
             players=players,
-            start=sp.ExpertBot(weights=start),
+            start=bot,
             rules=rules_for(players, options.decks),
-            generations=options.generations or GENERATIONS[players],
-            positions=round(POSITIONS * options.scale),
+            generations=options.generations,
+            positions=round(POSITIONS[players] * options.scale),
             seed=1,
             workers=options.workers,
         )
@@ -81,7 +81,7 @@ if __name__ == "__main__":
     counts = {"choices": PLAYER_COUNTS, "default": PLAYER_COUNTS}
     parser.add_argument("--players", type=int, nargs="+", **counts)
     parser.add_argument("--scale", type=float, default=1, help="of the positions in a generation")
-    parser.add_argument("--generations", type=int)
+    parser.add_argument("--generations", type=int, default=1)
     parser.add_argument("--decks", type=int, default=DECKS)
     parser.add_argument("--workers", type=int, default=2)
     options = parser.parse_args()

@@ -14,7 +14,7 @@ from splendor import _core as core
 from splendor._core import whole_win
 from splendor._pickles import public
 from splendor._version import __version__
-from splendor.analysis.judge import Judge, Stage, calibrated, default_expert, halving
+from splendor.analysis.judge import Judge, Stage, default_expert, halving
 from splendor.analysis.lines import PLAYOUTS, Lines
 from splendor.analysis.plan import plan_after
 from splendor.analysis.proofs import Proofs, proven, settled
@@ -285,13 +285,13 @@ def win_chances(
     expert = to_expert("bot", bot)
     experts = Contest(view.rules, (expert,) * len(view.players)).bots
     is_known = view.seat == view.viewer and not isinstance(view, PartialView)
-    guesses = range(1 if is_known else _GUESSES)
+    guesses, network = range(1 if is_known else _GUESSES), expert._network(view._adapter)
 
     def judge(cancelled: core.Flag) -> list[list[float]]:
         native = lineup(view._adapter, experts, cancelled)
         worlds = (world_of(view, first, guess) for guess in guesses)
         return [
-            calibrated(expert, view._adapter, world.chances(native, first, guess))
+            network.calibrated(world.chances(native, first, guess), view.round)
             for guess, world in enumerate(worlds)
         ]
 

@@ -28,13 +28,6 @@ def default_expert(rules: Rules, players: int, what: str) -> ExpertBot:
     return ExpertBot()._because(require_network([rules], [players], what)._reason)
 
 
-def calibrated(expert: ExpertBot, adapter: GameAdapter, chances: Sequence[int]) -> list[float]:
-    """A network learns from play with little search, in which a lead is less safe."""
-    sharpness = expert._network(adapter).sharpness
-    powers = [math.pow(chance, sharpness) for chance in chances]
-    return [power / sum(powers) for power in powers]
-
-
 class Stage(NamedTuple):
     """One round of successive halving (Karnin, Koren and Somekh, 2013)."""
 
@@ -75,16 +68,14 @@ class Judge:
         """
         stretches = [self._lineup(lambda seat: seat == view.viewer)]
         stretches += [self._lineup(lambda seat: seat != view.viewer)] if until_next_turn else []
-        rows = []
+        network, rows = self._expert._network(self._adapter), []
         for number in worlds:
             world = world_of(view, seed, number)
             if move is not None:
                 make_move(self._adapter, world, move)
             for bots in stretches:
                 world = world.played_on(bots)
-            rows.append(
-                calibrated(self._expert, self._adapter, world.chances(self._everyone, seed, number))
-            )
+            rows.append(network.calibrated(world.chances(self._everyone, seed, number), view.round))
         return np.array(rows)
 
 

@@ -102,7 +102,7 @@ def strong_fields(network: Network, adapter: GameAdapter) -> dict[str, Any]:
     if network.sees_rivals:
         search, (most, margin) = SEARCH_PARAMS, _CLOSE_MOVES[adapter.players]
     else:
-        search, (most, margin) = _WARY_PARAMS, adapter.close_moves or _WARY_MOVES[adapter.players]
+        search, (most, margin) = _WARY_PARAMS, _WARY_MOVES[adapter.players]
     return {
         "kind": core.BotKind.STRONG,
         "network": network.native(adapter),

@@ -7,7 +7,7 @@ import json
 import math
 import zipfile
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -42,6 +42,7 @@ NEWER_LAYERS = (
     "policy_merit",
 )
 _LEAST_DEARNESS = 1.15  # a deck that is less dear is read as it is
+_OPENING_ROUNDS = 20  # by then a position's value no longer errs by seat
 
 Shapes = Mapping[str, tuple[int, int]]
 
@@ -98,6 +99,7 @@ class Network:
     coverage: Coverage
     sharpness: float = _DEFAULT_SHARPNESS  # the power that calibrates the search's chances
     scales_prices: bool = False  # whether it reads a dear deck's tokens at a smaller scale
+    seat_odds: tuple[float, ...] = ()  # what each seat's chance in an opening is multiplied by
     _natives: dict[int, core.Buffer] = field(default_factory=dict, init=False, repr=False)
 
     @property
@@ -113,6 +115,16 @@ class Network:
         layers = {name: layer for name, layer in self.layers.items() if "policy" not in name}
         layers |= {name: layer for name, layer in other.layers.items() if "policy" in name}
         return replace(self, layers=layers)
+
+    def calibrated(self, chances: Sequence[float], round: int) -> list[float]:
+        """A network learns from play with little search, in which a lead is less safe, and the
+        seats do not fare quite as they do between experts."""
+        early = max(0, 1 - (round - 1) / _OPENING_ROUNDS)
+        odds = [
+            math.pow(chance, self.sharpness) * math.pow(factor, early)
+            for chance, factor in zip(chances, self.seat_odds or [1] * len(chances), strict=True)
+        ]
+        return [one / sum(odds) for one in odds]
 
     def native(self, adapter: GameAdapter) -> core.Buffer:
         is_scaled = self.scales_prices and adapter.dearness > _LEAST_DEARNESS
@@ -180,7 +192,8 @@ def pack(networks: Mapping[Any, Network], prefix: str = "") -> tuple[dict[str, A
     arrays: Layers = {}
     for key, network in networks.items():
         own: Layers = {name: layer.astype("<i2") for name, layer in network.layers.items()}
-        own |= {name: np.array(getattr(network, name)) for name in ("sharpness", "scales_prices")}
+        for name in ("sharpness", "scales_prices", "seat_odds"):
+            own[name] = np.array(getattr(network, name))
         arrays |= {f"{prefix}{key}_{name}": array for name, array in own.items()}
     return coverages, arrays
 
@@ -204,8 +217,16 @@ def unpack(
         }
         sharpness = np.asarray(arrays.get(f"{prefix}{key}_sharpness", _DEFAULT_SHARPNESS)).item()
         scales_prices = bool(arrays.get(f"{prefix}{key}_scales_prices", False))
+        seat_odds = np.asarray(arrays.get(f"{prefix}{key}_seat_odds", ())).tolist()
+        if not prefix and len(seat_odds) not in (0, int(key)):
+            raise InvalidValueError(f"its {key}_seat_odds are not one for each seat")
         networks[int(key)] = Network(
-            game, layers, coverage, checks.number("sharpness", sharpness, 0.1, 10), scales_prices
+            game,
+            layers,
+            coverage,
+            checks.number("sharpness", sharpness, 0.1, 10),
+            scales_prices,
+            tuple(checks.number("seat_odds", odds, 0.01, 100) for odds in seat_odds),
         )
     return networks
 

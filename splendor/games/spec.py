@@ -201,8 +201,6 @@ class GameAdapter(ABC):
     cards: Sequence[AnyCard]  # by the engine's index
     nobles: Sequence[AnyNoble]
     deal_keys: Sequence[str] = ()  # what a deal holds beside the decks and the nobles
-    # For `strong`, where a turn has so many decisions that its usual effort is too slow.
-    close_moves: tuple[int, float] | None = None
 
     @property
     def dearness(self) -> float:

@@ -1,6 +1,7 @@
-"""Fitting the power that turns the search's figures into true chances."""
+"""Fitting what turns the search's figures into true chances."""
 
 import bisect
+import dataclasses
 import itertools
 from collections.abc import Sequence
 from concurrent.futures import Executor
@@ -16,44 +17,28 @@ from splendor.util.interrupts import result_of
 
 _STRIDE = 5  # decisions between forecasts
 _CHUNK = 20  # games
+_BUDGET = 200
+_PRIOR_GAMES = 1500  # the former odds of the seats count as so many
 
 
-def _forecasts(
-    adapter: GameAdapter, network: Network, budget: int, seed: int, games: range
-) -> Array:
-    """At some decisions, each seat's chance by the search, and its share of the win."""
-    fields, pairs = expert_fields(network, budget, adapter), []
+def _forecasts(adapter: GameAdapter, network: Network, seed: int, games: range) -> list[Array]:
+    """For each game, at its first decision and some others: each seat's chance by the search, and
+    its share of the win."""
+    fields, by_game = expert_fields(network, _BUDGET, adapter), []
     experts = core.Lineup(adapter.spec.engine, [fields], core.Flag())
     for game in games:
         position = core.Position(adapter.ruleset, seed, game)
-        finished = position.played_on(experts)
+        finished, pairs = position.played_on(experts), []
         for at, move in enumerate(adapter.history(finished)):
-            if at % _STRIDE == game % _STRIDE:
+            if at == 0 or at % _STRIDE == game % _STRIDE:
                 pairs.append((position.chances(experts, seed, game), finished.shares()))
             position.play(*adapter.encode(move))
-    return np.reshape(pairs, (-1, 2, adapter.players))
+        by_game.append(np.reshape(pairs, (-1, 2, adapter.players)))
+    return by_game
 
 
-def fitted_sharpness(
-    adapter: Sequence[GameAdapter],
-    network: Network,
-    *,
-    games: int,
-    budget: int,
-    seed: int,
-    pool: Executor,
-) -> float:
-    """By maximum likelihood, over so many games of the expert against itself, in all the rules."""
-    starts = zip(itertools.cycle(adapter), range(0, games, _CHUNK))
-    tasks = [
-        pool.submit(_forecasts, one, network, budget, seed, range(games)[at : at + _CHUNK])
-        for one, at in starts
-    ]
-    try:
-        chances, shares = np.concatenate(list(map(result_of, tasks))).transpose(1, 0, 2)
-    finally:
-        for task in tasks:
-            task.cancel()
+def _sharpness(chances: Array, shares: Array) -> float:
+    """By maximum likelihood."""
     logs = np.log(chances / core.CERTAIN + 1e-4)
 
     def is_past_the_best(thousandths: int) -> bool:
@@ -63,3 +48,27 @@ def fitted_sharpness(
         return bool(((shares - forecasts) * logs).sum() < 0)
 
     return bisect.bisect_left(range(2000), True, lo=500, key=is_past_the_best) / 1000
+
+
+def calibrated(
+    network: Network, adapters: Sequence[GameAdapter], games: int, seed: int, pool: Executor
+) -> Network:
+    """From so many games of the expert against itself, in all the rules."""
+    starts = zip(itertools.cycle(adapters), range(0, games, _CHUNK))
+    tasks = [
+        pool.submit(_forecasts, one, network, seed, range(games)[at : at + _CHUNK])
+        for one, at in starts
+    ]
+    try:
+        by_game = [pairs for task in tasks for pairs in result_of(task)]
+    finally:
+        for task in tasks:
+            task.cancel()
+    sharpness = _sharpness(*np.concatenate(by_game).transpose(1, 0, 2))
+    network = dataclasses.replace(network, sharpness=sharpness)
+    chances, shares = np.concatenate([pairs[:1] for pairs in by_game]).transpose(1, 0, 2)
+    said = np.mean([network.calibrated(opening, 1) for opening in chances], axis=0)
+    trust = games / (games + _PRIOR_GAMES)
+    errors = (shares.sum(axis=0) / shares.sum() + 1 / games) / (said + 1 / games)
+    odds = np.clip(np.multiply(network.seat_odds or 1, errors**trust), 0.01, 100)
+    return dataclasses.replace(network, seat_odds=tuple(odds.round(3).tolist()))

@@ -18,7 +18,7 @@ from splendor import _core as core
 from splendor._core import whole_win
 from splendor.bots import learned
 from splendor.bots.learned import LearnedBot, StrongBot, expert_fields, strong_fields
-from splendor.bots.networks import Network, Weights
+from splendor.bots.networks import Network, Weights, shipped
 from splendor.bots.seating import to_bot
 from splendor.errors import UntrainedRulesWarning
 from splendor.games.registry import spec_of
@@ -27,7 +27,7 @@ from splendor.play.moves import adapter_for
 from splendor.rules import files as rule_files
 from splendor.rules.rules import Rules
 from splendor.studies.tournament import tournament
-from splendor.training.calibration import fitted_sharpness
+from splendor.training.calibration import calibrated
 from splendor.training.checkpoints import Progress
 from splendor.training.learner import Learner, adopted, fresh_weights, to_floats
 from splendor.training.self_play import Generation, GenerationConfig
@@ -40,7 +40,7 @@ _FEWEST_MATCH_GAMES = 200  # on which a generation is turned down
 _FIRST_RATE, _TUNING_RATE, _LAST_RATE = 1.5e-3, 4e-4, 2e-5
 _FIRST_TD_LAMBDA, _ROUND_TD_LAMBDA = 0.95, 0.5  # the second is over a round of turns
 _POLICY_WARM_UP = 1_500_000  # positions, in which a new policy is taught but not followed
-_CALIBRATION_GAMES, _CALIBRATION_BUDGET = 1500, 200
+_CALIBRATION_GAMES = 1500
 _VERDICT_GAMES = 20_000
 _UNSEARCHED = 0.5  # the share of generations without search, where there is much to learn
 _WARM_UP = 4_000_000  # positions, while a new network's own expectations are worth little
@@ -51,6 +51,10 @@ Fields = Callable[[GameAdapter], dict[str, Any]]  # a bot, as the engine takes i
 def _derived_seed(*parts: object) -> int:
     """Unrelated to the small seeds of users' studies."""
     return int.from_bytes(hashlib.sha256(repr(parts).encode()).digest()[:8], "little")
+
+
+def _nearest(networks: Mapping[int, Network], players: int) -> Network:
+    return networks[min(networks, key=lambda count: abs(count - players))]
 
 
 @dataclass(frozen=True)
@@ -91,14 +95,20 @@ class Trainer:
         if not progress.networks:
             rng = np.random.default_rng(_derived_seed(self.seed))
             return Learner(spec.name, fresh_weights(spec, rng), scales_prices=True)
-        nearest = progress.networks[min(progress.networks, key=lambda count: abs(count - players))]
-        return Learner(spec.name, to_floats(nearest), scales_prices=nearest.scales_prices)
+        network = _nearest(progress.networks, players)
+        if spec.base_rows and network.has_policy and not network.sees_rivals:
+            # The base game's policy is already as good at most modules, and has far more to gain.
+            lenders = {count: adopted(spec, one) for count, one in shipped().networks.items()}
+            lenders |= {count: one for count, one in progress.networks.items() if one.sees_rivals}
+            network = network.with_policy_of(_nearest(lenders, players))
+        return Learner(spec.name, to_floats(network), scales_prices=network.scales_prices)
 
     def is_familiar(self, players: int) -> bool:
-        """Whether the start was trained on such rules, for so many players."""
+        """Whether the start was trained on most of the rules, for so many players."""
         network = self.first_networks().get(players)
-        return network is not None and not any(
-            learned.untrained(network.coverage, adapter_for(rules, players)) for rules in self.rules
+        return network is not None and len(self.rules) > 2 * sum(
+            bool(learned.untrained(network.coverage, adapter_for(rules, players)))
+            for rules in self.rules
         )
 
     def config(self, progress: Progress, players: int, parent: Network | None) -> GenerationConfig:
@@ -149,15 +159,8 @@ class Trainer:
         games = min(_CALIBRATION_GAMES, self.positions // 1000)
         if games < _CALIBRATION_GAMES // 10:  # too few to do better than the figure that it has
             return network
-        sharpness = fitted_sharpness(
-            [adapter_for(rules, players) for rules in self.rules],
-            network,
-            games=games,
-            budget=_CALIBRATION_BUDGET,
-            seed=_derived_seed(self.seed, "calibration"),
-            pool=pool,
-        )
-        return dataclasses.replace(network, sharpness=sharpness)
+        adapters = [adapter_for(rules, players) for rules in self.rules]
+        return calibrated(network, adapters, games, _derived_seed(self.seed, "calibration"), pool)
 
     def verdict(
         self, trained: LearnedBot, start: LearnedBot | None, workers: int | None
@@ -226,7 +229,11 @@ class Trainer:
         generation = Generation(progress.learner, config, seed)
         generation.run(pool, advance)
         coverage = learned.joined(parent.coverage, generation.coverage)
-        child = dataclasses.replace(progress.learner.network(coverage), sharpness=parent.sharpness)
+        child = dataclasses.replace(
+            progress.learner.network(coverage),
+            sharpness=parent.sharpness,
+            seat_odds=parent.seat_odds,
+        )
         shares = self.matches(child, parent, players, pool)
         progress.history.append({"players": players, "generation": number} | shares)
         if players in progress.networks and self.positions >= 100 * _FEWEST_MATCH_GAMES:

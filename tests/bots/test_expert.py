@@ -103,5 +103,11 @@ def test_on_its_last_turn_a_seat_scores_all_that_it_can(bot, points):
     assert str(game.suggest(bot, seed=1)) == "buy 3"
 
 
+def test_among_experts_the_first_of_four_seats_starts_behind_the_last():
+    openings = (sp.Game(4, seed=1, number=number) for number in range(100))
+    chances = [sp.win_chances(game, bot="expert:budget=100", seed=1) for game in openings]
+    assert sum(last - first for first, _, _, last in chances) > 0
+
+
 def test_the_weights_are_small():
     assert (BASE_DATA / "expert.npz").stat().st_size < 1_000_000

@@ -11,7 +11,7 @@ from splendor._signature import bench_signature
 
 WORD = 2**64 - 1
 # Speed-only changes keep this. A change of play takes a new bot version and ENGINE_VERSION.
-BENCH_SIGNATURE = "bb4c5064185eb0f5"
+BENCH_SIGNATURE = "18ab5f189ff18580"
 
 
 def splitmix(state, number):

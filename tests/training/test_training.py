@@ -1,8 +1,10 @@
+import dataclasses
 import functools
 import json
 import pickle
 import shutil
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +16,7 @@ from splendor import _core as core
 from splendor.bots.learned import expert_fields
 from splendor.games.registry import spec_of
 from splendor.training import checkpoints
+from splendor.training.calibration import calibrated
 from splendor.training.learner import adopted
 from splendor.util.data import BASE_DATA
 
@@ -50,6 +53,19 @@ def test_other_settings_are_refused_and_lose_nothing(trained):
     assert sp.ExpertBot(weights=trained.weights) == trained
     with pytest.raises(sp.InvalidValueError, match="trained for 2 and 3 players, not for 4"):
         sp.simulate(1, players=4, bots=trained)
+
+
+def test_calibration_brings_an_openings_chances_towards_how_experts_games_end(monkeypatch):
+    monkeypatch.setattr("splendor.training.calibration._PRIOR_GAMES", 0)
+    monkeypatch.setattr("splendor.training.calibration._BUDGET", 1)
+    game = sp.Game(2, seed=1)
+    misled = dataclasses.replace(sp.ExpertBot()._loaded().networks[2], seat_odds=(9, 1))
+    assert misled.calibrated([1, 1], 1) == pytest.approx([0.9, 0.1])
+    assert misled.calibrated([1, 1], 30) == pytest.approx([0.5, 0.5])
+    with ThreadPoolExecutor(1) as pool:
+        mended = calibrated(misled, [game._adapter], 200, 1, pool)
+    assert mended.calibrated([1, 1], 1) == pytest.approx([0.5, 0.5], abs=0.1)
+    assert 1 < mended.seat_odds[0] < 9
 
 
 @pytest.mark.slow
@@ -146,7 +162,7 @@ def test_a_fine_tuning_resumes_though_the_shipped_weights_have_changed(tmp_path,
     assert len(versions) == 1
 
 
-@pytest.mark.parametrize(("version", "digest"), [(2, "03cb8b9f"), (3, "e4f740ac")])
+@pytest.mark.parametrize(("version", "digest"), [(2, "03cb8b9f"), (3, "e51aec81")])
 def test_a_later_folder_opens_and_resumes(tmp_path, version, digest):
     sample = SAMPLES / f"training-v{version}"
     folder = shutil.copytree(sample, tmp_path / "training")

@@ -114,7 +114,6 @@ _STEPS: dict[int, str] = {
     Step.RESERVING: "reserve",
     Step.CLEARING: "discard_face_up",
 }
-_FEWER_CLOSE_MOVES = (3, 0.8)  # for `strong`, where a turn holds the most decisions
 _EFFECTS = ("discard", "copy", "reserve_noble", "free")
 # The field of an event that has the index of its move's code, where that is not its `choice`.
 _SUBJECTS: dict[int, str] = {
@@ -140,8 +139,6 @@ class ExpansionsAdapter(BaseAdapter):
         self.cities = packing.by_tile(rules.city_tiles)
         keys = {"orient_decks": self.variant.orient, "cities": self.variant.cities}
         self.deal_keys = tuple(key for key, is_used in keys.items() if is_used)
-        if self.variant.strongholds and (self.variant.orient or self.variant.trading_posts):
-            self.close_moves = _FEWER_CLOSE_MOVES
         super().__init__(spec, rules, players, parse)
 
     @property

@@ -12,7 +12,7 @@ from splendor.games.base.engine.enums cimport BUY, DEALT, DRAW_TWO_KEEP_ONE, NOB
 from splendor.games.base.engine.features cimport NOBLE_NEED, USE
 from splendor.games.base.engine.state cimport CardLanes, is_marked, mark_card
 from splendor.games.expansions.engine.cities cimport cities_of, take_city
-from splendor.games.expansions.engine.features cimport LINE, POWER_WORTH
+from splendor.games.expansions.engine.feature_rows cimport LINE, POWER_WORTH
 from splendor.games.expansions.engine.marvel cimport take_avengers_tile
 from splendor.games.expansions.engine.moves cimport is_before_refill
 from splendor.games.expansions.engine.orient cimport owned_by, pair_copy, reserve_noble

@@ -1,15 +1,12 @@
-# A position as the network reads it: the rows of base/engine/features.pxd, and further rows for the
-# expansions. So a network of the base game, with zeros added, is a start for these games.
-# Changing a row's meaning needs a new format of weights.
-from libc.stdint cimport uint8_t, uint32_t
+# A position as the network reads it: the base game's features, and those of each module.
+from libc.stdint cimport uint32_t, uint8_t
 
 from variant cimport (
-    CITY_LANES, COPY_COLOUR, FIRST_CITY, GOALS, IS_SPECIAL, MARKS, MAX_SEATS, POST_LANES,
-    SEAT_SHIFT, Editions, Effect, Effects, MoreSeat, MoreTable, SeatPowers, Task,
+    CITY_LANES, COPY_COLOUR, FIRST_CITY, GOALS, MAX_SEATS, POST_LANES, Editions, MoreSeat, Task,
 )
 
 from splendor.engine.interface.enums cimport NOTHING
-from splendor.engine.interface.types cimport Links, Move, MoveFeatures, Perspective, seat_after
+from splendor.engine.interface.types cimport Links, Perspective, seat_after
 from splendor.engine.support.machine cimport (
     bit, count_bits, has_bit, lowest_bit, lowest_bits, only_if, without_lowest,
 )
@@ -17,29 +14,25 @@ from splendor.engine.support.simd cimport (
     Lanes, add, at_most, clipped, digit, every, every_largest, exceeds, from_bits, from_word,
     is_zero, larger, load, merge, pick, smaller, store, sub, times, to_bits, to_word, unless, where,
 )
-from splendor.games.base.engine.enums cimport AVENGERS_TILE, BUY, RESERVE, TIERS, TIME_TOKEN
+from splendor.games.base.engine.enums cimport AVENGERS_TILE, TIME_TOKEN
 from splendor.games.base.engine.features cimport (
-    CARD_NEED, GLOBAL_ROWS as BASE_GLOBAL_ROWS, ITEM_TABLES, NOBLE_NEED, OFFER, USE, Features,
-    SeatSummary, add_global, describe_in_blocks, discounts_seen, group_links as base_group_links,
-    next_to_act, place_in_line, sees_powers,
+    CARD_NEED, ITEM_TABLES, OFFER, Features, SeatSummary, add_global, describe_in_blocks,
+    discounts_seen, group_links as base_group_links, next_to_act, place_in_line, sees_powers,
 )
-from splendor.games.base.engine.gems cimport COLOURS, GOLD, Gems, beyond, count_of, kinds_with, one
-from splendor.games.base.engine.move_features cimport (
-    A_PURCHASE, A_RESERVE, A_TAKE, ANOTHER_MOVE, BONUS_GAINED, BOUGHT, RESERVED, RETURNED,
-    describe_move as base_describe_move, describe_purchase,
-)
-from splendor.games.base.engine.moves cimport index_of, kind_of
+from splendor.games.base.engine.gems cimport COLOURS, Gems, count_of, kinds_with
 from splendor.games.base.engine.ruleset cimport BLOCK, MAX_BLOCKS, Ruleset
 from splendor.games.base.engine.state cimport (
-    Block, CardLanes, Seat, State, Table, card_at, colours_in, has_power, marks_in, points_in,
-    traits_in,
+    Block, CardLanes, Seat, State, Table, colours_in, has_power, points_in, traits_in,
 )
 from splendor.games.expansions.engine.enums cimport (
-    BEFORE_ACTION, CHOOSING_CITY, CLEAR, CONQUERING, COPY, COPY_CARD, COPY_FREE_CARD, DOUBLE_CARD,
-    DOUBLED, EXTRA_TURN, FIRST_TIER, FORTIFYING, FREE, FREE_CARD, GEM, GOLD_CARD, KEEP, KEEPING,
-    LIFT, ONCE, ONE_TAG, PER_NOBLE, PER_POST, PLACE, PLACING, POWER_KINDS, REMOVE,
-    RESERVE_NOBLE_CARD, RESERVING, SACRIFICE_CARD, STAGES_LEFT, STEAL, STEALING, STRONGHOLDS,
-    TAKING_FREE, TAKING_GEM, TAKING_TOKENS, TWO_TAGS, WORTHS,
+    CHOOSING_CITY, CONQUERING, COPY_CARD, COPY_FREE_CARD, DOUBLE_CARD, FORTIFYING, FREE_CARD,
+    GOLD_CARD, KEEPING, ONE_TAG, PLACING, RESERVE_NOBLE_CARD, SACRIFICE_CARD, STAGES_LEFT,
+    STRONGHOLDS, TAKING_FREE, TWO_TAGS,
+)
+from splendor.games.expansions.engine.feature_rows cimport (
+    ABILITY, AVENGERS, CITY_NEED, CITY_RACE, FREE_CHOICE, GAUNTLET, GOLD_CARDS, LINE, MODULE,
+    NEAREST_CITY, OCCUPATION, POST_NEED, POST_RACE, POWER_KIND, POWER_WORTH, SIEGE, STEP, TIME_CARD,
+    stage_of,
 )
 from splendor.games.expansions.engine.goals cimport (
     as_points, counted_cards, goal_lacking, goals_open_to, most_unnamed, points_lacking,
@@ -49,54 +42,12 @@ from splendor.games.expansions.engine.marvel cimport (
 )
 from splendor.games.expansions.engine.moves cimport is_step
 from splendor.games.expansions.engine.orient cimport (
-    COPY_TRAITS, SACRIFICE_TRAITS, SACRIFICED, free_row, sacrifice_worth,
+    COPY_TRAITS, SACRIFICED, SACRIFICE_TRAITS, free_row, sacrifice_worth,
 )
-from splendor.games.expansions.engine.payment cimport bill_for, coloured_part, gold_cards_for
-from splendor.games.expansions.engine.powers cimport (
-    effect_of, has_scoring_power, points_from_powers, points_gained, task_due, victim_of,
-)
+from splendor.games.expansions.engine.payment cimport coloured_part
+from splendor.games.expansions.engine.power_features cimport count_gains, describe_powers
+from splendor.games.expansions.engine.powers cimport task_due
 from splendor.games.expansions.engine.strongholds cimport besieged, open_sites, strongholds_left
-from splendor.games.expansions.engine.turn cimport default_payment
-
-cdef enum:  # further tables of parts: four that describe a card, and two a colour
-    ABILITY = USE + 1  # its Trait, how that stands for the seat, turns to afford it
-    OCCUPATION  # strongholds on it or the Time token, turns to afford it, points, the step due
-    POWER_WORTH  # a first guess at what its power is worth, turns to afford it, whether it is late
-    POWER_KIND  # the phrase of its power that matters most, stage
-    POST_NEED = NOBLE_NEED + 1  # a post that needs the colour: power, how many, the rest, stage
-    CITY_NEED  # a city that does: how many, distance, points lacking
-
-cdef enum:  # the first row of each further table of global features
-    MODULE = BASE_GLOBAL_ROWS  # one in play, its edition, stage
-    STEP = MODULE + 5 * 2 * STAGES_LEFT  # one that the seat has still to take, stage
-    POST_RACE = STEP + 11 * STAGES_LEFT  # a post: power, owned or its distance, stage
-    CITY_RACE = POST_RACE + 6 * 7 * STAGES_LEFT  # a city: points lacking, distance
-    NEAREST_CITY = CITY_RACE + 12 * 10  # the same for the nearest
-    GOLD_CARDS = NEAREST_CITY + 12 * 10  # those held, stage
-    SIEGE = GOLD_CARDS + 4 * STAGES_LEFT  # strongholds left, highest stack, turns until it moves
-    GAUNTLET = SIEGE + 4 * 4 * 4  # the Time token, colours missing, points lacking
-    AVENGERS = GAUNTLET + 2 * 4 * 12  # who holds the tile, the lead in tags, tags
-    # The weights of release 0.2.0 end here.
-    LINE = AVENGERS + 3 * 7 * 4  # at a large table: seats after it in a round, turns until it moves
-    POWER_STEP = LINE + 6 * 6  # one that is still to come, how many times, stage
-    OPENING = POWER_STEP + 5 * 2 * STAGES_LEFT  # it has yet to act, or has an extra turn; stage
-    TRIGGER = OPENING + 3 * STAGES_LEFT  # one that it has: kind, stage
-    INCOME = TRIGGER + POWER_KINDS * STAGES_LEFT  # a first guess at all its triggers, stage
-    DISCOUNTS = INCOME + 16 * STAGES_LEFT  # for a colour or for each tier, how much, stage
-    RATES = DISCOUNTS + 4 * 3 * STAGES_LEFT  # points for a colour, a tier, a noble or a set; stage
-    DEBT = RATES + 6 * 3 * STAGES_LEFT  # how far its points are below zero
-    NOBLE_POWER = DEBT + 4  # a noble with a power: its worth, distance
-    GLOBAL_ROWS = NOBLE_POWER + WORTHS * 6
-
-cdef enum:
-    MOST_GAIN = 50  # as of a card's own points
-    MOST_TRIGGERS = 8  # of one seat, that get a row each
-    TIME_CARD = 7  # in OCCUPATION, after no stronghold, one to three of its own, and of a rival's
-    FREE_CHOICE = 240  # there too: a card that it may now take, plus its points
-
-
-cdef inline int stage_of(const Seat* seat) noexcept nogil:
-    return clipped((seat.need + 2) // 3, 1, STAGES_LEFT)
 
 
 cdef inline int coarse(int points) noexcept nogil:
@@ -395,115 +346,6 @@ cdef inline void describe_modules(
         describe_marvel(rules, table, seat, features)
 
 
-cdef inline uint32_t special_lanes(const State* state, int seat, int blocks) noexcept nogil:
-    """Empty lanes may be among these."""
-    cdef uint32_t lanes = 0
-    cdef Lanes marks
-    cdef int block
-    for block in range(blocks):
-        marks = marks_in(
-            &state.table.market.blocks[block], &state.hands[seat].blocks[block], MARKS - 1
-        )
-        lanes |= to_bits(at_most(every(IS_SPECIAL), marks)) << BLOCK * block
-    return lanes
-
-
-# noinline
-cdef inline void count_gains(
-    const Ruleset* rules, const State* state, int seat, SeatSummary* summary
-) noexcept nogil:
-    """Points that come by a power count as if they were printed."""
-    cdef const Table* table = &state.table
-    cdef uint32_t lanes = table.shown | table.seats[seat].held
-    cdef uint8_t* gains = <uint8_t*>summary.gains
-    cdef int lane, card
-    if not has_scoring_power(table, seat):
-        lanes &= special_lanes(state, seat, rules.blocks)
-    while lanes:
-        lane, lanes = lowest_bit(lanes), without_lowest(lanes)
-        card = card_at(table, &state.hands[seat], lane)
-        gains[lane] = clipped(points_gained(rules, table, seat, card), 0, MOST_GAIN)
-
-
-cdef inline void describe_tasks(const Table* table, int stage, Features* features) noexcept nogil:
-    """Of the seat to move."""
-    cdef const MoreTable* more = &table.more
-    cdef uint32_t rows = 0
-    cdef int at, what, extra_turns = more.extra_turns
-    for at in range(more.task_count):
-        what = more.tasks[at].what
-        extra_turns += what == EXTRA_TURN
-        if what == TAKING_GEM or STEALING <= what <= TAKING_TOKENS:
-            rows |= bit(2 * max(0, what - CHOOSING_CITY) + (more.tasks[at].amount > 1))
-    while rows:
-        add_global(features, POWER_STEP + lowest_bit(rows) * STAGES_LEFT + stage)
-        rows = without_lowest(rows)
-    if more.progress & BEFORE_ACTION:
-        add_global(features, OPENING + stage)
-    if extra_turns:
-        add_global(features, OPENING + min(extra_turns, 2) * STAGES_LEFT + stage)
-
-
-cdef inline void describe_lasting(
-    const Ruleset* rules, const Table* table, int seat, int stage, Features* features
-) noexcept nogil:
-    cdef const SeatPowers* own = &table.more.powers[seat]
-    cdef const Effect* effect
-    cdef int at, amount, count = 0, income = 0
-    for at in range(table.more.trigger_count):
-        effect = effect_of(rules, table.more.triggers[at])
-        if table.more.triggers[at] >> SEAT_SHIFT == seat and effect.kind:
-            count, income = count + 1, income + effect.income
-            if count <= MOST_TRIGGERS:
-                add_global(features, TRIGGER + effect.kind * STAGES_LEFT + stage)
-    if count:
-        add_global(features, INCOME + min(income // 2, 15) * STAGES_LEFT + stage)
-    for at in range(<int>PER_NOBLE if own.discounts else 0):
-        if own.discount_sums[at]:
-            amount = max(0, at + 1 - FIRST_TIER) * 3 + min(<int>own.discount_sums[at], 3) - 1
-            add_global(features, DISCOUNTS + amount * STAGES_LEFT + stage)
-    if not has_scoring_power(table, seat):
-        return
-    for at in range(<int>PER_POST):
-        if own.rates[at]:
-            amount = max(0, at + 1 - FIRST_TIER) * 3 + clipped(own.rates[at], 0, 2)
-            add_global(features, RATES + amount * STAGES_LEFT + stage)
-    amount = own.scored - points_from_powers(table, seat) if table.seats[seat].points == 0 else 0
-    if amount:
-        add_global(features, DEBT + min(amount, 4) - 1)
-
-
-# noinline
-cdef inline void describe_powers(
-    const Ruleset* rules, const State* state, int seat, const SeatSummary* summary,
-    Features* features,
-) noexcept nogil:
-    cdef const Table* table = &state.table
-    cdef const uint8_t* turns = <const uint8_t*>summary.turns
-    cdef uint32_t lanes = features.items & special_lanes(state, seat, rules.blocks)
-    cdef int at, row, stage = stage_of(&table.seats[seat])
-    cdef const Effects* power
-    while lanes:
-        at, lanes = lowest_bit(lanes), without_lowest(lanes)
-        power = &rules.more.card_powers[card_at(table, &state.hands[seat], at)]
-        if power.number:
-            row = power.worth[stage] * 5 + turns[at]
-            features.item[POWER_WORTH][at] = 1 + row * 2 + (stage < 2)
-            features.item[POWER_KIND][at] = power.kind * STAGES_LEFT + stage
-    lanes = features.nobles if rules.more.has_noble_powers else 0
-    while lanes:
-        at, lanes = lowest_bit(lanes), without_lowest(lanes)
-        power = &rules.more.noble_powers[table.noble_tile[at]]
-        if power.number:
-            add_global(
-                features,
-                NOBLE_POWER + power.worth[stage] * 6 + min(table.noble_distance[seat][at], 5),
-            )
-    describe_lasting(rules, table, seat, stage, features)
-    if seat == table.seat:
-        describe_tasks(table, stage, features)
-
-
 cdef inline void describe_seats(
     const Ruleset* rules, const State* state, Perspective view, int scale, Features* by_seat,
     int only, int blocks,
@@ -582,88 +424,3 @@ cdef inline Links group_links(const Features* features, int number) noexcept nog
     elif table == OFFER:
         links.places = features.more.coloured
     return links
-
-
-# A move as the policy reads it. The moves of different steps never compete, so a step borrows the
-# kinds and the channels of the actions that are most like its own.
-
-cdef enum:
-    AN_ORIENT_DECK = ANOTHER_MOVE + 1
-    A_LIFT = AN_ORIENT_DECK
-    A_REMOVAL = ANOTHER_MOVE + 2
-
-
-cdef inline MoveFeatures describe_gain(
-    const Ruleset* rules, const State* state, int lane, bint is_bought, Gems means
-) noexcept nogil:
-    cdef int mover = state.table.seat
-    cdef int card = card_at(&state.table, &state.hands[mover], lane)
-    cdef int colour = rules.cards[card].colour, trait = rules.card_trait[card]
-    cdef Gems bonus = one(colour) if colour < COLOURS else 0
-    cdef Gems payment = default_payment(rules, state, mover, lane) if is_bought else 0
-    cdef MoveFeatures move = describe_purchase(rules, lane, payment, bonus, means)
-    cdef const Effects* power = &rules.more.card_powers[card]
-    cdef bint is_seen = rules.card_tier[card] >= TIERS or sees_powers(rules, mover)
-    cdef const Effect* effect
-    cdef Gems lost = 0
-    cdef int spent, index
-    if is_bought and count_of(state.table.seats[mover].bonuses, GOLD):
-        spent = 2 * gold_cards_for(bill_for(rules, &state.table, mover, card), payment)
-        lost = spent * one(GOLD)
-        move.kind += min(count_of(payment, GOLD) + spent, 2) - min(count_of(payment, GOLD), 2)
-    move.effect_key += bonus * (power.doubles & is_seen)
-    for index in range(power.first, power.first + power.count * is_seen):
-        effect = &rules.more.effects[index]
-        if effect.when == ONCE and effect.what == TAKING_TOKENS:
-            spent = min(<int>effect.amount, count_of(state.table.bank + payment, effect.subject))
-            move.effect_key += spent * one(effect.subject)
-    if trait == GOLD_CARD:
-        move.effect_key += 2 * one(GOLD)
-    elif is_bought and has_bit(SACRIFICE_TRAITS, trait):
-        lost += SACRIFICED * one(trait - SACRIFICE_CARD)
-        move.roles |= RETURNED * one(trait - SACRIFICE_CARD)
-    move.effect_key = beyond(move.effect_key, lost)
-    return move
-
-
-cdef inline int theft_kind(const Ruleset* rules, const Table* table, int theft) noexcept nogil:
-    """By whether the rival is near the lead, and how much of the colour it holds."""
-    cdef const Seat* victim = &table.seats[victim_of(rules, table.seat, theft)]
-    cdef bint leads = victim.need <= rules.options.target_points - table.top_points + 1
-    return A_TAKE + 4 * leads + min(count_of(victim.tokens, theft % COLOURS), 4) - 1
-
-
-cdef inline MoveFeatures describe_move(
-    const Ruleset* rules, const State* state, Move move
-) noexcept nogil:
-    """The key is the mover's means afterwards: its tokens and bonuses together."""
-    cdef const Seat* seat = &state.table.seats[state.table.seat]
-    cdef Gems means = to_word(add(from_word(seat.tokens), from_word(seat.bonuses)))
-    cdef int kind = kind_of(move), index = index_of(move)
-    cdef MoveFeatures described
-    cdef Gems gems
-    if kind == BUY or kind == FREE:
-        return describe_gain(rules, state, index, kind == BUY, means)
-    if kind < KEEP:
-        described = base_describe_move(rules, state, move)
-        if kind == RESERVE and index >= rules.market_lanes + TIERS:
-            described.kind = AN_ORIENT_DECK
-        if state.table.phase == RESERVING:
-            described.effect_key, described.target_channel = means, RESERVED
-        return described
-    if kind == PLACE:
-        return MoveFeatures(means, 0, A_RESERVE, index, RESERVED)
-    if kind == LIFT:
-        return MoveFeatures(means, 0, A_LIFT, index, BOUGHT + 1)
-    if kind == REMOVE or kind == CLEAR:
-        return MoveFeatures(means, 0, A_REMOVAL, index, RESERVED + 1)
-    if kind == GEM:
-        return MoveFeatures(means + one(index), one(index), A_TAKE, NOTHING, 0)
-    if kind == STEAL:
-        gems = one(index % COLOURS)
-        return MoveFeatures(means + gems, gems, theft_kind(rules, &state.table, index), NOTHING, 0)
-    if kind == COPY:
-        gems = one(index % DOUBLED)
-        means += gems << index // DOUBLED
-        return MoveFeatures(means, BONUS_GAINED * gems, A_PURCHASE + index // DOUBLED, NOTHING, 0)
-    return MoveFeatures(means, 0, ANOTHER_MOVE, NOTHING, 0)

@@ -50,9 +50,9 @@ from splendor.games.base.engine.features cimport (
 from splendor.games.base.engine.move_features cimport (
     EffectBase, item_blocks, prepare_effects, write_effects,
 )
-from splendor.games.expansions.engine.features cimport (
-    GLOBAL_ROWS, describe_move, extract_features, group_links,
-)
+from splendor.games.expansions.engine.feature_rows cimport GLOBAL_ROWS
+from splendor.games.expansions.engine.features cimport extract_features, group_links
+from splendor.games.expansions.engine.move_features cimport describe_move
 
 
 cdef inline const char* game_name() noexcept nogil:
