@@ -82,7 +82,7 @@ SEARCH_PARAMS = {
 }
 # By the number of players, the most moves that `strong` evaluates, and how far they may trail in
 # the policy's logits. They trade its strength for its speed.
-_CLOSE_MOVES = {2: (3, 0.25), 3: (3, 0.4), 4: (4, 0.35), 5: (4, 0.35), 6: (4, 0.35)}
+_CLOSE_MOVES = {2: (2, 0.2), 3: (3, 0.4), 4: (4, 0.35), 5: (4, 0.35), 6: (4, 0.35)}
 # A policy that does not see the rivals is far weaker, so both bots lean more on the value head.
 _WARY_PARAMS = SEARCH_PARAMS | {
     "prior_sharpness": 6.2,
@@ -100,7 +100,7 @@ _WARY_MOVES = {2: (4, 0.9), 3: (4, 1.5), 4: (4, 1.2), 5: (4, 1.2), 6: (4, 1.2)}
 def strong_fields(network: Network, adapter: GameAdapter) -> dict[str, Any]:
     """The heuristic is for breaking a deadlock."""
     if network.sees_rivals:
-        search, (most, margin) = SEARCH_PARAMS, _CLOSE_MOVES[adapter.players]
+        search, (most, margin) = SEARCH_PARAMS, adapter.close_moves or _CLOSE_MOVES[adapter.players]
     else:
         search, (most, margin) = _WARY_PARAMS, _WARY_MOVES[adapter.players]
     return {

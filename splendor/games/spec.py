@@ -201,6 +201,7 @@ class GameAdapter(ABC):
     cards: Sequence[AnyCard]  # by the engine's index
     nobles: Sequence[AnyNoble]
     deal_keys: Sequence[str] = ()  # what a deal holds beside the decks and the nobles
+    close_moves: tuple[int, float] | None = None  # if `strong` should evaluate more or fewer
 
     @property
     def dearness(self) -> float:

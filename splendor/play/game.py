@@ -281,7 +281,8 @@ class View(_Played):
         """A hash of 64 bits of all that the viewer knows of this position, whatever led to it.
 
         It is for caches and transposition tables under one set of rules, and is what
-        `GameBatch.keys` gives. Another release may give other keys.
+        `GameBatch.keys` gives. It tells apart the places in which nobles and cities were dealt.
+        Another release may give other keys.
         """
         return self._adapter.encoder.key(self._position, self._viewer)
 

@@ -15,8 +15,8 @@ from splendor.engine.interface.types cimport (
 )
 from splendor.engine.support.machine cimport lowest_bit, without_lowest
 from splendor.engine.support.simd cimport (
-    Sums, Words, add_pair, add_sums, add_words, can_use_vnni, larger_words, load_words, narrow,
-    no_sums, no_words, rectified, store_words,
+    SUMS_AT_ONCE, Sums, Words, add_pair, add_sums, add_words, can_use_vnni, larger_words,
+    load_words, narrow, no_sums, no_words, rectified, store_words,
 )
 
 cdef enum:
@@ -124,6 +124,40 @@ cdef inline void apply_layer(
         multiply(weights, inputs, count, units, vectors, True)
     else:
         multiply(weights, inputs, count, units, vectors, False)
+
+
+cdef inline void multiply_each(
+    const int16_t* weights, int width, const int16_t* inputs, int count, Words* units, int rows,
+    bint vnni,
+) noexcept nogil:
+    cdef Sums sums[SUMS_AT_ONCE]
+    cdef int first = 0, row, at
+    while first < rows:
+        for row in range(SUMS_AT_ONCE):
+            sums[row] = no_sums()
+        for at in range(0, count, 2):
+            for row in range(SUMS_AT_ONCE):
+                if first + row < rows:
+                    sums[row] = add_pair(
+                        sums[row], inputs + (first + row) * count + at, weights + at * width, vnni
+                    )
+        for row in range(SUMS_AT_ONCE):
+            if first + row < rows:
+                units[first + row] = narrow(sums[row], WEIGHT_BITS)
+        first += SUMS_AT_ONCE
+
+
+cdef inline void apply_to_each(
+    const int16_t* weights, int width, const Words* inputs, int count, Words* units, int rows
+) noexcept nogil:
+    """One vector of a layer of `width` units, for several rows of `count` inputs.
+
+    The rows share each load of the weights, and no sum waits for another.
+    """
+    if can_use_vnni():
+        multiply_each(weights, width, <const int16_t*>inputs, count, units, rows, True)
+    else:
+        multiply_each(weights, width, <const int16_t*>inputs, count, units, rows, False)
 
 
 cdef inline void sum_seat(

@@ -12,11 +12,14 @@ from splendor.engine.interface.enums cimport NOTHING
 from splendor.engine.interface.types cimport (
     CONTEXT_UNITS, PART_UNITS, SEAT_UNITS, SEAT_VECTORS, WORDS, seat_after,
 )
-from splendor.engine.nn.encoder cimport MAX_PARTS, Encoder, apply_layer, store_seat, sum_seat
-from splendor.engine.support.machine cimport lowest_bit, only_if, without_lowest
-from splendor.engine.support.simd cimport (
-    Words, add_words, larger_words, no_words, rectified, store_words,
+from splendor.engine.nn.encoder cimport (
+    MAX_PARTS, Encoder, apply_layer, apply_to_each, store_seat, sum_seat,
 )
+from splendor.engine.support.machine cimport lowest_bit, lowest_bits, only_if, without_lowest
+from splendor.engine.support.simd cimport Words, add_words, larger_words, no_words, rectified
+
+cdef enum:
+    ITEMS_AT_ONCE = 4  # which divides MAX_ITEMS
 
 cdef struct Trunk:
     Encoder encoder
@@ -46,31 +49,21 @@ cdef inline uint32_t on_offer(const Features* features) noexcept nogil:
     return features.items & ~features.held
 
 
-cdef inline Words through(const int16_t* layer, const Words* inputs, int vectors) noexcept nogil:
-    cdef int16_t words[2 * WORDS]
-    cdef Words units
-    cdef int at
-    for at in range(vectors):
-        store_words(words + at * WORDS, inputs[at])
-    apply_layer(layer, words, vectors * WORDS, &units, 1)
-    return units
-
-
 cdef inline void pass_messages(
     const Trunk* trunk, const Features* features, Words* parts
 ) noexcept nogil:
     cdef Words wanted[GROUPS]
     cdef Words given[GROUPS + 1]
     cdef Words heard[GROUPS][2]
-    cdef Words replies[GROUPS + 1][2]
-    cdef int16_t words[WORDS]
+    cdef Words replies[2][GROUPS + 1]
+    cdef Words* groups = parts + MAX_ITEMS
     cdef uint32_t places = features.items
     cdef size_t place
     cdef Words part
-    cdef int group
+    cdef int group, at
     for group in range(GROUPS):
         wanted[group] = given[group] = no_words()
-    given[GROUPS] = parts[MAX_PARTS] = replies[GROUPS][0] = replies[GROUPS][1] = no_words()
+    given[GROUPS] = parts[MAX_PARTS] = replies[0][GROUPS] = replies[1][GROUPS] = no_words()
     while places:
         place, places = lowest_bit(places), without_lowest(places)
         for group in range(GROUPS):
@@ -80,19 +73,20 @@ cdef inline void pass_messages(
         given[group] = add_words(given[group], parts[place])
     for group in range(GROUPS):
         heard[group][0], heard[group][1] = wanted[group], given[group]
-    for place in range(<size_t>GROUPS):
-        part = add_words(parts[MAX_ITEMS + place], through(trunk.to_groups, heard[place], 2))
-        parts[MAX_ITEMS + place] = rectified(part)
-    for place in range(<size_t>GROUPS):
-        store_words(words, parts[MAX_ITEMS + place])
-        apply_layer(trunk.to_items, words, WORDS, replies[place], 2)
+    apply_to_each(trunk.to_groups, WORDS, heard[0], 2 * WORDS, replies[0], GROUPS)
+    for group in range(GROUPS):
+        groups[group] = rectified(add_words(groups[group], replies[0][group]))
+    for at in range(2):
+        apply_to_each(
+            trunk.to_items + 2 * WORDS * at, 2 * WORDS, groups, WORDS, replies[at], GROUPS
+        )
     places = features.items
     while places:
         place, places = lowest_bit(places), without_lowest(places)
-        part = add_words(parts[place], replies[group_given(features, place)][1])
+        part = add_words(parts[place], replies[1][group_given(features, place)])
         for group in range(GROUPS):
             part = add_words(
-                part, replies[GROUPS - only_if(needs(features, group, place), GROUPS - group)][0]
+                part, replies[0][GROUPS - only_if(needs(features, group, place), GROUPS - group)]
             )
         parts[place] = rectified(part)
 
@@ -105,6 +99,7 @@ cdef inline void look_closely(
     cdef const Features* features = &by_seat[mover]
     cdef const Features* seat
     cdef Words contest[MAX_PARTS]
+    cdef Words told[MAX_PARTS]
     cdef Words sums[SEAT_VECTORS]
     cdef Words more[2]
     cdef Words* parts = look.parts
@@ -132,14 +127,18 @@ cdef inline void look_closely(
     if players > 1:
         places = on_offer(features)
         while places:
+            place = lowest_bit(places) // ITEMS_AT_ONCE * ITEMS_AT_ONCE
+            places &= ~(lowest_bits(ITEMS_AT_ONCE) << place)
+            apply_to_each(
+                trunk.contest_layers[0], WORDS, contest + place, WORDS, told + place, ITEMS_AT_ONCE
+            )
+        places = on_offer(features)
+        while places:
             place, places = lowest_bit(places), without_lowest(places)
-            parts[place] = add_words(
-                parts[place], through(trunk.contest_layers[0], &contest[place], 1)
-            )
-        for place in range(<size_t>MAX_ITEMS, <size_t>MAX_PARTS):
-            parts[place] = add_words(
-                parts[place], through(trunk.contest_layers[1], &contest[place], 1)
-            )
+            parts[place] = add_words(parts[place], told[place])
+        apply_to_each(trunk.contest_layers[1], WORDS, contest + MAX_ITEMS, WORDS, told, GROUPS)
+        for at in range(GROUPS):
+            parts[MAX_ITEMS + at] = add_words(parts[MAX_ITEMS + at], told[at])
     places = features.items
     while places:
         place, places = lowest_bit(places), without_lowest(places)

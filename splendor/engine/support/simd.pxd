@@ -69,6 +69,9 @@ cdef extern from "simd16.h" nogil:
     ctypedef struct Sums:  # thirty-two of 32 bits
         pass
 
+    enum:
+        SUMS_AT_ONCE  # with narrower registers, more than one measured slower
+
     Words no_words "words_zero"()
     Words load_words "words_load"(const int16_t* words)
     void store_words "words_store"(int16_t* words, Words a)

@@ -54,6 +54,7 @@ FORCE_INLINE Register in_register(Register sum) {
 }
 
 enum { REGISTERS = 64 / sizeof(Register), PER_REGISTER = sizeof(Register) / 2 };
+enum { SUMS_AT_ONCE = REGISTERS == 1 ? 6 : 1 };
 typedef struct { Register at[REGISTERS]; } Words;
 typedef struct { Register at[2 * REGISTERS]; } Sums;
 #define EACH(type, name, parameters, value) \
@@ -94,6 +95,7 @@ FORCE_INLINE Sums sums_add_pair(Sums sums, const int16_t *pair, const int16_t *w
 }
 
 #else
+enum { SUMS_AT_ONCE = 1 };
 typedef struct { int16_t at[32]; } Words;
 typedef struct { uint32_t at[32]; } Sums; /* unsigned, so that they wrap as the instructions do */
 #define EACH(type, name, parameters, value) \
@@ -116,11 +118,21 @@ EACH(Sums, sums_add_pair, (Sums sums, const int16_t *pair, const int16_t *weight
 
 FORCE_INLINE void project_to_eight(const int16_t *inputs, const int16_t *weights, int shift, int16_t *eight) {
 #if SPLENDOR_X86 && defined(__AVX2__)
+#if defined(__AVX512BW__)
+    Register wide = X86(setzero_si512)(), pairs = register_load(inputs);
+    for (int i = 0; i < 16; i += 2) {
+        Register which = X86(mask_set1_epi32)(X86(set1_epi32)(i), 0xff00, i + 1);
+        Register both = X86(permutexvar_epi32)(which, pairs);
+        wide = multiply_add(wide, both, register_load(weights + 16 * i), 0);
+    }
+    __m256i sums = _mm256_add_epi32(_mm512_castsi512_si256(wide), _mm512_extracti64x4_epi64(wide, 1));
+#else
     __m256i sums = _mm256_setzero_si256();
     for (int i = 0; i < 32; i += 2) {
         __m256i row = _mm256_loadu_si256((const __m256i *)(weights + 8 * i));
         sums = _mm256_add_epi32(sums, _mm256_madd_epi16(_mm256_set1_epi32(read_pair(inputs + i)), row));
     }
+#endif
     sums = _mm256_srai_epi32(sums, shift);
     _mm_storeu_si128((__m128i *)eight,
                      _mm_packs_epi32(_mm256_castsi256_si128(sums), _mm256_extracti128_si256(sums, 1)));

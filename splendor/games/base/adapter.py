@@ -25,7 +25,7 @@ DUE = {
     "noble": "the player must first choose a noble",
     "over": "the game is over",
 }
-_PRICE = "{price} is due after bonuses, and the player holds {tokens}"
+_PRICE = "{price} is due after bonuses{discount}, and the player holds {tokens}"
 REFUSALS: dict[int, str] = {
     Refusal.WRONG_PHASE: "{due}",
     Refusal.RESTRICTED: "this seat's restriction forbids it",
@@ -55,6 +55,7 @@ def refusal_in_words(
     native: ModuleType,
     words: Mapping[int, str],
     due: Mapping[str, str],
+    discount: int = 0,
 ) -> str:
     code, detail = adapter.encode(move)
     number, refusal = divmod(position.why_illegal(code, detail), 256)
@@ -69,6 +70,7 @@ def refusal_in_words(
         offered=sum(map(bool, adapter.bank(position)[: len(COLOURS)])),
         due=due[adapter.phase(position)],
         price=is_priced and unpack(native.amount_due(position, code % 256)),
+        discount=f", less a discount of {discount}" if discount else "",
         tokens=unpack(native.holdings(position, position.seat)[0]),
         choices=listing(repr(str(legal)) for legal in position.legal_moves()),
     )

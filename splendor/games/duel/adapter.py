@@ -165,6 +165,7 @@ _UNKNOWN = _NAMING_A_CARD | {"take": MoveKind.TAKE, "privilege": MoveKind.SPEND_
 
 class DuelAdapter(GameAdapter):
     deal_keys = ("counterfeiters", "board", "draws", "bag_seed")
+    close_moves = (3, 0.4)
 
     def __init__(self, spec: GameSpec, rules: Rules, parse: Parse) -> None:
         self.spec, self.rules, self.players, self.parse = spec, rules, SEATS, parse

@@ -116,6 +116,7 @@ _STEPS: dict[int, str] = {
 }
 _EFFECTS = ("discard", "copy", "reserve_noble", "free")
 # The field of an event that has the index of its move's code, where that is not its `choice`.
+_WIDER_MARGINS = {"orient": 0.47, "marvel": 0.3}  # for `strong`, where its policy is weakest
 _SUBJECTS: dict[int, str] = {
     **dict.fromkeys((MoveKind.RESERVE, MoveKind.BUY, StepKind.FREE), "card"),
     **dict.fromkeys((StepKind.PLACE, StepKind.LIFT, StepKind.REMOVE, StepKind.CLEAR), "card"),
@@ -139,6 +140,10 @@ class ExpansionsAdapter(BaseAdapter):
         self.cities = packing.by_tile(rules.city_tiles)
         keys = {"orient_decks": self.variant.orient, "cities": self.variant.cities}
         self.deal_keys = tuple(key for key, is_used in keys.items() if is_used)
+        if self.variant.strongholds and (self.variant.orient or self.variant.trading_posts):
+            self.close_moves = (2, 0.12)  # a turn has many decisions
+        elif players == 2 and rules.preset in _WIDER_MARGINS:
+            self.close_moves = (3, _WIDER_MARGINS[rules.preset])
         super().__init__(spec, rules, players, parse)
 
     @property
@@ -182,15 +187,11 @@ class ExpansionsAdapter(BaseAdapter):
         return super()._refuse_other_game(move)
 
     def why_not(self, position: core.Position, move: Decision) -> str:
-        reason = self._refuse_other_game(move) or refusal_in_words(
-            self, position, move, bindings, REFUSALS, DUE
+        card = self._card_index.get(move.card) if move.kind == "buy" else None
+        discount = 0 if card is None else bindings.discount(position, card)
+        return self._refuse_other_game(move) or refusal_in_words(
+            self, position, move, bindings, REFUSALS, DUE, discount
         )
-        if "is due after bonuses" in reason and move.card is not None:
-            less = bindings.discount(position, self._card_index[move.card])
-            return reason.replace(
-                "bonuses", "bonuses" + f", less a discount of {less}" * (less > 0)
-            )
-        return reason
 
     def _move(self, event: Any) -> Any:
         kind, index = event.kind, getattr(event, _SUBJECTS.get(event.kind, "choice"))
