@@ -115,8 +115,8 @@ _STEPS: dict[int, str] = {
     Step.CLEARING: "discard_face_up",
 }
 _EFFECTS = ("discard", "copy", "reserve_noble", "free")
-# The field of an event that has the index of its move's code, where that is not its `choice`.
 _WIDER_MARGINS = {"orient": 0.47, "marvel": 0.3}  # for `strong`, where its policy is weakest
+# The field of an event that has the index of its move's code, where that is not its `choice`.
 _SUBJECTS: dict[int, str] = {
     **dict.fromkeys((MoveKind.RESERVE, MoveKind.BUY, StepKind.FREE), "card"),
     **dict.fromkeys((StepKind.PLACE, StepKind.LIFT, StepKind.REMOVE, StepKind.CLEAR), "card"),
