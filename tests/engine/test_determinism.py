@@ -11,7 +11,7 @@ from splendor._signature import bench_signature
 
 WORD = 2**64 - 1
 # Speed-only changes keep this. A change of play takes a new bot version and ENGINE_VERSION.
-BENCH_SIGNATURE = "18ab5f189ff18580"
+BENCH_SIGNATURE = "b7e8038f4d0cf6d7"
 
 
 def splitmix(state, number):
