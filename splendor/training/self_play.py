@@ -52,6 +52,7 @@ class GenerationConfig:
     td_lambda: Callable[[float], float]
     trusts_policy: Callable[[float], bool]
     teacher: Network | None  # that searches; or else the learner plays, without search
+    teaches_policy: bool
 
 
 @functools.lru_cache(maxsize=128)
@@ -145,7 +146,8 @@ class Generation:
             else:
                 count = len(newest) // 2 if of_policy else 2 * len(newest)
                 rows = shuffler.permutation(np.concatenate(played))[:count]
-            tasks.append(pool.submit(self._learn, of_policy, rows, (rate, rate)))
+            if self._config.teaches_policy or not of_policy:
+                tasks.append(pool.submit(self._learn, of_policy, rows, (rate, rate)))
         return tasks
 
     def _reviews(self, pool: Executor, played: list[Array]) -> list[Future[None]]:

@@ -42,7 +42,6 @@ _FIRST_TD_LAMBDA, _ROUND_TD_LAMBDA = 0.95, 0.5  # the second is over a round of 
 _POLICY_WARM_UP = 1_500_000  # positions, in which a new policy is taught but not followed
 _CALIBRATION_GAMES = 1500
 _VERDICT_GAMES = 20_000
-_UNSEARCHED = 0.5  # the share of generations without search, where there is much to learn
 _WARM_UP = 4_000_000  # positions, while a new network's own expectations are worth little
 
 Fields = Callable[[GameAdapter], dict[str, Any]]  # a bot, as the engine takes it
@@ -118,7 +117,7 @@ class Trainer:
         first_rate = _FIRST_RATE if self.start is None else _TUNING_RATE
 
         # Rules that are new to a network are learnt sooner from many quick games.
-        searches = self.is_familiar(players) or before >= _UNSEARCHED * total
+        searches = self.is_familiar(players) or before >= total // 2
 
         def learning_rate(done: float) -> float:
             left = 1 - (before + done) / total
@@ -141,6 +140,8 @@ class Trainer:
             td_lambda,
             trusts_policy,
             teacher=parent if searches else None,
+            # A value head that is new to the rules would spoil a policy that learnt from search.
+            teaches_policy=searches or not (self.start and parent and parent.sees_rivals),
         )
 
     def evaluate(self, own: Fields, rival: Fields, players: int, games: int) -> float:

@@ -54,7 +54,7 @@ def test_strong_gives_way_where_it_loses_and_every_result_says_so(lopsided, tmp_
 
 def test_the_bot_that_took_over_is_the_better_one(lopsided):
     with pytest.warns(sp.UntrainedRulesWarning):
-        table = sp.tournament(["strong", "heuristic"], games=100, rules=lopsided, seed=1).table
+        table = sp.tournament(["strong", "heuristic"], games=2000, rules=lopsided, seed=1).table
     assert (table.bot[0], table.low[0] > 0.5) == ("heuristic", True)
 
 

@@ -78,7 +78,7 @@ def test_the_gradients_are_those_of_the_losses(each_kernel, rules, players):
     for name, (height, width) in networks.shapes_of(game.network.game).items():
         layer, head = slice(start, start := start + height * width), "policy" in name
         step = np.zeros_like(model)
-        step[layer] = 1e-3 * gradients[head][layer] / np.linalg.norm(gradients[head][layer])
+        step[layer] = 3e-4 * gradients[head][layer] / np.linalg.norm(gradients[head][layer])
         up, down = (game.loss(head, rows, 0.3 * head, model + sign * step)[0] for sign in (1, -1))
         assert (up - down) / 2 == pytest.approx(step @ gradients[head], rel=0.03), name
         assert not gradients[not head][layer].any()

@@ -71,7 +71,7 @@ def test_calibration_brings_an_openings_chances_towards_how_experts_games_end(mo
 @pytest.mark.slow
 def test_fine_tuning_learns_a_rule_that_the_expert_gets_wrong(tmp_path, capsys):
     rules = sp.Rules(target_points=3, noble_count=0)
-    options = {"players": 2, "generations": 1, "positions": 300_000, "seed": 1}
+    options = {"players": 2, "generations": 1, "positions": 200_000, "seed": 1}
     tuned = sp.train_expert(tmp_path, start="expert", rules=rules, **options)
     verdict = (tmp_path / "verdict.txt").read_text()
     assert "With 2 players the trained network beats its start" in verdict
