@@ -129,9 +129,8 @@ def _unfinished_note(row: Any, name: str) -> str:
     if not own + base:
         return ""
     note = (
-        f"{wording.small_share(own / games)} of games ({own:,}) ended without reaching the target "
-        f"under {name}, and {wording.small_share(base / games)} ({base:,}) under the base rules. "
-        "Their wins are scored as things stood"
+        f"{own:,} of {games:,} games ended without reaching the target under {name}, and "
+        f"{base:,} under the base rules. Their wins are scored as things stood"
     )
     rest = "Length, margin and the like are those of the finished games."
     if wording.could_change(own + base, games, wording.clearance_of(row)):
