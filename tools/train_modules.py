@@ -29,14 +29,15 @@ POSITIONS = {2: 10_000_000, 3: 5_000_000, 4: 6_000_000, 5: 4_000_000, 6: 4_000_0
 DECKS = 300  # with powers. Three tables in ten draw powers of their own
 
 
-def rules_for(players, decks):
-    """Half have powers, and those are mostly on the base game."""
-    rng = random.Random(players)
+def rules_for(players, decks, seed):
+    """Two in three have powers, which take longest to learn. Those are mostly on the base game."""
+    rng = random.Random(f"{players} {seed}")
     names = [name for name in GAMES if players in variant_of(sp.preset(name)).players]
     with_base = [*names, *["base"] * 2 * len(names)]
     powered = [drawn_powers(rng, sp.preset(rng.choice(with_base))) for _ in range(decks)]
     plain = with_base if players > 4 else names
-    return [*powered, *(sp.preset(plain[at % len(plain)]) for at in range(max(decks, len(plain))))]
+    count = max(decks // 2, len(plain))
+    return [*powered, *(sp.preset(plain[at % len(plain)]) for at in range(count))]
 
 
 def train(options):
@@ -49,10 +50,10 @@ def train(options):
             options.folder / f"{players}-players",
             players=players,
             start=bot,
-            rules=rules_for(players, options.decks),
+            rules=rules_for(players, options.decks, options.seed),
             generations=options.generations,
             positions=round(POSITIONS[players] * options.scale),
-            seed=1,
+            seed=options.seed,
             workers=options.workers,
         )
 
@@ -82,6 +83,7 @@ if __name__ == "__main__":
     parser.add_argument("--players", type=int, nargs="+", **counts)
     parser.add_argument("--scale", type=float, default=1, help="of the positions in a generation")
     parser.add_argument("--generations", type=int, default=1)
+    parser.add_argument("--seed", type=int, default=1, help="give each further round its own")
     parser.add_argument("--decks", type=int, default=DECKS)
     parser.add_argument("--workers", type=int, default=2)
     options = parser.parse_args()
