@@ -130,21 +130,15 @@ def test_the_last_seat_scores(report, benchmark, bot, games, players):
     )
 
 
-@pytest.mark.parametrize(("players", "games"), [(2, 12_000), (3, 12_000), (4, 12_000)])
-def test_seats_beside_the_experts(report, benchmark, players, games):
-    def shares(bot, games):
-        table = sp.first_player_advantage(
-            players, bot=bot, games=games, seed=SEED, adjust_luck=bot == EXPERT, progress=False
-        ).table
-        cells = ", ".join(f"{100 * share:.1f}" for share in table.win_rate)
-        return f"{cells} ± {50 * (table.high - table.low).max():.1f}"
-
-    report(f"each seat's wins, strong, {players} players", shares("strong", 100_000))
-    found = benchmark.pedantic(shares, (EXPERT, games))
-    report(f"each seat's wins, {EXPERT}, {players} players", found)
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_chances_of_an_opening(report, benchmark, players):
+    """They should be the shares of experts' games that tools/findings.py gives."""
     openings = (sp.Game(players, seed=SEED, number=number) for number in range(1000))
-    chances = np.mean([sp.win_chances(game, bot=EXPERT, seed=SEED) for game in openings], axis=0)
-    report(f"each seat's chance in an opening, {players} players", str((100 * chances).round(1)))
+    chances = benchmark.pedantic(
+        lambda: [sp.win_chances(game, bot=EXPERT, seed=SEED) for game in openings]
+    )
+    means = (100 * np.mean(chances, axis=0)).round(1)
+    report(f"each seat's chance in an opening, {players} players", str(means))
 
 
 @pytest.mark.speed
