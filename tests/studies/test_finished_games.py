@@ -26,7 +26,8 @@ def test_stalled_games_do_not_make_a_longer_game_look_shorter():
     assert "raises the length of a game" in study.verdict
     for side, column in ((base, "base"), (variant, "value")):
         assert table[column]["unfinished"] == pytest.approx(1 - len(side) / 3000)
-        assert f"({3000 - len(side):,})" in study.verdict
+    assert f"{3000 - len(variant)} of 3,000 games ended without" in study.verdict
+    assert f"and {3000 - len(base)} under the base rules" in study.verdict
     seats = sp.first_player_advantage(4, bot="heuristic", games=3000, rules=NO_RESERVING, seed=1)
     assert seats.table.rounds[0] == pytest.approx(variant.rounds.mean())
 
