@@ -1,4 +1,11 @@
-"""One generation: rounds of self-play, each played while the last ones are learnt from."""
+"""One generation: rounds of self-play, each played while the last ones are learnt from.
+
+At each decision the best network so far evaluates the policy's eight favourite moves and two
+others, and searches four of them, the siblings, equally far. An error that the siblings share does
+not change which is played, so the value head mostly ignores it, and its few weights go to telling
+moves apart. House rules, earlier generations, styles of `heuristic` and random siblings keep the
+games varied.
+"""
 
 import functools
 import math

@@ -27,11 +27,13 @@ from splendor.play.moves import adapter_for
 from splendor.rules import files as rule_files
 from splendor.rules.rules import Rules
 from splendor.studies.tournament import tournament
+from splendor.studies.wording import correction
 from splendor.training.calibration import calibrated
 from splendor.training.checkpoints import Progress
 from splendor.training.learner import Learner, adopted, fresh_weights, to_floats
 from splendor.training.self_play import Generation, GenerationConfig
 from splendor.util.interrupts import result_of
+from splendor.util.statistics import ALPHA, Estimate, half_width, student
 
 _POOL_SIZE = 4
 _HEURISTIC_GAMES, _STRONG_GAMES, _EXPERT_GAMES = 1000, 8000, 2000  # after each generation
@@ -172,7 +174,8 @@ class Trainer:
             rival, name = StrongBot._sharing(start), "its start"
             counts = [count for count in counts if count in self.start.networks]
         parts, lines = self.share_out(min(_VERDICT_GAMES, self.positions // 50 + 10)), []
-        for players, (number, (rules, games)) in itertools.product(counts, enumerate(parts, 1)):
+        matches = list(itertools.product(counts, enumerate(parts, 1)))
+        for players, (number, (rules, games)) in matches:
             with warnings.catch_warnings(action="ignore", category=UntrainedRulesWarning):
                 study = tournament(
                     [StrongBot._sharing(trained)],
@@ -185,15 +188,18 @@ class Trainer:
                     progress=False,
                 )
             row = study.table.set_index("bot").loc[study.bots[0]]
-            is_better, is_worse = row["low"] > 1 / players, row["high"] < 1 / players
+            error = half_width((row["low"], row["high"])) / student(row["deals"], ALPHA)
+            share = Estimate(row["win_rate"], error**2 * row["deals"], row["deals"])
+            low, high = share.share_bounds(ALPHA / len(matches))
+            is_better, is_worse = low > 1 / players, high < 1 / players
             finding = "beats" if is_better else "loses to" if is_worse else "does not clearly beat"
             which = f" under rules {number} ({rules.preset})" if len(parts) > 1 else ""
             lines.append(
                 f"With {players} players{which} the trained network {finding} {name or rival}: it "
-                f"wins {row['win_rate']:.1%} ({row['low']:.1%} to {row['high']:.1%}) of "
+                f"wins {row['win_rate']:.1%} ({low:.1%} to {high:.1%}) of "
                 f"{int(row['games']):,} games, against an even share of {1 / players:.1%}."
             )
-        return lines
+        return [*lines, correction(len(lines))] if len(lines) > 1 else lines
 
     def matches(
         self, child: Network, parent: Network, players: int, pool: Executor

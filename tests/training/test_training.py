@@ -2,7 +2,9 @@ import dataclasses
 import functools
 import json
 import pickle
+import re
 import shutil
+import statistics
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -211,6 +213,19 @@ def test_a_network_of_the_base_game_keeps_its_values_where_the_modules_add_nothi
         experts = core.Lineup(game._adapter.spec.engine, [fields], core.Flag())
         chances.append(game._position.chances(experts, 1, 0))
     assert chances[0] == chances[1]
+
+
+@pytest.mark.slow
+def test_many_verdicts_allow_for_their_number(tmp_path):
+    """Ten games give a lone match a range of about 50 percentage points."""
+    games = [sp.Rules(max_rounds=100 + at) for at in range(40)]
+    options = {"players": 2, "generations": 1, "positions": 500, "seed": 1, "progress": False}
+    sp.train_expert(tmp_path, rules=games, start="expert", **options)
+    *lines, last = (tmp_path / "verdict.txt").read_text().splitlines()
+    assert last == "The ranges allow for checking 40 things at once."
+    assert all("does not clearly beat" in line for line in lines)
+    ranges = [re.search(r"\(([\d.]+)% to ([\d.]+)%\)", line).groups() for line in lines]
+    assert statistics.median(float(high) - float(low) for low, high in ranges) > 60
 
 
 @pytest.mark.slow
