@@ -91,8 +91,7 @@ class Findings:
 
     def causes(self):
         options = {"players": (2, 3, 4), "bot": "strong", "games": 100_000}
-        table = self.study("causes", sp.compare, CAUSES, **options).table
-        return table[table.metric == "first_seat_win_rate"]
+        return self.study("causes", sp.compare, CAUSES, **options).table
 
     def large_tables(self):
         """The least change that gives five or six players even seats."""
@@ -116,8 +115,17 @@ class Findings:
             cost = [(price + part) // 3 for part in range(3)] + [0, 0]
             turned = sp.Gems(*(cost[(colour - at - 1) % 5] for colour in range(5)))
             cards.append(sp.with_power(models[at % 5]._replace(id=100 + at, cost=turned), power))
-        options = {"rules": sp.Rules(cards={"add": cards}), "keep": [card.id for card in cards]}
-        return self.study("powers", sp.check_cards, bot="strong", games=16_000, **options).table
+        return pd.concat(
+            self.study(
+                f"powers {at}",
+                sp.check_cards,
+                rules=sp.Rules(cards={"add": some}),
+                keep=[card.id for card in some],
+                bot="strong",
+                games=8000,
+            ).table
+            for at, some in enumerate((cards[::2], cards[1::2]))  # no more than training has met
+        )
 
     def seats(self):
         tables = [
