@@ -1,4 +1,4 @@
-"""Duel's speed beside the base game's, its bots' strength, and the first player's share."""
+"""Duel's speed beside the base game's, and its bots' strength."""
 
 import statistics
 import time
@@ -52,32 +52,3 @@ def test_strength(report, benchmark, preset, bot, rival, games):
     study = benchmark.pedantic(sp.tournament, ([bot],), options | {"players": 2})
     row = study.table.set_index("bot").loc[study.bots[0]]
     report(f"{preset}: {bot} against {rival}", interval(row))
-
-
-def report_play(report, name, run):
-    games, winners = run.games, run.seats[run.seats.win == 1]
-    ways = games.victory.value_counts(normalize=True)
-    met = games[["by_points", "by_crowns", "by_colour"]].mean()
-    report(f"{name}: unfinished", f"{(games.ending != 'target').sum()} of {len(games):,}")
-    report(f"{name}: victory", ", ".join(f"{way} {ways[way]:.1%}" for way in ways.index[:3]))
-    report(f"{name}: conditions met", ", ".join(f"{way} {met[way]:.1%}" for way in met.index))
-    report(
-        f"{name}: winners' cards, royals; rounds",
-        f"{winners.cards.mean():.1f}, {winners.royals.mean():.2f}; {games.rounds.mean():.1f}",
-    )
-
-
-@pytest.mark.parametrize(
-    ("preset", "privileges", "bot", "games"),
-    [
-        *(("duel", privileges, "strong", 250_000) for privileges in (1, 0)),
-        *(("duel", privileges, EXPERT, 10_000) for privileges in (1, 0)),
-        ("duel+counterfeiters", 1, "strong", 20_000),
-    ],
-)
-def test_self_play(report, benchmark, preset, privileges, bot, games):
-    rules = sp.preset(preset).replace(second_player_privileges=privileges)
-    run = benchmark.pedantic(sp.simulate, (games,), {"bots": bot, "rules": rules, "seed": 101})
-    name, wins = f"{preset}, {bot}, {privileges} for the second", run.seats.win[::2]
-    report(f"{name}: first player", f"{wins.mean():.2%} ± {1.96 * wins.sem():.2%}")
-    report_play(report, name, run)

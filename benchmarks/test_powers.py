@@ -82,16 +82,18 @@ def test_strong_beats_itself_blind_to_powers(report):
 def test_an_hour_of_fine_tuning_gains_little(report, request, tmp_path):
     if not request.config.getoption("--long"):
         pytest.skip("it trains for an hour; give --long")
-    (rules,), spent, bot = unseen_decks(1), 0, sp.StrongBot()
-    while spent < 3600:
-        started = time.process_time()
-        tuned = sp.train_expert(
-            tmp_path / f"{spent:.0f}", players=2, start=bot, rules=rules, seed=1, **OPTIONS
+    (rules,), calls, bot = unseen_decks(1), [], sp.StrongBot()
+    options = {"players": 2, "rules": rules, **OPTIONS}
+    while sum(calls) + sum(calls[-1:]) / 2 < 3600:  # the nearest whole number of calls
+        started, seed = time.process_time(), len(calls) + 1
+        tuned = sp.train_expert(tmp_path / str(seed), start=bot, seed=seed, **options)
+        calls.append(time.process_time() - started)
+        bot = sp.StrongBot(weights=tuned.weights)
+        study = sp.tournament([bot], field="strong", games=20_000, seed=1, **options)
+        gain = study.table.win_rate.iloc[0] - 0.5
+        report(
+            f"the gain of {sum(calls) / 60:.0f} minutes of fine-tuning", f"{100 * gain:.1f} points"
         )
-        spent, bot = spent + time.process_time() - started, sp.StrongBot(weights=tuned.weights)
-    study = sp.tournament([bot], field="strong", games=20_000, rules=rules, seed=1, **OPTIONS)
-    gain = study.table.win_rate.iloc[0] - 0.5
-    report(f"the gain of {spent / 60:.0f} minutes of fine-tuning", f"{100 * gain:.1f} points")
     assert gain < 0.1
 
 

@@ -67,17 +67,13 @@ class Findings:
             for bot, size in sizes.items()
         )
 
-    def base_seats(self, bot, precision, players, name=None, **options):
-        name = name or bot
-        return self.study(
-            f"seats base {name}",
-            sp.first_player_advantage,
-            players,
-            bot=bot,
-            games=None,
-            precision=precision / self.scale**0.5,
-            **options,
-        ).table.assign(bot=name)
+    def base_seats(self, bot, precision, counts, **options):
+        options |= {"bot": bot, "games": None, "precision": precision / self.scale**0.5}
+        studies = (
+            self.study(f"seats base {bot} {players}", sp.first_player_advantage, players, **options)
+            for players in counts
+        )
+        return pd.concat(study.table for study in studies).assign(bot=bot)
 
     def ladder(self):
         """Each seat's share in the base game, from random play to the expert."""
@@ -85,7 +81,7 @@ class Findings:
         quick = [self.base_seats(bot, 0.001, ALL_TABLES) for bot in bots]
         slow = [
             self.base_seats(bot, precision, (2, 3, 4), adjust_luck=True)
-            for bot, precision in ((EXPERT, 0.003), ("expert", 0.008))
+            for bot, precision in ((QUICK_EXPERT, 0.005), (EXPERT, 0.003))
         ]
         return pd.concat([*quick, *slow])
 
@@ -128,9 +124,7 @@ class Findings:
         )
 
     def seats(self):
-        tables = [
-            self.base_seats("strong", 0.001, ALL_TABLES).query("players < 5").assign(game="base")
-        ]
+        tables = [self.base_seats("strong", 0.001, (2, 3, 4)).assign(game="base")]
         for game in GAMES[1:]:
             for bot, games in {"strong": 12_000, QUICK_EXPERT: 600}.items():
                 study = self.study(
@@ -249,8 +243,13 @@ class Findings:
         }
         variants = {name: sp.Rules(handicaps={1: start}) for name, start in starts.items()}
         variants["losing the last turn"] = sp.Rules(finish_round=False)
-        table = self.checked("tempo", sp.compare, variants, games=15_000, expert_games=1000)
-        return table[table.metric == "second_seat_win_rate"]
+        sizes, duel = {"games": 15_000, "expert_games": 1000}, sp.preset("duel")
+        without = {"losing its privilege, in Duel": duel.replace(second_player_privileges=0)}
+        tables = (
+            self.checked("tempo", sp.compare, variants, **sizes),
+            self.checked("tempo duel", sp.compare, without, rules=duel, **sizes),
+        )
+        return pd.concat(tables).query("metric == 'second_seat_win_rate'")
 
     def rulings(self):
         rulings = {

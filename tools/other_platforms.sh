@@ -6,8 +6,9 @@
 #   tools/other_platforms.sh python PYTHON    another Python, in a fresh environment
 #   tools/other_platforms.sh aarch64 ROOT     cross-compiled, under qemu
 #
-# ROOT holds an unpacked aarch64 Python of this Python's minor version, with its headers and
-# libraries; docs/performance.md says how to make one. Needs gcc-aarch64-linux-gnu and qemu-user.
+# ROOT holds an aarch64 Python of this Python's minor version. On Debian, unpack the arm64 packages
+# python3.11, libpython3.11-dev and libstdc++6 into it with `dpkg -x`, with their dependencies.
+# It also needs gcc-aarch64-linux-gnu and qemu-user.
 set -euo pipefail
 kind=${1:?give plain, compiler, python or aarch64}
 [ "$kind" != aarch64 ] || root=$(realpath "$2")

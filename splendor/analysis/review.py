@@ -287,7 +287,9 @@ def review(
     against `best`, and the `luck` that the cards then turned up brought the mover. `why` is the
     likeliest line after the move.
     `details["seats"]` splits each seat's `result` into `start`, `skill` and `luck`, and sums its
-    `loss`. `unforeseen` is the part of its skill that no seat's losses explain.
+    `loss`. Skill is what all seats' decisions did for it, and `unforeseen` is the part that no
+    seat's losses explain. `own_luck` counts only what its own moves turned up.
+    `details["chances"]` has the plot's figures, and `details["options"]` the leading moves.
     `details["turning_points"]` has the costliest decisions, each with its `board`, the rivals'
     `threats`, and the line after the best move as `best_why`. A larger
     budget, as in `bot="expert:budget=20000"`, judges more deeply and takes longer.

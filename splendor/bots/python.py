@@ -42,9 +42,14 @@ class PythonBot(Bot):
     """A function `choose(view, moves, rng)` that returns a move, with a name and a version.
 
     A bare function works as a bot too. A stored run resumes only with the same name and version.
-    They default to the function's name, and a digest of its own code and of the values that a
-    closure, a `partial` or an object carries. Unless you give a version, a folder also refuses to
-    resume after a change to its default arguments, or to globals of yours that it uses.
+    The name defaults to the function's, with its file or a number if two are alike. The version
+    defaults to a digest of its code and of the values that a closure, a `partial` or an object
+    carries; on the command line, of its whole file. A bot that carries something which cannot be
+    pickled gets a new version in every call, so give it one.
+
+    Unless you give a version, a folder also refuses to resume after a change to the function's
+    default arguments, or to globals of yours that it uses. That leaves out installed libraries,
+    files that it reads, modules imported inside a function, and whatever it writes to as it plays.
     """
 
     choose: Chooser

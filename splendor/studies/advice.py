@@ -62,7 +62,9 @@ def usual_advice(
 ) -> Study:
     """For each piece of advice, what a bot that follows it wins, less what one that does not wins.
 
-    Each of the two plays `games` (20,000), over every seat, against a table of the `field`.
+    Each of the two plays `games` (20,000), over every seat, against a table of the `field`. The
+    effect depends on how far each goes, so read it beside their own win rates. Outside the base
+    game, the advice is to follow each of the plans of `strategies`.
     """
     counts, size = counts_for(players, rules), study_size(games, precision, 20_000)
     adviser, tried = _advice_for(rules_or_official(rules), counts)

@@ -126,6 +126,9 @@ def card_effects(
     "colours" and "tiers". `cards`, `nobles` and `tiles` choose ids, and then only those are
     measured; with no card among them, the table holds the tiles. With a list as `bot`, the
     verdict says where the bots disagree.
+
+    `seen`, `reserved`, `bought`, `round_bought` and `win_rate_when_bought` only describe ordinary
+    games. A whole deck takes several minutes; `check_cards` is far quicker.
     """
     counts, size = checks.player_counts(players), study_size(games, precision, 20_000)
     base = rules_or_official(rules)

@@ -208,7 +208,8 @@ def check_cards(
     set against the official ones of its tier or kind, in two ways. Its `demand` is the share of its
     turns on offer in which it is taken, and may lie beyond theirs by a factor of `tolerance`. Its
     `effect` is the win rate that a seat loses without it, in the games in which it turns up, and
-    may lie beyond theirs by `margin`. Each batch of measurements plays `games`. By default that is
+    may lie beyond theirs by `margin`. The limits are in `least_demand`, `most_effect` and the like.
+    Each batch of measurements plays `games`. By default that is
     8,000, and what is still unclear gets four times as many.
 
     A card's `worth` is how many gems more it could cost and be as wanted as the middle official

@@ -143,7 +143,7 @@ def fair_handicap(
     starts is a finer step than either. The best offer is played for `games` fresh deals (100,000,
     or 30,000 with a slow bot). It is `fair` if a test puts every seat within `margin` of an equal
     share. Only then is it in `found`, as rules that add it to any handicaps in `rules`. The search
-    plays up to ten times as many games.
+    plays up to ten times as many games, and `details["tried"]` has its offers.
     """
     counts, margin = counts_for(players, rules), checks.number("margin", margin, 1e-4, 0.5)
     player = to_bot(bot_or_default(bot, [rules], counts, out))

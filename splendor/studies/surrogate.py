@@ -3,6 +3,8 @@
 As in NTBEA (Lucas, Liu and Perez-Liebana, 2018), a design is judged by its settings one at a time,
 in pairs, and as a whole. Here the three are terms of a kernel, whose sizes are learnt from the
 games by MacKay's updates. So it knows which settings matter, and how far to trust itself.
+
+It must weigh each result by its number of games, and the libraries that can need PyTorch or SciPy.
 """
 
 import numpy as np

@@ -499,6 +499,7 @@ def tune(
     quick bot, and 4,000 with a slow one). The search ends after `budget` games, or six times
     those of a confirmation. `table` has the best few candidates, with a row for each goal.
     `details` has the designs "tried", any "conflicts", the new "prices" and the "games" played.
+    `plot` draws every design against two goals: those that conflict, or else the first two.
     """
     base, counts = rules_or_official(rules), checks.player_counts(players)
     own, kept = checked_metrics(metrics), [one.key for one in cards_with_ids(base, "keep", keep)]
