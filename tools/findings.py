@@ -24,6 +24,7 @@ EXPERT = "expert:budget=400"
 QUICK_EXPERT = "expert:budget=100"  # for the many smaller checks
 MARGIN = 0.01  # seats that are shown to be this near their share are fair
 ALL_TABLES = (2, 3, 4, 5, 6)
+PLENTY = "ten gems of each colour"
 # Each takes away one thing that might favour a seat.
 CAUSES = {
     "nobody reserves for two rounds": sp.Rules(
@@ -31,7 +32,7 @@ CAUSES = {
     ),
     "six cards in each tier": sp.Rules(market_width=6),
     "ten gold": sp.Rules(gold=10),
-    "ten gems of each colour": sp.Rules(gems=10),
+    PLENTY: sp.Rules(gems=10),
     "no nobles": sp.Rules(noble_count=0),
     "no last round": sp.Rules(finish_round=False),
     "ties are shared": sp.Rules(tie_break="shared"),
@@ -86,8 +87,12 @@ class Findings:
         return pd.concat([*quick, *slow])
 
     def causes(self):
+        """The expert checks the one cause that takes away the edge of the first of two."""
         options = {"players": (2, 3, 4), "bot": "strong", "games": 100_000}
-        return self.study("causes", sp.compare, CAUSES, **options).table
+        table = self.study("causes", sp.compare, CAUSES, **options).table
+        plenty = {PLENTY: CAUSES[PLENTY]}
+        check = self.study("causes again", sp.compare, plenty, bot=QUICK_EXPERT, games=8000).table
+        return pd.concat([table.assign(bot="strong"), check.assign(bot=QUICK_EXPERT)])
 
     def large_tables(self):
         """The least change that gives five or six players even seats."""

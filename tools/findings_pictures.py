@@ -78,7 +78,7 @@ def ladder(table):
 
 
 def causes(table):
-    table = table[table.metric == "first_seat_win_rate"]
+    table = table.query("metric == 'first_seat_win_rate' and bot == 'strong'")
     rows = table.assign(table=table.players.astype(str) + " players")
     meaning = f"Change in its win rate, in {POINTS}"
     title = "What the first seat gains if..."

@@ -5,7 +5,8 @@
 
 `train` goes on from the weights that are shipped now, and resumes after a stop. It plays the
 modules, Marvel, the base game at large tables, and decks with powers drawn at random. `ship` rounds
-the networks, and writes the file.
+the networks, and writes the file. The shipped two-player network's last three rounds had
+`--decks 600 --scale 0.9`, and the seeds 4 to 6.
 """
 
 import argparse
