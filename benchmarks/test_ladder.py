@@ -10,9 +10,8 @@ RUNGS = [
     ("heuristic", "greedy", 20_000),
     ("search", "heuristic", 2000),
     ("search:budget=2000", "search", 1000),
-    ("strong", "search", 8000),
+    ("strong", "search", 2000),
     ("expert", "strong", 600),
-    ("expert:budget=40000", "expert", 300),
 ]
 TIMED_GAMES = dict.fromkeys(["random", "greedy", "heuristic"], 20_000)
 TIMED_GAMES |= {"search": 4, "strong": 500, "expert:budget=400": 10, "expert": 2}

@@ -18,7 +18,7 @@ from splendor.studies import wording
 from splendor.studies.advantage import first_player_advantage
 from splendor.studies.check import DEFAULT_GAMES, check_cards
 from splendor.studies.compare import compare
-from splendor.studies.lab import Lab
+from splendor.studies.lab import Lab, on_one_network
 from splendor.studies.skill import skill_and_luck
 from splendor.studies.strategies import strategies
 from splendor.studies.study import Study
@@ -70,6 +70,12 @@ def joined(studies: Sequence[Study]) -> Study:
     )
 
 
+def _as_played(plan: Settings) -> list[tuple[str, Rules]]:
+    """The official game is played by the network of the report's own."""
+    _, *others = on_one_network([*plan.rule_sets.values()], [plan.bot])
+    return list(zip(plan.rule_sets, [plan.rules, *others], strict=True))
+
+
 @dataclass(frozen=True)
 class _Session:
     plan: Settings
@@ -110,7 +116,7 @@ class _Session:
     def at_first_table(self) -> dict[str, Study]:
         """The studies that take too many games to be run for every number of players."""
         plan, studies = self.plan, {}
-        (name, rules), *others = plan.rule_sets.items()
+        (name, rules), *others = _as_played(plan)
         base, variants = (others[0][1], {name: rules}) if others else (rules, None)
 
         def run(
@@ -131,7 +137,7 @@ class _Session:
 
 def measure(plan: Settings, runner: dict[str, Any], folder: Path | None) -> Measurements:
     session, studies = _Session(plan, runner, folder), {}
-    results = [session.results_under(name, rules) for name, rules in plan.rule_sets.items()]
+    results = [session.results_under(name, rules) for name, rules in _as_played(plan)]
     (name, rules), *others = plan.rule_sets.items()
     if others:
         studies["changes"] = session.run("changes", compare, others[0][1], variants={name: rules})

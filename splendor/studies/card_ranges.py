@@ -12,7 +12,7 @@ from splendor.errors import InvalidValueError
 from splendor.rules.rules import Rules, preset
 from splendor.studies.card_trials import Demand, Demands, ban_effects, demands
 from splendor.studies.items import Item, Key, items_of, measures_of, places
-from splendor.studies.lab import Lab, Size
+from splendor.studies.lab import Lab, Size, on_engine_of
 from splendor.util.statistics import ALPHA, Bounds, Ratio
 
 TOO_STRONG, TOO_WEAK, FINE, UNCLEAR = "too strong", "too weak", "fine", "unclear"
@@ -100,12 +100,6 @@ class Reading(NamedTuple):
             (least, most), effect = self.range.effect, self.effect.value
             excesses.append((effect - min(max(effect, least), most)) / self.range.margin)
         return max(excesses) if max(excesses) >= 1 else max(excesses, key=abs)
-
-
-def on_engine_of(own: Rules, other: Rules) -> Rules:
-    """So that one network plays both, a game without powers gets one that does nothing."""
-    is_moved = own._has_powers and not other._has_powers
-    return other.replace(power="token limit +1; token limit -1") if is_moved else other
 
 
 def _with_official_items(rules: Rules) -> Rules:

@@ -20,7 +20,7 @@ from splendor.rules.fields import rule_named, schemas_of
 from splendor.rules.rules import Rules, preset, rules_or_official
 from splendor.studies import luck, wording
 from splendor.studies.comparison import SEAT_METRICS, Comparison
-from splendor.studies.lab import Lab, games_to_settle, is_quick, study_size
+from splendor.studies.lab import Lab, games_to_settle, is_quick, on_one_network, study_size
 from splendor.studies.own_metrics import OwnMetric, checked_metrics
 from splendor.studies.several_bots import BotList, disagreements
 from splendor.studies.study import Study
@@ -53,8 +53,8 @@ class _Variant(NamedTuple):
     rules: Rules
     bots: Mapping[int, Bot] = {}  # by seat, where it is not the base's
 
-    def at_table(self, bot: Bot, players: int) -> Contest:
-        return Contest(self.rules, tuple(self.bots.get(seat, bot) for seat in range(players)))
+    def seats(self, bot: Bot, players: int) -> tuple[Bot, ...]:
+        return tuple(self.bots.get(seat, bot) for seat in range(players))
 
 
 def _variant(name: str, given: object, base: Rules | None, counts: Sequence[int]) -> _Variant:
@@ -181,12 +181,11 @@ def _table(
     """The table, the verdict, and the metrics that are shares."""
 
     def compared(bot: Bot, count: int) -> Comparison:
-        base, *others = (
-            one.at_table(bot, count) for one in (_Variant(lab.rules), *variants.values())
-        )
-        game = _at_table(base.rules, count), base.bots
-        same = [(_at_table(one.rules, count), one.bots) == game for one in others]
-        return Comparison([base, *others], own, same)
+        sides = [_Variant(lab.rules), *variants.values()]
+        seats = [one.seats(bot, count) for one in sides]
+        base, *games = zip((_at_table(one.rules, count) for one in sides), seats, strict=True)
+        played = on_one_network([one.rules for one in sides], [*itertools.chain(*seats)])
+        return Comparison([*map(Contest, played, seats)], own, [game == base for game in games])
 
     tables = [(*entry, compared(entry[1], count)) for entry in panel.each() for count in counts]
     planned = len(variants) * sum(len(comparison.words) for *_, comparison in tables)
@@ -256,7 +255,8 @@ def compare(
     counts, own = checks.player_counts(players), checked_metrics(metrics)
     named = {name: _variant(name, one, rules, counts) for name, one in given.items()}
     study_size(games, precision, 1)  # any refusal comes before the folder
-    panel = BotList.of(bot, [rules, *(one.rules for one in named.values())], counts, out)
+    sides = on_one_network([rules_or_official(rules), *(one.rules for one in named.values())])
+    panel = BotList.of(bot, sides, counts, out)
     entrants = [*panel.bots, *(seated for one in named.values() for seated in one.bots.values())]
     adjust_luck = checks.boolean("adjust_luck", adjust_luck)
     with Lab("compare", entrants, rules, seed, workers, progress, out, executor) as lab:
@@ -306,7 +306,8 @@ def sweep(
         }
         label = ", ".join(f"{name}={value!s}" for name, value in shown.items())
         variants[label], settings[label] = rules_or_official(rules).replace(**changes), shown
-    panel = BotList.of(bot, [rules, *variants.values()], counts, out)
+    sides = on_one_network([rules_or_official(rules), *variants.values()])
+    panel = BotList.of(bot, sides, counts, out)
     with Lab("sweep", panel.bots, rules, seed, workers, progress, out, executor) as lab:
         table, verdict, shares = _table(
             lab,

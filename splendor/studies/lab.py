@@ -40,6 +40,7 @@ _ENOUGH_TO_GUESS = 8  # deals, for a warning that it needs very many
 _RESULTS_IN_A_CHUNK = 2**19
 # Each set-up has a fixed cost in each chunk, so chunks must not shrink as set-ups are added.
 _FEWEST_DEALS = 128
+_NO_POWER = "token limit +1; token limit -1"
 
 
 class Measure(Protocol):
@@ -175,6 +176,28 @@ def bot_or_default(
     bot: Any, sides: Sequence[Rules | None], counts: Sequence[int], out: object
 ) -> Any:
     return folders.bot_or_default(bot, sides, counts, out, tallies.KIND)
+
+
+def on_one_network(sides: Sequence[Rules], bots: Sequence[Bot] | None = None) -> list[Rules]:
+    """Rules to be compared, so that a network's habits are not taken for their effect.
+
+    The base game has a network of its own, and with powers the bots look further ahead at the end.
+    Where sides differ in either, each gets a power, if need be one that does nothing. Duel has no
+    powers, and `bots` without a network need none.
+    """
+    kinds = [(spec_of(rules).name, rules._has_powers) for rules in sides]
+    has_network = bots is None or any(isinstance(one, LearnedBot) for one in players_among(bots))
+    if not has_network or len({kind for kind in kinds if kind[0] != "duel"}) < 2:
+        return list(sides)
+    return [
+        rules if has_powers or game == "duel" else rules.replace(power=_NO_POWER)
+        for rules, (game, has_powers) in zip(sides, kinds, strict=True)
+    ]
+
+
+def on_engine_of(own: Rules, other: Rules) -> Rules:
+    """`other`, as the network of `own` plays it."""
+    return on_one_network([own, other])[1]
 
 
 class Lab:

@@ -22,7 +22,7 @@ from splendor.plots.chart import BETTER_WINS, LUCK_SHARE, LUCKIEST_WINS, Chart
 from splendor.rules.rules import Rules, rules_or_official
 from splendor.studies import luck as luck_adjustment
 from splendor.studies import wording
-from splendor.studies.lab import Experiment, Lab, Size, study_size
+from splendor.studies.lab import Experiment, Lab, Size, on_one_network, study_size
 from splendor.studies.one_seat import LoneSeat, seating, unchanged
 from splendor.studies.study import Study
 from splendor.util import checks
@@ -97,7 +97,13 @@ def _match_row(
 
 
 def _with_difference(row: dict[str, Any], base: dict[str, Any]) -> dict[str, Any]:
-    """Newcombe's interval, from the two adjusted ones. Shared deals only make it safer."""
+    """Newcombe's interval, from the two adjusted ones. Shared deals only make it safer.
+
+    The luck that a network sees is a floor, and how far below the truth it lies depends on how well
+    the network knows the rules. So two such figures have no difference.
+    """
+    if row["metric"] != BETTER_WINS:
+        return row
     (below, above), (base_below, base_above) = (
         (one["value"] - one["low_adjusted"], one["high_adjusted"] - one["value"])
         for one in (row, base)
@@ -112,13 +118,12 @@ def _with_difference(row: dict[str, Any], base: dict[str, Any]) -> dict[str, Any
 
 def change_in_skill(rows: Sequence[Any]) -> tuple[int, str]:
     """Whether a variant rewards skill more (1) or less (-1), and the finding in words."""
-    clear = [row for row in rows if row["difference_low"] > 0 or row["difference_high"] < 0]
     matches = [row for row in rows if row["metric"] == BETTER_WINS]
+    clear = [row for row in matches if row["difference_low"] > 0 or row["difference_high"] < 0]
     telling = [row for row in matches if row["value"] - row["difference"] < _LOPSIDED] or matches
     signs = {1 if row["difference"] > 0 else -1 for row in telling if row in clear}
-    subjects = {LUCK_SHARE: "the share of the cards", LUCKIEST_WINS: "the luckiest seat's wins"}
     figures = [
-        f"{subjects.get(row['metric'], row['who'])} {wording.points(row['difference'])} "
+        f"{row['who']} {wording.points(row['difference'])} "
         f"({wording.points(row['difference_low'])} to {wording.points(row['difference_high'])})"
         for row in clear
     ]
@@ -127,10 +132,6 @@ def change_in_skill(rows: Sequence[Any]) -> tuple[int, str]:
         (1,): "rewards skill more",
         (-1,): "rewards skill less",
     }.get(tuple(signs), "rewards some steps in skill more and others less")
-    for row in (one for one in clear if one["metric"] == LUCK_SHARE):
-        finding += (
-            f", and between equals the cards decide {'more' if row['difference'] > 0 else 'less'}"
-        )
     changes = f". The clear changes, in percentage points: {'; '.join(figures)}" * bool(figures)
     return sum(signs), finding + changes
 
@@ -184,7 +185,7 @@ def skill_and_luck(
     every seat: `games` (4,000, or 800 with a slow bot). In `bot`'s games against itself,
     "luck_share" is the share of the variance of the result that the cards turned up explain; the
     network misses some luck, so the truth is higher. Named `variants` are each set against `rules`,
-    with a `difference`.
+    with a `difference` in the better player's wins.
     """
     named = {} if variants is None else wording.checked_variants(variants)
     if BASE in named:
@@ -192,13 +193,18 @@ def skill_and_luck(
     rule_sets = {BASE: rules_or_official(rules), **named}
     counts, size = checks.player_counts(players), study_size(games, precision, DEFAULT_GAMES)
     if bot is None:
-        bot = require_network([*rule_sets.values()], counts, "telling skill from luck")
+        bot = require_network(
+            on_one_network([*rule_sets.values()]), counts, "telling skill from luck"
+        )
     player = to_bot(bot)
     steps = _ladder_around(player) if ladder is None else checks.at_least_one("ladder", ladder, 12)
     player, *rungs = to_bots([player, *steps])
     if len(rungs) < 2:
         raise InvalidValueError("a ladder needs at least two bots, the weakest first")
-    names = wording.distinct_names(rungs)
+    names, sides = (
+        wording.distinct_names(rungs),
+        on_one_network([*rule_sets.values()], [player, *rungs]),
+    )
     comparisons = (len(rungs) + 1) * len(rule_sets) * len(counts)
     alpha, table, verdict = ALPHA / comparisons, [], []
     with Lab(
@@ -207,7 +213,7 @@ def skill_and_luck(
         contests = {
             (count, name): [lab.self_play(one, count, own) for one in (player, *rungs)]
             for count in counts
-            for name, own in rule_sets.items()
+            for name, own in zip(rule_sets, sides, strict=True)
         }
         for (count, name), (equals, *tables) in contests.items():
             rows = []
@@ -224,10 +230,7 @@ def skill_and_luck(
             else:
                 rows = [_with_difference(*pair) for pair in zip(rows, base, strict=True)]
                 if base_ends and len(lines) > 1:
-                    lines = [
-                        f'With {count} players, "{name}" {change_in_skill(rows)[1]}.',
-                        lines[2],
-                    ]
+                    lines[0] = f'With {count} players, "{name}" {change_in_skill(rows)[1]}.'
             table += [{"variant": name, "players": count} | row for row in rows]
             verdict += lines
     frame: pd.DataFrame = wording.tidy(table)

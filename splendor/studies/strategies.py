@@ -20,7 +20,7 @@ from splendor.plots.chart import Chart
 from splendor.rules.rules import Rules, preset
 from splendor.rules.seats import Restriction
 from splendor.studies import wording
-from splendor.studies.lab import Lab, Size, bot_or_default, only_trying, study_size
+from splendor.studies.lab import Lab, Size, bot_or_default, on_engine_of, only_trying, study_size
 from splendor.studies.one_seat import Change, LoneSeat, restricting, seating, unchanged
 from splendor.studies.plans import PLANS, held_to
 from splendor.studies.study import Study
@@ -127,7 +127,7 @@ def _with_official(lab: Lab, bot: Bot, plans: Mapping[str, Change], rows: Rows, 
     if official == lab.rules:
         return rows
     with only_trying():
-        base, known = lab.self_play(bot, players, official), {}
+        base, known = lab.self_play(bot, players, on_engine_of(lab.rules, official)), {}
         for name, plan in plans.items():
             with contextlib.suppress(InvalidValueError):  # it bans a card that is not official
                 plan(base, 0)

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 from splendor.decks.components import MAX_COST, power_of, with_power
 from splendor.decks.gems import COLOURS
 from splendor.rules.rules import Rules
-from splendor.studies.card_ranges import CardJudge, Readings, on_engine_of
+from splendor.studies.card_ranges import CardJudge, Readings
 from splendor.studies.card_sets import alone, gems_asked
 from splendor.studies.card_trials import Demand, batches
 from splendor.studies.items import Item, Key, items_of, with_pieces
-from splendor.studies.lab import only_trying
+from splendor.studies.lab import on_engine_of, only_trying
 from splendor.util.statistics import half_width
 
 _SHARE = 0.25  # of the games, for each price

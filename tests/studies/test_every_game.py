@@ -8,6 +8,7 @@ import pytest
 import splendor as sp
 from splendor.cli import main
 from splendor.studies.items import items_of, with_pieces
+from splendor.studies.lab import on_one_network
 
 pytestmark = pytest.mark.filterwarnings("ignore::splendor.UntrainedRulesWarning")
 
@@ -36,7 +37,8 @@ def test_studies_default_to_strong_and_the_games_own_counts(preset):
 def test_a_preset_beside_the_base_game_has_the_metrics_that_both_have(preset):
     study = sp.compare({preset: sp.preset(preset)}, games=20, seed=1)
     rounds = study.table.set_index("metric").loc["rounds"]
-    runs = (sp.simulate(20, bots="strong", rules=one, seed=1) for one in (None, sp.preset(preset)))
+    sides = on_one_network([sp.Rules(), sp.preset(preset)])
+    runs = (sp.simulate(20, bots="strong", rules=one, seed=1) for one in sides)
     assert [rounds.base, rounds.value] == pytest.approx([run.games.rounds.mean() for run in runs])
 
 

@@ -18,14 +18,15 @@ def test_the_ladder_is_a_tournament_against_the_bot_below():
     assert table.value[1] == pytest.approx(match.win_rate["heuristic"])
 
 
-def test_a_sprint_rewards_skill_less_and_leaves_more_to_the_cards():
+def test_a_sprint_rewards_skill_less():
     ladder = ["heuristic:noise=0.3", "heuristic"]
     study = sp.skill_and_luck(
         {"sprint": sp.Rules(target_points=5)}, ladder=ladder, games=400, seed=1
     )
     base, sprint = (rows.set_index("metric") for _, rows in study.table.groupby("variant"))
     assert '"sprint" rewards skill less' in study.verdict
-    assert list(sprint.difference) == pytest.approx(list(sprint.value - base.value))
+    gain = (sprint.value - base.value)["better_win_rate"]
+    assert sprint.difference.dropna().to_dict() == {"better_win_rate": pytest.approx(gain)}
     assert 0.15 < base.value["luck_share"] < 0.5
     assert base.low_adjusted["luckiest_win_rate"] > 0.6
 
