@@ -98,7 +98,7 @@ def test_planted_blunders_come_first(benchmark, report):
 def test_luck_averages_zero(benchmark, report):
     def reviews():
         games = (
-            sp.Game(2, seed=1, number=number).playout("strong", seed=1) for number in range(100)
+            sp.Game(2, seed=1, number=number).playout("strong", seed=1) for number in range(600)
         )
         return [
             sp.review(game, bot="expert:budget=1", seed=game.number, workers=1) for game in games
@@ -109,7 +109,7 @@ def test_luck_averages_zero(benchmark, report):
         ("the 1st seat's luck in a game", [one["luck"][0] for one in seats]),
         ("the movers' luck in a game", [one["own_luck"].sum() for one in seats]),
     ):
-        reach = 1.98 * np.std(values, ddof=1) / np.sqrt(len(values))
+        reach = 1.96 * np.std(values, ddof=1) / np.sqrt(len(values))
         report(
             name, f"{100 * np.mean(values):+.1f} ± {100 * reach:.1f} points, in {len(values)} games"
         )

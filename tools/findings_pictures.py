@@ -85,28 +85,10 @@ def causes(table):
     return single(title, rows, "variant", "difference", meaning, series="table")
 
 
-def powers(table):
-    ends = {"low": table.power_worth_low, "high": table.power_worth_high}
-    rows = table.assign(bot="strong", **ends).sort_values("power_worth", ascending=False)
-    title = "What a power is worth on a card of tier 1"
-    return single(title, rows, "power", "power_worth", "Gems", factor=1)
-
-
 def seats(table):
     rows = table[table.bot == "strong"]
     title = "What each seat is worth, between strong bots"
     return _seat_panels(title, rows.assign(game=short(rows.game)), "game")
-
-
-def handicaps(table):
-    table = table[table.bot == "strong"]
-    cases = short(table.game) + ", " + table.players.astype(str) + " players"
-    gaps = {name: table[name] - 1 / table.players for name in ("win_rate", "low", "high")}
-    meaning = f"Win rate less an even share, in {POINTS}"
-    rows = table.assign(case=cases, **gaps)
-    return single(
-        "The seats with their handicaps", rows, "case", "win_rate", meaning, series="seat"
-    )
 
 
 def modules(table):
@@ -152,12 +134,6 @@ def tiles(table):
     figure = _losses("What a player loses without a post or a city", rows, "what")
     figure.set_figwidth(12)
     return figure
-
-
-def victories(table):
-    rows = table[table.metric.str.startswith("winner_by_")]
-    ways = rows.game + ": " + rows.metric.str.removeprefix("winner_").str.replace("_", " ")
-    return single("How Duel is won", rows.assign(way=ways), "way", "value", "Percent of games")
 
 
 def plans(table):
