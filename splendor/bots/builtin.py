@@ -74,6 +74,11 @@ class _Styled(Bot):
 class HeuristicBot(_Styled):
     """Plans without search.
 
+    It scores every card in reach by its points and its bonus, less its price and the wait for the
+    gems. It aims at the best card that it cannot yet afford, and weighs the best purchase, take and
+    reservation. Near the end it finishes if nobody can pass it, and takes away a card that would
+    let a rival finish. `tools/tune_heuristic.py` tunes its weights in self-play.
+
     `style` is "balanced", "engine", "rusher", "nobles", "specialist" or "denier". `noise` is the
     chance of a random action in the place of its own. `habit` is one of the quirks by which
     `usual_advice` follows or ignores a piece of advice.
@@ -98,6 +103,10 @@ class HeuristicBot(_Styled):
 @dataclass(frozen=True, kw_only=True)
 class SearchBot(_Styled):
     """Looks ahead with playouts of the heuristic, at most `budget` of them for each turn.
+
+    It checks the end exactly, and plays each move of a shortlist on for twelve rounds, in the same
+    guesses at the hidden cards. Rivals in these playouts use eight variations of the heuristic's
+    weights, since it would learn to exploit a single one.
 
     `style` and `noise` are as for `HeuristicBot`.
     """

@@ -1,4 +1,7 @@
-"""Judging a card against the official ones of its tier, or a tile against those of its kind."""
+"""Judging a card against the official ones of its tier, or a tile against those of its kind.
+
+The official effects run from zero to those of each tier's three cards in most demand.
+"""
 
 import functools
 import itertools

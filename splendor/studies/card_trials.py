@@ -1,7 +1,8 @@
 """The two measures of a card's strength, each taken for many cards in the same games.
 
 Demand is the share of its turns on offer in which somebody takes it. Its effect is the win rate
-that a seat loses by a ban on it, in the games in which it turns up.
+that a seat loses by a ban on it, in the games in which it turns up. Up to 15 cards are banned in
+one batch, each for the first seat in half of the games and for the last seat in the rest.
 """
 
 import itertools

@@ -251,8 +251,9 @@ def strategies(
     The plans are engine, rush, nobles, few colours and hoarding; a mapping may add your own, as a
     `Restriction` each. Each plays `games` (4,000), over every seat, against a table of each other
     plan and of free play. `details` has the win rates as a "matrix", and the "equilibrium": the
-    mix of plans that no plan does better against. Under house rules, `official_win_rate` is what
-    each plan wins against free play in the official game.
+    mix of plans that no plan does better against, when the rivals all follow one plan drawn from
+    it. Its bounds come from drawing the win rates again within their errors. Under house rules,
+    `official_win_rate` is what each plan wins against free play in the official game.
     """
     counts, size = checks.player_counts(players), study_size(games, precision, DEFAULT_GAMES)
     has_own_plans_only = isinstance(plans, Mapping) and all(

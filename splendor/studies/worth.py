@@ -1,4 +1,7 @@
-"""A card's worth in gems, found by playing it at other prices."""
+"""A card's worth in gems, found by playing it at other prices.
+
+Gems are added to its colours in turn, or taken from its dearest colour.
+"""
 
 import math
 import statistics

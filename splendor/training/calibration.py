@@ -1,4 +1,7 @@
-"""Fitting what turns the search's figures into true chances."""
+"""Fitting what turns the search's figures into true chances.
+
+Each is raised to a power, and multiplied by a factor for its seat that fades over 20 rounds.
+"""
 
 import bisect
 import dataclasses
