@@ -16,7 +16,8 @@ from splendor.bots.seating import BotLike, to_bots
 from splendor.errors import InvalidValueError
 from splendor.games.spec import SHARE
 from splendor.plots.chart import Chart
-from splendor.rules.fields import rule_named, schemas_of
+from splendor.rules.domains import ByPlayers
+from splendor.rules.fields import as_number, fields_for, fields_of, rule_named, schemas_of
 from splendor.rules.rules import Rules, preset, rules_or_official
 from splendor.studies import luck, wording
 from splendor.studies.comparison import SEAT_METRICS, Comparison
@@ -157,7 +158,7 @@ def _verdict(
 
 
 def _at_table(rules: Rules, players: int) -> Rules:
-    """Without what plays no part at that table: absent seats' rules, and names."""
+    """Without what plays no part at that table: absent seats' rules, other tables', and names."""
     unnamed = {
         field: [item._replace(name="") for item in getattr(rules, field)]
         for field in schemas_of(rules)
@@ -165,7 +166,9 @@ def _at_table(rules: Rules, players: int) -> Rules:
     }
     seats = {name: getattr(rules, name)[:players] for name in ("handicaps", "restrictions")}
     theme = {name: getattr(preset(rules.preset), name) for name in ("colour_names", "gold_name")}
-    return rules.replace(**seats | theme | unnamed)
+    varying = set(fields_of(ByPlayers)) & set(fields_for(rules))
+    amounts = {name: as_number(rules, name, players) for name in varying}
+    return rules.replace(**seats | theme | unnamed | amounts)
 
 
 def _table(

@@ -221,6 +221,8 @@ class Lab:
         self.entrants = bots
         game = self.spec.adapt(preset(self.rules.preset), 2, Move)
         self._bots = {str(bot): bot._version_in(game) for bot in bots}
+        # Another engine has other networks, so the result names the versions that really played.
+        self._seated: dict[tuple[str, str], str] = {}
         self.seed, self._keeps_seed = checks.seed_or_fresh(seed), seed is not None
         self._runner = Runner(workers, executor, progress)
         self._folder = None if out is None else checks.file_path("out", out)
@@ -291,6 +293,10 @@ class Lab:
 
         `needed` estimates the deals that will be played in the end, if this is only a step.
         """
+        for contest in experiment.contests:
+            for bot in contest.bots:
+                if (place := (str(bot), contest.adapter.spec.name)) not in self._seated:
+                    self._seated[place] = bot._version_in(contest.adapter)
         key = "" if self._store is None else experiment.fingerprint()
         tally = max(tally, self._stored(experiment, deals), key=lambda one: one.deals)
         job, per_deal = _TallyJob(experiment, self.seed), experiment.games_per_deal
@@ -341,6 +347,10 @@ class Lab:
             tally = self.extend(experiment, tally, math.ceil(tally.deals * growth), needed)
         return tally
 
+    def _version_played(self, name: str) -> str:
+        versions = [version for (bot, _), version in self._seated.items() if bot == name]
+        return " and ".join(dict.fromkeys(versions)) or self._bots[name]
+
     def report(
         self,
         title: str,
@@ -360,7 +370,7 @@ class Lab:
             found=dict(found or {}),
             rules=self.rules,
             bots=tuple(self._bots),
-            bot_versions=tuple(self._bots.values()),
+            bot_versions=tuple(map(self._version_played, self._bots)),
             seed=self.seed,
             version=__version__,
             _chart=chart,

@@ -335,6 +335,21 @@ def test_a_verdict_on_cards_claims_only_what_the_games_show():
     assert "least" not in sp.card_effects(cards=[71], games=4, seed=1).verdict
 
 
+def test_a_rule_that_differs_only_at_other_tables_is_the_same_game():
+    variants = {"gems": sp.Rules(gems=4), "nobles": sp.Rules(noble_count=3)}
+    lines = sp.compare(variants, players=(2, 3), games=50, **QUICK).verdict.splitlines()
+    assert ["the same game" in line for line in lines[:4]] == [True, True, False, False]
+
+
+def test_a_study_names_the_networks_that_played():
+    base, larger = (sp.simulate(1, players=count, seed=1).bot_versions[0] for count in (4, 5))
+    assert base != larger
+    assert sp.first_player_advantage(5, games=4, seed=1).bot_versions == (larger,)
+    assert sp.compare({"x": sp.preset("cities")}, games=4, seed=1).bot_versions == (larger,)
+    both = sp.first_player_advantage((4, 5), games=4, seed=1)
+    assert both.bot_versions == (f"{base} and {larger}",)
+
+
 def test_a_deck_that_differs_only_in_names_is_the_same_game():
     named = sp.Rules(cards=sp.cards().assign(name="Mine").drop(columns="id").iloc[::-1])
     study = sp.compare({"named": named}, games=50, seed=1)
