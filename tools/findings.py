@@ -94,22 +94,6 @@ class Findings:
         check = self.study("causes again", sp.compare, plenty, bot=QUICK_EXPERT, games=8000).table
         return pd.concat([table.assign(bot="strong"), check.assign(bot=QUICK_EXPERT)])
 
-    def large_tables(self):
-        """The least change that gives five or six players even seats."""
-        vary = {"gold": range(5, 11), "market_width": range(4, 7), "target_points": range(10, 16)}
-        return pd.concat(
-            self.study(
-                f"large tables {players}",
-                sp.tune,
-                vary | {"gems": range(players + 3, 11)},
-                {"seat_gap": (0, 2 * MARGIN)},
-                players=players,
-                bot="strong",
-                games=32_000,
-            ).table
-            for players in (5, 6)
-        )
-
     def powers(self):
         models, cards = sp.Rules().cards[:40:8], []  # one of each colour
         for at, (power, price) in enumerate(TRIAL_PRICES.items()):
@@ -150,7 +134,7 @@ class Findings:
             sp.fair_handicap,
             players,
             bot="strong",
-            games=30_000,
+            games=120_000 if (game, players) == ("base", 3) else 30_000,  # a near miss
             margin=MARGIN,
             rules=sp.preset(game),
         )
@@ -168,7 +152,8 @@ class Findings:
         return pd.concat(one.table for one in (study, *checks)).assign(game=game)
 
     def handicaps(self):
-        seats = self.seats().query("bot == 'strong'")
+        large = self.base_seats("strong", 0.001, (5, 6)).assign(game="base")
+        seats = pd.concat([self.seats().query("bot == 'strong'"), large])
         gaps = (seats.win_rate - 1 / seats.players).abs()
         uneven = seats[gaps.to_numpy() > MARGIN][["game", "players"]].drop_duplicates()
         return pd.concat(self.handicap(*case) for case in uneven.itertuples(index=False))
@@ -293,7 +278,7 @@ class Findings:
 
 
 PARTS = [
-    *("ladder", "causes", "seats", "handicaps", "large_tables", "modules", "cards", "tiles"),
+    *("ladder", "causes", "seats", "handicaps", "modules", "cards", "tiles"),
     *("powers", "victories", "plans", "advice", "tempo", "rulings", "habits"),
 ]
 

@@ -129,7 +129,7 @@ def _line_in_words(view: View, move: Move, playouts: Sequence[Playout]) -> str:
         own = [step for step in steps if step.seat == seat]
         phrases = listing(_phrases(view, own, in_full=False), "and").format(s="s")
         clauses.append(f"the {ORDINALS[seat]} player {phrases}")
-    return f"after this, {'; '.join(clauses)}" + f" ({share:.0%} of playouts)" * (share < 1)
+    return f"after this, {'; '.join(clauses)}" + f" ({share:.0%} of trial games)" * (share < 1)
 
 
 def _threats(view: View, playouts: Sequence[Playout]) -> Iterator[str]:

@@ -48,5 +48,5 @@ def plan_after(view: View, move: Move, seed: int) -> Plan:
         f"{card_in_words(view, in_sight[card])} in {len(places[card]) / _PLAYOUTS:.0%}"  # type: ignore[arg-type]
         for card in cards
     ]
-    steps[0] += " of playouts"
+    steps[0] += " of trial games"
     return Plan(cards, f"After '{move}', the plan is to buy {', then '.join(steps)}.")

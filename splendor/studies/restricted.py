@@ -35,8 +35,8 @@ _PRINTED = (
 
 _UNTESTED = 2
 _OPENINGS = {
-    1: "A seat loses, in percentage points of win rate, by",
-    -1: "It gains, so the bot misuses the option, by",
+    1: "A seat loses these percentage points of win rate",
+    -1: "It gains these, so the bot misuses the option",
     0: "There is no clear effect of",
     _UNTESTED: "Not tested, since they changed no result, as when the bot never uses the option",
 }

@@ -241,7 +241,8 @@ def sequential_test(
     The candidate plays every seat of each deal against a table of the baseline. The table's
     `decision` is "accept", "reject", or "undecided" at `max_games`. A bot that is no better is
     accepted, and one better by `gain` in win rate is rejected, each with a chance of about
-    `error` at most. The intervals take no account of the early stop.
+    `error` at most. It stops when the `log_likelihood_ratio` passes the `bound` either way. The
+    intervals take no account of the early stop.
     """
     bots, counts = to_bots([candidate, baseline]), checks.player_counts(players)
     gain, error = checks.number("gain", gain, 1e-4, 0.5), checks.number("error", error, 1e-6, 0.4)
@@ -259,17 +260,17 @@ def sequential_test(
             decision = "undecided" if abs(evidence) < threshold else "reject"
             decision = "accept" if evidence >= threshold else decision
             table, duels = _standings(schedule, tally, names, len(counts))
-            own: Rows = [row | {"decision": decision} for row in table if row["bot"] == names[0]]
+            test = {"decision": decision, "log_likelihood_ratio": evidence, "bound": threshold}
+            own: Rows = [row | test for row in table if row["bot"] == names[0]]
             results.append((own, duels))
             finding = {
                 "accept": "is stronger than",
                 "reject": f"is not {wording.margin(gain)} stronger than",
-                "undecided": "is neither accepted nor rejected against",
+                "undecided": "is not shown to be stronger or weaker than",
             }[decision]
             verdict.append(
                 f"With {count} players, {names[0]} {finding} {names[1]}, after "
-                f"{tally.deals * count:,} games (log likelihood ratio {evidence:z.1f}, "
-                f"bounds {threshold:.1f} either way)."
+                f"{tally.deals * count:,} games."
             )
             gap = abs(own[0]["win_rate"] - 1 / count - gain / 2)
             verdict.append(wording.unfinished_note(own[0]["unfinished"], own[0]["games"], gap))

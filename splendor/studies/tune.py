@@ -332,15 +332,18 @@ def _conflict_lines(
         value = words.number(goal, trials[design].value(goal))
         return f"candidate {numbers[design]}, with {goal.name} at {value}"
 
+    is_clear = all(trials[one].verdict(goal) == MISSED for goal, one in conflict.witnesses.items())
+    doubt = " These games are too few to be sure of that." * (not is_clear)
     if conflict.is_alone:
         [(goal, design)] = conflict.witnesses.items()
         return [
-            f"The goal {words.goal(goal)} is out of reach even on its own. The nearest is "
-            f"{has(goal, design)}."
+            f"The goal {words.goal(goal)} {'is' if is_clear else 'may be'} out of reach even on "
+            f"its own.{doubt} The nearest is {has(goal, design)}."
         ]
     return [
-        f"These goals conflict: {listing(map(words.goal, conflict.witnesses), 'and')}. Each can be "
-        "met alone, but nothing that was tried meets them together.",
+        f"These goals {'conflict' if is_clear else 'may conflict'}: "
+        f"{listing(map(words.goal, conflict.witnesses), 'and')}. Each can be met alone, but "
+        f"nothing that was tried meets them together.{doubt}",
         *(
             f"- If you give up {words.name(goal)}, the best for the rest is {has(goal, design)}."
             for goal, design in conflict.witnesses.items()

@@ -94,7 +94,8 @@ def test_fair_means_two_one_sided_tests_at_five_percent():
 @pytest.mark.parametrize(("error", "odds"), [(0.25, 3), (0.1, 9)])
 def test_the_sequential_test_stops_at_walds_bounds(error, odds):
     study = sp.sequential_test("heuristic", "greedy", error=error, rules=SHORT, seed=1, workers=1)
-    assert f"bounds {math.log(odds):.1f} either way" in study.verdict
+    assert study.table.log_likelihood_ratio[0] >= study.table.bound[0]
+    assert study.table.bound[0] == pytest.approx(math.log(odds))
 
 
 def test_luck_that_moves_share_does_not_widen_the_gap_between_them():

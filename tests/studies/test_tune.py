@@ -105,6 +105,12 @@ def test_a_goal_that_is_out_of_reach_is_named_with_the_nearest_design():
     assert "The goal rounds (5 to 10) is out of reach even on its own" in study.verdict
 
 
+def test_a_goal_that_is_not_clearly_missed_is_not_said_to_be_out_of_reach():
+    study = sp.tune({"target_points": [9, 10]}, {"rounds": (5, 19.5)}, **QUICK | {"games": 400})
+    assert study.table.verdict[0] == "unclear"
+    assert "may be out of reach even on its own. These games are too few" in study.verdict
+
+
 def test_too_few_games_claim_nothing_and_blame_no_goal():
     study = sp.tune({"gold": [4, 5]}, {"seat_gap": (0, 0.15)}, **QUICK | {"games": 200})
     assert (study.found, len(study.details["conflicts"])) == ({}, 0)
