@@ -94,6 +94,20 @@ class Findings:
         check = self.study("causes again", sp.compare, plenty, bot=QUICK_EXPERT, games=8000).table
         return pd.concat([table.assign(bot="strong"), check.assign(bot=QUICK_EXPERT)])
 
+    def large_tables(self):
+        """Five players are even as they are. For six, more gold helps the first seat."""
+        return pd.concat(
+            self.study(
+                f"six players {gold} gold",
+                sp.first_player_advantage,
+                6,
+                bot="strong",
+                games=60_000,
+                rules=sp.Rules(gold={6: gold}),
+            ).table.assign(gold=gold)
+            for gold in (6, 7)
+        )
+
     def powers(self):
         models, cards = sp.Rules().cards[:40:8], []  # one of each colour
         for at, (power, price) in enumerate(TRIAL_PRICES.items()):
@@ -152,8 +166,7 @@ class Findings:
         return pd.concat(one.table for one in (study, *checks)).assign(game=game)
 
     def handicaps(self):
-        large = self.base_seats("strong", 0.001, (5, 6)).assign(game="base")
-        seats = pd.concat([self.seats().query("bot == 'strong'"), large])
+        seats = self.seats().query("bot == 'strong'")
         gaps = (seats.win_rate - 1 / seats.players).abs()
         uneven = seats[gaps.to_numpy() > MARGIN][["game", "players"]].drop_duplicates()
         return pd.concat(self.handicap(*case) for case in uneven.itertuples(index=False))
@@ -278,7 +291,7 @@ class Findings:
 
 
 PARTS = [
-    *("ladder", "causes", "seats", "handicaps", "modules", "cards", "tiles"),
+    *("ladder", "causes", "seats", "handicaps", "large_tables", "modules", "cards", "tiles"),
     *("powers", "victories", "plans", "advice", "tempo", "rulings", "habits"),
 ]
 
