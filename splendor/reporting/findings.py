@@ -376,7 +376,10 @@ def _plans(found: Measurements) -> Finding:
             else "Nothing, unless you want more variety."
         )
     is_new, lines = plan.is_house and leader not in (None, usual), upsets(rows)
-    if is_new:
+    own = (row for row in rows if (row["plan"], row["opponent"]) == (leader, FREE))
+    if any(row["high_adjusted"] < 1 / plan.players[0] for row in own):
+        is_new, action = False, "Nothing, since it is no shortcut."
+    elif is_new:
         action = "The official game did not show this. Weaken that plan, and try again."
     if lines:
         sentence = " ".join([*lines, *[sentence] * is_new])

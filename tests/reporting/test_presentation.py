@@ -6,8 +6,10 @@ import html.parser
 import re
 import shlex
 import shutil
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
+import pandas as pd
 import pytest
 from helpers import buyer, midgame, random_rules
 
@@ -16,6 +18,7 @@ from splendor.cli import main
 from splendor.decks.components import gems_of
 from splendor.play import story
 from splendor.reporting.faces import face
+from splendor.reporting.findings import Rank, _plans
 from splendor.studies.items import items_of
 
 NAMES = [
@@ -291,3 +294,27 @@ def test_the_report_fits_a_desktop_a_phone_and_paper(resumed):
         card = page.locator(".sheet .card").first.bounding_box()
         assert [round(card[side] * 25.4 / 96) for side in ("width", "height")] == [63, 88]
         assert page.evaluate("[...document.images].every(one => one.naturalWidth > 0)")
+
+
+@pytest.mark.parametrize(("against_free_play", "needs_work"), [(0.44, False), (0.55, True)])
+def test_a_plan_that_beats_the_others_but_loses_to_free_play_needs_no_work(
+    against_free_play, needs_work
+):
+    def study(lead):
+        rates = {("a", "b"): lead, ("b", "a"): 1 - lead}
+        rates |= {("a", "free play"): against_free_play, ("b", "free play"): 0.3}
+        rows = [
+            {"plan": plan, "opponent": opponent, "players": 2, "win_rate": rate}
+            | dict.fromkeys(("low", "low_adjusted"), rate - 0.02)
+            | dict.fromkeys(("high", "high_adjusted"), rate + 0.02)
+            for (plan, opponent), rate in rates.items()
+        ]
+        return SimpleNamespace(table=pd.DataFrame(rows))
+
+    found = SimpleNamespace(
+        plan=SimpleNamespace(players=[2], is_house=True, rules=sp.Rules(gold=3)),
+        studies={"strategies": study(0.6), "official strategies": study(0.51)},
+        names=["these rules", "official game"],
+    )
+    finding = _plans(found)
+    assert (finding.rank == Rank.PLAN, "Weaken" in finding.action) == (needs_work, needs_work)
