@@ -148,7 +148,7 @@ class Findings:
             sp.fair_handicap,
             players,
             bot="strong",
-            games=120_000 if (game, players) == ("base", 3) else 30_000,  # a near miss
+            games=100_000,
             margin=MARGIN,
             rules=sp.preset(game),
         )

@@ -289,6 +289,9 @@ class Search:
                 deadline = min(deadline, self.games + max(spent, math.ceil(_PATIENCE * budget)))
             else:
                 is_done = chances[is_open].sum() < _HOPELESS and spent >= _PATIENCE * budget
+                # Where the pool is only a sample, a near miss may have a neighbour that will do.
+                is_near = outlook.misses.min(initial=math.inf) < len(goals) / self._first**0.5
+                is_done &= not (is_near and self._space.count > _SMALLEST)
                 deadline = began + budget
             if is_done or not is_open.any() or self.games >= deadline or rounds == _MOST_ROUNDS:
                 break

@@ -52,10 +52,6 @@ def _space(rules: Rules, players: int) -> Space:
     return Space(rules, axes, [players])
 
 
-def _described(space: Space, offer: Design) -> str:
-    return space.describe(offer) or "no handicap"
-
-
 def _search(
     lab: Lab, base: Contest, space: Space, games: int, margin: float
 ) -> tuple[Design, Rows]:
@@ -67,7 +63,7 @@ def _search(
     choice = search.best(goals, _BUDGET * games, sure=_SURE)
     assert choice is not None
     return choice.design, [
-        {"players": players, "handicap": _described(space, offer)}
+        {"players": players, "handicap": space.describe(offer) or "no handicap"}
         | {"largest_gap": max(abs(goal.value(figures) - even) for goal in goals)}
         | {"games": search.deals_played(Table(players), offer)}
         for offer, figures in search.figures[Table(players)].items()
@@ -109,15 +105,19 @@ def _verdict(rows: list[dict[str, Any]], offer: str, bot: object, margin: float)
         " / ".join(f"{row[column]:.1%}" for row in rows) for column in ("base_win_rate", "win_rate")
     )
     gap = max(abs(row["advantage"]) for row in rows)
-    finding = f"[{offer}] levels the seats to within {wording.margin(margin)}"
+    within = f"to within {wording.margin(margin)}"
     if not rows[0]["fair"]:
-        finding = (
-            f"no handicap was shown to level the seats to within {wording.margin(margin)}"
-            f"{', though more games might show it' if gap < margin else ''}. The best was [{offer}]"
-        )
+        finding = f"no handicap was shown to level the seats {within}"
+        finding += ", though more games might show it" * (gap < margin)
+        finding += f". The likeliest was [{offer}]" if offer else ". None seemed to help"
+    elif offer:
+        finding = f"[{offer}] levels the seats {within}"
+    else:
+        finding = f"the seats are already even {within}, so they need no handicap"
+    without = f", and without it {before}" * bool(offer)
     return (
-        f"With {len(rows)} {bot} players, {finding}: on fresh deals the seats win {after}, and "
-        f"without it {before}. "
+        f"With {len(rows)} {bot} players, {finding}: on fresh deals the seats win {after}"
+        f"{without}. "
         + wording.unfinished_note(rows[0]["unfinished"], rows[0]["games"], abs(margin - gap))
     ).strip()
 
@@ -166,7 +166,7 @@ def fair_handicap(
                 for row, given in zip(confirmed, space.head_starts(offer), strict=False)
             ]
             tried += played
-            verdict.append(_verdict(confirmed, _described(space, offer), player, margin))
+            verdict.append(_verdict(confirmed, space.describe(offer), player, margin))
             if confirmed[0]["fair"]:
                 found[base.players] = offered.rules
     return lab.report(

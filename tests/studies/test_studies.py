@@ -163,6 +163,18 @@ def test_ties_by_seat_level_four_seats_where_a_gem_is_too_much():
     assert again.table.advantage.abs().max() < 0.02
 
 
+@pytest.mark.slow
+def test_the_search_goes_on_when_no_single_head_start_is_fine_enough():
+    table = sp.fair_handicap(4, bot="heuristic", games=6000, margin=0.012, seed=2).table
+    assert table.advantage.abs().max() < 0.015 < 0.025 < (table.base_win_rate - 0.25).abs().max()
+
+
+def test_seats_that_are_even_need_no_handicap():
+    study = sp.fair_handicap(2, bot="random", games=2000, margin=0.1, seed=1)
+    assert study.found == {2: sp.Rules()}
+    assert "already even to within 10 percentage points, so they need no" in study.verdict
+
+
 def test_the_search_says_when_it_finds_no_handicap():
     hopeless = sp.Rules(restrictions={1: sp.Restriction(tiers=(1, 2, 3))}, target_points=50)
     study = sp.fair_handicap(2, bot="greedy", games=100, rules=hopeless, seed=1)
